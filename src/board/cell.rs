@@ -1,0 +1,166 @@
+//! One square of a board, and its spellings.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::error::{AFTER_LAST_CELL, BEFORE_FIRST_CELL};
+use super::{Direction, MAX_SIDE, NotationError};
+
+/// Rows lie 32 apart, so a step off any edge lands on a slot that no board uses.
+const STRIDE: usize = 32;
+pub(crate) const SLOTS: usize = STRIDE * STRIDE;
+
+/// A square: the letter is the row and the number is the column, from `A1` at the top left.
+///
+/// Cells sort in reading order.
+///
+/// ```
+/// use battleship_lab::Cell;
+///
+/// let cell: Cell = "c7".parse()?;
+/// assert_eq!((cell.row(), cell.column()), (2, 6));
+/// assert_eq!(cell.to_string(), "C7");
+/// # Ok::<(), battleship_lab::NotationError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u16);
+
+impl Cell {
+    /// The cell in this row and column, both from 0, or `None` beyond the largest board.
+    pub fn new(row: usize, column: usize) -> Option<Self> {
+        (row < MAX_SIDE && column < MAX_SIDE).then(|| Self::at(row, column))
+    }
+
+    /// The row, from 0 at the top.
+    #[inline]
+    pub fn row(self) -> usize {
+        self.slot() / STRIDE
+    }
+
+    /// The column, from 0 at the left.
+    #[inline]
+    pub fn column(self) -> usize {
+        self.slot() % STRIDE
+    }
+
+    #[inline]
+    pub(crate) const fn at(row: usize, column: usize) -> Self {
+        Self((row * STRIDE + column) as u16)
+    }
+
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        usize::from(self.0) % SLOTS
+    }
+
+    /// The cell whose slot is in the low bits of `bits`.
+    #[inline]
+    pub(crate) fn from_slot(bits: usize) -> Self {
+        Self((bits % SLOTS) as u16)
+    }
+
+    /// The cell `steps` further on, which may be off the board.
+    #[inline]
+    pub(crate) fn step(self, direction: Direction, steps: isize) -> Self {
+        let stride = match direction {
+            Direction::Across => 1,
+            Direction::Down => STRIDE as isize,
+        };
+        Self((self.slot().wrapping_add_signed(steps * stride) % SLOTS) as u16)
+    }
+
+    /// Left, right, above and below; some may be off the board.
+    #[inline]
+    pub(crate) fn sides(self) -> [Self; 4] {
+        use Direction::{Across, Down};
+        [self.step(Across, -1), self.step(Across, 1), self.step(Down, -1), self.step(Down, 1)]
+    }
+
+    /// The four diagonal neighbours; some may be off the board.
+    pub(crate) fn corners(self) -> [Self; 4] {
+        [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+            .map(|(down, across)| self.step(Direction::Down, down).step(Direction::Across, across))
+    }
+
+    pub(crate) fn row_letter(row: usize) -> char {
+        char::from(b'A' + row as u8)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", Self::row_letter(self.row()), self.column() + 1)
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Cell {
+    type Err = NotationError;
+
+    /// Reads `C7`, `c7`, `C 7`, `c,7`, `7C`, `C07`, or row and column from 1: `3 7`, `3,7`.
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let text = text.trim();
+        let error = |hint| NotationError::new(text, "a cell", hint);
+        let (row, column) = coordinates(text)
+            .ok_or_else(|| error("give a row letter and a column number, such as C7"))?;
+        if row == 0 || column == 0 {
+            return Err(error(BEFORE_FIRST_CELL));
+        }
+        Self::new(row - 1, column - 1).ok_or_else(|| error(AFTER_LAST_CELL))
+    }
+}
+
+/// Row and column, from 1.
+fn coordinates(text: &str) -> Option<(usize, usize)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let (first, rest) = text.split_at_checked(digits.max(1))?;
+    let rest = rest.trim_start();
+    let second = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    match (letter(first), letter(second)) {
+        (Some(row), _) => Some((row, number(second)?)),
+        (None, Some(row)) => Some((row, number(first)?)),
+        (None, None) => Some((number(first)?, number(second)?)),
+    }
+}
+
+fn letter(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [byte] if byte.is_ascii_alphabetic() => {
+            Some(usize::from(byte.to_ascii_uppercase() - b'A') + 1)
+        }
+        _ => None,
+    }
+}
+
+fn number(text: &str) -> Option<usize> {
+    let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| text.parse().unwrap_or(usize::MAX))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_same_cell() {
+        for text in ["C7", "c7", "C 7", "c,7", "c , 7", "7C", "7 c", "C07", "3 7", "3,7", " C7\r"] {
+            assert_eq!(text.parse(), Ok(Cell::at(2, 6)), "{text:?}");
+        }
+        assert_eq!("A10".parse(), Ok(Cell::at(0, 9)));
+    }
+
+    #[test]
+    fn other_text_is_refused() {
+        let huge = "A99999999999999999999999";
+        for text in
+            ["", "a", "7", "37", "A0", "0 1", "A27", "AA1", "A1B", "A+1", "é1", "A,,1", huge]
+        {
+            assert!(text.parse::<Cell>().is_err(), "{text:?}");
+        }
+    }
+}

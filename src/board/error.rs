@@ -1,0 +1,67 @@
+//! Why the engine refuses something.
+
+use thiserror::Error;
+
+use super::{Cell, Ship};
+use crate::text::quoted;
+
+pub(super) const BEFORE_FIRST_CELL: &str = "numbers start at 1, as in A1";
+pub(super) const AFTER_LAST_CELL: &str = "no board has more than 26 rows or columns";
+
+/// Text that is not a cell, ship, layout, answer or shot.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{text} is not {expected}: {hint}")]
+pub struct NotationError {
+    text: String,
+    expected: &'static str,
+    hint: &'static str,
+}
+
+impl NotationError {
+    pub(crate) fn new(text: &str, expected: &'static str, hint: &'static str) -> Self {
+        Self { text: quoted(text), expected, hint }
+    }
+
+    /// Whether the text is spelt as a cell, but one that no board has.
+    pub(crate) fn is_off_every_board(&self) -> bool {
+        [BEFORE_FIRST_CELL, AFTER_LAST_CELL].contains(&self.hint)
+    }
+}
+
+/// Rules that describe no game, or whose fleets cannot be drawn.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{0}")]
+pub struct RulesError(pub(crate) String);
+
+/// Why a ship may not be placed.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlacementError {
+    /// Part of the ship lies beyond the edge.
+    #[error("it runs off the board")]
+    OffBoard,
+    /// It shares a cell with this ship.
+    #[error("it overlaps {0}")]
+    Overlaps(Ship),
+    /// It touches this ship, and the rules forbid that.
+    #[error("it touches {0}, and ships may not touch")]
+    Touches(Ship),
+    /// The fleet has no ship of this length, or all of them are placed.
+    #[error("the fleet has no ship of length {0} left to place")]
+    NotInFleet(usize),
+    /// A shot has been fired.
+    #[error("the shooting has begun")]
+    ShootingBegun,
+}
+
+/// Why a shot is refused. A refused shot costs nothing and changes nothing.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShotError {
+    /// The cell lies beyond the edge.
+    #[error("{0} is off the board")]
+    OffBoard(Cell),
+    /// The cell was shot before.
+    #[error("{0} was already shot")]
+    Repeated(Cell),
+}

@@ -1,0 +1,30 @@
+//! Cells, ships, rules, and the board that answers shots.
+
+mod cell;
+mod error;
+mod grid;
+mod layout;
+mod legality;
+mod observation;
+pub(crate) mod picture;
+mod referee;
+mod rules;
+mod ship;
+mod shot;
+mod symmetry;
+
+pub use cell::Cell;
+pub(crate) use cell::SLOTS;
+pub use error::{NotationError, PlacementError, RulesError, ShotError};
+pub(crate) use grid::Grid;
+pub use layout::Layout;
+pub use observation::{Mark, Observation};
+pub use referee::Board;
+pub use rules::{Announce, Rules};
+pub use ship::{Direction, Ship};
+pub use shot::{Answer, Shot};
+pub(crate) use symmetry::Symmetry;
+
+/// One row for each letter of the alphabet.
+pub(crate) const MAX_SIDE: usize = 26;
+pub(crate) const MAX_SHIPS: usize = 32;

@@ -1,0 +1,155 @@
+//! What the shooter knows.
+
+use std::fmt;
+
+use super::cell::SLOTS;
+use super::{Answer, Cell, Grid, Rules, Shot, ShotError, picture};
+
+/// What the shooter knows of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Not shot yet.
+    Unknown,
+    /// Shot, and water.
+    Miss,
+    /// Shot, and part of a ship, sunk or not.
+    Hit,
+}
+
+/// A position: the rules, and the shots so far with their answers. It is all that a strategy sees.
+///
+/// ```
+/// use battleship_lab::{Mark, Observation, Rules};
+///
+/// let mut seen = Observation::new(&Rules::default());
+/// seen.record("E5=hit".parse()?)?;
+/// assert_eq!(seen.mark("E5".parse()?), Some(Mark::Hit));
+/// assert_eq!(seen.unshot().count(), 99);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Observation {
+    rules: Rules,
+    /// `None` off the board, so one look-up checks a shot.
+    marks: Grid<Option<Mark>>,
+    blank: Grid<Option<Mark>>,
+    /// Inline and of fixed size: a `Vec` slows the game loop.
+    shots: [Shot; SLOTS],
+    fired: usize,
+}
+
+impl Observation {
+    /// The position before the first shot.
+    pub fn new(rules: &Rules) -> Self {
+        let mut blank = Grid::filled(None);
+        rules.cells().for_each(|cell| blank[cell] = Some(Mark::Unknown));
+        let shots = [Shot::new(Cell::at(0, 0), Answer::Miss); SLOTS];
+        Self { rules: rules.clone(), marks: blank.clone(), blank, shots, fired: 0 }
+    }
+
+    /// The rules of this game.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The shots so far, in the order fired.
+    #[inline]
+    pub fn shots(&self) -> &[Shot] {
+        &self.shots[..self.fired % SLOTS]
+    }
+
+    /// What is known of the cell, or `None` if it is off the board.
+    #[inline]
+    pub fn mark(&self, cell: Cell) -> Option<Mark> {
+        self.marks[cell]
+    }
+
+    /// Whether the cell is on the board and may still be shot.
+    #[inline]
+    pub fn is_unshot(&self, cell: Cell) -> bool {
+        self.marks[cell] == Some(Mark::Unknown)
+    }
+
+    /// The cells that may still be shot, in reading order.
+    pub fn unshot(&self) -> impl Iterator<Item = Cell> {
+        self.rules.cells().filter(|&cell| self.is_unshot(cell))
+    }
+
+    /// Adds a shot. Whether any layout would give its answer is not checked.
+    ///
+    /// # Errors
+    /// The cell is off the board or was already shot.
+    pub fn record(&mut self, shot: Shot) -> Result<(), ShotError> {
+        self.check(shot.cell())?;
+        self.push(shot);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, cell: Cell) -> Result<(), ShotError> {
+        match self.marks[cell] {
+            Some(Mark::Unknown) => Ok(()),
+            Some(_) => Err(ShotError::Repeated(cell)),
+            None => Err(ShotError::OffBoard(cell)),
+        }
+    }
+
+    /// Adds a shot at a cell that has passed `check`.
+    pub(crate) fn push(&mut self, shot: Shot) {
+        self.push_marked(shot.cell(), if shot.is_hit() { Mark::Hit } else { Mark::Miss }, shot);
+    }
+
+    /// `push` for a caller that has the cell and its mark at hand.
+    #[inline(always)]
+    pub(super) fn push_marked(&mut self, cell: Cell, mark: Mark, shot: Shot) {
+        self.marks[cell] = Some(mark);
+        self.shots[self.fired % SLOTS] = shot;
+        self.fired += 1;
+    }
+
+    /// Takes back the last shot.
+    pub(crate) fn pop(&mut self) -> Option<Shot> {
+        let shot = *self.shots().last()?;
+        self.marks[shot.cell()] = Some(Mark::Unknown);
+        self.fired -= 1;
+        Some(shot)
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.marks.copy_rows(&self.blank, self.rules.height());
+        self.fired = 0;
+    }
+
+    /// The position after the first `shots` shots.
+    pub(crate) fn prefix(&self, shots: usize) -> Self {
+        let mut earlier = Self::new(&self.rules);
+        self.shots()[..shots].iter().for_each(|&shot| earlier.push(shot));
+        earlier
+    }
+
+    pub(crate) fn hits(&self) -> impl Iterator<Item = Cell> {
+        self.shots().iter().filter(|shot| shot.is_hit()).map(|shot| shot.cell())
+    }
+
+    /// Whether there are as many hits as the fleet has cells.
+    pub(crate) fn is_won(&self) -> bool {
+        self.hits().count() >= self.rules.ship_cells()
+    }
+}
+
+/// Draws the board as the shooter sees it.
+impl fmt::Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        picture::write_plain(f, self, &[])
+    }
+}
+
+impl fmt::Debug for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Observation");
+        fields.field("rules", &self.rules).field("shots", &self.shots()).finish()
+    }
+}

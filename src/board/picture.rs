@@ -1,0 +1,65 @@
+//! A board as text, with labelled axes.
+
+use std::fmt;
+
+use super::{Answer, Cell, Grid, Mark, Observation, Rules, Ship};
+
+/// What one cell shows. Each has its own character, so no meaning rests on colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Glyph {
+    Unknown,
+    Miss,
+    Hit,
+    Sunk,
+    Ship,
+}
+
+impl Glyph {
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Unknown => '.',
+            Self::Miss => 'o',
+            Self::Hit => 'X',
+            Self::Sunk => '#',
+            Self::Ship => 'S',
+        }
+    }
+}
+
+/// What the answers have shown, and the unhit cells of the `revealed` ships.
+pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
+    let mut glyphs = Grid::filled(Glyph::Unknown);
+    revealed.iter().flat_map(|ship| ship.cells()).for_each(|cell| glyphs[cell] = Glyph::Ship);
+    for shot in seen.shots() {
+        glyphs[shot.cell()] = match shot.answer() {
+            Answer::Miss => Glyph::Miss,
+            Answer::Hit => Glyph::Hit,
+            _ => Glyph::Sunk,
+        };
+        if let Answer::SunkShip(ship) = shot.answer() {
+            let struck = ship.cells().filter(|&cell| seen.mark(cell) == Some(Mark::Hit));
+            struck.for_each(|cell| glyphs[cell] = Glyph::Sunk);
+        }
+    }
+    glyphs
+}
+
+/// A line of column numbers and a line for each row. `draw` returns text `width` columns wide.
+pub(crate) fn lines(rules: &Rules, width: usize, draw: impl Fn(Cell) -> String) -> Vec<String> {
+    let numbers: String = (1..=rules.width()).map(|number| format!("{number:>width$}")).collect();
+    let rows = (0..rules.height()).map(|row| {
+        let cells: String = (0..rules.width()).map(|column| draw(Cell::at(row, column))).collect();
+        format!("{}{cells}", Cell::row_letter(row))
+    });
+    [format!(" {numbers}")].into_iter().chain(rows).collect()
+}
+
+pub(super) fn write_plain(
+    f: &mut fmt::Formatter<'_>,
+    seen: &Observation,
+    revealed: &[Ship],
+) -> fmt::Result {
+    let glyphs = glyphs(seen, revealed);
+    let lines = lines(seen.rules(), 3, |cell| format!("{:>3}", glyphs[cell].symbol()));
+    f.write_str(&lines.join("\n"))
+}

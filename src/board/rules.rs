@@ -1,0 +1,260 @@
+//! The size of the board, the fleet, and what a sinking reveals.
+
+use std::fmt;
+
+use super::{Answer, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
+use crate::text::joined;
+
+/// What the shot that sinks a ship is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Announce {
+    /// `hit`, like any other hit.
+    None,
+    /// `sunk`: a ship sank, but not which.
+    Sunk,
+    /// `sunk:3`
+    Length,
+    /// `sunk:F6-F8`
+    Cells,
+}
+
+impl Announce {
+    pub(crate) const ALL: [Self; 4] = [Self::None, Self::Sunk, Self::Length, Self::Cells];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Sunk => "sunk",
+            Self::Length => "length",
+            Self::Cells => "cells",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|level| level.name() == name)
+    }
+
+    /// The answer to the shot that sinks `ship`.
+    #[inline]
+    pub(crate) fn sinking(self, ship: Ship) -> Answer {
+        match self {
+            Self::None => Answer::Hit,
+            Self::Sunk => Answer::Sunk,
+            Self::Length => Answer::SunkLength(ship.length() as u8),
+            Self::Cells => Answer::SunkShip(ship),
+        }
+    }
+}
+
+impl fmt::Display for Announce {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// The rules of a game. The default is the `classic` preset.
+///
+/// ```
+/// use battleship_lab::{Announce, Rules};
+///
+/// let rules = Rules::new(8, 6, &[2, 4, 3])?.with_touch(false).with_announce(Announce::Length);
+/// assert_eq!(rules.fleet(), [4, 3, 2]);
+/// assert_eq!(rules.cells().count(), 48);
+/// # Ok::<(), battleship_lab::RulesError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    width: usize,
+    height: usize,
+    fleet: Vec<usize>,
+    touch: bool,
+    announce: Announce,
+}
+
+/// Name, side, fleet, whether ships may touch, and the announcement level.
+const PRESETS: [(&str, usize, &[usize], bool, Announce); 5] = [
+    ("classic", 10, &[5, 4, 3, 3, 2], true, Announce::Sunk),
+    ("russian", 10, &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1], false, Announce::Cells),
+    ("gamepigeon-9", 9, &[4, 4, 4, 3, 3, 3, 3, 3], false, Announce::Cells),
+    ("gamepigeon-8", 8, &[4, 3, 3, 3, 2, 2, 2], false, Announce::Cells),
+    ("hackerrank", 10, &[5, 4, 3, 2, 2], true, Announce::Cells),
+];
+
+impl Rules {
+    /// Rules in which ships may touch and a sinking is anonymous.
+    ///
+    /// # Errors
+    /// A side outside 1 to 26, a fleet outside 1 to 32 ships, or a ship that is empty or longer
+    /// than the board. Whether the ships fit together is found when fleets are drawn.
+    pub fn new(width: usize, height: usize, fleet: &[usize]) -> Result<Self, RulesError> {
+        let refuse = |message| Err(RulesError(message));
+        if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+            return refuse(format!("each side must be 1 to {MAX_SIDE}, not {width}x{height}"));
+        }
+        if !(1..=MAX_SHIPS).contains(&fleet.len()) {
+            return refuse(format!("a fleet has 1 to {MAX_SHIPS} ships, not {}", fleet.len()));
+        }
+        if fleet.contains(&0) {
+            return refuse("a ship's length must be at least 1".into());
+        }
+        let mut fleet = fleet.to_vec();
+        fleet.sort_unstable_by(|a, b| b.cmp(a));
+        if fleet[0] > width.max(height) {
+            return refuse(format!(
+                "a ship of length {} cannot fit on a {width}x{height} board; use a larger \
+                 --size or a shorter --fleet",
+                fleet[0]
+            ));
+        }
+        Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk })
+    }
+
+    /// The preset `classic`, `russian`, `gamepigeon-9`, `gamepigeon-8` or `hackerrank`.
+    pub fn preset(name: &str) -> Option<Self> {
+        Self::presets().find_map(|(preset, rules)| (preset == name).then_some(rules))
+    }
+
+    pub(crate) fn presets() -> impl Iterator<Item = (&'static str, Self)> {
+        PRESETS.into_iter().map(|(name, side, fleet, touch, announce)| {
+            (name, Self { width: side, height: side, fleet: fleet.to_vec(), touch, announce })
+        })
+    }
+
+    /// These rules, with ships allowed or forbidden to touch at a side or a corner.
+    #[must_use]
+    pub fn with_touch(self, touch: bool) -> Self {
+        Self { touch, ..self }
+    }
+
+    /// These rules at another announcement level.
+    #[must_use]
+    pub fn with_announce(self, announce: Announce) -> Self {
+        Self { announce, ..self }
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The ships' lengths, longest first.
+    #[inline]
+    pub fn fleet(&self) -> &[usize] {
+        &self.fleet
+    }
+
+    /// Whether ships may touch, at a side or a corner.
+    #[inline]
+    pub fn touch(&self) -> bool {
+        self.touch
+    }
+
+    /// What a sinking reveals.
+    #[inline]
+    pub fn announce(&self) -> Announce {
+        self.announce
+    }
+
+    /// Whether the cell is on the board.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row() < self.height && cell.column() < self.width
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| Cell::at(row, column)))
+    }
+
+    /// The cells of the board that share a side with `cell`.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        cell.sides().into_iter().filter(|&side| self.contains(side))
+    }
+
+    /// Every place for a ship of this length: by start in reading order, across before down.
+    pub fn placements(&self, length: usize) -> impl Iterator<Item = Ship> {
+        let directions = &Direction::BOTH[..if length == 1 { 1 } else { 2 }];
+        let from = move |start| directions.iter().flat_map(move |&d| Ship::new(start, length, d));
+        self.cells().flat_map(from).filter(|ship| self.contains(ship.end()))
+    }
+
+    /// The fewest command-line arguments that give these rules.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let from = |(name, base): (&str, Self)| {
+            let (size, touch) = ((self.width, self.height), if self.touch { "" } else { "no-" });
+            let flags = [
+                (name != "classic", format!("--rules {name}")),
+                (size != (base.width, base.height), format!("--size {}x{}", size.0, size.1)),
+                (self.fleet != base.fleet, format!("--fleet {}", joined(&self.fleet, ","))),
+                (self.touch != base.touch, format!("--{touch}touch")),
+                (self.announce != base.announce, format!("--announce {}", self.announce)),
+            ];
+            flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect::<Vec<_>>()
+        };
+        Self::presets().map(from).min_by_key(Vec::len).unwrap_or_default()
+    }
+
+    /// The rules on one line, as bots and logs are given them.
+    pub(crate) fn settings(&self) -> String {
+        let Self { width, height, announce, .. } = self;
+        let (fleet, touch) = (joined(&self.fleet, ","), if self.touch { "yes" } else { "no" });
+        format!("size={width}x{height} fleet={fleet} touch={touch} announce={announce}")
+    }
+
+    /// The reverse of [`settings`](Self::settings).
+    pub(crate) fn from_settings(text: &str) -> Option<Self> {
+        let value = |key| text.split(' ').find_map(|setting| setting.strip_prefix(key));
+        let (width, height) = value("size=")?.split_once('x')?;
+        let fleet: Option<Vec<_>> = value("fleet=")?.split(',').map(|n| n.parse().ok()).collect();
+        let rules = Self::new(width.parse().ok()?, height.parse().ok()?, &fleet?).ok()?;
+        let touch = ["no", "yes"].iter().position(|&word| Some(word) == value("touch="))? == 1;
+        Some(rules.with_touch(touch).with_announce(Announce::named(value("announce=")?)?))
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// The cell's place in reading order.
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        cell.row() * self.width + cell.column()
+    }
+
+    pub(crate) fn last_cell(&self) -> Cell {
+        Cell::at(self.height - 1, self.width - 1)
+    }
+
+    /// The number of hits that end a game.
+    pub(crate) fn ship_cells(&self) -> usize {
+        self.fleet.iter().sum()
+    }
+
+    /// Each length in the fleet with its number of ships, longest first.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.fleet.chunk_by(|a, b| a == b).map(|same| (same[0], same.len()))
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::preset("classic").expect("classic is a preset")
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { width, height, announce, .. } = self;
+        let fleet = joined(&self.fleet, ",");
+        let touch = if self.touch { "ships may touch" } else { "no touching" };
+        write!(f, "{width}x{height}, fleet {fleet}, {touch}, announce {announce}")
+    }
+}

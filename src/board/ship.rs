@@ -1,0 +1,207 @@
+//! A straight run of cells.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Cell, MAX_SIDE, NotationError, SLOTS};
+
+/// The way a ship runs from its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// To the right.
+    Across,
+    /// Toward the bottom.
+    Down,
+}
+
+impl Direction {
+    pub(crate) const BOTH: [Self; 2] = [Self::Across, Self::Down];
+}
+
+/// A ship at its place, written as its two ends.
+///
+/// ```
+/// use battleship_lab::{Direction, Ship};
+///
+/// let ship: Ship = "F8-F6".parse()?;
+/// assert_eq!((ship.length(), ship.direction()), (3, Direction::Across));
+/// assert_eq!(ship.to_string(), "F6-F8");
+/// # Ok::<(), battleship_lab::NotationError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ship {
+    start: Cell,
+    length: u8,
+    direction: Direction,
+}
+
+impl Ship {
+    /// The ship with this top or left end, or `None` if it is empty or fits on no board.
+    pub fn new(start: Cell, length: usize, direction: Direction) -> Option<Self> {
+        let first = match direction {
+            Direction::Across => start.column(),
+            Direction::Down => start.row(),
+        };
+        // A single cell has one spelling, so that equal ships compare equal.
+        let direction = if length == 1 { Direction::Across } else { direction };
+        (length > 0 && length <= MAX_SIDE.saturating_sub(first)).then_some(Self {
+            start,
+            length: length as u8,
+            direction,
+        })
+    }
+
+    pub(crate) const fn single(cell: Cell) -> Self {
+        Self { start: cell, length: 1, direction: Direction::Across }
+    }
+
+    /// The ship with these ends, in either order, if they share a row or a column.
+    pub(crate) fn between(one: Cell, other: Cell) -> Option<Self> {
+        let (start, end) = (one.min(other), one.max(other));
+        if start.row() == end.row() {
+            Self::new(start, end.column() - start.column() + 1, Direction::Across)
+        } else if start.column() == end.column() {
+            Self::new(start, end.row() - start.row() + 1, Direction::Down)
+        } else {
+            None
+        }
+    }
+
+    /// The top or left end.
+    #[inline]
+    pub fn start(self) -> Cell {
+        self.start
+    }
+
+    /// The bottom or right end.
+    #[inline]
+    pub fn end(self) -> Cell {
+        self.start.step(self.direction, isize::from(self.length) - 1)
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn length(self) -> usize {
+        usize::from(self.length)
+    }
+
+    /// The way it runs. A one-cell ship runs across.
+    #[inline]
+    pub fn direction(self) -> Direction {
+        self.direction
+    }
+
+    /// Its cells, from start to end.
+    #[inline]
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        let (first, stride) = (self.start.slot(), Cell::at(0, 0).step(self.direction, 1).slot());
+        (0..self.length()).map(move |steps| Cell::from_slot(first + steps * stride))
+    }
+
+    /// The ship in 16 bits: length, direction and start.
+    #[inline]
+    pub(super) fn bits(self) -> u16 {
+        ((2 * self.length() + self.direction as usize) * SLOTS + self.start.slot()) as u16
+    }
+
+    #[inline]
+    pub(super) fn from_bits(bits: u16) -> Self {
+        let (start, rest) = (Cell::from_slot(bits.into()), usize::from(bits) / SLOTS);
+        Self { start, length: (rest / 2) as u8, direction: Direction::BOTH[rest % 2] }
+    }
+
+    /// Its cells and those that touch it, with repeats; some may be off the board.
+    pub(crate) fn surroundings(self) -> impl Iterator<Item = Cell> {
+        self.cells().flat_map(|cell| [cell].into_iter().chain(cell.sides()).chain(cell.corners()))
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.steps_to(other) == (0, 0)
+    }
+
+    /// Whether the two meet, at a corner or closer.
+    pub(crate) fn touches(self, other: Self) -> bool {
+        let (rows, columns) = self.steps_to(other);
+        rows <= 1 && columns <= 1
+    }
+
+    /// Whether a cell of one shares a side with a cell of the other.
+    pub(crate) fn lies_against(self, other: Self) -> bool {
+        let (rows, columns) = self.steps_to(other);
+        rows + columns == 1
+    }
+
+    /// The rows and columns from its nearest cell to the other's.
+    fn steps_to(self, other: Self) -> (usize, usize) {
+        let along = |axis: fn(Cell) -> usize| {
+            let later_start = axis(self.start).max(axis(other.start));
+            later_start.saturating_sub(axis(self.end()).min(axis(other.end())))
+        };
+        (along(Cell::row), along(Cell::column))
+    }
+}
+
+impl fmt::Display for Ship {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.length {
+            1 => write!(f, "{}", self.start),
+            _ => write!(f, "{}-{}", self.start, self.end()),
+        }
+    }
+}
+
+impl fmt::Debug for Ship {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Ship {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let error = |hint| NotationError::new(text, "a ship", hint);
+        // Word processors turn hyphens into dashes.
+        let (one, other) = text.split_once(['-', '–']).unwrap_or((text, text));
+        let (Ok(one), Ok(other)) = (one.parse(), other.parse()) else {
+            return Err(error("give its two ends, such as F6-F8"));
+        };
+        Self::between(one, other).ok_or_else(|| error("its ends must share a row or a column"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ship(text: &str) -> Ship {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn a_single_cell_has_one_spelling() {
+        assert_eq!(ship("F6-F6"), ship("f6"));
+        assert_eq!(Ship::new(Cell::at(5, 5), 1, Direction::Down), Some(ship("F6")));
+        assert_eq!(ship("F6-F6").to_string(), "F6");
+    }
+
+    #[test]
+    fn bent_and_broken_ships_are_refused() {
+        for text in ["A1-B2", "A1-", "-A1", "A1-A2-A3", ""] {
+            assert!(text.parse::<Ship>().is_err(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn contact_is_told_apart() {
+        let contact = |text| {
+            let (one, other) = (ship("C3-C5"), ship(text));
+            (one.overlaps(other), one.lies_against(other), one.touches(other))
+        };
+        assert_eq!(contact("A4-D4"), (true, false, true));
+        assert_eq!(contact("C6-C7"), (false, true, true));
+        assert_eq!(contact("A2-B2"), (false, false, true));
+        assert_eq!(contact("E3-E5"), (false, false, false));
+    }
+}

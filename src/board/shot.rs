@@ -1,0 +1,195 @@
+//! A shot and its answer.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Cell, MAX_SIDE, NotationError, SLOTS, Ship};
+
+/// What a shot is told. How much a sinking reveals depends on [`Announce`](super::Announce).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Answer {
+    /// `miss`
+    Miss,
+    /// `hit`
+    Hit,
+    /// `sunk`: a ship sank, but not which.
+    Sunk,
+    /// `sunk:3`: a ship of this length sank.
+    SunkLength(u8),
+    /// `sunk:F6-F8`: this ship sank.
+    SunkShip(Ship),
+}
+
+impl Answer {
+    /// Whether the shot struck a ship, sinking it or not.
+    #[inline]
+    pub fn is_hit(self) -> bool {
+        !matches!(self, Self::Miss)
+    }
+
+    /// Whether the answer says that a ship sank.
+    #[inline]
+    pub fn is_sunk(self) -> bool {
+        !matches!(self, Self::Miss | Self::Hit)
+    }
+
+    /// The length of the ship that sank, if the answer gives it.
+    #[inline]
+    pub fn sunk_length(self) -> Option<usize> {
+        match self {
+            Self::SunkLength(length) => Some(length.into()),
+            Self::SunkShip(ship) => Some(ship.length()),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Miss => f.write_str("miss"),
+            Self::Hit => f.write_str("hit"),
+            Self::Sunk => f.write_str("sunk"),
+            Self::SunkLength(length) => write!(f, "sunk:{length}"),
+            Self::SunkShip(ship) => write!(f, "sunk:{ship}"),
+        }
+    }
+}
+
+impl FromStr for Answer {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let sinking = |detail: &str| match detail.parse::<u8>() {
+            Ok(length) => {
+                (1..=MAX_SIDE).contains(&length.into()).then_some(Self::SunkLength(length))
+            }
+            Err(_) => detail.parse().ok().map(Self::SunkShip),
+        };
+        let answer = match text.trim().to_ascii_lowercase().as_str() {
+            "miss" => Some(Self::Miss),
+            "hit" => Some(Self::Hit),
+            "sunk" => Some(Self::Sunk),
+            other => other.strip_prefix("sunk:").and_then(sinking),
+        };
+        let hint = "use miss, hit, sunk, sunk:3 or sunk:F6-F8";
+        answer.ok_or_else(|| NotationError::new(text, "an answer", hint))
+    }
+}
+
+/// A cell that was fired at, with its answer.
+///
+/// ```
+/// use battleship_lab::Shot;
+///
+/// let shot: Shot = "f7=sunk:3".parse()?;
+/// assert_eq!(shot.cell().to_string(), "F7");
+/// assert_eq!(shot.answer().sunk_length(), Some(3));
+/// # Ok::<(), battleship_lab::NotationError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Shot(u32);
+
+// A shot is one word, so that the game loop writes it in one go and without a branch. From the low
+// bits up: the cell, the outcome, and the length or the ship that was told.
+const OUTCOME_SHIFT: u32 = SLOTS.ilog2();
+const DETAIL_SHIFT: u32 = 16;
+const MISS: u32 = 0;
+const HIT: u32 = 1;
+const SUNK: u32 = 2;
+const SUNK_LENGTH: u32 = 3;
+const SUNK_SHIP: u32 = 4;
+
+impl Shot {
+    /// A shot at `cell` that was told `answer`.
+    #[inline(always)]
+    pub fn new(cell: Cell, answer: Answer) -> Self {
+        let (outcome, detail) = match answer {
+            Answer::Miss => (MISS, 0),
+            Answer::Hit => (HIT, 0),
+            Answer::Sunk => (SUNK, 0),
+            Answer::SunkLength(length) => (SUNK_LENGTH, length.into()),
+            Answer::SunkShip(ship) => (SUNK_SHIP, ship.bits().into()),
+        };
+        Self(cell.slot() as u32 | outcome << OUTCOME_SHIFT | detail << DETAIL_SHIFT)
+    }
+
+    /// Where it was fired.
+    #[inline]
+    pub fn cell(self) -> Cell {
+        Cell::from_slot(self.0 as usize)
+    }
+
+    /// What it was told.
+    #[inline]
+    pub fn answer(self) -> Answer {
+        let detail = (self.0 >> DETAIL_SHIFT) as u16;
+        match self.outcome() {
+            MISS => Answer::Miss,
+            HIT => Answer::Hit,
+            SUNK => Answer::Sunk,
+            SUNK_LENGTH => Answer::SunkLength(detail as u8),
+            _ => Answer::SunkShip(Ship::from_bits(detail)),
+        }
+    }
+
+    /// This shot, which must be at `A1`, moved to `cell`.
+    #[inline(always)]
+    pub(super) fn moved_to(self, cell: Cell) -> Self {
+        Self(self.0 | cell.slot() as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_hit(self) -> bool {
+        self.outcome() != MISS
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_sunk(self) -> bool {
+        self.outcome() >= SUNK
+    }
+
+    #[inline(always)]
+    fn outcome(self) -> u32 {
+        u32::from(self.0 as u16) >> OUTCOME_SHIFT
+    }
+}
+
+impl fmt::Display for Shot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.cell(), self.answer())
+    }
+}
+
+impl fmt::Debug for Shot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Shot {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let hint = "give a cell and its answer, such as E5=miss";
+        let (cell, answer) =
+            text.split_once('=').ok_or_else(|| NotationError::new(text, "a shot", hint))?;
+        Ok(Self::new(cell.parse()?, answer.parse()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shots_read_as_they_print() {
+        for text in ["E5=miss", "F6=hit", "F7=sunk", "F7=sunk:3", "F7=sunk:F6-F8", "A1=sunk:A1"] {
+            assert_eq!(text.to_uppercase().parse::<Shot>().unwrap().to_string(), text);
+        }
+        for text in ["E5", "E5=", "=hit", "E5=sunk:", "E5=sunk:0", "E5=sunk:27", "E5=hit:3"] {
+            assert!(text.parse::<Shot>().is_err(), "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Turns and mirror images of a board.
+
+use super::{Answer, Cell, Rules, Ship, Shot};
+
+/// A way to lay a board over itself: mirror its rows or columns, then swap the two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Symmetry {
+    corner: Cell,
+    mirror_rows: bool,
+    mirror_columns: bool,
+    transpose: bool,
+}
+
+impl Symmetry {
+    /// All eight for a square board and four otherwise, with the identity first.
+    pub fn all(rules: &Rules) -> Vec<Self> {
+        let count = if rules.width() == rules.height() { 8 } else { 4 };
+        let numbered = |bits: u8| Self {
+            corner: rules.last_cell(),
+            mirror_rows: bits & 1 != 0,
+            mirror_columns: bits & 2 != 0,
+            transpose: bits & 4 != 0,
+        };
+        (0..count).map(numbered).collect()
+    }
+
+    pub fn inverse(self) -> Self {
+        match self.transpose {
+            true => {
+                Self { mirror_rows: self.mirror_columns, mirror_columns: self.mirror_rows, ..self }
+            }
+            false => self,
+        }
+    }
+
+    /// The image of a cell that is on the board.
+    pub fn cell(self, cell: Cell) -> Cell {
+        let mirrored = |mirror, axis: fn(Cell) -> usize| match mirror {
+            true => axis(self.corner) - axis(cell),
+            false => axis(cell),
+        };
+        let row = mirrored(self.mirror_rows, Cell::row);
+        let column = mirrored(self.mirror_columns, Cell::column);
+        if self.transpose { Cell::at(column, row) } else { Cell::at(row, column) }
+    }
+
+    pub fn ship(self, ship: Ship) -> Ship {
+        Ship::between(self.cell(ship.start()), self.cell(ship.end())).expect("lines stay lines")
+    }
+
+    pub fn shot(self, shot: Shot) -> Shot {
+        let answer = match shot.answer() {
+            Answer::SunkShip(ship) => Answer::SunkShip(self.ship(ship)),
+            other => other,
+        };
+        Shot::new(self.cell(shot.cell()), answer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_inverse_undoes_each_symmetry() {
+        for rules in [Rules::default(), Rules::new(5, 3, &[2]).unwrap()] {
+            for symmetry in Symmetry::all(&rules) {
+                for cell in rules.cells() {
+                    assert!(rules.contains(symmetry.cell(cell)));
+                    assert_eq!(symmetry.inverse().cell(symmetry.cell(cell)), cell);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What a bot did wrong, in words for its author.
+
+use std::fmt::Write;
+
+use crate::board::ShotError;
+use crate::strategy::{Failure, StrategyError};
+use crate::text::printable;
+
+/// The most lines of each kind that a message shows, and their most characters.
+const LINES_SHOWN: usize = 12;
+const LINE_WIDTH: usize = 200;
+
+pub(super) struct Fault {
+    pub failure: Failure,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(failure: Failure, message: impl Into<String>) -> Self {
+        Self { failure, message: message.into() }
+    }
+
+    /// Adds the last exchanges, and the end of the bot's standard error.
+    pub fn explain(self, exchanges: &[String], errors: &str) -> StrategyError {
+        let mut message = self.message;
+        let errors: Vec<_> = errors.trim_end().lines().map(String::from).collect();
+        let sections = [
+            ("Last exchanges (> to the bot, < from it)", exchanges),
+            ("End of its standard error", &errors),
+        ];
+        for (title, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+            let _ = write!(message, "\n{title}:");
+            for line in &lines[lines.len().saturating_sub(LINES_SHOWN)..] {
+                let _ = write!(
+                    message,
+                    "\n  {}",
+                    printable(&line.chars().take(LINE_WIDTH).collect::<String>())
+                );
+            }
+        }
+        StrategyError::failed(self.failure, message)
+    }
+}
+
+impl From<ShotError> for Fault {
+    fn from(error: ShotError) -> Self {
+        let error = StrategyError::from(error);
+        Self::new(error.failure().unwrap_or(Failure::Crash), error.to_string())
+    }
+}

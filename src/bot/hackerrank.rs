@@ -1,0 +1,137 @@
+//! `hackerrank:COMMAND`: a program that starts once for each move and reads the whole board.
+
+use std::path::{self, Path};
+
+use super::Timeouts;
+use super::fault::Fault;
+use super::process::{Deadline, Process};
+use super::registry::Folder;
+use crate::board::picture::{self, Glyph};
+use crate::board::{Announce, Cell, Observation, Rules};
+use crate::rng::Rng;
+use crate::strategy::{Entry, Failure, Strategy, StrategyError};
+use crate::text::quoted;
+
+pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
+    let command = anchored(command);
+    Entry::new("hackerrank", "A bot written for HackerRank", move |setup| {
+        check(setup.rules())?;
+        Ok(HackerRankBot { command: command.clone(), timeouts, folder: None, is_warm: false })
+    })
+}
+
+fn check(rules: &Rules) -> Result<(), StrategyError> {
+    if rules.announce() != Announce::Cells {
+        return Err(StrategyError::new(
+            "these bots are shown the cells of sunk ships; add --announce cells or --rules hackerrank",
+        ));
+    }
+    match rules.width() == rules.height() {
+        true => Ok(()),
+        false => Err(StrategyError::new("these bots are told one size; use a square --size")),
+    }
+}
+
+/// Makes each word that names a file absolute, since the bot runs in another folder.
+fn anchored(mut command: Vec<String>) -> Vec<String> {
+    for (index, word) in command.iter_mut().enumerate() {
+        let path = Path::new(word);
+        let is_on_search_path = index == 0 && path.components().count() == 1;
+        if !is_on_search_path
+            && path.exists()
+            && let Ok(Ok(absolute)) = path::absolute(path).map(|p| p.into_os_string().into_string())
+        {
+            *word = absolute;
+        }
+    }
+    command
+}
+
+struct HackerRankBot {
+    command: Vec<String>,
+    timeouts: Timeouts,
+    /// This game's working folder, where the bot may keep its state.
+    folder: Option<Folder>,
+    /// Whether it has started before, and so needs no extra time to load.
+    is_warm: bool,
+}
+
+impl HackerRankBot {
+    fn launch(&mut self) -> Result<Process, Fault> {
+        let folder = self.folder.take().map_or_else(Folder::new, Ok).map_err(|error| {
+            Fault::new(
+                Failure::Crash,
+                format!("its working folder cannot be made: {error}; check TMPDIR"),
+            )
+        })?;
+        Process::start(&self.command, Some(self.folder.insert(folder).path()))
+    }
+}
+
+impl Strategy for HackerRankBot {
+    fn start(&mut self) {
+        self.folder = None;
+    }
+
+    fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+        let is_warm = std::mem::replace(&mut self.is_warm, true);
+        let deadline =
+            Deadline::after(if is_warm { self.timeouts.each_move } else { self.timeouts.start });
+        let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
+        let board = board_text(seen);
+        let mut exchanges: Vec<_> = board.lines().map(|line| format!("> {line}")).collect();
+        let mut ask = || {
+            process.send(board.as_bytes(), deadline)?;
+            process.close_input();
+            let reply = process.read_line(deadline)?;
+            exchanges.push(format!("< {reply}"));
+            let cell = read_move(&reply)?;
+            seen.check(cell)?;
+            process.await_exit(deadline).map(|()| cell)
+        };
+        ask().map_err(|fault| fault.explain(&exchanges, &process.last_errors()))
+    }
+}
+
+fn board_text(seen: &Observation) -> String {
+    let (glyphs, size) = (picture::glyphs(seen, &[]), seen.rules().width());
+    let mut text = format!("{size}\n");
+    for cell in seen.rules().cells() {
+        text.push(match glyphs[cell] {
+            Glyph::Miss => 'm',
+            Glyph::Hit => 'h',
+            Glyph::Sunk => 'd',
+            Glyph::Unknown | Glyph::Ship => '-',
+        });
+        text.extend((cell.column() + 1 == size).then_some('\n'));
+    }
+    text
+}
+
+fn read_move(reply: &str) -> Result<Cell, Fault> {
+    let numbers: Result<Vec<i64>, _> = reply.split_whitespace().map(str::parse).collect();
+    let Ok(&[row, column]) = numbers.as_deref() else {
+        let problem =
+            format!("its reply {} is unreadable; print ROW COLUMN, from 0", quoted(reply));
+        return Err(Fault::new(Failure::Unreadable, problem));
+    };
+    let cell = usize::try_from(row).ok().zip(usize::try_from(column).ok());
+    cell.and_then(|(row, column)| Cell::new(row, column)).ok_or_else(|| {
+        Fault::new(Failure::OffBoard, format!("it fired off the board, at {row} {column}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_board_shows_misses_hits_and_sunk_ships() {
+        let mut seen = Observation::new(&Rules::new(3, 3, &[3, 2]).unwrap());
+        for shot in ["A1=hit", "B3=miss", "C2=hit", "A2=sunk:A1-A2"] {
+            seen.record(shot.parse().unwrap()).unwrap();
+        }
+        assert_eq!(board_text(&seen), "3\ndd-\n--m\n-h-\n");
+        assert_eq!(read_move("0  2").ok(), "A3".parse().ok());
+    }
+}

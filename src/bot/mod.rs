@@ -1,0 +1,60 @@
+//! Outside programs as strategies.
+
+mod exec;
+mod fault;
+mod hackerrank;
+#[cfg_attr(unix, path = "os/unix.rs")]
+#[cfg_attr(not(unix), path = "os/portable.rs")]
+mod os;
+mod process;
+mod registry;
+
+use std::time::Duration;
+
+pub(crate) use registry::{adopt_orphans, shut_down};
+
+use crate::strategy::{Entry, Spec, StrategyError};
+use crate::text::quoted;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeouts {
+    pub each_move: Duration,
+    /// For a bot's first move, which includes starting it.
+    pub start: Duration,
+}
+
+impl Timeouts {
+    pub fn new(each_move: Duration, start: Option<Duration>) -> Self {
+        Self { each_move, start: start.unwrap_or((5 * each_move).max(Duration::from_secs(3))) }
+    }
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self::new(Duration::from_secs(2), None)
+    }
+}
+
+/// The entry for a bot, or `None` if `spec` does not name one.
+pub(crate) fn entry(spec: &Spec<'_>, timeouts: Timeouts) -> Option<Result<Entry, StrategyError>> {
+    let entry = match spec.name {
+        "exec" => exec::entry,
+        "hackerrank" => hackerrank::entry,
+        _ => return None,
+    };
+    Some(command(spec).map(|command| entry(command, timeouts).revision(0)))
+}
+
+/// Splits the command as a shell would. No shell runs it.
+fn command(spec: &Spec<'_>) -> Result<Vec<String>, StrategyError> {
+    let (name, text) = (spec.name, quoted(spec.arguments));
+    match shell_words::split(spec.arguments) {
+        Ok(words) if !words.is_empty() => Ok(words),
+        Ok(_) => Err(StrategyError::new(format!(
+            "{name} needs a command, as in '{name}:python3 bot.py'"
+        ))),
+        Err(_) => {
+            Err(StrategyError::new(format!("the command {text} has a quote that is never closed")))
+        }
+    }
+}

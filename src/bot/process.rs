@@ -1,0 +1,259 @@
+//! A running bot: lines in and out with time limits, and an end that leaves nothing behind.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::fault::Fault;
+use super::{os, registry};
+use crate::strategy::Failure;
+use crate::text::quoted;
+
+const MAX_LINE_BYTES: usize = 1024;
+const ERROR_BYTES_KEPT: usize = 4096;
+/// How often a silent bot is checked for having exited, since a child may hold its pipes open.
+const PULSE: Duration = Duration::from_millis(50);
+/// How long a bot gets to exit, or to show what it had buffered, once its input is closed.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A time limit that is running.
+#[derive(Clone, Copy)]
+pub(super) struct Deadline {
+    started: Instant,
+    allowed: Duration,
+}
+
+impl Deadline {
+    pub fn after(allowed: Duration) -> Self {
+        Self { started: Instant::now(), allowed }
+    }
+
+    /// How long to wait next, or `None` once time is up.
+    fn pulse(self) -> Option<Duration> {
+        self.allowed.checked_sub(self.started.elapsed()).map(|left| left.min(PULSE))
+    }
+
+    fn missed(self, what: &str) -> Fault {
+        Fault::new(Failure::Timeout, format!("it timed out after {:?}: {what}", self.allowed))
+    }
+}
+
+pub(super) struct Process {
+    child: Child,
+    input: Option<os::Input>,
+    output: os::Output,
+    /// Output that is not yet part of a line handed out.
+    unread: Vec<u8>,
+    errors: Arc<Mutex<VecDeque<u8>>>,
+    drain: Option<JoinHandle<()>>,
+    status: Option<io::Result<ExitStatus>>,
+}
+
+impl Process {
+    pub fn start(words: &[String], folder: Option<&Path>) -> Result<Self, Fault> {
+        Self::spawn(words, folder).map_err(|error| {
+            let program = quoted(&words[0]);
+            let fix = "check the command. A script needs its interpreter, as in 'python3 bot.py', \
+                       and a program in this folder needs './'";
+            Fault::new(Failure::Crash, format!("{program} cannot be started: {error}; {fix}"))
+        })
+    }
+
+    fn spawn(words: &[String], folder: Option<&Path>) -> io::Result<Self> {
+        let mut command = Command::new(&words[0]);
+        command
+            .args(&words[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        folder.map(|folder| command.current_dir(folder));
+        let mut child = registry::spawn(&mut command)?;
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped")
+        };
+        let (output, unread) = (os::Output::new(output), Vec::new());
+        let mut process = Self {
+            child,
+            input: None,
+            output,
+            unread,
+            errors: Arc::default(),
+            drain: None,
+            status: None,
+        };
+        process.input = Some(os::Input::new(input)?);
+        let tail = Arc::clone(&process.errors);
+        process.drain = Some(thread::Builder::new().spawn(move || drain(errors, &tail))?);
+        Ok(process)
+    }
+
+    /// A bot that has closed its input is not at fault yet: it may have answered already.
+    pub fn send(&mut self, mut bytes: &[u8], deadline: Deadline) -> Result<(), Fault> {
+        while let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) {
+            let pulse =
+                deadline.pulse().ok_or_else(|| deadline.missed("it does not read its input"))?;
+            match input.write(bytes, pulse) {
+                Ok(written) => bytes = &bytes[written.unwrap_or(0)..],
+                Err(_) => self.close_input(),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// The next line that is not blank.
+    pub fn read_line(&mut self, deadline: Deadline) -> Result<String, Fault> {
+        let mut has_ended = false;
+        loop {
+            self.unread.drain(..self.unread.len() - self.unread.trim_ascii_start().len());
+            let newline = self.unread.iter().position(|&byte| byte == b'\n');
+            if let Some(end) =
+                newline.or((has_ended && !self.unread.is_empty()).then_some(self.unread.len()))
+            {
+                let line = String::from_utf8_lossy(&self.unread[..end]).replace('\u{feff}', "");
+                self.unread.drain(..end);
+                return Ok(line.trim_end().into());
+            }
+            if self.unread.len() > MAX_LINE_BYTES {
+                let message = format!(
+                    "it printed a line of over {MAX_LINE_BYTES} bytes with no end; print one shot and a newline"
+                );
+                return Err(Fault::new(Failure::Unreadable, message));
+            }
+            if has_ended {
+                return Err(self.crash());
+            }
+            match deadline.pulse() {
+                Some(pulse) => has_ended = !self.receive(pulse),
+                None => return Err(self.diagnose_silence(deadline)),
+            }
+        }
+    }
+
+    /// What it has printed beyond the lines that were read.
+    pub fn surplus(&self) -> Option<String> {
+        let surplus = self.unread.trim_ascii();
+        (!surplus.is_empty()).then(|| String::from_utf8_lossy(surplus).into_owned())
+    }
+
+    /// Waits for a bot that has answered to exit cleanly, so that its files are written.
+    pub fn await_exit(&mut self, deadline: Deadline) -> Result<(), Fault> {
+        if !self.exits_by(deadline) {
+            return Err(deadline.missed("it answered but did not exit"));
+        }
+        match self.end() {
+            Ok(status) if !status.success() => {
+                Err(Fault::new(Failure::Crash, format!("it crashed ({status})")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Closes its input and lets it exit by itself, for a moment.
+    pub fn dismiss(&mut self) -> bool {
+        self.close_input();
+        self.exits_by(Deadline::after(GRACE))
+    }
+
+    /// Ends the bot, and returns the end of its standard error.
+    pub fn last_errors(mut self) -> String {
+        let _ = self.end();
+        let deadline = Deadline::after(GRACE);
+        while self.drain.as_ref().is_some_and(|drain| !drain.is_finished())
+            && deadline.pulse().is_some()
+        {
+            thread::sleep(Duration::from_micros(200));
+        }
+        let mut tail = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(tail.make_contiguous()).into_owned()
+    }
+
+    /// Takes any output that comes within `patience`. False if no more can come.
+    fn receive(&mut self, patience: Duration) -> bool {
+        let mut buffer = [0; 256];
+        let count = self.output.read(&mut buffer, patience).or_else(|| {
+            // It may have printed between the two checks.
+            os::has_exited(&mut self.child)
+                .then(|| self.output.read(&mut buffer, Duration::ZERO).unwrap_or(0))
+        });
+        self.unread.extend(&buffer[..count.unwrap_or(0)]);
+        count != Some(0)
+    }
+
+    fn exits_by(&mut self, deadline: Deadline) -> bool {
+        while !os::has_exited(&mut self.child) {
+            let Some(pulse) = deadline.pulse() else { return false };
+            self.unread.truncate(MAX_LINE_BYTES);
+            if !self.receive(pulse.min(Duration::from_millis(2))) {
+                thread::sleep(Duration::from_micros(100));
+            }
+        }
+        true
+    }
+
+    fn crash(&mut self) -> Fault {
+        let message = match (self.dismiss(), self.end()) {
+            (true, Ok(status)) if status.success() => "it exited without answering".into(),
+            (true, Ok(status)) => format!("it crashed ({status})"),
+            _ => "it closed its standard output without answering".into(),
+        };
+        Fault::new(Failure::Crash, message)
+    }
+
+    /// Output that appears only once the input is closed was sitting in the bot's buffer.
+    fn diagnose_silence(&mut self, deadline: Deadline) -> Fault {
+        if let Some(text) = self.surplus() {
+            return deadline
+                .missed(&format!("it printed {} with no newline after it", quoted(&text)));
+        }
+        if self.input.is_some() && self.dismiss() {
+            self.receive(Duration::ZERO);
+        }
+        deadline.missed(match self.surplus() {
+            Some(_) => {
+                "its answer came only after its input was closed, so it probably forgot to \
+                        flush. In Python, use print(cell, flush=True)"
+            }
+            None => {
+                "no answer came. It must print a line and flush it for every shot; if it is \
+                     just slow, raise --move-timeout"
+            }
+        })
+    }
+
+    fn end(&mut self) -> &io::Result<ExitStatus> {
+        self.status.get_or_insert_with(|| {
+            registry::kill(self.child.id());
+            let _ = self.child.kill();
+            let status = self.child.wait();
+            os::reap_group(self.child.id());
+            status
+        })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}
+
+/// Reads all the time, so that a talkative bot never blocks, and keeps only the end.
+fn drain(mut pipe: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
+    let mut buffer = [0; 1 << 14];
+    while let Ok(count @ 1..) = pipe.read(&mut buffer) {
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.extend(&buffer[..count]);
+        let excess = tail.len().saturating_sub(ERROR_BYTES_KEPT);
+        tail.drain(..excess);
+    }
+}

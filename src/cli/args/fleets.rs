@@ -1,0 +1,112 @@
+//! The flags that choose the hidden fleets.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::one_of;
+use crate::board::Rules;
+use crate::cli::exit::{Exit, Outcome};
+use crate::files::{name_of, read_boards, read_text};
+use crate::game::{Fleets, Placer};
+use crate::text::counted;
+
+const MAX_BOARDS_MEGABYTES: u64 = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seed {
+    Fixed(u64),
+    Random,
+}
+
+impl Seed {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(seed) => Ok(Self::Fixed(seed)),
+            Err(_) if text.eq_ignore_ascii_case("random") => Ok(Self::Random),
+            Err(_) => Err(format!("give a whole number from 0 to {}, or 'random'", u64::MAX)),
+        }
+    }
+
+    /// A random seed is below 2^53, so that JSON readers keep it whole.
+    pub fn draw(self) -> u64 {
+        match self {
+            Self::Fixed(seed) => seed,
+            Self::Random => rand::random::<u64>() >> 11,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Fleets")]
+pub struct FleetArgs {
+    /// Any 64-bit number, or 'random'
+    #[arg(long, default_value = "0", value_parser = Seed::parse, allow_negative_numbers = true)]
+    pub seed: Seed,
+
+    /// How fleets are drawn
+    #[arg(long, value_name = "NAME", default_value = "uniform", ignore_case = true)]
+    #[arg(value_parser = one_of(Placer::ALL.map(|placer| (placer.name(), placer))))]
+    placer: Placer,
+
+    /// Take the fleets from a file of layouts, grids or JSON; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "placer")]
+    pub boards: Option<PathBuf>,
+
+    /// Take every layout once, in a fixed order
+    #[arg(long, conflicts_with_all = ["placer", "boards"])]
+    exhaustive: bool,
+}
+
+impl FleetArgs {
+    pub fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
+        let Some(path) = &self.boards else {
+            return Ok(if self.exhaustive {
+                Fleets::exhaustive(rules)
+            } else {
+                Fleets::drawn(rules, self.placer)
+            }?);
+        };
+        let text = read_text(path, MAX_BOARDS_MEGABYTES).map_err(Exit::Usage)?;
+        let ships = read_boards(&text, rules).map_err(|problem| {
+            Exit::usage(format!("{}, line {}: {}", name_of(path), problem.line, problem.cause))
+        })?;
+        Ok(Fleets::stored(rules, ships))
+    }
+
+    /// The fleets, which must include this game's.
+    pub fn fleets_with(&self, game: u64, rules: &Rules) -> Outcome<Fleets> {
+        let fleets = self.fleets(rules)?;
+        match fleets.games().filter(|&games| game >= games) {
+            Some(games) => Err(Exit::usage(format!(
+                "there is no game {game} among {}; give a --game from 0 to {}",
+                counted(games, "fleet"),
+                games - 1
+            ))),
+            None => Ok(fleets),
+        }
+    }
+
+    /// The flags that give this game again, ready for a shell.
+    pub fn flags(&self, rules: &Rules, seed: u64, game: u64) -> Vec<String> {
+        let mut flags = rules.flags();
+        flags.extend((self.placer != Placer::Uniform).then(|| format!("--placer {}", self.placer)));
+        let quoted =
+            self.boards.iter().map(|path| shell_words::quote(&path.to_string_lossy()).into_owned());
+        flags.extend(quoted.map(|path| format!("--boards {path}")));
+        flags.extend(self.exhaustive.then(|| "--exhaustive".into()));
+        flags.push(format!("--seed {seed} --game {game}"));
+        flags
+    }
+}
+
+/// How many games to take: those asked for, which a finite supply must cover, or else all of it.
+pub fn games_from(fleets: &Fleets, asked: Option<u64>) -> Outcome<Option<u64>> {
+    match (asked, fleets.games()) {
+        (Some(asked), Some(supply)) if asked > supply => Err(Exit::usage(format!(
+            "--games {asked} is more than the file's {}; leave --games out to play each once",
+            counted(supply, "board")
+        ))),
+        (asked, supply) => Ok(asked.or(supply)),
+    }
+}

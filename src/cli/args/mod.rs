@@ -1,0 +1,50 @@
+//! Groups of flags that several commands share.
+
+mod bots;
+mod fleets;
+pub(super) mod numbers;
+mod rules;
+
+pub(super) use bots::BotArgs;
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub(super) use fleets::{FleetArgs, Seed, games_from};
+pub(super) use rules::RulesArgs;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+/// The formats of a result document.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum ReportFormat {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+/// Takes one of these names, so that help and completions list them, and gives its value.
+fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(move |name| {
+        let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
+        chosen.expect("the parser admits only these names").1.clone()
+    })
+}
+
+/// The name that this program was run by, which another crate's `main` chooses.
+pub(super) fn program_name() -> String {
+    let program = std::env::args_os().next().map(std::path::PathBuf::from);
+    program.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or("battleship").into()
+}
+
+/// A command line that a shell would pass on unchanged. `flags` are quoted already.
+pub(super) fn command_line(words: &[&str], flags: impl IntoIterator<Item = String>) -> String {
+    let start = shell_words::join([program_name().as_str()].iter().chain(words));
+    crate::text::joined([start].into_iter().chain(flags), " ")
+}

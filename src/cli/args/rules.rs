@@ -1,0 +1,58 @@
+//! The flags that set the rules.
+
+use clap::Args;
+
+use super::one_of;
+use crate::board::{Announce, Rules, RulesError};
+use crate::text::is_separator;
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RulesArgs {
+    /// A preset, whose parts the flags below override
+    #[arg(long, value_name = "NAME", default_value = "classic", ignore_case = true)]
+    #[arg(value_parser = one_of(Rules::presets()))]
+    rules: Rules,
+
+    /// Columns by rows, each 1 to 26, or one number for a square [classic: 10x10]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(usize, usize)>,
+
+    /// The lengths of 1 to 32 ships [classic: 5,4,3,3,2]
+    #[arg(long, value_name = "LENGTHS", value_parser = fleet)]
+    fleet: Option<Box<[usize]>>,
+
+    /// Ships may touch, as in classic
+    #[arg(long, overrides_with = "no_touch")]
+    touch: bool,
+
+    /// Ships may not touch, at a side or a corner
+    #[arg(long, overrides_with = "touch")]
+    no_touch: bool,
+
+    /// What a sinking is told: hit, sunk, sunk:3 or sunk:F6-F8 [classic: sunk]
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    #[arg(value_parser = one_of(Announce::ALL.map(|level| (level.name(), level))))]
+    announce: Option<Announce>,
+}
+
+impl RulesArgs {
+    pub fn rules(&self) -> Result<Rules, RulesError> {
+        let preset = &self.rules;
+        let (width, height) = self.size.unwrap_or((preset.width(), preset.height()));
+        Ok(Rules::new(width, height, self.fleet.as_deref().unwrap_or(preset.fleet()))?
+            .with_touch(self.touch || (preset.touch() && !self.no_touch))
+            .with_announce(self.announce.unwrap_or(preset.announce())))
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let sides = width.trim().parse().ok().zip(height.trim().parse().ok());
+    sides.ok_or("give columns by rows, each 1 to 26, such as 12x8, or one number for a square")
+}
+
+fn fleet(text: &str) -> Result<Box<[usize]>, &'static str> {
+    let lengths = text.split(is_separator).filter(|length| !length.is_empty()).map(str::parse);
+    lengths.collect::<Result<_, _>>().map_err(|_| "give the ships' lengths, such as 5,4,3,3,2")
+}

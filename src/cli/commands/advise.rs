@@ -1,0 +1,228 @@
+//! `advise`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::adviser::{Adviser, DEFAULT_ADVISER};
+use crate::board::{Answer, Cell, Observation, Rules, Shot};
+use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
+use crate::cli::console::Console;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::render::{board, print_json};
+use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
+use crate::inference::{Odds, OddsError};
+use crate::report::RulesRecord;
+use crate::strategy::Catalog;
+use crate::text::{grouped, joined, printable};
+
+const MAX_POSITION_MEGABYTES: u64 = 1;
+
+const HELP: &str = "\
+Type the answer to the advised shot: miss, hit or sunk (or m, h, s). Where the
+rules tell more, type sunk:3 or sunk:F6-F8. If you fired elsewhere, type that
+shot with its answer, as in F6=hit. undo takes a shot back, and quit ends.";
+
+/// Give the exact odds for a position, and the next shot
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship advise E5=miss F6=hit F7=sunk
+  battleship advise --announce length --format json F6=hit F7=sunk:2
+  battleship advise --interactive")]
+pub struct Advise {
+    /// The shots in the order fired, such as E5=miss
+    #[arg(value_name = "SHOT")]
+    shots: Vec<String>,
+
+    /// Read shots from a file, before any given above; - is standard input
+    #[arg(long, value_name = "FILE")]
+    position: Option<PathBuf>,
+
+    /// Who advises the shot
+    #[arg(long, short, default_value = DEFAULT_ADVISER)]
+    strategy: String,
+
+    /// Help in a real game: propose each shot, and ask for its answer
+    #[arg(long, short, conflicts_with = "format")]
+    interactive: bool,
+
+    /// Give only the shot, for positions too hard to count
+    #[arg(long)]
+    no_odds: bool,
+
+    /// For an adviser that uses randomness
+    #[arg(long, default_value = "0", value_parser = Seed::parse)]
+    seed: Seed,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+struct Advice {
+    odds: Option<Odds>,
+    shot: Option<Cell>,
+}
+
+/// The exact odds as JSON. All are null if they were not asked for.
+#[derive(Serialize)]
+pub(super) struct OddsRecord {
+    layouts: Option<u128>,
+    counts: Option<Vec<Vec<u128>>>,
+    probabilities: Option<Vec<Vec<f64>>>,
+}
+
+#[derive(Serialize)]
+struct AdviceRecord<'a> {
+    rules: RulesRecord,
+    position: String,
+    #[serde(flatten)]
+    odds: OddsRecord,
+    strategy: &'a str,
+    shot: Option<String>,
+}
+
+impl OddsRecord {
+    pub fn new(odds: Option<&Odds>, rules: &Rules) -> Self {
+        fn rows<T>(rules: &Rules, value: impl Fn(Cell) -> T) -> Vec<Vec<T>> {
+            let row = |row| (0..rules.width()).map(|column| value(Cell::at(row, column))).collect();
+            (0..rules.height()).map(row).collect()
+        }
+        Self {
+            layouts: odds.map(Odds::layouts),
+            counts: odds.map(|odds| rows(rules, |cell| odds.count(cell))),
+            probabilities: odds.map(|odds| rows(rules, |cell| odds.probability(cell))),
+        }
+    }
+}
+
+impl Advise {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        let rules = self.rules.rules()?;
+        let lineup = self.bots.lineup(catalog, &rules);
+        let mut adviser =
+            Adviser::new(&self.strategy, &lineup, self.seed.draw()).map_err(Exit::usage)?;
+        let seen = self.position(&rules)?;
+        let advice = self.advise(&seen, &mut adviser)?;
+        if self.interactive {
+            return self.converse(seen, advice, &mut adviser);
+        }
+        match self.format {
+            Format::Text => Console::plain().say(describe(&seen, &advice, &adviser.name)),
+            Format::Json => print_json(&AdviceRecord {
+                rules: (&rules).into(),
+                position: joined(seen.shots(), " "),
+                odds: OddsRecord::new(advice.odds.as_ref(), &rules),
+                strategy: &adviser.name,
+                shot: advice.shot.map(|cell| cell.to_string()),
+            }),
+        }
+    }
+
+    fn position(&self, rules: &Rules) -> Outcome<Observation> {
+        let mut seen = Observation::new(rules);
+        if let Some(path) = &self.position {
+            if self.interactive && path == Path::new("-") {
+                return Err(Exit::usage(
+                    "--interactive needs standard input; put the position in a file",
+                ));
+            }
+            let text = read_text(path, MAX_POSITION_MEGABYTES).map_err(Exit::Usage)?;
+            read_position(&text, &mut seen).map_err(|(line, why)| {
+                Exit::usage(format!("{}, line {line}: {why}", name_of(path)))
+            })?;
+        }
+        for line in self.shots.join(" ").lines() {
+            let shots = read_shots(line).map_err(Exit::usage)?;
+            shots
+                .into_iter()
+                .try_for_each(|shot| add_shot(shot, &mut seen))
+                .map_err(Exit::Usage)?;
+        }
+        Ok(seen)
+    }
+
+    fn advise(&self, seen: &Observation, adviser: &mut Adviser) -> Outcome<Advice> {
+        let odds =
+            (!self.no_odds).then(|| Odds::of(seen)).transpose().map_err(|error| match error {
+                OddsError::TooMuchWork | OddsError::Overflow => Exit::usage(format!(
+                    "{error}; add --no-odds to get just a shot, from lookahead or density"
+                )),
+                _ => Exit::usage(error),
+            })?;
+        let shot = adviser.shot(seen).map_err(|error| {
+            let message = format!("{} gave no shot: {error}", printable(&adviser.name));
+            if error.failure().is_some() { Exit::Failed(message) } else { Exit::Usage(message) }
+        })?;
+        Ok(Advice { odds, shot })
+    }
+
+    fn converse(
+        &self,
+        mut seen: Observation,
+        mut advice: Advice,
+        adviser: &mut Adviser,
+    ) -> Outcome {
+        let mut console = Console::new();
+        console.say(format!("{HELP}\n\n{}", describe(&seen, &advice, &adviser.name)))?;
+        while let Some(advised) = advice.shot {
+            let mut next = seen.clone();
+            let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
+                "quit" | "q" | "exit" => break,
+                "help" | "?" | "" => Err(HELP.into()),
+                "undo" | "u" => next.pop().map(drop).ok_or("There is no shot to take back.".into()),
+                line => add_typed(line, advised, &mut next),
+            };
+            match change.map_err(Exit::Usage).and_then(|()| self.advise(&next, adviser)) {
+                Ok(fresh) => {
+                    (seen, advice) = (next, fresh);
+                    console.say(format!("\n{}", describe(&seen, &advice, &adviser.name)))?;
+                }
+                Err(Exit::Usage(why)) => console.say(why)?,
+                Err(other) => return Err(other),
+            }
+        }
+        console.say(format!("Position: {}", joined(seen.shots(), " ")))
+    }
+}
+
+/// Adds an answer to the advised shot, or whole shots.
+fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Result<(), String> {
+    let short = [("m", Answer::Miss), ("h", Answer::Hit), ("s", Answer::Sunk)];
+    let answer = short.iter().find(|(letter, _)| *letter == line).map(|&(_, answer)| answer);
+    let shots = match answer
+        .or_else(|| joined(line.split([' ', ':']).filter(|w| !w.is_empty()), ":").parse().ok())
+    {
+        Some(answer) => vec![Shot::new(advised, answer)],
+        None => read_shots(line).map_err(|error| format!("{error}. Type help for help."))?,
+    };
+    shots.into_iter().try_for_each(|shot| add_shot(shot, seen))
+}
+
+fn describe(seen: &Observation, advice: &Advice, adviser: &str) -> String {
+    let picture = match &advice.odds {
+        Some(odds) => format!(
+            "Chance of a ship, in percent (o miss, X hit, # sunk, * advised):\n{}\n\nLayouts that fit: {}",
+            board::heat_map(seen, odds, advice.shot),
+            grouped(odds.layouts()),
+        ),
+        None => board::board(seen, &[]) + "\n",
+    };
+    let Some(cell) = advice.shot else {
+        return format!("{picture}\nThe fleet is sunk, in {} shots.", seen.shots().len());
+    };
+    let chance =
+        advice.odds.as_ref().map(|odds| format!(", {:.1}% to hit", 100.0 * odds.probability(cell)));
+    format!(
+        "{picture}\nAdvised shot: {cell} ({}{})",
+        printable(adviser),
+        chance.unwrap_or_default()
+    )
+}

@@ -1,0 +1,143 @@
+//! `check-bot`
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::board::{Board, Shot};
+use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::render::{print_json, print_plain};
+use crate::game::{Fleets, Placer};
+use crate::rng::{Purpose, Rng};
+use crate::strategy::{Catalog, Contestant};
+use crate::text::{counted, printable};
+
+const MAX_GAMES: u64 = 10_000;
+
+/// Test a bot against the protocol, and say what is wrong
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship check-bot 'exec:python3 strategies/bots/minimal.py'")]
+pub struct CheckBot {
+    /// exec:COMMAND or hackerrank:COMMAND
+    #[arg(value_name = "BOT")]
+    bot: String,
+
+    /// Games to play, up to 10000. Each is played twice
+    #[arg(long, short = 'n', value_name = "N", default_value = "5", value_parser = numbers::games)]
+    games: u64,
+
+    /// Any 64-bit number, or 'random'
+    #[arg(long, default_value = "0", value_parser = Seed::parse)]
+    seed: Seed,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    name: String,
+    ok: bool,
+    games: u64,
+    mean: Option<f64>,
+    /// Whether the same seed gave the same play.
+    repeatable: Option<bool>,
+    warning: Option<String>,
+    problem: Option<String>,
+}
+
+impl CheckBot {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        if self.games > MAX_GAMES {
+            return Err(Exit::usage(format!(
+                "check-bot plays at most {MAX_GAMES} games; use simulate for more"
+            )));
+        }
+        let rules = self.rules.rules()?;
+        let bot = self.bots.lineup(catalog, &rules).one(&self.bot).map_err(Exit::usage)?;
+        let (fleets, seed) = (Fleets::drawn(&rules, Placer::Uniform)?, self.seed.draw());
+        let mut trial = Trial { bot: &bot, fleets, seed, board: Board::new(&rules) };
+        // The second process meets the games in reverse, which shows up state kept between them.
+        let runs = trial
+            .play(0..self.games)
+            .and_then(|first| Ok((first, trial.play((0..self.games).rev())?)));
+        let warning = runs.as_ref().ok().and_then(|(first, second)| first_change(first, second));
+        let findings = Findings {
+            name: bot.name.clone(),
+            ok: runs.is_ok(),
+            games: self.games,
+            mean: runs.as_ref().ok().map(|runs| runs.0.concat().len() as f64 / self.games as f64),
+            repeatable: runs.is_ok().then_some(warning.is_none()),
+            warning,
+            problem: runs.err(),
+        };
+        match self.format {
+            Format::Json => print_json(&findings)?,
+            Format::Text => print_plain(&findings.text())?,
+        }
+        findings.problem.map_or(Ok(()), |problem| {
+            Err(Exit::failed(format!("{} {problem}", printable(&bot.name))))
+        })
+    }
+}
+
+impl Findings {
+    fn text(&self) -> String {
+        let name = printable(&self.name);
+        let Some(mean) = self.mean else {
+            return format!("FAILED: {name} does not follow the protocol.\n");
+        };
+        let repeats = match &self.warning {
+            Some(warning) => format!("Warning: {warning}"),
+            None => "OK: the same seed gave the same play.".into(),
+        };
+        format!(
+            "OK: {name} finished {}, in {mean:.1} shots on average.\n{repeats}\n",
+            counted(self.games, "game")
+        )
+    }
+}
+
+struct Trial<'a> {
+    bot: &'a Contestant,
+    fleets: Fleets,
+    seed: u64,
+    board: Board,
+}
+
+impl Trial<'_> {
+    /// Each game's shots, from one fresh start of the bot.
+    fn play(&mut self, games: impl Iterator<Item = u64>) -> Result<Vec<Vec<Shot>>, String> {
+        let mut player = self.bot.player().map_err(|error| error.to_string())?;
+        let play = |game| {
+            self.fleets.with(self.seed, game, |ships| self.board.reset(ships));
+            let outcome =
+                player.play(&mut self.board, Rng::stream(self.seed, game, Purpose::Strategy));
+            outcome.map_err(|error| format!("failed in game {game}: {error}"))?;
+            Ok(self.board.observation().shots().to_vec())
+        };
+        games.map(play).collect()
+    }
+}
+
+fn first_change(forward: &[Vec<Shot>], backward: &[Vec<Shot>]) -> Option<String> {
+    forward.iter().zip(backward.iter().rev()).enumerate().find_map(|(game, (first, second))| {
+        let shot = first.iter().zip(second).position(|(one, other)| one != other)?;
+        Some(format!(
+            "the same seed gave different play, so its results cannot be reproduced.\n\
+             Shot {} of game {game} was {} once and {} the next time. Take all randomness from\n\
+             the seed on the 'game' line, and keep nothing from one game to the next.",
+            shot + 1,
+            first[shot].cell(),
+            second[shot].cell()
+        ))
+    })
+}

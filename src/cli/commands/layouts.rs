@@ -1,0 +1,61 @@
+//! `layouts`
+
+use std::io::{self, BufWriter, Write};
+
+use clap::Args;
+
+use crate::cli::args::{self, FleetArgs, Format, RulesArgs, Seed, numbers};
+use crate::cli::exit::{Outcome, note};
+use crate::experiment::Experiment;
+use crate::report::RulesRecord;
+
+/// Print the fleets that games would use, one a line
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship layouts --games 5 --placer edges
+  battleship layouts --size 3 --fleet 2 --exhaustive")]
+pub struct Layouts {
+    /// How many games' fleets [default: 10000]
+    #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
+    #[arg(conflicts_with = "exhaustive", allow_negative_numbers = true)]
+    games: Option<u64>,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    fleets: FleetArgs,
+}
+
+impl Layouts {
+    pub fn run(self) -> Outcome {
+        let rules = self.rules.rules()?;
+        let (fleets, seed) = (self.fleets.fleets(&rules)?, self.fleets.seed.draw());
+        let games = args::games_from(&fleets, self.games)?.unwrap_or(Experiment::DEFAULT_GAMES);
+        if self.fleets.seed == Seed::Random {
+            note(format!("the seed is {seed}"));
+        }
+        let mut layouts = (0..games).map(|game| fleets.layout(seed, game));
+        let mut out = BufWriter::new(io::stdout().lock());
+        if self.format == Format::Text {
+            layouts.try_for_each(|layout| writeln!(out, "{layout}"))?;
+        } else {
+            // Written piece by piece, since the list may be larger than memory.
+            let (rules, placer) = (serde_json::json!(RulesRecord::from(&rules)), fleets.name());
+            write!(
+                out,
+                "{{\n  \"rules\": {rules},\n  \"placer\": \"{placer}\",\n  \"seed\": {seed},\n  \"layouts\": ["
+            )?;
+            let separators = std::iter::once("").chain(std::iter::repeat(","));
+            layouts
+                .zip(separators)
+                .try_for_each(|(layout, comma)| write!(out, "{comma}\n    \"{layout}\""))?;
+            writeln!(out, "\n  ]\n}}")?;
+        }
+        Ok(out.flush()?)
+    }
+}

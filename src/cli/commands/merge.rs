@@ -1,0 +1,52 @@
+//! `merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::args::ReportFormat;
+use crate::cli::exit::{Exit, Outcome, warn};
+use crate::cli::render;
+use crate::cli::run::{OutputFile, read_reports};
+use crate::files::name_of;
+use crate::report::{self, Report};
+
+/// Join the results of shards, or turn one result into another format
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship simulate --strategy hunt --shard 1/2 --output part-1.json
+  battleship simulate --strategy hunt --shard 2/2 --output part-2.json
+  battleship merge part-1.json part-2.json --format text")]
+pub struct Merge {
+    /// JSON results, in any order; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Accept missing games, and mark the result incomplete
+    #[arg(long)]
+    partial: bool,
+
+    /// What to print
+    #[arg(long, short, default_value = "json")]
+    format: ReportFormat,
+
+    /// Also keep the JSON result in this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Merge {
+    pub fn run(self) -> Outcome {
+        let output = self.output.as_deref().map(OutputFile::open).transpose()?;
+        let mut parts: Vec<(String, Report)> = Vec::new();
+        for path in &self.files {
+            parts.extend(read_reports(path)?.into_iter().map(|report| (name_of(path), report)));
+        }
+        let merged = report::merge(&parts, self.partial).map_err(Exit::Usage)?;
+        if !merged.complete {
+            warn("some games are missing, so the result is marked incomplete");
+        }
+        output.map(|output| output.save_whole(&merged)).transpose()?;
+        render::print_report(&merged, self.format)
+    }
+}

@@ -1,0 +1,59 @@
+//! One file for each command.
+
+mod advise;
+mod adviser;
+mod check_bot;
+mod compare;
+mod completions;
+mod layouts;
+mod merge;
+mod play;
+mod replay;
+mod schema;
+mod simulate;
+mod strategies;
+
+use clap::Parser;
+pub(super) use strategies::strategy_summary;
+
+use super::exit::Outcome;
+use crate::strategy::Catalog;
+
+/// Battleship solver experiments: play, get exact odds, and measure strategies
+#[derive(Parser)]
+#[command(name = "battleship", version, max_term_width = 100, args_override_self = true)]
+#[command(after_help = "Examples:
+  battleship play
+  battleship simulate --strategy hunt --games 100000
+  battleship compare parity density")]
+pub(super) enum Cli {
+    Play(play::Play),
+    Simulate(simulate::Simulate),
+    Compare(compare::Compare),
+    Merge(merge::Merge),
+    Replay(replay::Replay),
+    Advise(advise::Advise),
+    Layouts(layouts::Layouts),
+    Strategies(strategies::Strategies),
+    CheckBot(check_bot::CheckBot),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+}
+
+impl Cli {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        match self {
+            Self::Play(command) => command.run(catalog),
+            Self::Simulate(command) => command.run(catalog),
+            Self::Compare(command) => command.run(catalog),
+            Self::Merge(command) => command.run(),
+            Self::Replay(command) => command.run(catalog),
+            Self::Advise(command) => command.run(catalog),
+            Self::Layouts(command) => command.run(),
+            Self::Strategies(command) => command.run(catalog),
+            Self::CheckBot(command) => command.run(catalog),
+            Self::Schema(command) => command.run(),
+            Self::Completions(command) => command.run(catalog),
+        }
+    }
+}

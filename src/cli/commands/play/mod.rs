@@ -1,0 +1,105 @@
+//! `play`
+
+mod placing;
+mod solo;
+mod turn;
+mod versus;
+
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+
+use self::turn::Shooter;
+use crate::board::{Board, Layout};
+use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
+use crate::cli::console::Console;
+use crate::cli::exit::{Exit, Outcome};
+use crate::experiment::Lineup;
+use crate::strategy::Catalog;
+
+/// Sink a hidden fleet, alone or in a race against a strategy
+#[derive(Args)]
+#[command(mut_arg("seed", |seed| seed.default_value("random")))]
+#[command(after_help = "Examples:
+  battleship play
+  battleship play --rules russian --seed 42
+  battleship play --versus density --first me")]
+pub struct Play {
+    /// Play the two-player game against this strategy or bot
+    #[arg(long, value_name = "STRATEGY")]
+    versus: Option<String>,
+
+    /// Who fires first in the two-player game [default: me]
+    #[arg(long, value_name = "WHO", requires = "versus")]
+    first: Option<First>,
+
+    /// Your ships, such as 'A1-A5 C3-F3 H2-H4 B9-D9 J6-J7', to skip placing them
+    #[arg(long, value_name = "LAYOUT", requires = "versus")]
+    my_fleet: Option<Layout>,
+
+    /// Hide the fleet of this game of `simulate`, from 0
+    #[arg(long, short, value_name = "I", default_value = "0", value_parser = numbers::game)]
+    #[arg(allow_negative_numbers = true)]
+    game: u64,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    fleets: FleetArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum First {
+    Me,
+    Computer,
+    Random,
+}
+
+/// What both kinds of game begin with.
+struct Table<'a> {
+    console: Console,
+    lineup: Lineup<'a>,
+    /// The computer's fleet, and the player's shots at it.
+    target: Board,
+    shooter: Shooter,
+    seed: u64,
+    game: u64,
+    /// The flags that hide the same fleet again.
+    flags: Vec<String>,
+}
+
+impl Play {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        if self.fleets.boards.as_deref() == Some(Path::new("-")) {
+            return Err(Exit::usage(
+                "play needs standard input for your shots; put the boards in a file",
+            ));
+        }
+        let (rules, seed, game) = (self.rules.rules()?, self.fleets.seed.draw(), self.game);
+        let mut target = Board::new(&rules);
+        self.fleets.fleets_with(game, &rules)?.with(seed, game, |ships| target.reset(ships));
+        let lineup = self.bots.lineup(catalog, &rules);
+        let shooter = Shooter::new(&lineup, seed)?;
+        let flags =
+            self.fleets.flags(&rules, seed, game).into_iter().chain(self.bots.flags()).collect();
+        let table = Table { console: Console::new(), lineup, target, shooter, seed, game, flags };
+        match &self.versus {
+            Some(opponent) => {
+                versus::play(table, opponent, self.first.unwrap_or(First::Me), self.my_fleet)
+            }
+            None => solo::play(table),
+        }
+    }
+}
+
+impl Table<'_> {
+    /// `more` are the arguments of the two-player game.
+    fn offer_rematch(&self, more: &[&str]) -> Outcome {
+        let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
+        self.console.say(format!("To play this game again:\n  {command}"))
+    }
+}

@@ -1,0 +1,74 @@
+//! The player places their own ships.
+
+use crate::board::{Cell, Direction, Observation, PlacementError, Rules, Ship};
+use crate::cli::console::Console;
+use crate::cli::exit::Outcome;
+use crate::cli::render::board;
+use crate::game::complete_fleet;
+use crate::rng::Rng;
+use crate::text::{joined, quoted};
+
+const HELP: &str = "\
+Place each ship by its ends (A1-A5), or by its start and direction (A1 down,
+A1 across). undo takes one back, random places the rest, and quit ends.";
+
+/// The whole fleet, or `None` if the player quit.
+pub(super) fn place_fleet(
+    console: &mut Console,
+    rules: &Rules,
+    rng: &mut Rng,
+) -> Outcome<Option<Vec<Ship>>> {
+    let (empty, mut ships) = (Observation::new(rules), Vec::new());
+    console.say(format!("{HELP}\n\n{}\n", board::board(&empty, &ships)))?;
+    while let unplaced @ [length, ..] = &rules.unplaced(&ships)[..] {
+        let prompt = format!("Ship of length {length} (left: {})> ", joined(unplaced, ","));
+        let change = match console.ask(&prompt)?.as_str() {
+            "quit" | "q" | "exit" => return Ok(None),
+            "" | "help" | "?" => Err(HELP.into()),
+            "undo" => ships.pop().map(drop).ok_or("There is no ship to take back.".into()),
+            "random" => complete_fleet(rules, &ships, rng).map(|whole| ships = whole).ok_or(
+                "No room was found for the other ships. Type undo, or place them yourself.".into(),
+            ),
+            line => read_ship(line, *length).and_then(|ship| {
+                rules
+                    .admit(ship, &ships)
+                    .map_err(|why| format!("{ship} cannot go there: {why}."))?;
+                ships.push(ship);
+                Ok(())
+            }),
+        };
+        match change {
+            Err(why) => console.say(why)?,
+            Ok(()) if ships.len() < rules.fleet().len() => {
+                console.say(format!("\n{}\n", board::board(&empty, &ships)))?
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(Some(ships))
+}
+
+/// `length` is for a ship given by its start and direction.
+fn read_ship(line: &str, length: usize) -> Result<Ship, String> {
+    let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
+    let direction = match word {
+        "across" | "right" | "horizontal" => Some(Direction::Across),
+        "down" | "vertical" => Some(Direction::Down),
+        _ => None,
+    };
+    if let Some(direction) = direction {
+        let start =
+            start.trim_end_matches(',').parse::<Cell>().map_err(|error| format!("{error}."))?;
+        return Ship::new(start, length, direction)
+            .ok_or_else(|| format!("It cannot go there: {}.", PlacementError::OffBoard));
+    }
+    match line.parse::<Ship>().or_else(|error| format!("{start}-{word}").parse().map_err(|_| error))
+    {
+        Ok(ship) => Ok(ship),
+        Err(error) if line.contains('-') => Err(format!("{error}.")),
+        Err(_) => Err(format!(
+            "{} is not a ship. Type its ends (A1-A5), or A1 down, or help.",
+            quoted(line)
+        )),
+    }
+}

@@ -1,0 +1,251 @@
+//! `replay`
+
+use std::fs::File;
+use std::io::{self, BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::advise::OddsRecord;
+use crate::board::{Board, Layout, Observation, Rules};
+use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::console::Console;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::render::{board, print_json, print_plain};
+use crate::experiment::log::{LogFormat, Row};
+use crate::files::{name_of, read_shots};
+use crate::inference::Odds;
+use crate::report::RulesRecord;
+use crate::rng::{Purpose, Rng};
+use crate::strategy::Catalog;
+use crate::text::{counted, inert, printable, quoted};
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+/// Show one game shot by shot, from its seed and number or from a log
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship replay --strategy density --game 7 --heat
+  battleship simulate --strategy hunt --games 10 --log games.csv
+  battleship replay --log games.csv --game 3 --delay 10ms")]
+pub struct Replay {
+    /// The strategy to play again; with --log, the name of the one to show
+    #[arg(long, short, required_unless_present = "log")]
+    strategy: Option<String>,
+
+    /// The game's number, from 0 [default: 0, or the first in the log]
+    #[arg(long, short, value_name = "I", value_parser = numbers::game, allow_negative_numbers = true)]
+    game: Option<u64>,
+
+    /// Take the game, rules included, from this log. Nothing is run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
+    log: Option<PathBuf>,
+
+    /// Show the exact odds before each shot
+    #[arg(long)]
+    heat: bool,
+
+    /// Animate, with this pause between shots, such as 0.3 or 200ms
+    #[arg(long, value_name = "TIME", value_parser = numbers::duration)]
+    delay: Option<Duration>,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    fleets: FleetArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+/// A game that was played to its end, or to a failure.
+struct Game {
+    number: u64,
+    strategy: String,
+    seed: Option<u64>,
+    board: Board,
+    failure: Option<String>,
+}
+
+#[derive(Serialize)]
+struct GameRecord<'a> {
+    rules: RulesRecord,
+    seed: Option<u64>,
+    game: u64,
+    strategy: &'a str,
+    layout: String,
+    shots: usize,
+    moves: Vec<String>,
+    failure: Option<&'a str>,
+    /// The odds before each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heat: Option<Vec<OddsRecord>>,
+}
+
+impl Replay {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        let game = match &self.log {
+            Some(path) => {
+                self.find(path).map_err(|why| Exit::usage(format!("{}: {why}", name_of(path))))?
+            }
+            None => self.play(catalog)?,
+        };
+        let shown =
+            if self.format == Format::Text { self.narrate(&game) } else { self.record(&game) };
+        match game.failure.filter(|_| self.log.is_none()) {
+            Some(why) => Err(Exit::failed(format!(
+                "{} failed in game {}: {why}",
+                printable(&game.strategy),
+                game.number
+            ))),
+            None => shown,
+        }
+    }
+
+    fn play(&self, catalog: &Catalog) -> Outcome<Game> {
+        let (rules, number, seed) =
+            (self.rules.rules()?, self.game.unwrap_or(0), self.fleets.seed.draw());
+        let strategy = self.strategy.as_deref().unwrap_or_default();
+        let contestant = self.bots.lineup(catalog, &rules).one(strategy).map_err(Exit::usage)?;
+        let mut board = Board::new(&rules);
+        self.fleets.fleets_with(number, &rules)?.with(seed, number, |ships| board.reset(ships));
+        let rng = Rng::stream(seed, number, Purpose::Strategy);
+        let outcome = contestant.player().and_then(|mut player| player.play(&mut board, rng));
+        let failure = outcome.err().map(|error| error.to_string());
+        Ok(Game { number, strategy: contestant.name, seed: Some(seed), board, failure })
+    }
+
+    fn find(&self, path: &Path) -> Result<Game, String> {
+        let format = LogFormat::of(path)?;
+        let file = File::open(path).map_err(|error| format!("{error}; check the path"))?;
+        let mut rivals = Vec::new();
+        for row in format.rows(BufReader::new(file)) {
+            let row = row.map_err(|why| format!("this is not a game log, or is damaged: {why}"))?;
+            if self.game.is_some_and(|game| game != row.game) {
+                continue;
+            }
+            if self.strategy.iter().all(|name| [name, &inert(name)].contains(&&row.strategy)) {
+                let number = row.game;
+                return verified(row)
+                    .map_err(|why| format!("the row of game {number} is damaged: {why}"));
+            }
+            rivals.extend(
+                (rivals.len() < 10)
+                    .then(|| quoted(&row.strategy))
+                    .filter(|name| !rivals.contains(name)),
+            );
+        }
+        Err(match (rivals.is_empty(), self.game) {
+            (false, _) => {
+                format!("it has no such strategy; give --strategy one of {}", rivals.join(", "))
+            }
+            (true, Some(game)) => {
+                format!("it has no game {game}; give a --game from its first column")
+            }
+            (true, None) => "it has no games".into(),
+        })
+    }
+
+    fn odds(&self, seen: &Observation) -> Outcome<Option<Odds>> {
+        let odds = self.heat.then(|| Odds::of(seen)).transpose();
+        odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat")))
+    }
+
+    fn narrate(&self, game: &Game) -> Outcome {
+        let (console, whole, ships) =
+            (Console::plain(), game.board.observation(), game.board.ships());
+        let seed = game.seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
+        let title = format!(
+            "Game {}{seed}, played by {}\nRules: {}\nFleet: {}\n{}",
+            game.number,
+            printable(&game.strategy),
+            whole.rules(),
+            Layout::new(ships),
+            board::LEGEND
+        );
+        let is_animated = self.delay.is_some() && io::stdout().is_terminal();
+        for (index, shot) in whole.shots().iter().enumerate() {
+            let (before, cell) = (whole.prefix(index), shot.cell());
+            let mut frame =
+                format!("Shot {}: {cell}, {}", index + 1, board::answer_in_words(shot.answer()));
+            let after = board::board(&whole.prefix(index + 1), ships);
+            frame += &match self.odds(&before)? {
+                Some(odds) => format!(
+                    " ({:.1}% to hit, over {})\n{}",
+                    100.0 * odds.probability(cell),
+                    counted(odds.layouts(), "layout"),
+                    board::pair(
+                        whole.rules(),
+                        4,
+                        [
+                            ("Board", after),
+                            (
+                                "Percent before the shot",
+                                board::heat_map(&before, &odds, Some(cell))
+                            )
+                        ]
+                    )
+                ),
+                None => format!("\n{after}"),
+            };
+            if is_animated {
+                print_plain(CLEAR_SCREEN)?;
+            }
+            if is_animated || index == 0 {
+                console.say(&title)?;
+            }
+            console.say(format!("\n{frame}"))?;
+            std::thread::sleep(self.delay.unwrap_or_default());
+        }
+        console.say(match (&game.failure, whole.shots().len()) {
+            (None, shots) => format!("\nThe fleet is sunk, in {shots} shots."),
+            (Some(kind), shots) if self.log.is_some() => {
+                format!("\nIt failed after {}: {}.", counted(shots, "shot"), printable(kind))
+            }
+            (Some(_), shots) => format!("\nIt failed after {}.", counted(shots, "shot")),
+        })
+    }
+
+    fn record(&self, game: &Game) -> Outcome {
+        let whole = game.board.observation();
+        let odds =
+            |shots| Ok(OddsRecord::new(self.odds(&whole.prefix(shots))?.as_ref(), whole.rules()));
+        let heat = self.heat.then(|| (0..whole.shots().len()).map(odds).collect::<Outcome<_>>());
+        print_json(&GameRecord {
+            rules: whole.rules().into(),
+            seed: game.seed,
+            game: game.number,
+            strategy: &game.strategy,
+            layout: Layout::new(game.board.ships()).to_string(),
+            shots: whole.shots().len(),
+            moves: whole.shots().iter().map(ToString::to_string).collect(),
+            failure: game.failure.as_deref(),
+            heat: heat.transpose()?,
+        })
+    }
+}
+
+/// Fires a logged game's moves at its fleet, and checks every answer.
+fn verified(row: Row) -> Result<Game, String> {
+    let rules = Rules::from_settings(&row.rules).ok_or("its rules are unreadable")?;
+    let layout = row.layout.parse::<Layout>().map_err(|error| error.to_string())?;
+    rules.check_layout(layout.ships())?;
+    let mut board = Board::new(&rules);
+    board.reset(layout.ships());
+    for shot in read_shots(&row.moves).map_err(|error| error.to_string())? {
+        if board.all_sunk() || board.shoot(shot.cell()) != Ok(shot.answer()) {
+            return Err(format!("its fleet would not give {shot}"));
+        }
+    }
+    if row.failure.is_none() && !board.all_sunk() {
+        return Err("its moves end before the fleet is sunk".into());
+    }
+    Ok(Game { number: row.game, strategy: row.strategy, seed: None, board, failure: row.failure })
+}

@@ -1,0 +1,62 @@
+//! The `battleship` command line.
+
+mod args;
+mod commands;
+mod console;
+mod exit;
+mod interrupt;
+mod render;
+mod run;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches};
+
+use self::commands::Cli;
+use self::exit::{Exit, Outcome};
+use crate::bot;
+use crate::strategy::Catalog;
+
+/// Runs the whole command line on this process's arguments, with the strategies of `catalog`.
+///
+/// It takes over Ctrl-C and SIGTERM, so call it once, from your `main`.
+///
+/// ```no_run
+/// use battleship_lab::{Catalog, cli};
+///
+/// fn main() -> std::process::ExitCode {
+///     cli::main(Catalog::default())
+/// }
+/// ```
+pub fn main(catalog: Catalog) -> ExitCode {
+    interrupt::install();
+    bot::adopt_orphans();
+    let outcome = parse_and_run(&catalog);
+    bot::shut_down();
+    exit::conclude(outcome)
+}
+
+fn parse_and_run(catalog: &Catalog) -> Outcome {
+    match command(catalog).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli.run(catalog),
+        Err(error)
+            if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>
+        {
+            Ok(write!(anstream::stdout(), "{}", error.render().ansi())?)
+        }
+        Err(error) => Err(Exit::Arguments(error)),
+    }
+}
+
+/// The parser, with the catalog listed in the help of each command that takes a strategy.
+fn command(catalog: &Catalog) -> clap::Command {
+    let strategies = commands::strategy_summary(catalog);
+    let list = |command: clap::Command| {
+        let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        command.after_help(format!("{strategies}\n{examples}"))
+    };
+    let takers = ["simulate", "compare", "replay", "advise", "play"];
+    takers.into_iter().fold(list(Cli::command()), |all, name| all.mut_subcommand(name, list))
+}

@@ -1,0 +1,85 @@
+//! Boards and heat maps in colour. The colour repeats what the characters already say.
+
+use anstyle::{Ansi256Color, AnsiColor, Style};
+
+use crate::board::picture::{self, Glyph};
+use crate::board::{Answer, Cell, Observation, Rules, Ship};
+use crate::inference::Odds;
+
+const TERMINAL_WIDTH: usize = 80;
+const GUTTER: usize = 6;
+/// Backgrounds from cool to hot, all light enough for black text.
+const HEAT: [u8; 6] = [255, 230, 228, 221, 215, 209];
+
+pub const LEGEND: &str = ". not shot   o miss   X hit   # sunk   S ship";
+
+/// The board with the `revealed` ships, and with its last shot in reverse video.
+pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
+    let glyphs = picture::glyphs(seen, revealed);
+    let last = seen.shots().last().map(|shot| shot.cell());
+    let draw = |cell| {
+        let style =
+            if Some(cell) == last { style(glyphs[cell]).invert() } else { style(glyphs[cell]) };
+        format!("  {style}{}{style:#}", glyphs[cell].symbol())
+    };
+    picture::lines(seen.rules(), 3, draw).join("\n")
+}
+
+/// Two titled boards side by side, or one above the other if a terminal is too narrow for that.
+pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2]) -> String {
+    let [(left_title, left), (right_title, right)] = boards;
+    let width = 1 + 3 * rules.width();
+    let column = width.max(left_title.len()) + GUTTER;
+    if column + (1 + right_cell_width * rules.width()).max(right_title.len()) > TERMINAL_WIDTH {
+        return format!("{left_title}\n{left}\n\n{right_title}\n{right}");
+    }
+    let gap = " ".repeat(column - width);
+    let rows = left.lines().zip(right.lines()).map(|(left, right)| format!("\n{left}{gap}{right}"));
+    format!("{left_title:column$}{right_title}{}", rows.collect::<String>())
+}
+
+/// The chance of a ship on each unshot cell, in percent, with a `*` before the `chosen` one.
+pub fn heat_map(seen: &Observation, odds: &Odds, chosen: Option<Cell>) -> String {
+    let glyphs = picture::glyphs(seen, &[]);
+    let hottest = odds.likeliest().map_or(1.0, |cell| odds.probability(cell));
+    let draw = |cell| {
+        if !seen.is_unshot(cell) {
+            let style = style(glyphs[cell]);
+            return format!("   {style}{}{style:#}", glyphs[cell].symbol());
+        }
+        let shade =
+            HEAT[(odds.probability(cell) / hottest * (HEAT.len() - 1) as f64).round() as usize];
+        let style = AnsiColor::Black.on(Ansi256Color(shade));
+        let star = if Some(cell) == chosen { "*" } else { "" };
+        format!("{style}{:>4}{style:#}", format!("{star}{}", percent(odds, cell)))
+    };
+    picture::lines(seen.rules(), 4, draw).join("\n")
+}
+
+/// 0 and 100 are kept for what is certain.
+fn percent(odds: &Odds, cell: Cell) -> String {
+    match (odds.count(cell), (100.0 * odds.probability(cell)).round() as u32) {
+        (0, _) => "0".into(),
+        (count, _) if count == odds.layouts() => "100".into(),
+        (_, 0) => "<1".into(),
+        (_, percent) => percent.min(99).to_string(),
+    }
+}
+
+pub fn answer_in_words(answer: Answer) -> String {
+    match answer {
+        Answer::Miss | Answer::Hit | Answer::Sunk => answer.to_string(),
+        Answer::SunkLength(length) => format!("sunk, a ship of length {length}"),
+        Answer::SunkShip(ship) => format!("sunk, the ship at {ship}"),
+    }
+}
+
+fn style(glyph: Glyph) -> Style {
+    match glyph {
+        Glyph::Unknown => Style::new().dimmed(),
+        Glyph::Miss => AnsiColor::Blue.on_default(),
+        Glyph::Hit => AnsiColor::Yellow.on_default().bold(),
+        Glyph::Sunk => AnsiColor::Red.on_default().bold(),
+        Glyph::Ship => AnsiColor::Green.on_default(),
+    }
+}

@@ -1,0 +1,58 @@
+//! A result as CSV: one row for each strategy.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use crate::report::{Report, StrategyResult};
+use crate::text::inert;
+
+pub(super) fn results(report: &Report) -> String {
+    let parameters: BTreeSet<&String> =
+        report.results.iter().flat_map(|r| r.identity.parameters.keys()).collect();
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (index, result) in report.results.iter().enumerate() {
+        let mut fields =
+            figures(result, report).map(|(name, value)| (name.to_owned(), value)).to_vec();
+        fields.extend(parameters.iter().map(|&name| {
+            let value = result.identity.parameters.get(name).map_or("", String::as_str);
+            let is_number = value.parse().is_ok_and(f64::is_finite);
+            (format!("parameter_{name}"), if is_number { value.into() } else { inert(value) })
+        }));
+        let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        for record in (index == 0).then_some(names).into_iter().chain([values]) {
+            writer.write_record(record).expect("memory takes any text");
+        }
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any text")).into_owned()
+}
+
+fn figures(result: &StrategyResult, report: &Report) -> [(&'static str, String); 23] {
+    fn or_empty(value: Option<impl Display>) -> String {
+        value.map_or(String::new(), |value| value.to_string())
+    }
+    [
+        ("name", inert(result.name())),
+        ("strategy", inert(&result.identity.strategy)),
+        ("revision", result.identity.revision.to_string()),
+        ("games", result.games.to_string()),
+        ("total_shots", result.total_shots.to_string()),
+        ("mean", or_empty(result.mean)),
+        ("stddev", or_empty(result.stddev)),
+        ("stderr", or_empty(result.stderr)),
+        ("ci95_low", or_empty(result.ci95.map(|ends| ends[0]))),
+        ("ci95_high", or_empty(result.ci95.map(|ends| ends[1]))),
+        ("min", or_empty(result.min)),
+        ("p5", or_empty(result.percentiles.p5)),
+        ("p25", or_empty(result.percentiles.p25)),
+        ("median", or_empty(result.median)),
+        ("p75", or_empty(result.percentiles.p75)),
+        ("p95", or_empty(result.percentiles.p95)),
+        ("p99", or_empty(result.percentiles.p99)),
+        ("max", or_empty(result.max)),
+        ("best_game", or_empty(result.best_game)),
+        ("worst_game", or_empty(result.worst_game)),
+        ("failures", result.failures.total().to_string()),
+        ("exact", result.exact.to_string()),
+        ("complete", report.complete.to_string()),
+    ]
+}

@@ -1,0 +1,32 @@
+//! Boards and results as text.
+
+pub(super) mod board;
+mod csv;
+mod histogram;
+mod summary;
+pub(super) mod table;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::args::ReportFormat;
+use super::exit::Outcome;
+use crate::report::{Report, json};
+
+pub(super) fn print_report(report: &Report, format: ReportFormat) -> Outcome {
+    print_plain(&match format {
+        ReportFormat::Json => report.to_json(),
+        ReportFormat::Text => summary::text(report),
+        ReportFormat::Markdown => summary::markdown(report),
+        ReportFormat::Csv => csv::results(report),
+    })
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Outcome {
+    print_plain(&json::to_text(value))
+}
+
+pub(super) fn print_plain(text: &str) -> Outcome {
+    Ok(io::stdout().lock().write_all(text.as_bytes())?)
+}

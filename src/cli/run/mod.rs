@@ -1,0 +1,184 @@
+//! What `simulate` and `compare` share: their flags, and the run from start to result.
+
+mod log_file;
+mod output;
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use self::log_file::LogFile;
+pub(super) use self::output::{OutputFile, read_reports};
+use self::watch::Watcher;
+use super::args::{self, BotArgs, FleetArgs, ReportFormat, RulesArgs, Seed, numbers};
+use super::exit::{Exit, Outcome};
+use crate::experiment::log::LogFormat;
+use crate::experiment::{Experiment, GameError, Goal, ParameterList, Plan, Running, thread_count};
+use crate::report::Report;
+use crate::strategy::Catalog;
+use crate::text::quoted;
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// Games to play, such as 5000, 1e6, 100k or 1M [default: 10000]
+    #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
+    #[arg(conflicts_with = "exhaustive", allow_negative_numbers = true)]
+    games: Option<u64>,
+
+    /// Play until every 95% interval is within X shots either way; --games caps it
+    #[arg(long, value_name = "X", value_parser = numbers::precision)]
+    #[arg(conflicts_with_all = ["exhaustive", "shard"], allow_negative_numbers = true)]
+    precision: Option<f64>,
+
+    /// Repeat each strategy that contains {NAME}, once for each value
+    #[arg(long, short = 'L', num_args = 2, value_names = ["NAME", "V1,V2"])]
+    parameter_list: Vec<String>,
+
+    /// Threads, up to 1024; 0 is one for each core. The result is the same for any number
+    #[arg(long, short = 'j', value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    threads: usize,
+
+    /// Add figures by cell and by shot number
+    #[arg(long)]
+    details: bool,
+
+    /// Write a row for each game to a .csv or .jsonl file
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+
+    /// Also keep the JSON result in this file, saved every few seconds
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Go on with the run in --output, or begin it if there is none
+    #[arg(long, requires = "output")]
+    resume: bool,
+
+    /// Play only part K of N, for `merge` to join
+    #[arg(long, value_name = "K/N", value_parser = numbers::shard)]
+    shard: Option<[u64; 2]>,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    fleets: FleetArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+
+    /// Score a failed game as every cell of the board, restart the bot, and go on
+    #[arg(long)]
+    keep_going: bool,
+}
+
+impl RunArgs {
+    pub fn run(
+        &self,
+        strategies: &[String],
+        least: usize,
+        format: ReportFormat,
+        catalog: &Catalog,
+    ) -> Outcome {
+        let threads = thread_count(self.threads).map_err(Exit::Usage)?;
+        self.check_files_differ()?;
+        let output = self.output.as_deref().map(OutputFile::open).transpose()?;
+        let earlier =
+            output.as_ref().map(|output| output.earlier_run(self.resume)).transpose()?.flatten();
+        let plan = Arc::new(self.plan(strategies, earlier.as_ref(), catalog)?);
+        if plan.contestants.len() < least {
+            return Err(Exit::usage("compare needs two or more strategies; use simulate for one"));
+        }
+        let blank = plan.blank_report(self.goal(&plan)?);
+        let base = earlier.map_or(Ok(blank.clone()), |earlier| self.resumable(earlier, &blank))?;
+        let log = self
+            .log
+            .as_deref()
+            .filter(|_| !base.complete)
+            .map(|path| LogFile::open(path, base.run.log.clone()));
+        let log = log.transpose()?;
+        let running = Running::start(Arc::clone(&plan), base, threads).map_err(Exit::Failed)?;
+        Watcher { args: self, plan: &plan, output, log }.see_through(running, format)
+    }
+
+    fn plan(
+        &self,
+        strategies: &[String],
+        earlier: Option<&Report>,
+        catalog: &Catalog,
+    ) -> Outcome<Plan> {
+        let rules = self.rules.rules()?;
+        let list = |[name, values]: &[String; 2]| ParameterList {
+            name: name.clone(),
+            values: values.split(',').map(|value| value.trim().to_owned()).collect(),
+        };
+        let lists: Vec<_> = self.parameter_list.as_chunks().0.iter().map(list).collect();
+        let contestants =
+            self.bots.lineup(catalog, &rules).all(strategies, &lists).map_err(Exit::usage)?;
+        let seed = match (self.fleets.seed, earlier) {
+            (Seed::Random, Some(earlier)) => earlier.seed,
+            (Seed::Random, None) if self.shard.is_some() => {
+                return Err(Exit::usage("shards must share a seed; give --seed a number"));
+            }
+            (seed, _) => seed.draw(),
+        };
+        let log = self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::Usage)?;
+        let (fleets, details, keep_going) =
+            (self.fleets.fleets(&rules)?, self.details, self.keep_going);
+        Ok(Plan { rules, fleets, seed, contestants, details, keep_going, log })
+    }
+
+    fn goal(&self, plan: &Plan) -> Outcome<Goal> {
+        let default = self.precision.is_none().then_some(Experiment::DEFAULT_GAMES);
+        let games = args::games_from(&plan.fleets, self.games)?.or(default);
+        Ok(Goal { games, precision: self.precision, shard: self.shard })
+    }
+
+    fn resumable(&self, earlier: Report, blank: &Report) -> Outcome<Report> {
+        let (run, first) = (&earlier.run, blank.run.share().start);
+        let shard =
+            |report: &Report| report.run.shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
+        let obstacle = if let Some(difference) = earlier.difference(blank) {
+            format!("it and this command differ in {difference}")
+        } else if run.shard != blank.run.shard {
+            format!(
+                "it and this command differ in --shard: {} and {}",
+                shard(&earlier),
+                shard(blank)
+            )
+        } else if !earlier.complete && run.log.is_some() != self.log.is_some() {
+            format!("it was begun {} --log", if run.log.is_some() { "with" } else { "without" })
+        } else if run.played.iter().any(|range| range[0] != first) {
+            "it is a merge with gaps".into()
+        } else {
+            return Ok(earlier);
+        };
+        let file = quoted(&self.output.as_deref().unwrap_or("".as_ref()).to_string_lossy());
+        Err(Exit::usage(format!(
+            "cannot resume {file}: {obstacle}; repeat its command, or use another --output"
+        )))
+    }
+
+    fn check_files_differ(&self) -> Outcome {
+        let named = [&self.fleets.boards, &self.output, &self.log].into_iter().flatten();
+        let paths: Vec<_> = named.map(|path| output::resolved(path)).collect();
+        match (1..paths.len()).any(|later| paths[..later].contains(&paths[later])) {
+            true => Err(Exit::usage("--boards, --output and --log must name different files")),
+            false => Ok(()),
+        }
+    }
+
+    /// What went wrong, with the command that shows it again.
+    fn explain(&self, error: &GameError, plan: &Plan) -> String {
+        let strategy = &plan.contestants[error.contestant].strategy;
+        let flags = self
+            .fleets
+            .flags(&plan.rules, plan.seed, error.game)
+            .into_iter()
+            .chain(self.bots.flags());
+        let replay = args::command_line(&["replay", "--strategy", strategy], flags);
+        format!("{}\nTo replay it:\n  {replay}", error.describe(plan))
+    }
+}

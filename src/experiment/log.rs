@@ -1,0 +1,146 @@
+//! The game log: one row for each game and strategy, as CSV or JSON Lines.
+
+use std::io::{BufRead, Write};
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::strategy::{Contestant, Failure};
+use crate::text::inert;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LogFormat {
+    Csv,
+    JsonLines,
+}
+
+/// A row as it is read back.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Row {
+    pub game: u64,
+    pub strategy: String,
+    pub layout: String,
+    pub moves: String,
+    pub failure: Option<String>,
+    pub rules: String,
+}
+
+impl LogFormat {
+    pub fn of(path: &Path) -> Result<Self, String> {
+        match path
+            .extension()
+            .map(|ending| ending.to_ascii_lowercase())
+            .as_ref()
+            .and_then(|e| e.to_str())
+        {
+            Some("csv") => Ok(Self::Csv),
+            Some("jsonl" | "ndjson") => Ok(Self::JsonLines),
+            _ => Err(format!("the log {} must end in .csv or .jsonl", path.display())),
+        }
+    }
+
+    pub fn header(self) -> &'static str {
+        match self {
+            Self::Csv => "game,strategy,shots,layout,moves,failure,rules\n",
+            Self::JsonLines => "",
+        }
+    }
+
+    /// Reads rows one at a time, since a log may be larger than memory.
+    pub fn rows<'a>(
+        self,
+        log: impl BufRead + 'a,
+    ) -> Box<dyn Iterator<Item = Result<Row, String>> + 'a> {
+        match self {
+            Self::Csv => {
+                let rows = csv::Reader::from_reader(log).into_deserialize();
+                Box::new(rows.map(|row| row.map_err(|error| error.to_string())))
+            }
+            Self::JsonLines => {
+                let rows = serde_json::Deserializer::from_reader(log).into_iter();
+                Box::new(rows.map(|row| row.map_err(|error| error.to_string())))
+            }
+        }
+    }
+
+    fn quote(self, text: &str) -> String {
+        match self {
+            Self::JsonLines => serde_json::Value::from(text).to_string(),
+            Self::Csv => {
+                let mut writer = csv::Writer::from_writer(Vec::new());
+                writer.write_record([inert(text)]).expect("memory takes any text");
+                let line = writer.into_inner().expect("memory takes any text");
+                String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
+            }
+        }
+    }
+}
+
+/// Writes rows from parts that are quoted once. Layouts and moves never need quoting.
+pub(super) struct RowWriter {
+    format: LogFormat,
+    names: Vec<String>,
+    rules: String,
+    /// The text of a miss and of a hit at each cell, as an index into `moves`.
+    first_move: Box<Grid<u16>>,
+    moves: Vec<String>,
+}
+
+impl RowWriter {
+    pub fn new(format: LogFormat, rules: &Rules, contestants: &[Contestant]) -> Self {
+        let (mut first_move, mut moves) = (Box::new(Grid::filled(0)), Vec::new());
+        for cell in rules.cells() {
+            first_move[cell] = moves.len() as u16;
+            moves.extend(
+                [Answer::Miss, Answer::Hit].map(|answer| Shot::new(cell, answer).to_string()),
+            );
+        }
+        let names = contestants.iter().map(|contestant| format.quote(&contestant.name)).collect();
+        Self { format, names, rules: format.quote(&rules.settings()), first_move, moves }
+    }
+
+    pub fn write(
+        &self,
+        log: &mut Vec<u8>,
+        game: u64,
+        contestant: usize,
+        shots: usize,
+        board: &Board,
+        failure: Option<Failure>,
+    ) {
+        let (name, rules, layout) =
+            (&self.names[contestant], &self.rules, Layout::new(board.ships()));
+        let (moves, failure) =
+            (self.moves(board.observation().shots()), failure.map(Failure::name));
+        let written = match self.format {
+            LogFormat::Csv => {
+                let failure = failure.unwrap_or_default();
+                writeln!(log, "{game},{name},{shots},{layout},{moves},{failure},{rules}")
+            }
+            LogFormat::JsonLines => {
+                let failure = serde_json::Value::from(failure);
+                writeln!(
+                    log,
+                    "{{\"game\":{game},\"strategy\":{name},\"shots\":{shots},\"layout\":\"{layout}\",\
+                     \"moves\":\"{moves}\",\"failure\":{failure},\"rules\":{rules}}}"
+                )
+            }
+        };
+        written.expect("memory takes any text");
+    }
+
+    fn moves(&self, shots: &[Shot]) -> String {
+        let mut text = String::with_capacity(10 * shots.len());
+        for shot in shots {
+            let index = usize::from(self.first_move[shot.cell()]) + usize::from(shot.is_hit());
+            match shot.is_sunk() {
+                true => text += &shot.to_string(),
+                false => text += &self.moves[index],
+            }
+            text.push(' ');
+        }
+        text.pop();
+        text
+    }
+}

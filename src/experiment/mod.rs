@@ -1,0 +1,16 @@
+//! Playing many games in parallel.
+
+mod builder;
+mod lineup;
+pub(crate) mod log;
+mod plan;
+mod pool;
+mod running;
+mod worker;
+
+pub use builder::{Experiment, ExperimentError};
+pub(crate) use lineup::{Lineup, ParameterList};
+pub(crate) use plan::{Goal, Plan};
+pub(crate) use pool::thread_count;
+pub(crate) use running::Running;
+pub(crate) use worker::GameError;

@@ -1,0 +1,76 @@
+//! What a run plays, and when it stops.
+
+use super::log::LogFormat;
+use crate::board::Rules;
+use crate::game::Fleets;
+use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
+use crate::stats::{Distribution, Tally};
+use crate::strategy::Contestant;
+
+/// Everything that decides a game and what is kept of it. Threads share one.
+pub(crate) struct Plan {
+    pub rules: Rules,
+    pub fleets: Fleets,
+    pub seed: u64,
+    pub contestants: Vec<Contestant>,
+    pub details: bool,
+    pub keep_going: bool,
+    pub log: Option<LogFormat>,
+}
+
+/// Which games a run plays.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Goal {
+    pub games: Option<u64>,
+    pub precision: Option<f64>,
+    pub shard: Option<[u64; 2]>,
+}
+
+impl Plan {
+    pub(super) fn blank_tally(&self) -> Tally {
+        Tally::new(self.contestants.len(), self.rules.area(), self.details)
+    }
+
+    /// The result document before any game is played.
+    pub fn blank_report(&self, Goal { games, precision, shard }: Goal) -> Report {
+        let (played, stopped, boards) = (Vec::new(), Stop::Unfinished, self.fleets.hash());
+        let mut report = Report {
+            schema: SCHEMA,
+            version: String::new(),
+            rules: (&self.rules).into(),
+            placer: self.fleets.name().into(),
+            seed: self.seed,
+            complete: false,
+            run: Run { games, played, stopped, precision, shard, boards, log: None },
+            results: Vec::new(),
+            comparisons: Vec::new(),
+            timing: Timing::default(),
+        };
+        let identity = |contestant: &Contestant| Identity {
+            name: contestant.name.clone(),
+            strategy: contestant.strategy.clone(),
+            revision: contestant.entry.revision,
+            parameters: contestant.parameters.clone(),
+            deterministic: contestant.entry.deterministic,
+        };
+        report.summarise(self.contestants.iter().map(identity).collect(), &self.blank_tally());
+        report
+    }
+}
+
+/// The first game count above `games` at which precision is checked: 1,000, then a tenth more each
+/// time. Fixed counts keep the stop independent of threads and of resuming.
+pub(super) fn next_check(games: u64) -> u64 {
+    let mut check = 1_000;
+    while check <= games {
+        check += check / 10;
+    }
+    check
+}
+
+/// The widest half-width of any 95% interval, for a mean or for a difference.
+pub(super) fn widest_margin(tally: &Tally) -> f64 {
+    let means = tally.scores.iter().map(|scores| Distribution::of_shots(&scores.histogram));
+    let all = means.chain(tally.differences.iter().map(|pair| Distribution::of_differences(pair)));
+    all.map(|each| each.estimate(false).map_or(f64::INFINITY, |e| e.margin(1))).fold(0.0, f64::max)
+}

@@ -1,0 +1,137 @@
+//! Threads that take batches of games, and hand the results back in game order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Plan;
+use super::plan::next_check;
+use super::worker::{Batch, Worker};
+
+const MAX_THREADS: usize = 1024;
+/// Batches grow until they take this long. Their size changes no result.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+const BATCH_LOG_BYTES: usize = 100_000;
+/// How far threads may run ahead of one slow game or a slow disk. It bounds memory.
+const BATCHES_AHEAD: usize = 100;
+
+/// The threads to use when `asked` for this many; 0 means one for each core.
+pub(crate) fn thread_count(asked: usize) -> Result<usize, String> {
+    match asked {
+        0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+        1..=MAX_THREADS => Ok(asked),
+        _ => Err(format!("the limit is {MAX_THREADS} threads; use 0 for one on each core")),
+    }
+}
+
+struct Queue {
+    games: Range<u64>,
+    /// How many more batches may begin before an earlier one is collected.
+    allowance: usize,
+}
+
+struct Shared {
+    plan: Arc<Plan>,
+    queue: Mutex<Queue>,
+    collected: Condvar,
+    stop: AtomicBool,
+    threads: usize,
+    ends_at_checks: bool,
+}
+
+pub(super) struct Pool {
+    shared: Arc<Shared>,
+    finished: Receiver<Batch>,
+    /// Batches that finished before their turn, by first game.
+    early: BTreeMap<u64, Batch>,
+}
+
+impl Pool {
+    /// With `ends_at_checks`, no batch runs past a count at which precision is checked.
+    pub fn start(
+        plan: Arc<Plan>,
+        games: Range<u64>,
+        threads: usize,
+        ends_at_checks: bool,
+    ) -> Result<Self, String> {
+        let queue = Mutex::new(Queue { games, allowance: BATCHES_AHEAD + 2 * threads });
+        let (collected, stop) = Default::default();
+        let shared = Arc::new(Shared { plan, queue, collected, stop, threads, ends_at_checks });
+        let (sender, finished) = mpsc::channel();
+        let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let workers =
+            workers.map_err(|e| format!("cannot start {threads} threads: {e}; use fewer"))?;
+        let theirs = Arc::clone(&shared);
+        workers.spawn_broadcast(move |_| theirs.work(&sender));
+        Ok(Self { shared, finished, early: BTreeMap::new() })
+    }
+
+    /// The batch that begins at `game`, if it is ready within `patience`.
+    pub fn collect(&mut self, game: u64, patience: Duration) -> Option<Batch> {
+        let deadline = Instant::now() + patience;
+        loop {
+            if let Some(batch) = self.early.remove(&game) {
+                self.shared.lock().allowance += 1;
+                self.shared.collected.notify_one();
+                return Some(batch);
+            }
+            let left = deadline.checked_duration_since(Instant::now())?;
+            let batch = self.finished.recv_timeout(left).ok()?;
+            self.early.insert(batch.games.start, batch);
+        }
+    }
+
+    /// Stops the threads, and waits up to `patience` for them to put their strategies away.
+    pub fn wind_down(&self, patience: Duration) {
+        let queue = self.shared.lock();
+        self.shared.stop.store(true, Ordering::Relaxed);
+        drop(queue);
+        self.shared.collected.notify_all();
+        let started = Instant::now();
+        while self.finished.recv_timeout(patience.saturating_sub(started.elapsed())).is_ok() {}
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.wind_down(Duration::ZERO);
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, finished: &Sender<Batch>) {
+        let (mut worker, mut size) = (Worker::new(&self.plan), 1);
+        while let Some(games) = self.take(size) {
+            let (started, taken) = (Instant::now(), games.end - games.start);
+            let batch = worker.play(games, &self.stop);
+            let is_small = started.elapsed() < BATCH_TIME && batch.log.len() < BATCH_LOG_BYTES;
+            size = if is_small { 2 * taken } else { taken - taken / 3 };
+            let is_fatal = batch.fatal.is_some();
+            if finished.send(batch).is_err() || is_fatal {
+                self.lock().games = 0..0;
+            }
+        }
+    }
+
+    fn take(&self, size: u64) -> Option<Range<u64>> {
+        let is_stopped = || self.stop.load(Ordering::Relaxed);
+        let waited = self.collected.wait_while(self.lock(), |q| q.allowance == 0 && !is_stopped());
+        let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
+        let Range { start, end } = queue.games;
+        if start >= end || is_stopped() {
+            return None;
+        }
+        let fair_share = (end - start).div_ceil(self.threads as u64);
+        let limit = if self.ends_at_checks { next_check(start) } else { end };
+        queue.games.start = (start + size.min(fair_share)).min(limit);
+        queue.allowance -= 1;
+        Some(start..queue.games.start)
+    }
+}

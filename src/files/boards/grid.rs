@@ -1,0 +1,223 @@
+//! Finds where each board lies among a run of rows.
+
+use super::row::{Row, Square};
+use super::{Boards, Problem, ships};
+use crate::board::Rules;
+
+/// The most empty rows between boards that a spreadsheet is taken to have.
+const MAX_GAP: usize = 3;
+
+/// The rows gathered so far, under their heading if they have one.
+#[derive(Default)]
+pub(super) struct Grids {
+    heading: Option<Row>,
+    rows: Vec<Row>,
+}
+
+impl Grids {
+    pub fn push(&mut self, row: Row, boards: &mut Boards<'_>) -> Result<(), Problem> {
+        let rules = boards.rules;
+        let is_whole = rules.height() > 1
+            && row.marks() > 0
+            && row.squares.len() >= rules.area().max(rules.width() + 3);
+        if is_whole && [row.squares.len(), row.written().len()].contains(&rules.area()) {
+            self.finish(boards)?;
+            let squares =
+                if row.squares.len() == rules.area() { &row.squares } else { row.written() };
+            return ships::add(squares, rules.width(), boards)
+                .map_err(|cause| Problem { line: row.line, cause });
+        }
+        // On a narrow board, 1 2 3 could be three ships side by side, unless it is indented.
+        if row.is_heading()
+            && (row.marks() > rules.fleet().len()
+                || (row.indent() > 0 && row.written().len() == rules.width()))
+        {
+            self.finish(boards)?;
+            self.heading = Some(row);
+        } else {
+            self.rows.push(row);
+        }
+        Ok(())
+    }
+
+    pub fn is_in_mid_board(&self, rules: &Rules) -> bool {
+        self.rows.len() < rules.height()
+            && self.rows.iter().any(|row| row.squares.len() >= rules.width() && !row.is_empty())
+    }
+
+    /// A blank line ends a grid, unless the grid is still short of rows.
+    pub fn pause(&mut self, boards: &mut Boards<'_>) -> Result<(), Problem> {
+        let rules = boards.rules;
+        let is_whole = self.rows.len() >= rules.height()
+            || self.rows.first().is_some_and(|row| {
+                row.squares.len() < rules.width() && !row.squares.contains(&Square::EMPTY)
+            });
+        if is_whole { self.finish(boards) } else { Ok(()) }
+    }
+
+    pub fn finish(&mut self, boards: &mut Boards<'_>) -> Result<(), Problem> {
+        let (mut heading, rules) = (self.heading.take(), boards.rules);
+        let mut rows = std::mem::take(&mut self.rows);
+        if rows.iter().all(Row::is_empty) {
+            let cause =
+                "these column labels have no grid under them; add it, or remove them".into();
+            return heading.map_or(Ok(()), |heading| Err(Problem { line: heading.line, cause }));
+        }
+        if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
+            heading = Some(rows.remove(0));
+        }
+        let is_labelled = strip_row_labels(&mut rows, heading.as_ref(), rules);
+        // Labels show where the board's left edge is.
+        let left =
+            heading.as_ref().map(Row::indent).filter(|_| !is_labelled).or(is_labelled.then_some(0));
+        let width = heading.as_ref().map(|heading| heading.written().len());
+        for top in tops(&rows, heading.is_some() || is_labelled, rules)? {
+            let board = &rows[top..(top + rules.height()).min(rows.len())];
+            let board = if top == 0
+                && rows.len() % rules.height() != 0
+                && rows.iter().all(|r| !r.is_empty())
+                && rows.len() < 2 * rules.height()
+            {
+                &rows[..]
+            } else {
+                board
+            };
+            add_board(board, left, width, boards)?;
+        }
+        Ok(())
+    }
+}
+
+/// Removes the label before each row, if every row has one, along with any empty rows.
+fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -> bool {
+    let written = || rows.iter().filter(|row| !row.is_empty());
+    let Some(first) = written().next() else { return false };
+    let (indent, start) = (first.indent(), first.written()[0]);
+    let is_in_sequence = written().enumerate().all(|(index, row)| {
+        let continues = |index| row.written()[0].continues(start, index);
+        row.indent() == indent && (continues(index) || continues(index % rules.height()))
+    });
+    // A short column of letters could be ships, unless there is room for it beside the board.
+    let width = heading.map_or(rules.width(), |heading| heading.written().len());
+    let has_room = written().any(|row| row.squares.len() > indent + width)
+        && written().count() >= rules.height();
+    let is_labelled = is_in_sequence && (has_room || written().count() > rules.fleet().len() + 1);
+    if is_labelled {
+        rows.retain(|row| !row.is_empty());
+        rows.iter_mut().for_each(|row| drop(row.squares.drain(..=indent)));
+    }
+    is_labelled
+}
+
+/// The first row of each board. Empty rows may be water or may lie between boards.
+fn tops(rows: &[Row], is_anchored: bool, rules: &Rules) -> Result<Vec<usize>, Problem> {
+    let height = rules.height();
+    let are_empty = |rows: &[Row]| rows.iter().all(Row::is_empty);
+    let holds_fleet =
+        |board: &[Row]| board.iter().map(Row::marks).sum::<usize>() == rules.ship_cells();
+    if rows.len() <= height || (is_anchored && are_empty(&rows[height..])) {
+        return Ok(vec![0]);
+    }
+    let is_regular = |&gap: &usize| {
+        (rows.len() + gap).is_multiple_of(height + gap)
+            && rows
+                .chunks(height + gap)
+                .all(|each| holds_fleet(&each[..height]) && are_empty(&each[height..]))
+    };
+    if let [gap] = (0..=MAX_GAP).filter(is_regular).collect::<Vec<_>>()[..] {
+        return Ok((0..rows.len()).step_by(height + gap).collect());
+    }
+    let (mut tops, mut next) = (Vec::new(), 0);
+    while let Some(first) = (next..rows.len()).find(|&index| !rows[index].is_empty()) {
+        let fits = |&top: &usize| {
+            rows.get(top..top + height).is_some_and(|board| {
+                let is_closed = rows.get(top + height).is_none_or(Row::is_empty);
+                holds_fleet(board) && (is_closed || !board.iter().any(Row::is_empty))
+            })
+        };
+        let earliest = next.max((first + 1).saturating_sub(height));
+        let top = match (earliest..=first).filter(fits).collect::<Vec<_>>()[..] {
+            [] => first,
+            [only] => only,
+            _ => {
+                return Err(uncertain(
+                    &rows[first],
+                    "the empty rows around it may be water or gaps",
+                ));
+            }
+        };
+        let is_sure =
+            fits(&top) || top == next || !rows[top..].iter().take(height).any(Row::is_empty);
+        if !is_sure {
+            return Err(uncertain(&rows[first], "its rows and ships do not make up whole boards"));
+        }
+        tops.push(top);
+        next = top + height;
+    }
+    Ok(tops)
+}
+
+/// `left` and `width` are those that the labels give.
+fn add_board(
+    rows: &[Row],
+    left: Option<usize>,
+    width: Option<usize>,
+    boards: &mut Boards<'_>,
+) -> Result<(), Problem> {
+    let rules = boards.rules;
+    let written = || rows.iter().filter(|row| !row.is_empty());
+    let first = written().map(Row::indent).min().unwrap_or(0);
+    let end = written().map(|row| row.indent() + row.written().len()).max().unwrap_or(0);
+    let extent = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
+    let draws_water =
+        written().any(|row| row.written().iter().any(|s| *s != Square::EMPTY && !s.is_mark()));
+
+    let wanted = rules.width();
+    let (left, width) = match left {
+        Some(left) if first < left => {
+            return Err(uncertain(&rows[0], "some cells lie left of its column labels"));
+        }
+        Some(left) if draws_water => (left, width.unwrap_or(0).max(end.saturating_sub(left))),
+        Some(left) => (left, width.unwrap_or(wanted.min(extent)).max(end.saturating_sub(left))),
+        None if extent == wanted => (0, wanted),
+        None if draws_water || end - first >= wanted => (first, end - first),
+        None if extent < wanted => (0, extent),
+        None if first == 0 => (0, wanted),
+        None if end == extent => (extent - wanted, wanted),
+        None => return Err(uncertain(&rows[0], "its rows have spare empty cells at both ends")),
+    };
+    // Where water is drawn, a short row has lost a cell, and nothing says which.
+    let is_short = |row: &&Row| {
+        row.squares.len() < left + width
+            && (draws_water
+                || row.squares.len() > 1
+                    && !row.squares.contains(&Square::EMPTY)
+                    && width != wanted)
+    };
+    if let Some(short) = written().find(is_short) {
+        let long = written()
+            .find(|row| row.squares.len() >= left + width)
+            .filter(|_| width > wanted && short.squares.len() == left + wanted);
+        let (row, expected) = long.map_or((short, width), |long| (long, wanted));
+        let cause = format!(
+            "this row has {} cells where {expected} are needed; correct it",
+            row.squares.len().saturating_sub(left)
+        );
+        return Err(Problem { line: row.line, cause });
+    }
+    let mut squares = Vec::with_capacity(width * rows.len());
+    for row in rows {
+        squares.extend(
+            (left..left + width).map(|at| row.squares.get(at).copied().unwrap_or(Square::EMPTY)),
+        );
+    }
+    ships::add(&squares, width, boards).map_err(|cause| Problem { line: rows[0].line, cause })
+}
+
+fn uncertain(row: &Row, why: &str) -> Problem {
+    let fix = "write its water as '.', or label its rows and columns";
+    Problem {
+        line: row.line,
+        cause: format!("the position of this grid is uncertain: {why}; {fix}"),
+    }
+}

@@ -1,0 +1,144 @@
+//! Boards in JSON and JSON Lines.
+//!
+//! A board is a layout or a whole grid in a string, a list of ships, a list of rows, or an object
+//! that holds one of those. A file is boards, lists of boards, or objects that hold such a list.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+
+use super::grid::Grids;
+use super::row::{Row, Square};
+use super::text::{Line, classify};
+use super::{Boards, Problem, is_comment};
+use crate::board::{Layout, Ship};
+use crate::text::{joined, quoted};
+
+/// The keys under which an object may hold its boards, in the order tried.
+const KEYS: [&str; 7] = ["layouts", "boards", "layout", "board", "grid", "ships", "fleet"];
+const MAX_DEPTH: usize = 8;
+
+/// Where the JSON begins, if it does so after no more than comments and a title.
+pub(super) fn start(content: &str) -> Option<usize> {
+    let lines =
+        content.split_inclusive('\n').filter(|line| !line.trim().is_empty() && !is_comment(line));
+    let opens = |line: &&str| {
+        let rest = line.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    let mut first_two = lines.take(2).take_while(|line| line.parse::<Layout>().is_err());
+    first_two.find(opens).map(|line| offset(content, line))
+}
+
+pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Result<(), Problem> {
+    // Titles and comments become empty lines, which keeps the numbering.
+    let mut json = "\n".repeat(content[..start].matches('\n').count());
+    json.extend(
+        content[start..]
+            .split_inclusive('\n')
+            .map(|line| if line.trim_start().starts_with(['#', '/']) { "\n" } else { line }),
+    );
+    for value in serde_json::Deserializer::from_str(&json).into_iter::<&RawValue>() {
+        let value = value.map_err(|error| Problem {
+            line: error.line(),
+            cause: format!("bad JSON: {error}; correct it"),
+        })?;
+        add(value, 0, boards).map_err(|(value, cause)| Problem {
+            line: json[..offset(&json, value.get())].matches('\n').count() + 1,
+            cause,
+        })?;
+    }
+    Ok(())
+}
+
+/// Where `part`, a slice of `whole`, begins.
+fn offset(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+fn add<'a>(
+    value: &'a RawValue,
+    depth: usize,
+    boards: &mut Boards<'_>,
+) -> Result<(), (&'a RawValue, String)> {
+    let here = |cause| (value, cause);
+    let not_a_board = || {
+        here(format!(
+            "{} is not a board; write a layout in quotes, or a list of rows",
+            quoted(value.get())
+        ))
+    };
+    if let Some(text) = string(value) {
+        return match classify(&text, 0, boards.rules) {
+            _ if text.trim().contains('\n') => {
+                super::text::read(&text, boards).map_err(|p| here(p.cause))
+            }
+            Ok(Line::Layout(layout)) => boards.add(&layout).map_err(here),
+            Ok(Line::Row(row)) if !row.is_empty() => add_rows(vec![row], boards).map_err(here),
+            Ok(_) => Err(not_a_board()),
+            Err(cause) => Err(here(cause)),
+        };
+    }
+    if depth == MAX_DEPTH {
+        return Err(not_a_board());
+    }
+    if value.get().starts_with('{') {
+        let object: BTreeMap<Cow<'_, str>, &RawValue> =
+            serde_json::from_str(value.get()).map_err(|_| not_a_board())?;
+        let under = |key: &&str| object.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
+        let missing = || here(format!("this object has none of the keys {}", joined(KEYS, ", ")));
+        return add(KEYS.iter().find_map(under).ok_or_else(missing)?.1, depth + 1, boards);
+    }
+    let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
+    let ships: Option<Vec<Ship>> = items.iter().map(|item| string(item)?.parse().ok()).collect();
+    if let Some(ships) = ships.filter(|_| boards.rules.fleet().len() > 1) {
+        return boards.add(&Layout::new(ships)).map_err(here);
+    }
+    let whole_board = || squares(value).map(|squares| vec![Row { line: 0, squares }]);
+    match items
+        .iter()
+        .map(|item| row(item, boards))
+        .collect::<Option<Vec<Row>>>()
+        .or_else(whole_board)
+    {
+        Some(rows) => add_rows(rows, boards).map_err(here),
+        None => items.into_iter().try_for_each(|item| add(item, depth + 1, boards)),
+    }
+}
+
+/// The value as one row of a grid, which a whole board is not.
+fn row(value: &RawValue, boards: &Boards<'_>) -> Option<Row> {
+    let row = match string(value).map(|text| classify(&text, 0, boards.rules)) {
+        Some(Ok(Line::Row(row))) if row.squares.len() > 1 || boards.rules.width() == 1 => row,
+        Some(_) => return None,
+        None => Row { line: 0, squares: squares(value)? },
+    };
+    (row.squares.len() != boards.rules.area()).then_some(row)
+}
+
+fn squares(value: &RawValue) -> Option<Vec<Square>> {
+    // Unlike a spreadsheet's empty cell, an empty item is never padding.
+    let square = |item: &RawValue| match item.get() {
+        "null" | "false" | "\"\"" | "\" \"" => Square::parse("."),
+        "true" => Square::parse("1"),
+        text if text.starts_with(['[', '{']) => None,
+        text => Square::parse(text),
+    };
+    list(value)?.into_iter().map(square).collect()
+}
+
+fn add_rows(rows: Vec<Row>, boards: &mut Boards<'_>) -> Result<(), String> {
+    let (mut grids, before) = (Grids::default(), boards.ships.len());
+    let pushed = rows.into_iter().try_for_each(|row| grids.push(row, boards));
+    pushed.and_then(|()| grids.finish(boards)).map_err(|problem| problem.cause)?;
+    if boards.ships.len() > before { Ok(()) } else { Err("this grid is empty; correct it".into()) }
+}
+
+fn string(value: &RawValue) -> Option<String> {
+    value.get().starts_with('"').then(|| serde_json::from_str(value.get()).ok())?
+}
+
+fn list(value: &RawValue) -> Option<Vec<&RawValue>> {
+    value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
+}

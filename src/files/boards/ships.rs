@@ -1,0 +1,146 @@
+//! Splits a grid's marks into ships.
+
+use super::Boards;
+use super::row::Square;
+use crate::board::{Cell, Direction, Layout, MAX_SIDE, Rules, Ship};
+use crate::inference::{OutOfWork, Work};
+
+/// The most ships that the search for a split tries.
+const SEARCH_LIMIT: u64 = 1_000_000;
+
+/// Adds the board whose squares these are, in reading order.
+pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> Result<(), String> {
+    let (rules, height) = (boards.rules, squares.len() / width.max(1));
+    let has_size = (width, height) == (rules.width(), rules.height());
+    let size = || {
+        format!(
+            "this grid is {width}x{height}, but the board is {}x{}",
+            rules.width(),
+            rules.height()
+        )
+    };
+    if width > MAX_SIDE || height > MAX_SIDE {
+        return Err(format!("{}; correct it", size()));
+    }
+    let mut marks = Vec::with_capacity(rules.ship_cells());
+    for (row, squares) in squares.chunks(width.max(1)).enumerate() {
+        let marked = squares.iter().enumerate().filter(|(_, square)| square.is_mark());
+        marks.extend(marked.map(|(column, &square)| (Cell::at(row, column), square)));
+    }
+    if has_size {
+        let by_mark = one_ship_a_mark(&marks).filter(|ships| ships.len() == rules.fleet().len());
+        if let Some(ships) =
+            by_mark.map_or_else(|| only_split(&marks, rules), |ships| Ok(Some(ships)))?
+        {
+            return boards.add(&Layout::new(ships));
+        }
+    }
+    match (straight_groups(&marks), has_size) {
+        (Ok(ships), true) if ships.is_empty() => Err("this grid has no ships; correct it".into()),
+        (Ok(ships), true) => boards.add(&Layout::new(ships)),
+        (Ok(ships), false) => {
+            Err(format!("{}; {}", size(), rules.fix_for(&ships, (width, height))))
+        }
+        (Err(bent), true) => Err(format!(
+            "the marks around {bent} do not split into the ships of the fleet; give each ship its own letter, or check --fleet"
+        )),
+        (Err(_), false) => Err(format!("{}; correct it, or use --size {width}x{height}", size())),
+    }
+}
+
+/// The ships, if the cells of each mark form one straight line.
+fn one_ship_a_mark(marks: &[(Cell, Square)]) -> Option<Vec<Ship>> {
+    let (mut index_of, mut ships) = ([u8::MAX; 256], Vec::<Ship>::with_capacity(8));
+    for &(cell, square) in marks {
+        match ships.get_mut(usize::from(index_of[square.code()])) {
+            Some(ship) => {
+                let longer = Ship::between(ship.start(), cell)?;
+                let is_in_line = ship.length() == 1 || longer.direction() == ship.direction();
+                *ship = (is_in_line && longer.length() == ship.length() + 1).then_some(longer)?;
+            }
+            None => {
+                index_of[square.code()] = ships.len() as u8;
+                ships.push(Ship::single(cell));
+            }
+        }
+    }
+    Some(ships)
+}
+
+/// Each connected group of one mark as a ship, or a cell of a group that is not straight.
+fn straight_groups(marks: &[(Cell, Square)]) -> Result<Vec<Ship>, Cell> {
+    let mut ships: Vec<(Ship, Square)> = Vec::new();
+    for &(cell, square) in marks {
+        let mut beside = ships
+            .iter_mut()
+            .filter(|(ship, mark)| *mark == square && ship.lies_against(Ship::single(cell)));
+        match (beside.next(), beside.next()) {
+            (None, _) => ships.push((Ship::single(cell), square)),
+            (Some((ship, _)), None) => {
+                let longer = Ship::between(ship.start(), cell);
+                *ship = longer
+                    .filter(|longer| {
+                        longer.length() == ship.length() + 1
+                            && longer.overlaps(Ship::single(ship.end()))
+                    })
+                    .ok_or(cell)?;
+            }
+            _ => return Err(cell),
+        }
+    }
+    Ok(ships.into_iter().map(|(ship, _)| ship).collect())
+}
+
+/// The one way to cover the marks with the fleet, each ship on cells of one mark, if there is any.
+fn only_split(marks: &[(Cell, Square)], rules: &Rules) -> Result<Option<Vec<Ship>>, String> {
+    let mut splitter = Splitter { rules, marks, ships: Vec::new(), splits: Vec::new() };
+    let fix = "give each ship its own letter or digit";
+    if marks.len() == rules.ship_cells() && splitter.extend(0, &mut Work(SEARCH_LIMIT)).is_err() {
+        return Err(format!("this grid is too crowded to split into ships; {fix}"));
+    }
+    match &splitter.splits[..] {
+        [one, other, ..] => {
+            let (one, other) = (Layout::new(&one[..]), Layout::new(&other[..]));
+            Err(format!("this grid is ambiguous: it could be {one} or {other}; {fix}"))
+        }
+        _ => Ok(splitter.splits.pop()),
+    }
+}
+
+struct Splitter<'a> {
+    rules: &'a Rules,
+    /// In reading order.
+    marks: &'a [(Cell, Square)],
+    ships: Vec<Ship>,
+    splits: Vec<Vec<Ship>>,
+}
+
+impl Splitter<'_> {
+    /// The first uncovered mark must begin a ship. Stops at the second split.
+    fn extend(&mut self, from: usize, work: &mut Work) -> Result<(), OutOfWork> {
+        let (rules, marks) = (self.rules, self.marks);
+        let is_free = |&index: &usize| {
+            !self.ships.iter().any(|ship| ship.overlaps(Ship::single(marks[index].0)))
+        };
+        let Some(index) = (from..marks.len()).find(is_free) else {
+            self.splits.push(self.ships.clone());
+            return Ok(());
+        };
+        let (start, mark) = marks[index];
+        let has_mark =
+            |cell| marks.binary_search_by_key(&cell, |m| m.0).is_ok_and(|at| marks[at].1 == mark);
+        for direction in Direction::BOTH {
+            let run = (1..).take_while(|&steps| has_mark(start.step(direction, steps))).count() + 1;
+            let shortest = if direction == Direction::Across { 1 } else { 2 };
+            for ship in (shortest..=run).filter_map(|length| Ship::new(start, length, direction)) {
+                work.spend(1)?;
+                if self.splits.len() < 2 && rules.admit(ship, &self.ships).is_ok() {
+                    self.ships.push(ship);
+                    self.extend(index + 1, work)?;
+                    self.ships.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+}

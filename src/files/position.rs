@@ -1,0 +1,105 @@
+//! Positions: shots in the order fired.
+
+use crate::board::{Announce, Answer, Cell, NotationError, Observation, Shot, ShotError};
+use crate::text::{is_separator, joined};
+
+/// Adds the shots in `text`. An error comes with its line, from 1.
+pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), (usize, String)> {
+    for (number, line) in (1..).zip(text.lines()) {
+        let shots = read_shots(line)
+            .map_err(|error| (number, format!("{error}. Begin a title or a comment with #")))?;
+        shots.into_iter().try_for_each(|shot| add_shot(shot, seen)).map_err(|why| (number, why))?;
+    }
+    Ok(())
+}
+
+/// The shots on one line. The `=` may have spaces around it, or be left out, as between columns.
+pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
+    let line = line.split('#').next().unwrap_or_default();
+    let mut words = line.split(is_separator).filter(|word| !word.is_empty()).peekable();
+    let mut shots = Vec::new();
+    while let Some(word) = words.next() {
+        let mut shot = word.to_owned();
+        if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
+            shot += rest;
+        }
+        let is_answer = |next: &&str| next.parse::<Answer>().is_ok();
+        if (shot.ends_with('=') || shot.parse::<Cell>().is_ok())
+            && let Some(answer) = words.next_if(is_answer)
+        {
+            shot = format!("{}={answer}", shot.trim_end_matches('='));
+        }
+        shots.push(shot.parse()?);
+    }
+    Ok(shots)
+}
+
+/// Adds a shot, unless the rules could never give it.
+pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), String> {
+    let (rules, number) = (seen.rules(), seen.shots().len() + 1);
+    let refuse = |why: String| Err(format!("shot {number} ({shot}): {why}"));
+    let level = match shot.answer() {
+        Answer::Miss | Answer::Hit => rules.announce(),
+        Answer::Sunk => Announce::Sunk,
+        Answer::SunkLength(_) => Announce::Length,
+        Answer::SunkShip(_) => Announce::Cells,
+    };
+    if level != rules.announce() {
+        let form = ["hit", "sunk", "sunk:3", "sunk:F6-F8"][rules.announce() as usize];
+        return refuse(format!(
+            "with --announce {} a sinking reads like '{form}'; write it so, or use --announce {level}",
+            rules.announce()
+        ));
+    }
+    if let Some(length) =
+        shot.answer().sunk_length().filter(|length| !rules.fleet().contains(length))
+    {
+        let fleet = joined(rules.fleet(), ",");
+        return refuse(format!(
+            "the fleet {fleet} has no ship of length {length}; correct it or --fleet"
+        ));
+    }
+    let last = rules.last_cell();
+    seen.record(shot).or_else(|error| match error {
+        ShotError::OffBoard(_) => {
+            refuse(format!("{error}, which ends at {last}; correct it or --size"))
+        }
+        ShotError::Repeated(_) => refuse(format!("{error}; give each cell once")),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Rules;
+
+    fn read(text: &str) -> Result<String, (usize, String)> {
+        let mut seen = Observation::new(&Rules::default());
+        read_position(text, &mut seen).map(|()| joined(seen.shots(), " "))
+    }
+
+    #[test]
+    fn separators_case_and_comments_change_nothing() {
+        for text in [
+            "e5=MISS,f6=Hit;F7=sunk",
+            "# a game\n\nE5=miss # first, F1=hit\n\tF6 = hit\nF7= sunk",
+            "\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
+        ] {
+            assert_eq!(read(text).unwrap(), "E5=miss F6=hit F7=sunk");
+        }
+    }
+
+    #[test]
+    fn faults_are_named_with_their_line() {
+        for (text, line, words) in [
+            ("E5=miss\nE5=hit", 2, "shot 2 (E5=hit): E5 was already shot"),
+            ("E5=sunk:3", 1, "use --announce length"),
+            ("K1=miss", 1, "K1 is off the board"),
+            ("E5=miss\nF6 F7=hit", 2, "'F6' is not a shot"),
+            ("E 5=miss", 1, "'E' is not a shot"),
+        ] {
+            let (number, message) = read(text).unwrap_err();
+            assert!(number == line && message.contains(words), "{text}: {number}: {message}");
+        }
+    }
+}

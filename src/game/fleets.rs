@@ -1,0 +1,114 @@
+//! The fleet of each game of a run.
+
+use sha2::{Digest, Sha256};
+
+use super::Placer;
+use super::samplers::Sampler;
+use crate::board::{Cell, Layout, MAX_SHIPS, Observation, Rules, RulesError, Ship};
+use crate::inference::{Census, Counter};
+use crate::rng::{Purpose, Rng};
+use crate::text::{grouped, hexadecimal};
+
+/// The most layouts that an exhaustive run plays.
+const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
+
+pub(crate) struct Fleets {
+    ships: usize,
+    source: Source,
+}
+
+enum Source {
+    Drawn {
+        placer: Placer,
+        sampler: Box<dyn Sampler>,
+    },
+    Every(Census),
+    /// The layouts of a file, end to end.
+    Stored(Vec<Ship>),
+}
+
+impl Fleets {
+    pub fn drawn(rules: &Rules, placer: Placer) -> Result<Self, RulesError> {
+        Ok(Self::from(rules, Source::Drawn { placer, sampler: placer.sampler(rules)? }))
+    }
+
+    /// Every layout once.
+    pub fn exhaustive(rules: &Rules) -> Result<Self, RulesError> {
+        let refuse = |why: &str| {
+            let limit = grouped(MAX_EXHAUSTIVE);
+            RulesError(format!(
+                "--exhaustive plays at most {limit} layouts, and {why}; use --games to play a \
+                 sample, or a smaller --size or --fleet"
+            ))
+        };
+        let empty = Observation::new(rules);
+        let too_many = "these rules have too many to number";
+        let counts = Counter::new(rules, Counter::PER_SHOT).count(&empty);
+        match counts.map_err(|_| refuse(too_many))?.layouts {
+            0 => Err(RulesError(crate::OddsError::NoLayout.to_string())),
+            1..=MAX_EXHAUSTIVE => {
+                let census = Census::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
+                Ok(Self::from(rules, Source::Every(census)))
+            }
+            layouts => Err(refuse(&format!("these rules have {}", grouped(layouts)))),
+        }
+    }
+
+    /// Legal layouts, given end to end.
+    pub fn stored(rules: &Rules, ships: Vec<Ship>) -> Self {
+        Self::from(rules, Source::Stored(ships))
+    }
+
+    fn from(rules: &Rules, source: Source) -> Self {
+        Self { ships: rules.fleet().len(), source }
+    }
+
+    /// The number of games, unless there is no end to them.
+    pub fn games(&self) -> Option<u64> {
+        match &self.source {
+            Source::Drawn { .. } => None,
+            Source::Every(census) => Some(census.layouts() as u64),
+            Source::Stored(ships) => Some((ships.len() / self.ships) as u64),
+        }
+    }
+
+    /// The `placer` of the result document.
+    pub fn name(&self) -> &'static str {
+        match self.source {
+            Source::Drawn { placer, .. } => placer.name(),
+            Source::Every(_) => "exhaustive",
+            Source::Stored(_) => "boards",
+        }
+    }
+
+    /// Identifies stored layouts, however their file was spelt.
+    pub fn hash(&self) -> Option<String> {
+        let Source::Stored(ships) = &self.source else { return None };
+        let mut hasher = Sha256::new();
+        for (start, end) in ships.iter().map(|ship| (ship.start(), ship.end())) {
+            hasher.update([start.row(), start.column(), end.row(), end.column()].map(|n| n as u8));
+        }
+        Some(hexadecimal(&hasher.finalize()))
+    }
+
+    /// Lends the ships of a game, which must be below [`games`](Self::games), to `use_ships`.
+    #[inline]
+    pub fn with<T>(&self, seed: u64, game: u64, use_ships: impl FnOnce(&[Ship]) -> T) -> T {
+        let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..self.ships];
+        match &self.source {
+            Source::Drawn { sampler, .. } => {
+                let mut rng = Rng::stream(seed, game, Purpose::Fleet);
+                while !sampler.attempt(&mut rng, ships) {}
+            }
+            Source::Every(census) => census.layout(game.into(), ships),
+            Source::Stored(all) => {
+                ships.copy_from_slice(&all[game as usize * self.ships..][..self.ships])
+            }
+        }
+        use_ships(ships)
+    }
+
+    pub fn layout(&self, seed: u64, game: u64) -> Layout {
+        self.with(seed, game, |ships| Layout::new(ships))
+    }
+}

@@ -1,0 +1,152 @@
+//! The placers, and which sampler serves each for a set of rules.
+//!
+//! The choice of sampler decides the fleet that a seed gives, so every number here is frozen.
+
+use std::fmt;
+
+use super::samplers::{self, Clustered, Sampler, succeeds};
+use crate::board::{Cell, Observation, Rules, RulesError, Ship};
+use crate::inference::{Census, Frame};
+use crate::text::joined;
+
+/// How the hidden fleets are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Placer {
+    /// Every legal layout is equally likely.
+    #[default]
+    Uniform,
+    /// The textbook way: longest ship first, each retried until it fits. It is not uniform.
+    Sequential,
+    /// Uniform over the layouts in which every ship has a cell on the rim.
+    Edges,
+    /// Uniform over the layouts in which no two ships touch.
+    Spread,
+    /// Uniform over the layouts in which every ship lies against another's side.
+    Clustered,
+}
+
+impl Placer {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Uniform, Self::Sequential, Self::Edges, Self::Spread, Self::Clustered];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Uniform => "uniform",
+            Self::Sequential => "sequential",
+            Self::Edges => "edges",
+            Self::Spread => "spread",
+            Self::Clustered => "clustered",
+        }
+    }
+
+    pub(super) fn sampler(self, rules: &Rules) -> Result<Box<dyn Sampler>, RulesError> {
+        let corner = rules.last_cell();
+        let is_on_rim = |cell: Cell| {
+            [0, corner.row()].contains(&cell.row()) || [0, corner.column()].contains(&cell.column())
+        };
+        let sampler = match self {
+            Self::Uniform => uniform(rules, &|_| true),
+            Self::Sequential => sequential(rules),
+            Self::Edges => uniform(rules, &|ship| ship.cells().any(is_on_rim)),
+            Self::Spread => uniform(&rules.clone().with_touch(false), &|_| true),
+            Self::Clustered => clustered(rules),
+        };
+        sampler.map_err(|trouble| self.explain(trouble, rules))
+    }
+
+    fn explain(self, trouble: Trouble, rules: &Rules) -> RulesError {
+        let fleet = format!("the fleet {}", joined(rules.fleet(), ","));
+        let touch = if rules.touch() { "" } else { " without touching" };
+        let placer =
+            if self == Self::Uniform { String::new() } else { format!(" with --placer {self}") };
+        let board = format!("on {}x{}{touch}{placer}", rules.width(), rules.height());
+        let fix = "use a larger --size or a smaller --fleet";
+        RulesError(match trouble {
+            Trouble::CannotFit => format!("{fleet} cannot fit {board}; {fix}"),
+            Trouble::TooCrowded => {
+                let other = if self == Self::Uniform { Self::Sequential } else { Self::Uniform };
+                format!(
+                    "{fleet} fits, but is too crowded to sample {board}; {fix}, or --placer {other}"
+                )
+            }
+            Trouble::Undecided => {
+                format!("{fleet} is too crowded to decide whether it fits {board}; {fix}")
+            }
+            Trouble::NeverClusters => "--placer clustered needs two or more ships that may touch; \
+                                       use --touch, a larger --fleet or another placer"
+                .into(),
+            Trouble::RarelyClusters => format!(
+                "{fleet} clusters too rarely to sample {board}; use a smaller --size or another placer"
+            ),
+        })
+    }
+}
+
+impl fmt::Display for Placer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+enum Trouble {
+    CannotFit,
+    TooCrowded,
+    Undecided,
+    NeverClusters,
+    RarelyClusters,
+}
+
+type Choice = Result<Box<dyn Sampler>, Trouble>;
+
+/// Rejection where it is quick, else a census, else rejection where it is bearable.
+fn uniform(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Choice {
+    let rejection = samplers::rejection(rules, allowed);
+    if succeeds(&*rejection, rules, 20, 10_000) {
+        return Ok(rejection);
+    }
+    match census(rules, allowed)? {
+        Some(census) => Ok(Box::new(census)),
+        None if succeeds(&*rejection, rules, 10, 2_000_000) => Ok(rejection),
+        None => {
+            let is_unrestricted = rules.cells().all(|cell| allowed(Ship::single(cell)));
+            match is_unrestricted && succeeds(&*samplers::sequential(rules), rules, 1, 1_000) {
+                true => Err(Trouble::TooCrowded),
+                false => Err(Trouble::Undecided),
+            }
+        }
+    }
+}
+
+fn sequential(rules: &Rules) -> Choice {
+    let sequential = samplers::sequential(rules);
+    // An attempt takes time in proportion to the board and the fleet.
+    let attempts = 50_000_000 / (rules.area() * rules.fleet().len()).max(1_000);
+    if succeeds(&*sequential, rules, 3, attempts) {
+        return Ok(sequential);
+    }
+    Err(census(rules, &|_| true)?.map_or(Trouble::Undecided, |_| Trouble::TooCrowded))
+}
+
+fn clustered(rules: &Rules) -> Choice {
+    if !rules.touch() || rules.fleet().len() < 2 {
+        return Err(Trouble::NeverClusters);
+    }
+    let clustered = Clustered(uniform(rules, &|_| true)?);
+    match succeeds(&clustered, rules, 5, 200_000) {
+        true => Ok(Box::new(clustered)),
+        false => Err(Trouble::RarelyClusters),
+    }
+}
+
+/// `None` if the census is beyond its limits.
+fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<Census>, Trouble> {
+    let frame = Frame::new(rules);
+    if rules.fleet().iter().map(|&length| frame.claim_area(length)).sum::<usize>() > frame.places {
+        return Err(Trouble::CannotFit);
+    }
+    match Census::new(&Observation::new(rules), allowed) {
+        Ok(census) if census.layouts() == 0 => Err(Trouble::CannotFit),
+        census => Ok(census.ok()),
+    }
+}

@@ -1,0 +1,106 @@
+//! Ways to try for a random layout. Each draws from the generator in a way that must never change.
+
+use crate::board::{Rules, Ship};
+use crate::inference::{Bits, Census, Frame};
+use crate::rng::{Purpose, Rng};
+
+pub(super) trait Sampler: Send + Sync {
+    /// Tries once to fill `ships` with a layout.
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool;
+}
+
+/// Whether a sampler succeeds `needed` times within `attempts`, on a stream that no seed changes.
+pub(super) fn succeeds(
+    sampler: &dyn Sampler,
+    rules: &Rules,
+    needed: usize,
+    attempts: usize,
+) -> bool {
+    let mut rng = Rng::stream(0, 0, Purpose::Pilot);
+    let mut ships = vec![Ship::single(rules.last_cell()); rules.fleet().len()];
+    (0..attempts).filter(|_| sampler.attempt(&mut rng, &mut ships)).nth(needed - 1).is_some()
+}
+
+/// Each ship's places, with what it claims there.
+struct Places<const WORDS: usize>(Vec<Vec<(Bits<WORDS>, Ship)>>);
+
+impl<const WORDS: usize> Places<WORDS> {
+    fn new(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Self {
+        let frame = Frame::new(rules);
+        let places = |&length: &usize| {
+            let ships = rules.placements(length).filter(|&ship| allowed(ship));
+            ships.map(|ship| (frame.claim(ship), ship)).collect()
+        };
+        Self(rules.fleet().iter().map(places).collect())
+    }
+}
+
+/// Places every ship at random and gives up at the first clash, so all layouts are equally likely.
+struct Rejection<const WORDS: usize>(Places<WORDS>);
+
+pub(super) fn rejection(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Box<dyn Sampler> {
+    match Frame::new(rules).places {
+        0..=128 => Box::new(Rejection(Places::<1>::new(rules, allowed))),
+        _ => Box::new(Rejection(Places::<6>::new(rules, allowed))),
+    }
+}
+
+impl<const WORDS: usize> Sampler for Rejection<WORDS> {
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
+        let mut taken = Bits::EMPTY;
+        for (slot, places) in ships.iter_mut().zip(&self.0.0) {
+            match rng.choose(places) {
+                Some(&(claim, ship)) if !claim.meets(taken) => {
+                    (taken, *slot) = (taken | claim, ship)
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+}
+
+/// Retries each ship until it fits, and gives up only when one has no place left.
+struct Sequential<const WORDS: usize>(Places<WORDS>);
+
+/// After this many tries it lists the places that fit, which gives the same odds and must end.
+const BLIND_TRIES: usize = 16;
+
+pub(super) fn sequential(rules: &Rules) -> Box<dyn Sampler> {
+    match Frame::new(rules).places {
+        0..=128 => Box::new(Sequential(Places::<1>::new(rules, &|_| true))),
+        _ => Box::new(Sequential(Places::<6>::new(rules, &|_| true))),
+    }
+}
+
+impl<const WORDS: usize> Sampler for Sequential<WORDS> {
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
+        let mut taken = Bits::EMPTY;
+        for (slot, places) in ships.iter_mut().zip(&self.0.0) {
+            let fits = |(claim, _): &&(Bits<WORDS>, Ship)| !claim.meets(taken);
+            let lucky = (0..BLIND_TRIES).find_map(|_| rng.choose(places).filter(fits));
+            let listed = || rng.choose(&places.iter().filter(fits).collect::<Vec<_>>()).copied();
+            let Some(&(claim, ship)) = lucky.or_else(listed) else { return false };
+            (taken, *slot) = (taken | claim, ship);
+        }
+        true
+    }
+}
+
+/// Draws a layout's number. The census must hold a layout.
+impl Sampler for Census {
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
+        self.layout(rng.below_wide(self.layouts()), ships);
+        true
+    }
+}
+
+/// Keeps the layouts in which every ship lies against another.
+pub(super) struct Clustered(pub Box<dyn Sampler>);
+
+impl Sampler for Clustered {
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
+        self.0.attempt(rng, ships)
+            && ships.iter().all(|ship| ships.iter().any(|&other| ship.lies_against(other)))
+    }
+}

@@ -1,0 +1,101 @@
+//! Every place for every ship of a fleet, as bits.
+
+use super::{Bits, Frame};
+use crate::board::{Cell, Direction, Rules, Ship};
+
+/// A ship at one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Berth<const WORDS: usize> {
+    pub ship: Ship,
+    /// Its length's index in [`Berths::kinds`].
+    pub kind: usize,
+    pub cells: Bits<WORDS>,
+    /// The cells that it denies to other ships.
+    pub zone: Bits<WORDS>,
+}
+
+/// Where ships of one length begin: those that run across, and those that run down.
+pub(crate) type Starts<const WORDS: usize> = [Bits<WORDS>; 2];
+
+/// The ships of one length.
+pub(crate) struct Kind<const WORDS: usize> {
+    pub length: usize,
+    pub ships: usize,
+    starts: Starts<WORDS>,
+    by_start: [Vec<Option<Berth<WORDS>>>; 2],
+}
+
+pub(crate) struct Berths<const WORDS: usize> {
+    pub frame: Frame,
+    pub board: Bits<WORDS>,
+    /// Longest first.
+    pub kinds: Vec<Kind<WORDS>>,
+}
+
+impl<const WORDS: usize> Berths<WORDS> {
+    pub fn new(rules: &Rules) -> Self {
+        let frame = Frame::new(rules);
+        let describe = |(kind, (length, ships))| {
+            let mut starts = [Bits::EMPTY; 2];
+            let mut by_start = [vec![None; frame.places], vec![None; frame.places]];
+            for ship in rules.placements(length) {
+                let (way, start) = (ship.direction() as usize, frame.place(ship.start()));
+                let cells = frame.set(ship.cells());
+                let around = ship.surroundings().filter(|&cell: &Cell| rules.contains(cell));
+                let zone = if rules.touch() { cells } else { frame.set(around) };
+                starts[way] = starts[way].with(start);
+                by_start[way][start] = Some(Berth { ship, kind, cells, zone });
+            }
+            Kind { length, ships, starts, by_start }
+        };
+        let kinds = rules.kinds().enumerate().map(describe).collect();
+        Self { frame, board: frame.set(rules.cells()), kinds }
+    }
+
+    /// The starts of the ships of this kind that lie wholly within `free`.
+    #[inline(always)]
+    pub fn within(&self, kind: usize, free: Bits<WORDS>) -> Starts<WORDS> {
+        let Kind { length, mut starts, .. } = self.kinds[kind];
+        for direction in Direction::BOTH {
+            let mut further = free;
+            for _ in 0..length {
+                starts[direction as usize] = starts[direction as usize] & further;
+                further = further.lowered(self.frame.step(direction));
+            }
+        }
+        starts
+    }
+
+    /// The berths at these starts: across before down, and then in reading order.
+    #[inline(always)]
+    pub fn at(&self, kind: usize, starts: Starts<WORDS>) -> impl Iterator<Item = &Berth<WORDS>> {
+        let [across, down] = &self.kinds[kind].by_start;
+        let across = starts[0].iter().filter_map(|start| across[start].as_ref());
+        across.chain(starts[1].iter().filter_map(|start| down[start].as_ref()))
+    }
+
+    /// Like [`within`](Self::within), but only after `previous` if that has the same length.
+    /// Placing equal ships in order counts each layout once.
+    #[inline]
+    pub fn next_within(
+        &self,
+        kind: usize,
+        free: Bits<WORDS>,
+        previous: Option<Ship>,
+    ) -> Starts<WORDS> {
+        let starts = self.within(kind, free);
+        let Some(ship) = previous.filter(|ship| ship.length() == self.kinds[kind].length) else {
+            return starts;
+        };
+        let later = !Bits::up_to(self.frame.place(ship.start()));
+        match ship.direction() {
+            Direction::Across => [starts[0] & later, starts[1]],
+            Direction::Down => [Bits::EMPTY, starts[1] & later],
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn number_of<const WORDS: usize>(starts: Starts<WORDS>) -> usize {
+    starts[0].len() + starts[1].len()
+}

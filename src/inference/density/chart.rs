@@ -1,0 +1,168 @@
+//! One reading of a position: which cells are spent, and which hits still await a ship.
+
+use super::afloat::Afloat;
+use super::lines::{Lines, Span, reach};
+use crate::board::Direction::{self, Across, Down};
+use crate::board::{Answer, Cell, MAX_SIDE, Rules, Ship, Shot};
+
+/// The cell just past one end of a line of open hits. It may be shot already, or off the board.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead {
+    pub cell: Cell,
+    pub direction: Direction,
+    pub hits: usize,
+    /// Where along the line its farthest hit lies.
+    pub(super) far_end: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Chart {
+    /// Cells where a ship afloat may lie: water, open hits, and doubtful ends of sunk ships.
+    pub(super) free: Lines,
+    /// By row, the free cells that are unshot.
+    pub(super) water: [u32; 32],
+    /// Hits that belong to no sunk ship.
+    pub(super) open: Lines,
+    /// Whether any end of a sunk ship has been left free.
+    pub(super) has_doubts: bool,
+    open_hits: Vec<Cell>,
+    afloat: Afloat,
+    touch: bool,
+}
+
+impl Chart {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let (mut free, open) = (Lines::default(), Lines::default());
+        rules.cells().for_each(|cell| free.insert(cell));
+        let afloat = Afloat::whole_fleet(rules);
+        let (water, open_hits, touch) = (free.rows, Vec::new(), rules.touch());
+        Self { free, water, open, has_doubts: false, open_hits, afloat, touch }
+    }
+
+    /// Becomes a copy of `other` without allocating.
+    #[inline]
+    pub(super) fn copy(&mut self, other: &Self) {
+        (self.free, self.water, self.open) = (other.free, other.water, other.open);
+        (self.afloat, self.has_doubts) = (other.afloat, other.has_doubts);
+        self.open_hits.clone_from(&other.open_hits);
+    }
+
+    /// The chart for hunting on when no open hit leads anywhere.
+    pub(super) fn without_open_hits(&self) -> Self {
+        let mut chart = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
+        self.open_hits.iter().for_each(|&hit| chart.free.remove(hit));
+        chart
+    }
+
+    #[inline]
+    pub fn open_hits(&self) -> &[Cell] {
+        &self.open_hits
+    }
+
+    #[inline]
+    pub fn afloat(&self) -> &Afloat {
+        &self.afloat
+    }
+
+    /// Whether the cell is unshot and could hold a ship.
+    #[inline(always)]
+    pub fn is_water(&self, cell: Cell) -> bool {
+        self.water[cell.row()] >> cell.column() & 1 == 1
+    }
+
+    /// The length of the longest ship that could lie over `cell`.
+    pub fn room(&self, cell: Cell, direction: Direction) -> usize {
+        let (line, place) = self.free.through(cell, direction);
+        let (before, after) = reach(line, place);
+        if line >> place & 1 == 1 { before + 1 + after } else { 0 }
+    }
+
+    /// By row, the water that a ship of this length could lie over.
+    pub fn water_with_room(&self, length: usize) -> [u32; 32] {
+        let (free, mut roomy) = (&self.free.rows, [0; 32]);
+        for top in (0..MAX_SIDE).filter(|&top| free[top] != 0) {
+            let starts = (1..length).fold(free[top], |starts, _| starts & starts >> 1);
+            roomy[top] |= (1..length).fold(starts, |cells, _| cells | cells << 1);
+            let rows = top..(top + length).min(32);
+            let columns = free[rows.clone()].iter().fold(u32::MAX, |all, row| all & row);
+            roomy[rows].iter_mut().for_each(|row| *row |= columns);
+        }
+        std::array::from_fn(|row| roomy[row] & self.water[row])
+    }
+
+    /// Both ends of the line of open hits through `hit`.
+    #[inline(always)]
+    pub fn leads(&self, hit: Cell, direction: Direction) -> [Lead; 2] {
+        let (open, place) = self.open.through(hit, direction);
+        let (before, after) = reach(open, place);
+        let lead = |steps, far_end| Lead {
+            cell: hit.step(direction, steps),
+            direction,
+            hits: before + 1 + after,
+            far_end,
+        };
+        [lead(-1 - before as isize, place + after), lead(1 + after as isize, place - before)]
+    }
+
+    #[inline(always)]
+    pub(super) fn miss(&mut self, cell: Cell) {
+        self.water[cell.row()] &= !(1 << cell.column());
+        self.free.remove(cell);
+    }
+
+    #[inline(always)]
+    pub(super) fn hit(&mut self, cell: Cell) {
+        self.water[cell.row()] &= !(1 << cell.column());
+        self.open.insert(cell);
+        self.open_hits.push(cell);
+        if !self.touch {
+            cell.corners().into_iter().for_each(|corner| self.miss(corner));
+        }
+    }
+
+    /// Takes `ship` to have been sunk by `shot`.
+    ///
+    /// If no length was told, the end far from that shot may be another ship's, so it stays free.
+    #[inline(always)]
+    pub(super) fn sink(&mut self, ship: Ship, shot: Shot) {
+        for cell in ship.cells() {
+            self.open.remove(cell);
+            self.free.remove(cell);
+        }
+        self.open_hits.retain(|&hit| self.open.contains(hit));
+        self.afloat.remove(ship.length());
+        if !self.touch {
+            ship.surroundings().for_each(|cell| self.miss(cell));
+        } else if shot.answer() == Answer::Sunk && ship.length() > 2 {
+            self.has_doubts = true;
+            self.free.insert(if shot.cell() == ship.start() { ship.end() } else { ship.start() });
+        }
+    }
+
+    /// The longest ship afloat, or the one of the told length, on open hits and under `shot`.
+    #[inline(always)]
+    pub(super) fn longest_wreck(&self, shot: Shot) -> Option<Ship> {
+        let (across, down) =
+            (Span::new(&self.open, shot, Across), Span::new(&self.open, shot, Down));
+        let span = if across.hits() >= down.hits() { across } else { down };
+        let told = shot.answer().sunk_length();
+        let fits =
+            |&length: &usize| length <= span.hits() && told.is_none_or(|told| told == length);
+        span.wrecks(self.afloat.lengths().find(fits)?).next()
+    }
+
+    /// A quick test that can rule this reading out: each open hit needs a ship that is not yet
+    /// complete, and the longest ship afloat needs a place.
+    pub(super) fn is_plausible(&self) -> bool {
+        let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.is_empty() };
+        let may_be_afloat = |hit, direction| {
+            let (leads, room) = (self.leads(hit, direction), self.room(hit, direction));
+            leads.iter().any(|lead| self.is_water(lead.cell))
+                && self.afloat.lengths().any(|length| leads[0].hits < length && length <= room)
+        };
+        let holds_longest =
+            |&line: &u32| (1..longest).fold(line, |starts, _| starts & starts >> 1) != 0;
+        self.open_hits.iter().all(|&hit| may_be_afloat(hit, Across) || may_be_afloat(hit, Down))
+            && self.free.rows.iter().chain(&self.free.columns).any(holds_longest)
+    }
+}

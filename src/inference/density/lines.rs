@@ -1,0 +1,78 @@
+//! Sets of cells as bits along rows and columns.
+
+use crate::board::{Cell, Direction, Ship, Shot};
+
+/// A set of cells, kept both by row and by column.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lines {
+    pub rows: [u32; 32],
+    pub columns: [u32; 32],
+}
+
+impl Lines {
+    /// The line through `cell`, and the cell's place along it.
+    #[inline(always)]
+    pub fn through(&self, cell: Cell, direction: Direction) -> (u32, usize) {
+        match direction {
+            Direction::Across => (self.rows[cell.row()], cell.column()),
+            Direction::Down => (self.columns[cell.column()], cell.row()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.rows[cell.row()] >> cell.column() & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, cell: Cell) {
+        self.rows[cell.row()] |= 1 << cell.column();
+        self.columns[cell.column()] |= 1 << cell.row();
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, cell: Cell) {
+        self.rows[cell.row()] &= !(1 << cell.column());
+        self.columns[cell.column()] &= !(1 << cell.row());
+    }
+}
+
+/// How many set bits run on from `place` without a gap, before it and after it.
+#[inline(always)]
+pub(super) fn reach(line: u32, place: usize) -> (usize, usize) {
+    let before = (line << 1 << (31 - place)).leading_ones();
+    let after = (line >> 1 >> place).trailing_ones();
+    (before as usize, after as usize)
+}
+
+/// The unbroken line of hits through a sinking shot.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    cell: Cell,
+    direction: Direction,
+    before: usize,
+    after: usize,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn new(hits: &Lines, shot: Shot, direction: Direction) -> Self {
+        let (line, place) = hits.through(shot.cell(), direction);
+        let (before, after) = reach(line, place);
+        Self { cell: shot.cell(), direction, before, after }
+    }
+
+    #[inline(always)]
+    pub fn hits(self) -> usize {
+        self.before + 1 + self.after
+    }
+
+    /// The ships of this length that lie within the span and under the shot.
+    #[inline(always)]
+    pub fn wrecks(self, length: usize) -> impl Iterator<Item = Ship> {
+        let steps_back = (length - 1).saturating_sub(self.after)..self.before.min(length - 1) + 1;
+        steps_back.filter_map(move |back| {
+            Ship::new(self.cell.step(self.direction, -(back as isize)), length, self.direction)
+        })
+    }
+}

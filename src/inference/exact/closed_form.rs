@@ -1,0 +1,225 @@
+//! Counts the ways to place up to three ships, berth by berth, without trying any.
+//!
+//! Claims are rectangles, and two facts about rectangles do all the work.
+//!
+//! 1. Those that meet share a rectangle, whose cells, less its inner edges, plus its inner corners,
+//!    come to exactly 1 (Euler). So after *spreading* one ship's berths over layers of cells, edges
+//!    and corners, *gathering* the layers under another ship's berth counts the berths it meets.
+//! 2. Three that meet in pairs share a point (Helly). So the product of two ships' layers, gathered
+//!    under a third, counts the triples that all meet.
+//!
+//! Inclusion and exclusion then gives the triples in which none meet.
+
+use std::num::Wrapping;
+
+use super::lanes::{self, Lane, Lanes, Padded, update, zeros};
+use crate::board::Direction;
+use crate::cpu;
+use crate::inference::{Berths, Frame, Starts, number_of};
+
+pub(super) const MAX_SHIPS: usize = 3;
+/// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
+pub(super) const SCALE: u64 = 6;
+
+/// Rows and columns to take off a claim, and the sign: cells, edges of both kinds, corners.
+const LAYERS: [(usize, usize, bool); 4] =
+    [(0, 0, true), (0, 1, false), (1, 0, false), (1, 1, true)];
+
+type Layers<const N: usize> = [Padded<N>; 4];
+/// A number for each berth of one kind, by direction and start.
+type ByBerth<const N: usize> = [Lanes<N>; 2];
+
+/// The offsets that a ship of one kind covers, by layer and direction.
+struct Stencil(Vec<[Vec<isize>; 2]>);
+
+impl Stencil {
+    fn new(frame: Frame, length: usize) -> Self {
+        let layer = |&(fewer_rows, fewer_columns, _): &(usize, usize, bool)| {
+            Direction::BOTH.map(|direction| {
+                let (rows, columns) = frame.claim_size(length, direction);
+                let offsets = frame.rectangle((rows - fewer_rows, columns - fewer_columns));
+                offsets.map(|offset| offset as isize).collect()
+            })
+        };
+        // A claim one cell thick has no inner corner.
+        Self(LAYERS[..3 + frame.margin].iter().map(layer).collect())
+    }
+
+    /// Adds each berth's weight to the places that it covers in one layer.
+    #[inline(always)]
+    fn spread<const N: usize>(&self, layer: usize, weights: &[Padded<N>; 2], onto: &mut Lanes<N>) {
+        for (offsets, weights) in self.0[layer].iter().zip(weights) {
+            for &offset in offsets {
+                update(onto, weights.shifted(-offset), |sum, weight| sum + weight);
+            }
+        }
+    }
+
+    /// The signed sum of the layers under each berth.
+    #[inline(always)]
+    fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByBerth<N>) {
+        for (way, into) in into.iter_mut().enumerate() {
+            let mut sums = zeros();
+            for ((offsets, layer), (_, _, adds)) in self.0.iter().zip(layers).zip(LAYERS) {
+                for &offset in &offsets[way] {
+                    match adds {
+                        true => update(&mut sums, layer.shifted(offset), |sum, each| sum + each),
+                        false => update(&mut sums, layer.shifted(offset), |sum, each| sum - each),
+                    }
+                }
+            }
+            *into = sums;
+        }
+    }
+}
+
+/// One of the ships being counted.
+#[derive(Clone, Copy)]
+struct Member<const N: usize> {
+    kind: usize,
+    berths: Lane,
+    /// 1 at each berth that is open to it.
+    open: [Padded<N>; 2],
+    cover: Layers<N>,
+    /// How many berths of each other member a berth meets.
+    meets: [ByBerth<N>; MAX_SHIPS],
+}
+
+pub(super) struct ClosedForm<const N: usize> {
+    stencils: Vec<Stencil>,
+    members: Vec<Member<N>>,
+    weights: Box<[[Padded<N>; 2]; 2]>,
+    clashing: Box<Layers<N>>,
+    /// For each kind and berth, `SCALE` times the layouts counted so far that use it.
+    pub totals: Vec<[[u64; N]; 2]>,
+}
+
+impl<const N: usize> ClosedForm<N> {
+    pub fn new<const WORDS: usize>(berths: &Berths<WORDS>) -> Self {
+        let blank = Member {
+            kind: 0,
+            berths: Wrapping(0),
+            open: [Padded::ZERO; 2],
+            cover: [Padded::ZERO; 4],
+            meets: [[zeros(); 2]; MAX_SHIPS],
+        };
+        Self {
+            stencils: berths.kinds.iter().map(|k| Stencil::new(berths.frame, k.length)).collect(),
+            members: vec![blank; MAX_SHIPS],
+            weights: Box::new([[Padded::ZERO; 2]; 2]),
+            clashing: Box::new([Padded::ZERO; 4]),
+            totals: vec![[[0; N]; 2]; berths.kinds.len()],
+        }
+    }
+
+    /// The steps of [`Work`](crate::inference::Work) that counting these kinds takes.
+    pub fn steps(&self, kinds: &[u8]) -> u64 {
+        let offsets =
+            |&kind: &u8| self.stencils[usize::from(kind)].0.iter().flatten().flatten().count();
+        let passes: usize =
+            kinds.iter().map(|kind| 8 + offsets(kind) * (3 * kinds.len() - 2)).sum();
+        (passes * N / 64) as u64 + 8
+    }
+
+    /// `SCALE` times `repeats` times the ways to place these ships, each given as its kind and
+    /// open berths, with equal kinds side by side. Adds each berth's share to `totals`.
+    pub fn count<const WORDS: usize>(
+        &mut self,
+        ships: &[(usize, Starts<WORDS>)],
+        repeats: u64,
+    ) -> u64 {
+        let orders = ships.chunk_by(|a, b| a.0 == b.0).map(|same| [1, 1, 2, 6][same.len()]);
+        let factor = repeats * SCALE / orders.product::<u64>();
+        if ships.is_empty() {
+            return factor;
+        }
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                self.load(ships);
+                let mut layouts = 0;
+                for member in 0..ships.len() {
+                    layouts = self.add_completions(member, ships.len(), factor as u32);
+                }
+                layouts
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
+        for (member, &(kind, starts)) in self.members.iter_mut().zip(ships) {
+            (member.kind, member.berths) = (kind, Wrapping(number_of(starts) as i32));
+            for (open, starts) in member.open.iter_mut().zip(starts) {
+                lanes::unpack(starts, open.lanes_mut());
+            }
+            let stencil = &self.stencils[kind];
+            for layer in (0..stencil.0.len()).filter(|_| ships.len() > 1) {
+                let mut cover = zeros();
+                stencil.spread(layer, &member.open, &mut cover);
+                *member.cover[layer].lanes_mut() = cover;
+            }
+        }
+        for one in 0..ships.len() {
+            for other in 0..ships.len() {
+                if let Ok([member, rival]) = self.members.get_disjoint_mut([one, other]) {
+                    self.stencils[member.kind].gather(&rival.cover, &mut member.meets[other]);
+                }
+            }
+        }
+    }
+
+    /// For each berth of `one`, adds the ways to place the others to `totals`. Returns their sum.
+    #[inline(always)]
+    fn add_completions(&mut self, one: usize, ships: usize, factor: u32) -> u64 {
+        let mut completions = [[Wrapping(1); N]; 2];
+        for other in (1..ships).map(|step| (one + step) % ships) {
+            let berths = self.members[other].berths;
+            for (ways, meets) in completions.iter_mut().zip(&self.members[one].meets[other]) {
+                update(ways, meets, |ways, met| ways * (berths - met));
+            }
+        }
+        if ships == 3 {
+            self.drop_clashing_pairs(one, &mut completions);
+        }
+        let (member, mut layouts) = (&self.members[one], 0);
+        for (way, ways) in completions.iter_mut().enumerate() {
+            update(ways, member.open[way].lanes(), |ways, open| ways & -open);
+            layouts += lanes::sum(ways).0 as u64;
+            for (total, ways) in self.totals[member.kind][way].iter_mut().zip(ways) {
+                *total = total.wrapping_add(u64::from(ways.0 as u32) * u64::from(factor));
+            }
+        }
+        layouts * u64::from(factor)
+    }
+
+    /// Takes out the pairs of the other two ships that avoid a berth of `one` but meet each other.
+    #[inline(always)]
+    fn drop_clashing_pairs(&mut self, one: usize, completions: &mut ByBerth<N>) {
+        let pair = [(one + 1) % 3, (one + 2) % 3];
+        for (side, weights) in self.weights.iter_mut().enumerate() {
+            let member = &self.members[pair[side]];
+            for (way, weights) in weights.iter_mut().enumerate() {
+                *weights.lanes_mut() = member.meets[pair[1 - side]][way];
+                update(weights.lanes_mut(), member.open[way].lanes(), |met, open| met & -open);
+            }
+        }
+        let [across, down] = &self.weights[0];
+        let all_clashing = lanes::sum(across.lanes()) + lanes::sum(down.lanes());
+
+        // Clashing pairs that meet the berth: by the first ship, or the second, less by both.
+        let [first, second] = pair.map(|index| &self.members[index]);
+        for layer in 0..self.stencils[0].0.len() {
+            let mut pairs = *first.cover[layer].lanes();
+            update(&mut pairs, second.cover[layer].lanes(), |first, second| -(first * second));
+            self.stencils[first.kind].spread(layer, &self.weights[0], &mut pairs);
+            self.stencils[second.kind].spread(layer, &self.weights[1], &mut pairs);
+            *self.clashing[layer].lanes_mut() = pairs;
+        }
+        let mut meeting = [zeros(); 2];
+        self.stencils[self.members[one].kind].gather(&self.clashing, &mut meeting);
+        for (ways, meeting) in completions.iter_mut().zip(&meeting) {
+            update(ways, meeting, |ways, meeting| ways - (all_clashing - meeting));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Exact counts of the layouts that fit a position, by whichever of two methods suits it.
+
+mod census;
+mod closed_form;
+mod lanes;
+mod search;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use census::Census;
+
+use super::Work;
+use crate::board::{Cell, Observation, Rules};
+
+/// Fleets up to this size go to the search first, whatever it costs.
+const FEW_SHIPS: usize = 5;
+/// What the search may spend on a larger fleet before the census gets its turn.
+const QUICK_STEPS: u64 = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub layouts: u128,
+    /// The layouts with a ship on each cell, in reading order.
+    pub by_cell: Vec<u128>,
+}
+
+impl Counts {
+    /// The unshot cell that most layouts cover, or the first such in reading order.
+    pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
+        let cells = seen.rules().cells().zip(&self.by_cell);
+        let possible = cells.filter(|&(cell, &count)| count > 0 && seen.is_unshot(cell));
+        possible.min_by_key(|&(_, &count)| std::cmp::Reverse(count)).map(|(cell, _)| cell)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    TooMuchWork,
+    Overflow,
+}
+
+/// Counts positions under one set of rules. It keeps tables, but nothing about any position.
+pub(crate) struct Counter {
+    search: Box<dyn search::Search>,
+    steps: u64,
+}
+
+impl Counter {
+    /// The limit on the search for a single question: some ten seconds.
+    pub const PATIENT: u64 = 4_000_000_000;
+    /// The limit for each shot of a game: about a second.
+    pub const PER_SHOT: u64 = 400_000_000;
+
+    pub fn new(rules: &Rules, steps: u64) -> Self {
+        Self { search: search::for_rules(rules), steps }
+    }
+
+    /// Whether every position under these rules is counted in a blink.
+    pub fn is_quick(rules: &Rules) -> bool {
+        rules.fleet().len() <= FEW_SHIPS && rules.area() <= 100
+    }
+
+    pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
+        let is_small = seen.rules().fleet().len() <= FEW_SHIPS;
+        if let Ok(counts) =
+            self.search.count(seen, Work(if is_small { self.steps } else { QUICK_STEPS }))
+        {
+            return Ok(counts);
+        }
+        match Census::new(seen, &|_| true) {
+            Ok(census) => Ok(census.counts(seen.rules())),
+            Err(Refusal::TooMuchWork) if !is_small => {
+                self.search.count(seen, Work(self.steps)).map_err(|_| Refusal::TooMuchWork)
+            }
+            Err(refusal) => Err(refusal),
+        }
+    }
+}

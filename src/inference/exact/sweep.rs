@@ -1,0 +1,222 @@
+//! Builds the graph of states that a [`Census`](super::Census) counts over.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Refusal;
+use crate::board::{Observation, Ship};
+use crate::inference::{Berth, Berths, Bits, Evidence};
+
+// These three limits decide which sampler a set of rules gets, and so the fleets for a seed.
+// Raising one changes the fleets of rules that now fall back on slow rejection.
+const MAX_SUBFLEETS: usize = 256;
+const MAX_NODES: usize = 1_500_000;
+const MAX_STATES: usize = 20_000_000;
+
+/// A set of subfleets. Each is numbered in mixed radix, with a digit for each length of ship.
+type Subfleets = Bits<2>;
+
+/// One pattern of free cells, with the subfleets that may remain to be placed in it.
+pub(super) struct Node {
+    subfleets: Subfleets,
+    first_slot: u32,
+    edges: Range<u32>,
+    pub is_end: bool,
+}
+
+impl Node {
+    /// Each subfleet with its slot in a table of all states.
+    #[inline(always)]
+    pub fn states(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.subfleets.iter().zip(self.first_slot as usize..)
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, subfleet: usize) -> Option<usize> {
+        let rank = || self.first_slot as usize + self.subfleets.rank(subfleet);
+        self.subfleets.contains(subfleet).then(rank)
+    }
+}
+
+pub(super) struct Edge {
+    /// `None` leaves the cell as water.
+    pub ship: Option<Ship>,
+    choice: u8,
+    to: u32,
+}
+
+/// What one choice, a kind of ship or water, does to a subfleet.
+struct Choice {
+    open_to: Subfleets,
+    digit: usize,
+}
+
+pub(super) struct Graph {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// Node indices, with every edge pointing forward.
+    order: Vec<u32>,
+    /// One for each kind of ship, then water.
+    choices: Vec<Choice>,
+    pub whole_fleet: usize,
+    pub states: usize,
+}
+
+impl Graph {
+    pub fn root(&self) -> Option<&Node> {
+        self.nodes.first()
+    }
+
+    #[inline(always)]
+    pub fn in_order(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        self.order.iter().map(|&index| &self.nodes[index as usize])
+    }
+
+    #[inline(always)]
+    pub fn edges(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.edges.start as usize..node.edges.end as usize]
+    }
+
+    /// The node, subfleet and slot that an edge leads to, if this subfleet can take it.
+    #[inline(always)]
+    pub fn follow(&self, edge: &Edge, subfleet: usize) -> Option<(&Node, usize, usize)> {
+        let choice = &self.choices[usize::from(edge.choice)];
+        let rest = choice.open_to.contains(subfleet).then(|| subfleet - choice.digit)?;
+        let node = &self.nodes[edge.to as usize];
+        Some((node, rest, node.slot(rest)?))
+    }
+}
+
+pub(super) struct Sweep<const WORDS: usize> {
+    graph: Graph,
+    hits: Bits<WORDS>,
+    /// The berths that begin at each place, in the order that numbers the layouts.
+    beginning_at: Vec<Vec<Berth<WORDS>>>,
+    /// The subfleets whose claims take at most this many places.
+    fitting_in: Vec<Subfleets>,
+    touch: bool,
+    /// Nodes not yet expanded, by their first free place; the end node is in the last map.
+    waiting: Vec<FxHashMap<Bits<WORDS>, u32>>,
+}
+
+impl<const WORDS: usize> Sweep<WORDS> {
+    pub fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, Refusal> {
+        let berths = Berths::<WORDS>::new(seen.rules());
+        let (frame, evidence) = (berths.frame, Evidence::new(&berths, seen));
+        let (choices, claims) = number_subfleets(&berths)?;
+
+        let unhit = (0..berths.kinds.len())
+            .flat_map(|kind| berths.at(kind, berths.within(kind, evidence.unshot)))
+            .filter(|berth| !berth.zone.meets(evidence.hits));
+        let mut possible: Vec<_> = unhit.chain(&evidence.struck).copied().collect();
+        possible.retain(|berth| allowed(berth.ship));
+        possible.sort_by_key(|berth| (berth.kind, berth.ship.direction()));
+        let mut beginning_at = vec![Vec::new(); frame.places];
+        possible.iter().for_each(|b| beginning_at[frame.place(b.ship.start())].push(*b));
+
+        let fitting = |room| Bits::of((0..claims.len()).filter(|&each| claims[each] <= room));
+        let whole_fleet = claims.len() - 1;
+        let (nodes, edges, order) = Default::default();
+        let mut sweep = Self {
+            graph: Graph { nodes, edges, order, choices, whole_fleet, states: 0 },
+            hits: evidence.hits,
+            beginning_at,
+            fitting_in: (0..=frame.places).map(fitting).collect(),
+            touch: seen.rules().touch(),
+            waiting: vec![FxHashMap::default(); frame.places + 1],
+        };
+        let usable = possible.iter().fold(evidence.hits, |cells, berth| cells | berth.cells);
+        sweep.reach(usable, Bits::of([whole_fleet]));
+        for place in 0..=frame.places {
+            for (free, node) in std::mem::take(&mut sweep.waiting[place]) {
+                sweep.expand(place, free, node)?;
+            }
+        }
+        Ok(sweep.graph)
+    }
+
+    fn expand(&mut self, place: usize, free: Bits<WORDS>, index: u32) -> Result<(), Refusal> {
+        let subfleets = self.graph.nodes[index as usize].subfleets;
+        let first_edge = self.graph.edges.len() as u32;
+        if !free.is_empty() {
+            for option in 0..self.beginning_at[place].len() {
+                let Berth { ship, kind, cells, zone } = self.beginning_at[place][option];
+                if !cells.meets(!free) {
+                    self.connect(Some(ship), kind, free & !zone, subfleets);
+                }
+            }
+            if !self.hits.contains(place) {
+                self.connect(None, self.graph.choices.len() - 1, free.without(place), subfleets);
+            }
+        }
+        let graph = &mut self.graph;
+        graph.nodes[index as usize].edges = first_edge..graph.edges.len() as u32;
+        graph.nodes[index as usize].first_slot = graph.states as u32;
+        graph.states += subfleets.len();
+        graph.order.push(index);
+        match graph.nodes.len() <= MAX_NODES / WORDS && graph.states <= MAX_STATES {
+            true => Ok(()),
+            false => Err(Refusal::TooMuchWork),
+        }
+    }
+
+    fn connect(&mut self, ship: Option<Ship>, choice: usize, free: Bits<WORDS>, from: Subfleets) {
+        let Choice { open_to, digit } = self.graph.choices[choice];
+        if let Some(to) = self.reach(free, (from & open_to).lowered_far(digit)) {
+            self.graph.edges.push(Edge { ship, choice: choice as u8, to });
+        }
+    }
+
+    /// The node for these free cells, which gains those of `subfleets` that still have room.
+    fn reach(&mut self, mut free: Bits<WORDS>, subfleets: Subfleets) -> Option<u32> {
+        if subfleets.is_empty() {
+            return None;
+        }
+        let can_begin = |place: usize, free: Bits<WORDS>| {
+            self.beginning_at[place].iter().any(|berth| !berth.cells.meets(!free))
+        };
+        while let Some(place) = free.first().filter(|&place| !can_begin(place, free)) {
+            if self.hits.contains(place) {
+                return None;
+            }
+            free = free.without(place);
+        }
+        let end = self.beginning_at.len();
+        let place = free.first().unwrap_or(end);
+        let room = if self.touch { free.len() } else { end - place };
+        let subfleets = subfleets & self.fitting_in[room];
+        if subfleets.is_empty() {
+            return None;
+        }
+        let nodes = &mut self.graph.nodes;
+        let index = *self.waiting[place].entry(free).or_insert_with(|| {
+            nodes.push(Node { subfleets, first_slot: 0, edges: 0..0, is_end: place == end });
+            nodes.len() as u32 - 1
+        });
+        nodes[index as usize].subfleets = nodes[index as usize].subfleets | subfleets;
+        Some(index)
+    }
+}
+
+/// The choices, and the places that each subfleet claims.
+fn number_subfleets<const WORDS: usize>(
+    berths: &Berths<WORDS>,
+) -> Result<(Vec<Choice>, Vec<usize>), Refusal> {
+    let total: usize = berths.kinds.iter().map(|kind| kind.ships + 1).product();
+    if total > MAX_SUBFLEETS {
+        return Err(Refusal::TooMuchWork);
+    }
+    let (mut choices, mut claims, mut digit) = (Vec::new(), vec![0; total], 1);
+    for kind in &berths.kinds {
+        let ships_in = move |subfleet: usize| subfleet / digit % (kind.ships + 1);
+        for (subfleet, claim) in claims.iter_mut().enumerate() {
+            *claim += ships_in(subfleet) * berths.frame.claim_area(kind.length);
+        }
+        let open_to = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
+        choices.push(Choice { open_to, digit });
+        digit *= kind.ships + 1;
+    }
+    choices.push(Choice { open_to: !Bits::EMPTY, digit: 0 });
+    Ok((choices, claims))
+}

@@ -1,0 +1,131 @@
+//! Holds both methods against a twin that replays the shots on every layout.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::board::{Announce, Board, Layout, Ship, Shot};
+use crate::inference::list_layouts;
+use crate::rng::Rng;
+
+fn every_layout(rules: &Rules, placed: &mut Vec<Ship>, found: &mut Vec<Vec<Ship>>) {
+    let Some(&length) = rules.fleet().get(placed.len()) else { return found.push(placed.clone()) };
+    for ship in rules.placements(length) {
+        let is_in_order = placed.last().is_none_or(|last| last.length() != length || *last < ship);
+        if is_in_order && rules.admit(ship, placed).is_ok() {
+            placed.push(ship);
+            every_layout(rules, placed, found);
+            placed.pop();
+        }
+    }
+}
+
+fn brute_force(seen: &Observation, layouts: &[Vec<Ship>]) -> (Counts, Vec<String>) {
+    let rules = seen.rules();
+    let mut counts = Counts { layouts: 0, by_cell: vec![0; rules.area()] };
+    let (mut board, mut fitting) = (Board::new(rules), Vec::new());
+    for ships in layouts {
+        board.reset(ships);
+        if seen.shots().iter().all(|shot| board.shoot(shot.cell()) == Ok(shot.answer())) {
+            counts.layouts += 1;
+            ships.iter().flat_map(|s| s.cells()).for_each(|c| counts.by_cell[rules.index(c)] += 1);
+            fitting.push(Layout::new(ships.clone()).to_string());
+        }
+    }
+    fitting.sort();
+    (counts, fitting)
+}
+
+/// Random shots at a random layout. Some games switch layouts, and so are often impossible.
+fn random_position(rules: &Rules, layouts: &[Vec<Ship>], rng: &mut Rng) -> Observation {
+    let mut seen = Observation::new(rules);
+    let mut boards = [Board::new(rules), Board::new(rules)];
+    for board in &mut boards {
+        board.reset(rng.choose(layouts).map_or(&[], Vec::as_slice));
+    }
+    let switch_at = rng.below(4 * rules.area());
+    for number in 0..rng.below(rules.area() + 1) * rng.below(3) / 2 {
+        let cell = *rng.choose(&seen.unshot().collect::<Vec<_>>()).unwrap();
+        let answers = boards.each_mut().map(|board| board.shoot(cell).unwrap());
+        seen.push(Shot::new(cell, answers[usize::from(number >= switch_at)]));
+    }
+    seen
+}
+
+fn check(rules: &Rules, seed: u64) {
+    let mut layouts = Vec::new();
+    every_layout(rules, &mut Vec::new(), &mut layouts);
+    let mut rng = Rng::new(seed);
+    for _ in 0..4 {
+        let seen = random_position(rules, &layouts, &mut rng);
+        let (expected, fitting) = brute_force(&seen, &layouts);
+        let searched = search::for_rules(rules).count(&seen, Work(u64::MAX));
+        assert_eq!(searched.as_ref(), Ok(&expected), "search: {seen:?}");
+        let Ok(census) = Census::new(&seen, &|_| true) else {
+            assert_eq!(rules.area(), 26 * 26, "only the largest board is beyond the census");
+            continue;
+        };
+        assert_eq!(census.counts(rules), expected, "census: {seen:?}");
+        if expected.layouts > 2000 {
+            continue;
+        }
+        let sorted = |layouts: Vec<Vec<Ship>>| {
+            let mut texts: Vec<_> =
+                layouts.into_iter().map(|s| Layout::new(s).to_string()).collect();
+            texts.sort();
+            texts
+        };
+        let numbered = (0..census.layouts()).map(|number| {
+            let mut ships = layouts[0].clone();
+            census.layout(number, &mut ships);
+            ships
+        });
+        assert_eq!(sorted(numbered.collect()), fitting, "numbering: {seen:?}");
+        assert_eq!(sorted(list_layouts(&seen, 2000).unwrap()), fitting, "listing: {seen:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn both_methods_match_brute_force(
+        (width, height) in (1..=5usize, 1..=4usize),
+        fleet in prop::collection::vec(1..=3usize, 1..=5),
+        (touch, level, seed) in (any::<bool>(), 0..4usize, any::<u64>()),
+    ) {
+        if let Ok(rules) = Rules::new(width, height, &fleet) {
+            check(&rules.with_touch(touch).with_announce(Announce::ALL[level]), seed);
+        }
+    }
+}
+
+#[test]
+fn every_size_of_frame_matches_brute_force() {
+    for (width, height, fleet) in [
+        (11, 10, [10, 9, 9]),
+        (20, 10, [20, 18, 17]),
+        (26, 26, [26, 26, 25]),
+        (26, 12, [26, 25, 24]),
+    ] {
+        for touch in [true, false] {
+            check(&Rules::new(width, height, &fleet).unwrap().with_touch(touch), 1);
+        }
+    }
+}
+
+#[test]
+fn counts_past_64_bits_are_exact_and_past_128_refused() {
+    let count = |ships| {
+        let rules = Rules::new(26, 26, &vec![1; ships]).unwrap();
+        Counter::new(&rules, Counter::PER_SHOT).count(&Observation::new(&rules))
+    };
+    let choose_12_of_676 = (0..12).fold(1u128, |ways, chosen| ways * (676 - chosen) / (chosen + 1));
+    assert_eq!(count(12).unwrap().layouts, choose_12_of_676);
+    assert_eq!(count(32), Err(Refusal::Overflow));
+}

@@ -1,0 +1,62 @@
+//! Lists the layouts that fit a position, when they are few.
+
+use super::{Berths, Bits, Evidence, Explanation, Frame, OutOfWork, Work};
+use crate::board::{Observation, Ship};
+
+/// Allows for the dead ends that a crowded fleet meets.
+const STEPS_PER_LAYOUT: u64 = 2_000;
+
+/// Every layout that fits, in a fixed order, unless there are more than `most`.
+pub(crate) fn list_layouts(seen: &Observation, most: usize) -> Result<Vec<Vec<Ship>>, OutOfWork> {
+    match Frame::new(seen.rules()).places {
+        0..=128 => list_on(&Berths::<1>::new(seen.rules()), seen, most),
+        _ => list_on(&Berths::<6>::new(seen.rules()), seen, most),
+    }
+}
+
+fn list_on<const WORDS: usize>(
+    berths: &Berths<WORDS>,
+    seen: &Observation,
+    most: usize,
+) -> Result<Vec<Vec<Ship>>, OutOfWork> {
+    let evidence = Evidence::new(berths, seen);
+    let mut lister = Lister { berths, most, ships: Vec::new(), layouts: Vec::new() };
+    let mut work = Work(STEPS_PER_LAYOUT * most as u64);
+    evidence.explain(berths, &mut work, &mut |explanation: &Explanation<WORDS>, work| {
+        lister.ships.clear();
+        lister.ships.extend(explanation.struck.iter().map(|&i| evidence.struck[i as usize].ship));
+        let kinds: Vec<_> = explanation.unhit_kinds().collect();
+        lister.place(&kinds, explanation.free, None, work)
+    })?;
+    Ok(lister.layouts)
+}
+
+struct Lister<'a, const WORDS: usize> {
+    berths: &'a Berths<WORDS>,
+    most: usize,
+    ships: Vec<Ship>,
+    layouts: Vec<Vec<Ship>>,
+}
+
+impl<const WORDS: usize> Lister<'_, WORDS> {
+    fn place(
+        &mut self,
+        kinds: &[usize],
+        free: Bits<WORDS>,
+        previous: Option<Ship>,
+        work: &mut Work,
+    ) -> Result<(), OutOfWork> {
+        work.spend(1)?;
+        let Some((&kind, rest)) = kinds.split_first() else {
+            self.layouts.push(self.ships.clone());
+            return if self.layouts.len() > self.most { Err(OutOfWork) } else { Ok(()) };
+        };
+        let berths = self.berths;
+        for berth in berths.at(kind, berths.next_within(kind, free, previous)) {
+            self.ships.push(berth.ship);
+            self.place(rest, free & !berth.zone, Some(berth.ship), work)?;
+            self.ships.pop();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! The exact odds of a position, for users of the library.
+
+use thiserror::Error;
+
+use super::exact::{Counter, Counts, Refusal};
+use crate::board::{Cell, Observation, Rules, Shot};
+
+/// How many layouts fit a position, and how many of them cover each cell.
+///
+/// The order of shots counts: `sunk` says that the shot was its ship's last, and `hit` that it was
+/// not. Ships of one length are interchangeable.
+///
+/// ```
+/// use battleship_lab::{Observation, Odds, Rules};
+///
+/// let mut seen = Observation::new(&Rules::new(6, 1, &[3, 2])?);
+/// assert_eq!(Odds::of(&seen)?.layouts(), 6);
+/// seen.record("A1=miss".parse()?)?;
+/// let odds = Odds::of(&seen)?;
+/// assert_eq!((odds.layouts(), odds.probability("A6".parse()?)), (2, 1.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Odds {
+    rules: Rules,
+    counts: Counts,
+    likeliest: Option<Cell>,
+}
+
+/// Why a position has no odds.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OddsError {
+    /// The fleet has no layout at all.
+    #[error("the fleet cannot fit on the board; use a larger --size or a smaller --fleet")]
+    NoLayout,
+    /// No layout fits once this shot, numbered from 1, is added.
+    #[error("no layout fits once shot {0} ({1}) is added; check its answer and those before it")]
+    Impossible(usize, Shot),
+    /// Counting would take more than the limit on work.
+    #[error("counting this position exactly is beyond the limit on work")]
+    TooMuchWork,
+    /// The count does not fit in 128 bits.
+    #[error("this position has more than 2^128 layouts, which is beyond the limit on counts")]
+    Overflow,
+}
+
+impl From<Refusal> for OddsError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::TooMuchWork => Self::TooMuchWork,
+            Refusal::Overflow => Self::Overflow,
+        }
+    }
+}
+
+impl Odds {
+    /// Counts the layouts that fit `seen`. Nothing is ever estimated.
+    ///
+    /// # Errors
+    /// No layout fits, or the position is beyond a limit.
+    pub fn of(seen: &Observation) -> Result<Self, OddsError> {
+        let counts = Counter::new(seen.rules(), Counter::PATIENT).count(seen)?;
+        if counts.layouts == 0 {
+            return Err(first_contradiction(seen));
+        }
+        Ok(Self { rules: seen.rules().clone(), likeliest: counts.likeliest(seen), counts })
+    }
+
+    /// The number of layouts that fit.
+    pub fn layouts(&self) -> u128 {
+        self.counts.layouts
+    }
+
+    /// How many of them have a ship on this cell, whether it has been shot or not.
+    pub fn count(&self, cell: Cell) -> u128 {
+        if self.rules.contains(cell) { self.counts.by_cell[self.rules.index(cell)] } else { 0 }
+    }
+
+    /// The chance of a ship on this cell, if every layout is equally likely.
+    pub fn probability(&self, cell: Cell) -> f64 {
+        self.count(cell) as f64 / self.layouts() as f64
+    }
+
+    /// The likeliest unshot cell, the first in reading order among equals. `None` once all is sunk.
+    pub fn likeliest(&self) -> Option<Cell> {
+        self.likeliest
+    }
+}
+
+/// Finds the shortest prefix that no layout fits. One too hard to count is taken to have a layout.
+fn first_contradiction(seen: &Observation) -> OddsError {
+    let mut counter = Counter::new(seen.rules(), Counter::PER_SHOT);
+    let lengths: Vec<usize> = (0..seen.shots().len()).collect();
+    let fits = |&shots: &usize| !counter.count(&seen.prefix(shots)).is_ok_and(|c| c.layouts == 0);
+    match lengths.partition_point(fits) {
+        0 => OddsError::NoLayout,
+        number => OddsError::Impossible(number, seen.shots()[number - 1]),
+    }
+}

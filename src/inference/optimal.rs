@@ -1,0 +1,210 @@
+//! The provably best play for a position with few layouts, by branch and bound.
+//!
+//! Every game takes the same number of hits, so the search minimises misses, summed over layouts.
+//! It skips only cells that no layout covers. Even a certain hit is not always best fired at once:
+//! the order of hits decides which of them is told of the sinking.
+
+use rustc_hash::FxHashMap;
+
+use super::{Bits, OutOfWork, Work, list_layouts};
+use crate::board::{Answer, Cell, Observation, Ship, Shot};
+
+pub(crate) const MAX_LAYOUTS: usize = 512;
+/// The most unshot cells that the layouts may cover between them.
+pub(crate) const MAX_CELLS: usize = 64;
+
+type Layouts = Bits<4>;
+
+/// The layouts that still fit, and the targets that have been hit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    layouts: Layouts,
+    hits: u64,
+}
+
+/// An unshot cell that some layout covers.
+struct Target {
+    cell: Cell,
+    covered_in: Layouts,
+    wrecks: Vec<Wreck>,
+}
+
+/// A ship over a target: it sinks once its `targets` are all hit.
+struct Wreck {
+    targets: u64,
+    lies_in: Layouts,
+    answer: Answer,
+}
+
+#[derive(Clone, Copy)]
+struct Verdict {
+    /// The least misses if `best` is known, or else a lower bound on them.
+    misses: u32,
+    best: Option<u8>,
+}
+
+/// The best shot for a position and for each that follows from it.
+pub(crate) struct Solution {
+    shots: Vec<Shot>,
+    root: State,
+    targets: Vec<Target>,
+    verdicts: FxHashMap<State, Verdict>,
+}
+
+impl Solution {
+    /// Solves the position, looking at no more than `states` states.
+    pub fn new(seen: &Observation, states: u64) -> Result<Self, OutOfWork> {
+        let layouts = list_layouts(seen, MAX_LAYOUTS)?;
+        let root = State { layouts: Bits::of(0..layouts.len()), hits: 0 };
+        let (shots, targets) = (seen.shots().to_vec(), targets(seen, &layouts)?);
+        let mut solution = Self { shots, root, targets, verdicts: FxHashMap::default() };
+        solution.search(root, u32::MAX, &mut Work(states))?;
+        let all = std::mem::take(&mut solution.verdicts);
+        solution.keep_best_lines(root, &all);
+        Ok(solution)
+    }
+
+    /// The best shot, if `seen` came from the solved position by following this solution.
+    pub fn shot(&self, seen: &Observation) -> Option<Cell> {
+        let mut state = self.root;
+        for shot in seen.shots().strip_prefix(self.shots.as_slice())? {
+            let target = self.best(state).filter(|&best| self.targets[best].cell == shot.cell())?;
+            let outcomes = self.outcomes(state, target);
+            state = outcomes.into_iter().find(|&(answer, _)| answer == shot.answer())?.1;
+        }
+        Some(self.targets[self.best(state)?].cell)
+    }
+
+    fn best(&self, state: State) -> Option<usize> {
+        match state.layouts.len() {
+            1 => self.shots_by_cover(state).first().map(|&(_, target)| target),
+            _ => self.verdicts.get(&state)?.best.map(usize::from),
+        }
+    }
+
+    /// The least misses from `state` if below `limit`, or else a lower bound of at least `limit`.
+    fn search(&mut self, state: State, limit: u32, work: &mut Work) -> Result<u32, OutOfWork> {
+        let layouts = state.layouts.len() as u32;
+        if layouts <= 1 {
+            return Ok(0);
+        }
+        let floor = match self.verdicts.get(&state) {
+            Some(known) if known.best.is_some() || known.misses >= limit => return Ok(known.misses),
+            Some(known) => known.misses,
+            None => self.lower_bound(state),
+        };
+        if floor >= limit {
+            return Ok(floor);
+        }
+        work.spend(1)?;
+        let (mut limit, mut best, mut least_bound) = (limit, None, u32::MAX);
+        for (covered, target) in self.shots_by_cover(state) {
+            let misses = self.try_shot(state, target, layouts - covered, limit, work)?;
+            least_bound = least_bound.min(misses);
+            if misses < limit {
+                (limit, best) = (misses, Some(target as u8));
+            }
+            if limit <= floor {
+                break;
+            }
+        }
+        self.verdicts.insert(state, Verdict { misses: least_bound, best });
+        Ok(least_bound)
+    }
+
+    /// Like `search`, for play that begins with this shot, which misses in `missed` layouts.
+    fn try_shot(
+        &mut self,
+        state: State,
+        target: usize,
+        missed: u32,
+        limit: u32,
+        work: &mut Work,
+    ) -> Result<u32, OutOfWork> {
+        let bounded = |(_, next): (Answer, State)| match self.verdicts.get(&next) {
+            Some(known) => (next, known.misses),
+            None => (next, self.lower_bound(next)),
+        };
+        let branches: Vec<_> = self.outcomes(state, target).into_iter().map(bounded).collect();
+        let mut total = missed + branches.iter().map(|&(_, bound)| bound).sum::<u32>();
+        for (next, bound) in branches {
+            if total >= limit {
+                break;
+            }
+            let others = total - bound;
+            total = others + self.search(next, limit - others, work)?.max(bound);
+        }
+        Ok(total)
+    }
+
+    /// While shots keep missing, each rules out no more layouts than cover its cell now.
+    fn lower_bound(&self, state: State) -> u32 {
+        let mut left = state.layouts.len() as u32;
+        let still_missed = self.shots_by_cover(state).into_iter().map(|(covered, _)| {
+            left = left.saturating_sub(covered);
+            left
+        });
+        still_missed.sum()
+    }
+
+    /// Each target worth a shot, with the layouts that cover it, most covered first.
+    fn shots_by_cover(&self, state: State) -> Vec<(u32, usize)> {
+        let unhit = (0..self.targets.len()).filter(|target| state.hits >> target & 1 == 0);
+        let cover = |target: usize| (self.targets[target].covered_in & state.layouts).len() as u32;
+        let mut shots: Vec<_> = unhit.map(|t| (cover(t), t)).filter(|shot| shot.0 > 0).collect();
+        shots.sort_by_key(|&(covered, _)| std::cmp::Reverse(covered));
+        shots
+    }
+
+    fn outcomes(&self, state: State, index: usize) -> Vec<(Answer, State)> {
+        let (target, hits) = (&self.targets[index], state.hits | 1 << index);
+        let missed = State { layouts: state.layouts & !target.covered_in, ..state };
+        let struck = State { layouts: state.layouts & target.covered_in, hits };
+        let mut outcomes = vec![(Answer::Miss, missed), (Answer::Hit, struck)];
+        for wreck in target.wrecks.iter().filter(|wreck| wreck.targets & !hits == 0) {
+            let layouts = wreck.lies_in & state.layouts;
+            outcomes[1].1.layouts = outcomes[1].1.layouts & !layouts;
+            match outcomes.iter_mut().find(|(answer, _)| *answer == wreck.answer) {
+                Some((_, same)) => same.layouts = same.layouts | layouts,
+                None => outcomes.push((wreck.answer, State { layouts, hits })),
+            }
+        }
+        outcomes.retain(|(_, next)| !next.layouts.is_empty());
+        outcomes
+    }
+
+    fn keep_best_lines(&mut self, state: State, all: &FxHashMap<State, Verdict>) {
+        if let Some(&verdict @ Verdict { best: Some(best), .. }) = all.get(&state) {
+            self.verdicts.insert(state, verdict);
+            for (_, next) in self.outcomes(state, best.into()) {
+                self.keep_best_lines(next, all);
+            }
+        }
+    }
+}
+
+fn targets(seen: &Observation, layouts: &[Vec<Ship>]) -> Result<Vec<Target>, OutOfWork> {
+    let mut ships = std::collections::BTreeMap::new();
+    for (index, layout) in layouts.iter().enumerate() {
+        for &ship in layout {
+            let lies_in = ships.entry(ship).or_insert(Layouts::EMPTY);
+            *lies_in = lies_in.with(index);
+        }
+    }
+    let over = |cell| ships.iter().filter(move |(ship, _)| ship.overlaps(Ship::single(cell)));
+    let cells: Vec<Cell> = seen.unshot().filter(|&cell| over(cell).next().is_some()).collect();
+    if cells.len() > MAX_CELLS {
+        return Err(OutOfWork);
+    }
+    let wreck = |(&ship, &lies_in): (&Ship, &Layouts)| Wreck {
+        targets: ship.cells().flat_map(|cell| cells.binary_search(&cell)).map(|i| 1 << i).sum(),
+        lies_in,
+        answer: seen.rules().announce().sinking(ship),
+    };
+    let target = |&cell: &Cell| Target {
+        cell,
+        covered_in: over(cell).fold(Layouts::EMPTY, |all, (_, &layouts)| all | layouts),
+        wrecks: over(cell).map(wreck).collect(),
+    };
+    Ok(cells.iter().map(target).collect())
+}

@@ -1,0 +1,129 @@
+//! One pair's part of the result document.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::StrategyResult;
+use crate::stats::{Distribution, Estimate, first_mover_wins};
+
+/// Below this, a few like differences could pass for certainty.
+const GAMES_FOR_A_VERDICT: u64 = 10;
+
+/// Two strategies on the same fleets. A difference is a's shots minus b's.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Comparison {
+    pub(crate) a: String,
+    pub(crate) b: String,
+    pub(crate) mean_difference: Option<f64>,
+    /// The 95% interval for this pair alone.
+    pub(crate) ci95: Option<[f64; 2]>,
+    /// The games in which a took fewer shots.
+    pub(crate) a_fewer: u64,
+    pub(crate) ties: u64,
+    pub(crate) b_fewer: u64,
+    /// At 95% confidence over all pairs together, by Bonferroni's correction.
+    pub(crate) verdict: Verdict,
+    /// The chance that a wins a two-player game in which it moves first.
+    pub(crate) a_wins_moving_first: Option<f64>,
+    /// The chance that b wins a two-player game in which it moves first.
+    pub(crate) b_wins_moving_first: Option<f64>,
+    /// The difference that the first entry of `difference_histogram` counts.
+    pub(crate) min_difference: i64,
+    /// Entry k is the number of games with a difference of `min_difference` + k.
+    pub(crate) difference_histogram: Vec<u64>,
+}
+
+/// Which strategy needs fewer shots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    ABetter,
+    BBetter,
+    /// They tied every game, or their exact means are equal.
+    Equal,
+    /// These games do not tell them apart.
+    Unclear,
+}
+
+impl Comparison {
+    /// The names of a and b.
+    pub fn names(&self) -> (&str, &str) {
+        (&self.a, &self.b)
+    }
+
+    /// The mean of a's shots minus b's. It is negative if a is the better.
+    pub fn mean_difference(&self) -> Option<f64> {
+        self.mean_difference
+    }
+
+    /// The 95% interval for the mean difference.
+    pub fn ci95(&self) -> Option<[f64; 2]> {
+        self.ci95
+    }
+
+    pub(super) fn new(
+        a: &StrategyResult,
+        b: &StrategyResult,
+        histogram: &[u64],
+        pairs: usize,
+    ) -> Self {
+        let (differences, zero) = (Distribution::of_differences(histogram), histogram.len() / 2);
+        let (games, is_exact) = (differences.games(), a.exact && b.exact);
+        let estimate = differences.estimate(is_exact);
+        let is_clear = |e: &Estimate| e.mean.abs() > e.margin(pairs);
+        let verdict = match estimate.filter(|_| is_exact || games >= GAMES_FOR_A_VERDICT) {
+            Some(clear) if is_clear(&clear) && clear.mean < 0.0 => Verdict::ABetter,
+            Some(clear) if is_clear(&clear) => Verdict::BBetter,
+            Some(_) if is_exact || histogram[zero] == games => Verdict::Equal,
+            _ => Verdict::Unclear,
+        };
+        let [first, last] = [0, 100].map(|percent| differences.percentile(percent).unwrap_or(zero));
+        Self {
+            a: a.name().into(),
+            b: b.name().into(),
+            mean_difference: differences.mean(),
+            ci95: estimate.map(Estimate::ci95),
+            a_fewer: histogram[..zero].iter().sum(),
+            ties: histogram[zero],
+            b_fewer: histogram[zero + 1..].iter().sum(),
+            verdict,
+            a_wins_moving_first: first_mover_wins(&a.histogram, &b.histogram),
+            b_wins_moving_first: first_mover_wins(&b.histogram, &a.histogram),
+            min_difference: first as i64 - zero as i64,
+            difference_histogram: histogram[first..=last].to_vec(),
+        }
+    }
+
+    /// The histogram from `-cells` to `cells`. The stored one must lie within that.
+    pub(super) fn differences(&self, cells: usize) -> Vec<u64> {
+        let mut histogram = vec![0; (cells as i64 + self.min_difference) as usize];
+        histogram.extend(&self.difference_histogram);
+        histogram.resize(2 * cells + 1, 0);
+        histogram
+    }
+
+    pub(crate) fn verdict_in_words(&self) -> String {
+        match self.verdict {
+            Verdict::ABetter => format!("{} is better", self.a),
+            Verdict::BBetter => format!("{} is better", self.b),
+            Verdict::Equal if self.a_fewer + self.b_fewer == 0 => "they tie every game".into(),
+            Verdict::Equal => "their exact means are equal".into(),
+            Verdict::Unclear => "no clear difference".into(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Experiment, Rules};
+
+    #[test]
+    fn more_pairs_need_stronger_evidence() {
+        let report = Experiment::new(&Rules::default()).strategy("hunt").games(1).run().unwrap();
+        let result = &report.results()[0];
+        // 61 games to 39 is 2.24 standard errors from level.
+        let verdict = |pairs| Comparison::new(result, result, &[61, 0, 39], pairs).verdict;
+        assert_eq!((verdict(1), verdict(3)), (Verdict::ABetter, Verdict::Unclear));
+    }
+}

@@ -1,0 +1,119 @@
+//! Joins the shards of one experiment.
+
+use std::fmt::Display;
+
+use super::{Report, Stop, Timing};
+use crate::text::{joined, quoted};
+
+/// The most gaps that a message lists.
+const GAPS_NAMED: usize = 10;
+
+impl Report {
+    /// The first setting in which `other` is a different experiment, as "seed: 1 and 2".
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let (ours, theirs) = (self.settings(), other.settings());
+        let differing = ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs);
+        differing.map(|((name, ours), (_, theirs))| format!("{name}: {ours} and {theirs}"))
+    }
+
+    fn settings(&self) -> [(&'static str, String); 11] {
+        fn optional(value: Option<impl Display>) -> String {
+            value.map_or("none".into(), |value| value.to_string())
+        }
+        let each = |part: fn(&super::StrategyResult) -> String| {
+            format!("[{}]", joined(self.results.iter().map(part), ", "))
+        };
+        [
+            ("rules", format!("({})", self.rules.describe())),
+            ("placer", quoted(&self.placer)),
+            ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
+            ("seed", self.seed.to_string()),
+            ("strategies", each(|result| format!("{:?}", result.identity.strategy))),
+            ("names", each(|result| format!("{:?}", result.name()))),
+            ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
+            ("revisions", each(|result| result.identity.revision.to_string())),
+            ("--details", each(|result| result.details.is_some().to_string())),
+            ("--games", optional(self.run.games)),
+            ("--precision", optional(self.run.precision)),
+        ]
+    }
+}
+
+/// Joins reports, each given with its file's name. There must be at least one.
+pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Report, String> {
+    let (first_name, first) = &parts[0];
+    for (name, part) in parts {
+        if let Some(difference) = first.difference(part) {
+            return Err(format!(
+                "{first_name} and {name} differ in {difference}; merge only shards of one experiment"
+            ));
+        }
+    }
+    let mut merged = first.clone();
+    merged.run.played = join_ranges(parts)?;
+    (merged.run.shard, merged.run.log) = (None, None);
+    let gaps = gaps(&merged.run.played, merged.run.share().end);
+    merged.run.stopped = match parts.iter().any(|(_, part)| part.run.stopped == Stop::Precision) {
+        true => Stop::Precision,
+        false if gaps.is_empty() => Stop::Games,
+        false if allow_gaps => Stop::Unfinished,
+        false => return Err(describe_gaps(&gaps, parts)),
+    };
+
+    let mut tally = first.tally();
+    parts[1..].iter().for_each(|(_, part)| tally.merge(&part.tally()));
+    merged.summarise(first.identities(), &tally);
+    let timings = || parts.iter().map(|(_, part)| part.timing);
+    let seconds = timings().map(|timing| timing.seconds).sum::<f64>().clamp(0.0, f64::MAX);
+    let threads = timings().map(|timing| timing.threads).max().unwrap_or(0);
+    merged.timing = Timing::new(seconds, threads, merged.run.games_played());
+    Ok(merged)
+}
+
+fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, String> {
+    let mut ranges = Vec::new();
+    for (name, part) in parts {
+        ranges.extend(part.run.played.iter().map(|&range| (range, name)));
+    }
+    ranges.sort();
+    for pair in ranges.windows(2) {
+        let [([_, earlier_end], one), ([first, end], other)] = [pair[0], pair[1]];
+        if first < earlier_end {
+            let last = earlier_end.min(end) - 1;
+            return Err(format!(
+                "{one} and {other} overlap: both hold games {first} to {last}; give each shard once"
+            ));
+        }
+    }
+    let runs = ranges.chunk_by(|(earlier, _), (later, _)| earlier[1] == later[0]);
+    Ok(runs.map(|run| [run[0].0[0], run[run.len() - 1].0[1]]).collect())
+}
+
+fn gaps(played: &[[u64; 2]], games: u64) -> Vec<[u64; 2]> {
+    let ends = [&[0], played.as_flattened(), &[games]].concat();
+    ends.as_chunks().0.iter().copied().filter(|[first, end]| first < end).collect()
+}
+
+fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, Report)]) -> String {
+    let run = &parts[0].1.run;
+    let shards = parts.iter().find_map(|(_, part)| part.run.shard).zip(run.games);
+    let describe = |&[first, end]: &[u64; 2]| {
+        let shards = shards.map_or(String::new(), |([_, count], games)| {
+            let shard_of = |game| (u128::from(game) * u128::from(count)).div_ceil(games.into());
+            match (shard_of(first + 1), shard_of(end)) {
+                (low, high) if low == high => format!(" (shard {low}/{count})"),
+                (low, high) => format!(" (shards {low}/{count} to {high}/{count})"),
+            }
+        });
+        match run.games {
+            Some(_) => format!("{first} to {}{shards}", end - 1),
+            None => format!("from {first} on"),
+        }
+    };
+    let more = if gaps.len() > GAPS_NAMED { " and more" } else { "" };
+    format!(
+        "games {}{more} are missing; add their shards, finish them with --resume, or accept the \
+         gaps with --partial",
+        joined(gaps.iter().take(GAPS_NAMED).map(describe), ", ")
+    )
+}

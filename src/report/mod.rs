@@ -1,0 +1,18 @@
+//! The result document: its types, how it is read back, and how shards are joined.
+
+mod comparison;
+mod document;
+pub(crate) mod json;
+mod merge;
+mod read;
+mod result;
+
+pub use comparison::Comparison;
+pub use document::Report;
+pub(crate) use document::{LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
+pub(crate) use merge::merge;
+pub(crate) use result::Identity;
+pub use result::StrategyResult;
+
+/// The most games in a run. Every total holds this many.
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;

@@ -1,0 +1,105 @@
+//! Reads stored results, and checks that their counts agree before anything is built on them.
+
+use serde::Deserialize;
+
+use super::{Comparison, MAX_GAMES, Report, Run, SCHEMA, Stop, StrategyResult};
+use crate::stats::{Distribution, pairs};
+use crate::text::quoted;
+
+#[derive(Deserialize)]
+struct Versioned {
+    schema: u64,
+}
+
+impl Report {
+    /// Reads one document, or several that follow each other.
+    pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, String> {
+        let unreadable = |error: serde_json::Error| match error.is_eof() {
+            true => format!("it is cut short ({error}); copy it again, or rerun it"),
+            false => {
+                format!("it is not a result of simulate or compare with --format json ({error})")
+            }
+        };
+        for versioned in serde_json::Deserializer::from_str(text).into_iter() {
+            let Versioned { schema } = versioned.map_err(unreadable)?;
+            if schema != u64::from(SCHEMA) {
+                return Err(format!(
+                    "its schema is {schema}, and this release reads {SCHEMA}; upgrade"
+                ));
+            }
+        }
+        let documents = serde_json::Deserializer::from_str(text).into_iter();
+        let reports: Vec<Self> = documents.collect::<Result<_, _>>().map_err(unreadable)?;
+        for report in &reports {
+            report.check().map_err(|problem| format!("it is damaged: {problem}; rerun it"))?;
+        }
+        if reports.is_empty() { Err("it is empty; rerun it".into()) } else { Ok(reports) }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let cells = self.rules.rules()?.area();
+        check_run(&self.run)?;
+        let games = self.run.games_played();
+        if self.results.is_empty() || self.comparisons.len() != pairs(self.results.len()).count() {
+            return Err("results or comparisons are missing".into());
+        }
+        if let Some(result) = self.results.iter().find(|result| !is_sound(result, games, cells)) {
+            return Err(format!("the counts of {} disagree", quoted(result.name())));
+        }
+        for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
+            if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells) {
+                return Err(format!(
+                    "the counts of {} and {} disagree",
+                    quoted(&pair.a),
+                    quoted(&pair.b)
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_run(run: &Run) -> Result<(), String> {
+    if run.games.is_some_and(|games| games > MAX_GAMES)
+        || run.shard.is_some_and(|[part, parts]| part == 0 || part > parts)
+    {
+        return Err("its games or its shard are out of range".into());
+    }
+    let (share, ends) = (run.share(), run.played.as_flattened());
+    let is_ordered = ends.is_sorted_by(|earlier, later| earlier < later)
+        && ends.iter().all(|end| (share.start..=share.end).contains(end));
+    if !is_ordered || (run.stopped == Stop::Games && run.games_played() != share.end - share.start)
+    {
+        return Err("the games played are not those asked for".into());
+    }
+    Ok(())
+}
+
+fn adds_up_to(counts: &[u64], games: u64) -> bool {
+    counts.iter().map(|&count| u128::from(count)).sum::<u128>() == games.into()
+}
+
+fn is_sound(result: &StrategyResult, games: u64, cells: usize) -> bool {
+    let is_sound_list =
+        |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);
+    result.games == games
+        && result.histogram.len() == cells + 1
+        && adds_up_to(&result.histogram, games)
+        && Distribution::of_shots(&result.histogram).sum(1) == result.total_shots.into()
+        && [result.best_game, result.worst_game].iter().all(|game| game.is_some() == (games > 0))
+        && result.failures.total() <= games
+        && result
+            .details
+            .iter()
+            .all(|details| details.counts.lists().into_iter().all(is_sound_list))
+}
+
+fn is_sound_pair(pair: &Comparison, [a, b]: [&StrategyResult; 2], cells: usize) -> bool {
+    let end = i128::from(pair.min_difference) + pair.difference_histogram.len() as i128;
+    pair.names() == (a.name(), b.name())
+        && pair.min_difference >= -(cells as i64)
+        && end <= cells as i128 + 1
+        && adds_up_to(&pair.difference_histogram, a.games)
+        && Distribution::of_differences(&pair.differences(cells)).sum(1)
+            == i128::from(a.total_shots) - i128::from(b.total_shots)
+}

@@ -1,0 +1,173 @@
+//! One strategy's part of the result document.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{DetailCounts, Distribution, Failures, Scores};
+
+/// What was played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Identity {
+    /// The label, or else the strategy. A name that repeats gets `#2`.
+    pub name: String,
+    /// The strategy as it was written, without its label.
+    pub strategy: String,
+    /// Rises whenever the strategy's play changes. 0 for a bot.
+    pub revision: u32,
+    /// The parameters that were set, and the values from parameter lists.
+    pub parameters: BTreeMap<String, String>,
+    /// Whether the strategy is known to use no randomness.
+    pub deterministic: bool,
+}
+
+/// How one strategy did. A figure that too few games cannot give is missing.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct StrategyResult {
+    #[serde(flatten)]
+    pub(crate) identity: Identity,
+    pub(crate) games: u64,
+    pub(crate) total_shots: u64,
+    pub(crate) mean: Option<f64>,
+    /// True if a deterministic strategy played every layout, so that the mean has no error.
+    pub(crate) exact: bool,
+    /// The sample's standard deviation.
+    pub(crate) stddev: Option<f64>,
+    /// The standard error of the mean.
+    pub(crate) stderr: Option<f64>,
+    /// The 95% interval for the mean, by Student's t.
+    pub(crate) ci95: Option<[f64; 2]>,
+    pub(crate) min: Option<usize>,
+    /// By nearest rank.
+    pub(crate) median: Option<usize>,
+    pub(crate) max: Option<usize>,
+    pub(crate) percentiles: Percentiles,
+    /// Entry k is the number of games won in exactly k shots.
+    pub(crate) histogram: Vec<u64>,
+    /// The lowest game that took `min` shots.
+    pub(crate) best_game: Option<u64>,
+    /// The lowest game that took `max` shots.
+    pub(crate) worst_game: Option<u64>,
+    pub(crate) failures: Failures,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) details: Option<Details>,
+}
+
+/// Shots to win, by nearest rank.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Percentiles {
+    #[serde(rename = "5")]
+    pub p5: Option<usize>,
+    #[serde(rename = "25")]
+    pub p25: Option<usize>,
+    #[serde(rename = "75")]
+    pub p75: Option<usize>,
+    #[serde(rename = "95")]
+    pub p95: Option<usize>,
+    #[serde(rename = "99")]
+    pub p99: Option<usize>,
+}
+
+/// Where and when a strategy fires.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Details {
+    /// Rows of the share of games in which each cell was shot.
+    pub shot_rate: Vec<Vec<Option<f64>>>,
+    /// Rows of the mean shot number, from 1, at which each cell was shot, if it was.
+    pub mean_shot_number: Vec<Vec<Option<f64>>>,
+    /// By shot, the first at index 0: the share that hit, of the games that fired it.
+    pub hit_rate: Vec<Option<f64>>,
+    pub counts: DetailCounts,
+}
+
+impl Details {
+    fn new(counts: &DetailCounts, games: u64, width: usize) -> Self {
+        let ratios = |parts: &[u64], wholes: &[u64]| -> Vec<Option<f64>> {
+            let ratio = |(&part, &whole)| (whole > 0).then(|| part as f64 / whole as f64);
+            parts.iter().zip(wholes).map(ratio).collect()
+        };
+        let rows = |cells: Vec<Option<f64>>| cells.chunks(width).map(<[_]>::to_vec).collect();
+        Self {
+            shot_rate: rows(ratios(&counts.times_shot, &vec![games; counts.times_shot.len()])),
+            mean_shot_number: rows(ratios(&counts.shot_number_sum, &counts.times_shot)),
+            hit_rate: ratios(&counts.hits, &counts.fired),
+            counts: counts.clone(),
+        }
+    }
+}
+
+impl StrategyResult {
+    /// The label, or else the strategy as it was written.
+    pub fn name(&self) -> &str {
+        &self.identity.name
+    }
+
+    /// The number of games played.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The mean number of shots to win.
+    pub fn mean(&self) -> Option<f64> {
+        self.mean
+    }
+
+    /// The 95% interval for the mean.
+    pub fn ci95(&self) -> Option<[f64; 2]> {
+        self.ci95
+    }
+
+    /// Entry `k` is the number of games won in exactly `k` shots.
+    pub fn histogram(&self) -> &[u64] {
+        &self.histogram
+    }
+
+    pub(super) fn new(
+        identity: Identity,
+        scores: &Scores,
+        width: usize,
+        every_layout: bool,
+    ) -> Self {
+        let shots = Distribution::of_shots(&scores.histogram);
+        let (games, exact) = (shots.games(), every_layout && identity.deterministic);
+        let estimate = shots.estimate(exact);
+        let [min, p5, p25, median, p75, p95, p99, max] =
+            [0, 5, 25, 50, 75, 95, 99, 100].map(|percent| shots.percentile(percent));
+        Self {
+            identity,
+            games,
+            total_shots: shots.sum(1) as u64,
+            mean: shots.mean(),
+            exact,
+            stddev: shots.stddev(),
+            stderr: estimate.map(|estimate| estimate.stderr),
+            ci95: estimate.map(|estimate| estimate.ci95()),
+            min,
+            median,
+            max,
+            percentiles: Percentiles { p5, p25, p75, p95, p99 },
+            histogram: scores.histogram.clone(),
+            best_game: min.and(Some(scores.best.1)),
+            worst_game: max.and(Some(scores.worst.1)),
+            failures: scores.failures,
+            details: scores.details.as_ref().map(|counts| Details::new(counts, games, width)),
+        }
+    }
+
+    pub(super) fn scores(&self) -> Scores {
+        let (shots, unplayed) = (Distribution::of_shots(&self.histogram), Scores::new(0, false));
+        Scores {
+            histogram: self.histogram.clone(),
+            best: shots.percentile(0).zip(self.best_game).unwrap_or(unplayed.best),
+            worst: shots
+                .percentile(100)
+                .map(Reverse)
+                .zip(self.worst_game)
+                .unwrap_or(unplayed.worst),
+            failures: self.failures,
+            details: self.details.as_ref().map(|details| details.counts.clone()),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Means, intervals and percentiles of a histogram.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// Beyond this, a series for Student's t in 1/n is exact to the digits kept.
+const MANY_DEGREES: u64 = 10_000;
+
+/// Games counted by a whole-number score.
+#[derive(Clone, Copy)]
+pub(crate) struct Distribution<'a> {
+    histogram: &'a [u64],
+    /// The score at index 0.
+    lowest: i64,
+}
+
+/// A mean with its standard error.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Estimate {
+    pub mean: f64,
+    pub stderr: f64,
+    games: u64,
+}
+
+impl<'a> Distribution<'a> {
+    pub fn of_shots(histogram: &'a [u64]) -> Self {
+        Self { histogram, lowest: 0 }
+    }
+
+    /// For a histogram with a difference of 0 in the middle.
+    pub fn of_differences(histogram: &'a [u64]) -> Self {
+        Self { histogram, lowest: -((histogram.len() / 2) as i64) }
+    }
+
+    pub fn games(self) -> u64 {
+        self.histogram.iter().sum()
+    }
+
+    /// The sum of the scores, each raised to `power`.
+    pub fn sum(self, power: u32) -> i128 {
+        let scored = (self.lowest..).zip(self.histogram);
+        scored.map(|(score, &games)| i128::from(score).pow(power) * i128::from(games)).sum()
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.games() > 0).then(|| self.sum(1) as f64 / self.games() as f64)
+    }
+
+    /// The sample's standard deviation.
+    pub fn stddev(self) -> Option<f64> {
+        let games = i128::from(self.games());
+        let spread = games * self.sum(2) - self.sum(1).pow(2);
+        (games > 1).then(|| (spread as f64 / (games * (games - 1)) as f64).sqrt())
+    }
+
+    /// `is_exact` says that these games are all there are, so the mean has no error.
+    pub fn estimate(self, is_exact: bool) -> Option<Estimate> {
+        let games = self.games();
+        let stderr = if is_exact { 0.0 } else { self.stddev()? / (games as f64).sqrt() };
+        Some(Estimate { mean: self.mean()?, stderr, games })
+    }
+
+    /// By nearest rank. 0 gives the least score, and 100 the greatest.
+    pub fn percentile(self, percent: u64) -> Option<usize> {
+        let rank = (self.games() * percent).div_ceil(100).max(1);
+        let mut so_far = 0;
+        self.histogram.iter().position(|games| {
+            so_far += games;
+            so_far >= rank
+        })
+    }
+}
+
+impl Estimate {
+    /// Half the width of an interval, when `tests` of them must all hold with 95% confidence.
+    pub fn margin(self, tests: usize) -> f64 {
+        match self.stderr > 0.0 {
+            true => self.stderr * t_quantile(1.0 - 0.025 / tests as f64, self.games - 1),
+            false => 0.0,
+        }
+    }
+
+    pub fn ci95(self) -> [f64; 2] {
+        [self.mean - self.margin(1), self.mean + self.margin(1)]
+    }
+}
+
+/// Rounded, because the last digits depend on the platform's logarithm.
+fn t_quantile(probability: f64, degrees: u64) -> f64 {
+    let quantile = match StudentsT::new(0.0, 1.0, degrees as f64) {
+        Ok(student) if degrees <= MANY_DEGREES => student.inverse_cdf(probability),
+        _ => {
+            let z = Normal::standard().inverse_cdf(probability);
+            z + (z * z * z + z) / (4.0 * degrees as f64)
+        }
+    };
+    (quantile * 1e5).round() / 1e5
+}
+
+/// The chance that `first` needs no more shots than `second` on an independent fleet.
+pub(crate) fn first_mover_wins(first: &[u64], second: &[u64]) -> Option<f64> {
+    let (mut done, mut wins, mut second_games) = (0u128, 0u128, 0u128);
+    for (&first, &second) in first.iter().zip(second) {
+        done += u128::from(first);
+        wins += done * u128::from(second);
+        second_games += u128::from(second);
+    }
+    (done * second_games > 0).then(|| wins as f64 / (done * second_games) as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_sample_gives_the_textbook_figures() {
+        // The scores 2, 4, 4, 4, 5, 5, 7, 9.
+        let sample = Distribution::of_shots(&[0, 0, 1, 0, 3, 2, 0, 1, 0, 1]);
+        assert_eq!(sample.mean(), Some(5.0));
+        assert_eq!(sample.stddev(), Some((32.0f64 / 7.0).sqrt()));
+        assert_eq!([0, 25, 50, 51, 100].map(|p| sample.percentile(p).unwrap()), [2, 4, 4, 5, 9]);
+        let [low, high] = sample.estimate(false).unwrap().ci95();
+        assert!((low - 3.2125).abs() < 1e-4 && (high - 6.7875).abs() < 1e-4);
+    }
+
+    #[test]
+    fn too_few_games_give_no_figure() {
+        assert_eq!(Distribution::of_shots(&[0, 0]).mean(), None);
+        assert_eq!(Distribution::of_shots(&[0, 0]).percentile(50), None);
+        assert_eq!(Distribution::of_shots(&[0, 1]).stddev(), None);
+    }
+
+    #[test]
+    fn quantiles_match_the_tables() {
+        let quantiles = [1, 10, 999, 10_000, 10_001, 1 << 40].map(|n| t_quantile(0.975, n));
+        assert_eq!(quantiles, [12.70620, 2.22814, 1.96234, 1.96020, 1.96020, 1.95996]);
+    }
+
+    #[test]
+    fn a_trillion_games_on_the_largest_board_do_not_overflow() {
+        let mut histogram = vec![0; 677];
+        (histogram[674], histogram[676]) = (500_000_000_000, 500_000_000_000);
+        let huge = Distribution::of_shots(&histogram);
+        assert_eq!((huge.mean(), huge.percentile(99)), (Some(675.0), Some(676)));
+        assert!((huge.stddev().unwrap() - 1.0).abs() < 1e-9);
+        assert_eq!(first_mover_wins(&histogram, &histogram), Some(0.75));
+    }
+}

@@ -1,0 +1,136 @@
+//! Everything that a run counts.
+
+use std::cmp::Reverse;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{DetailCounts, add_each};
+use crate::strategy::Failure;
+
+/// Games lost by default, by kind. Each scored as every cell of the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Failures {
+    /// It could not start, exited, or returned an error.
+    pub crash: u64,
+    /// It did not answer in time.
+    pub timeout: u64,
+    /// Its answer was not a cell, or never ended.
+    pub unreadable: u64,
+    /// It fired at a cell twice.
+    pub repeated: u64,
+    /// It fired off the board.
+    pub off_board: u64,
+}
+
+impl Failures {
+    pub fn record(&mut self, failure: Failure) {
+        *match failure {
+            Failure::Crash => &mut self.crash,
+            Failure::Timeout => &mut self.timeout,
+            Failure::Unreadable => &mut self.unreadable,
+            Failure::Repeated => &mut self.repeated,
+            Failure::OffBoard => &mut self.off_board,
+        } += 1;
+    }
+
+    pub fn by_kind(self) -> [(&'static str, u64); 5] {
+        [
+            ("crash", self.crash),
+            ("timeout", self.timeout),
+            ("unreadable", self.unreadable),
+            ("repeated", self.repeated),
+            ("off board", self.off_board),
+        ]
+    }
+
+    pub fn total(self) -> u64 {
+        self.by_kind().iter().fold(0, |total, &(_, games)| total.saturating_add(games))
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.crash += other.crash;
+        self.timeout += other.timeout;
+        self.unreadable += other.unreadable;
+        self.repeated += other.repeated;
+        self.off_board += other.off_board;
+    }
+}
+
+/// One strategy's games.
+#[derive(Clone, Debug)]
+pub(crate) struct Scores {
+    pub histogram: Vec<u64>,
+    /// The fewest shots, and the lowest game that took them.
+    pub best: (usize, u64),
+    /// The most shots, and the lowest game that took them.
+    pub worst: (Reverse<usize>, u64),
+    pub failures: Failures,
+    pub details: Option<DetailCounts>,
+}
+
+impl Scores {
+    pub fn new(cells: usize, details: bool) -> Self {
+        Self {
+            histogram: vec![0; cells + 1],
+            best: (usize::MAX, u64::MAX),
+            worst: (Reverse(0), u64::MAX),
+            failures: Failures::default(),
+            details: details.then(|| DetailCounts::new(cells)),
+        }
+    }
+
+    #[inline]
+    fn record(&mut self, game: u64, shots: usize) {
+        self.histogram[shots] += 1;
+        self.best = self.best.min((shots, game));
+        self.worst = self.worst.min((Reverse(shots), game));
+    }
+
+    fn merge(&mut self, other: &Self) {
+        add_each(&mut self.histogram, &other.histogram);
+        self.best = self.best.min(other.best);
+        self.worst = self.worst.min(other.worst);
+        self.failures.merge(other.failures);
+        if let (Some(details), Some(more)) = (&mut self.details, &other.details) {
+            details.merge(more);
+        }
+    }
+}
+
+/// Several strategies' results on the same games.
+#[derive(Clone, Debug)]
+pub(crate) struct Tally {
+    pub scores: Vec<Scores>,
+    /// For each of [`pairs`], the games by a's shots minus b's, plus the number of cells.
+    pub differences: Vec<Vec<u64>>,
+}
+
+/// Each pair of indices once, the lower first.
+pub(crate) fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..strategies).flat_map(move |a| (a + 1..strategies).map(move |b| (a, b)))
+}
+
+impl Tally {
+    pub fn new(strategies: usize, cells: usize, details: bool) -> Self {
+        Self {
+            scores: vec![Scores::new(cells, details); strategies],
+            differences: pairs(strategies).map(|_| vec![0; 2 * cells + 1]).collect(),
+        }
+    }
+
+    /// Adds one game, with each strategy's shots.
+    #[inline]
+    pub fn record(&mut self, game: u64, shots: &[usize]) {
+        self.scores.iter_mut().zip(shots).for_each(|(scores, &shots)| scores.record(game, shots));
+        for (histogram, (a, b)) in self.differences.iter_mut().zip(pairs(shots.len())) {
+            let cells = histogram.len() / 2;
+            histogram[cells + shots[a] - shots[b]] += 1;
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.scores.iter_mut().zip(&other.scores).for_each(|(scores, more)| scores.merge(more));
+        self.differences.iter_mut().zip(&other.differences).for_each(|(d, more)| add_each(d, more));
+    }
+}

@@ -1,0 +1,153 @@
+//! A strategy's name, parameters and constructor.
+
+use std::any::type_name;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Player, Strategy, StrategyError};
+use crate::board::Rules;
+use crate::text::quoted;
+
+type Constructor = dyn Fn(&Setup) -> Result<Box<dyn Player>, StrategyError> + Send + Sync;
+
+/// A strategy as a [`Catalog`](super::Catalog) lists it.
+///
+/// ```
+/// # use battleship_lab::*;
+/// struct Skip(usize);
+/// # impl Strategy for Skip {
+/// #     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+/// #         let cell = seen.unshot().nth(self.0).or_else(|| seen.unshot().next());
+/// #         cell.ok_or_else(|| StrategyError::new("no cell is left"))
+/// #     }
+/// # }
+///
+/// let entry = Entry::new("skip", "Passes over cells", |setup| Ok(Skip(setup.parameter("by")?)))
+///     .parameter("by", 2, "How many unshot cells to pass over")
+///     .deterministic();
+/// let report = Experiment::new(&Rules::default())
+///     .catalog(Catalog::default().with(entry))
+///     .strategy("skip:by=5")
+///     .games(10)
+///     .run()?;
+/// assert_eq!(report.results()[0].games(), 10);
+/// # Ok::<(), ExperimentError>(())
+/// ```
+#[derive(Clone, Serialize)]
+pub struct Entry {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) revision: u32,
+    pub(crate) deterministic: bool,
+    /// Whether a game can take seconds under some rules.
+    pub(crate) costly: bool,
+    /// Whether a game under these rules is quick enough to play unasked.
+    #[serde(skip)]
+    pub(crate) is_quick: fn(&Rules) -> bool,
+    pub(crate) parameters: Vec<Parameter>,
+    #[serde(skip)]
+    pub(super) construct: Arc<Constructor>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Parameter {
+    pub name: String,
+    pub default: String,
+    pub about: String,
+}
+
+impl Entry {
+    /// `construct` is called once for each thread. It may refuse the rules or the parameters.
+    pub fn new<S: Strategy + 'static>(
+        name: &str,
+        about: &str,
+        construct: impl Fn(&Setup) -> Result<S, StrategyError> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            revision: 1,
+            deterministic: false,
+            costly: false,
+            is_quick: |_| true,
+            parameters: Vec::new(),
+            construct: Arc::new(move |setup| Ok(Box::new(construct(setup)?))),
+        }
+    }
+
+    /// Raise this from 1 whenever the play changes, so that unlike results are never merged.
+    #[must_use]
+    pub fn revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+
+    /// Declares that the strategy uses no randomness, so its mean over every layout is exact.
+    #[must_use]
+    pub fn deterministic(self) -> Self {
+        Self { deterministic: true, ..self }
+    }
+
+    /// Declares a parameter, which users set as `NAME:key=value`.
+    #[must_use]
+    pub fn parameter(mut self, name: &str, default: impl Display, about: &str) -> Self {
+        let (name, default, about) = (name.into(), default.to_string(), about.into());
+        self.parameters.push(Parameter { name, default, about });
+        self
+    }
+
+    pub(crate) fn costly_unless(self, is_quick: fn(&Rules) -> bool) -> Self {
+        Self { costly: true, is_quick, ..self }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// What a strategy is built from: the rules and its parameters.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub(super) rules: Rules,
+    pub(super) values: BTreeMap<String, String>,
+}
+
+impl Setup {
+    /// The rules of every game that the strategy will play.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The value that the user gave a parameter, or else its default.
+    ///
+    /// # Errors
+    /// The value is not a `T`, or the entry declares no such parameter.
+    pub fn parameter<T: FromStr>(&self, name: &str) -> Result<T, StrategyError> {
+        let undeclared = || StrategyError::new(format!("parameter {name} is not declared"));
+        let value = self.values.get(name).ok_or_else(undeclared)?;
+        value.parse().map_err(|_| {
+            let (value, kind) = (quoted(value), type_name::<T>());
+            StrategyError::new(format!("{name} must be a value of type {kind}, not {value}"))
+        })
+    }
+
+    /// A whole-number parameter that must lie in `range`.
+    pub(crate) fn whole_number(
+        &self,
+        name: &str,
+        range: std::ops::RangeInclusive<usize>,
+    ) -> Result<usize, StrategyError> {
+        self.parameter(name).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let value = quoted(self.values.get(name).map_or("", String::as_str));
+            let (least, most) = range.into_inner();
+            StrategyError::new(format!(
+                "{name} must be a whole number from {least} to {most}, not {value}"
+            ))
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Why a strategy gives no shot.
+
+use std::fmt::Display;
+
+use thiserror::Error;
+
+use crate::board::ShotError;
+
+/// The ways to lose a game by default, which `--keep-going` counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    Crash,
+    Timeout,
+    Unreadable,
+    Repeated,
+    OffBoard,
+}
+
+impl Failure {
+    /// Its key in the result document.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+            Self::Unreadable => "unreadable",
+            Self::Repeated => "repeated",
+            Self::OffBoard => "off_board",
+        }
+    }
+}
+
+/// A strategy could not be built, or could not choose a shot.
+#[derive(Clone, Debug, Error)]
+#[error("{}", .0.message)]
+pub struct StrategyError(Box<Details>);
+
+/// Boxed, so that the result of a shot fits in registers.
+#[derive(Clone, Debug)]
+struct Details {
+    failure: Option<Failure>,
+    message: String,
+}
+
+impl StrategyError {
+    /// An error with this message, which should name the cause and the fix.
+    #[cold]
+    pub fn new(message: impl Display) -> Self {
+        Self::failed(Failure::Crash, message)
+    }
+
+    #[cold]
+    pub(crate) fn failed(failure: Failure, message: impl Display) -> Self {
+        Self(Box::new(Details { failure: Some(failure), message: message.to_string() }))
+    }
+
+    /// A stated limit was reached. That is no fault of play, so it is never scored as one.
+    #[cold]
+    pub(crate) fn refusal(message: impl Display) -> Self {
+        Self(Box::new(Details { failure: None, message: message.to_string() }))
+    }
+
+    #[cold]
+    pub(crate) fn no_cell_left() -> Self {
+        Self::new("every cell has been shot")
+    }
+
+    pub(crate) fn failure(&self) -> Option<Failure> {
+        self.0.failure
+    }
+}
+
+impl From<ShotError> for StrategyError {
+    #[cold]
+    fn from(error: ShotError) -> Self {
+        let failure = match error {
+            ShotError::OffBoard(_) => Failure::OffBoard,
+            ShotError::Repeated(_) => Failure::Repeated,
+        };
+        Self::failed(failure, format_args!("it fired an illegal shot: {error}"))
+    }
+}

@@ -1,0 +1,83 @@
+//! The `Strategy` trait, and how strategies are named, listed and built.
+
+mod catalog;
+mod entry;
+mod error;
+mod openings;
+mod spec;
+mod turned;
+
+pub use catalog::Catalog;
+pub use entry::{Entry, Setup};
+pub(crate) use error::Failure;
+pub use error::StrategyError;
+pub(crate) use openings::SharedOpenings;
+pub(crate) use spec::{Contestant, Spec};
+pub(crate) use turned::Turned;
+
+use crate::board::{Board, Cell, Observation};
+use crate::cpu;
+use crate::rng::Rng;
+
+/// A way to choose shots.
+///
+/// One value plays many games in turn, on one thread. It may keep tables and caches between
+/// games, but its shots must depend only on the observation and `rng`. Otherwise results change
+/// with the number of threads.
+///
+/// ```
+/// use battleship_lab::{Cell, Observation, Rng, Rules, Strategy, StrategyError};
+///
+/// struct Sweep;
+///
+/// impl Strategy for Sweep {
+///     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+///         seen.unshot().next().ok_or_else(|| StrategyError::new("no cell is left"))
+///     }
+/// }
+///
+/// let first = Sweep.shoot(&Observation::new(&Rules::default()), &mut Rng::new(0))?;
+/// assert_eq!(first.to_string(), "A1");
+/// # Ok::<(), StrategyError>(())
+/// ```
+pub trait Strategy {
+    /// Called before each game. Forget the last game here.
+    fn start(&mut self) {}
+
+    /// Chooses an unshot cell.
+    ///
+    /// Within a game `seen` only grows. It may hold shots that this strategy did not choose, as
+    /// when it advises a person.
+    ///
+    /// # Errors
+    /// An error ends the game as a failure.
+    fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError>;
+
+    /// Called with the final position of a game that was played to its end.
+    fn finish(&mut self, _seen: &Observation) {}
+}
+
+/// A strategy with the game loop compiled around it: one virtual call a game, not one a shot.
+pub(crate) trait Player: Strategy {
+    fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError>;
+}
+
+impl<S: Strategy> Player for S {
+    fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError> {
+        cpu::fastest_on(
+            self,
+            board,
+            #[inline(always)]
+            move |strategy, board| {
+                let mut rng = rng;
+                strategy.start();
+                while !board.all_sunk() {
+                    let cell = strategy.shoot(board.observation(), &mut rng)?;
+                    board.fire(cell)?;
+                }
+                strategy.finish(board.observation());
+                Ok(())
+            },
+        )
+    }
+}

@@ -1,0 +1,134 @@
+//! Lets games that begin alike share a deterministic strategy's decisions.
+
+use rustc_hash::FxHashMap;
+
+use super::{Strategy, StrategyError};
+use crate::board::{Cell, Observation, SLOTS, Shot};
+use crate::rng::Rng;
+
+/// A shot, with the node that holds what follows it. The shot can be fired while that node is
+/// still on its way from memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Link(u32);
+
+impl Link {
+    const ABSENT: Self = Self(u32::MAX);
+
+    fn new(node: usize, cell: Cell) -> Self {
+        Self((node * SLOTS + cell.slot()) as u32)
+    }
+
+    #[inline(always)]
+    fn node(self) -> usize {
+        self.0 as usize / SLOTS
+    }
+
+    #[inline(always)]
+    fn cell(self) -> Cell {
+        Cell::from_slot(self.0 as usize)
+    }
+}
+
+/// A tree of the shots that `S` chose, by the answers that it had been given.
+///
+/// `S` must choose by the observation alone, and catch up on shots that it was not asked about.
+/// The tree then changes no result.
+pub(crate) struct SharedOpenings<S> {
+    strategy: S,
+    root: Link,
+    /// What follows a miss and a hit.
+    nodes: Vec<[Link; 2]>,
+    after_sinking: FxHashMap<(Link, Shot), Link>,
+    capacity: usize,
+    /// Adding few nodes a game spends the capacity on the most common lines.
+    growth_per_game: usize,
+    growth_left: usize,
+    /// The last shot taken from the tree.
+    cursor: Link,
+    /// How many shots a game still in the tree has fired when it next asks.
+    depth: Option<usize>,
+}
+
+impl<S> SharedOpenings<S> {
+    /// For a strategy so quick that the tree only pays while it fits in the processor's cache.
+    pub fn small(strategy: S) -> Self {
+        Self::new(strategy, 1 << 15, 1)
+    }
+
+    /// For a strategy whose every decision is worth keeping. Takes up to 50 MB.
+    pub fn large(strategy: S) -> Self {
+        Self::new(strategy, 1 << 21, 8)
+    }
+
+    fn new(strategy: S, capacity: usize, growth_per_game: usize) -> Self {
+        Self {
+            strategy,
+            root: Link::ABSENT,
+            nodes: Vec::new(),
+            after_sinking: FxHashMap::default(),
+            capacity,
+            growth_per_game,
+            growth_left: 0,
+            cursor: Link::ABSENT,
+            depth: None,
+        }
+    }
+
+    /// What the tree holds for this position, or `None` if the game has left the tree.
+    #[inline(always)]
+    fn look_up(&self, seen: &Observation) -> Option<Link> {
+        self.depth.filter(|&depth| depth == seen.shots().len())?;
+        match seen.shots().last() {
+            None => Some(self.root),
+            Some(last) if last.cell() != self.cursor.cell() => None,
+            Some(last) if last.is_sunk() => {
+                let link = self.after_sinking.get(&(self.cursor, *last));
+                Some(link.copied().unwrap_or(Link::ABSENT))
+            }
+            Some(last) => Some(self.nodes[self.cursor.node()][usize::from(last.is_hit())]),
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, link: Link, seen: &Observation) {
+        (self.cursor, self.depth) = (link, Some(seen.shots().len() + 1));
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, cell: Cell, seen: &Observation) {
+        let (link, parent) = (Link::new(self.nodes.len(), cell), self.cursor.node());
+        self.nodes.push([Link::ABSENT; 2]);
+        self.growth_left -= 1;
+        *match seen.shots().last() {
+            None => &mut self.root,
+            Some(&last) if last.is_sunk() => {
+                self.after_sinking.entry((self.cursor, last)).or_insert(link)
+            }
+            Some(last) => &mut self.nodes[parent][usize::from(last.is_hit())],
+        } = link;
+        self.enter(link, seen);
+    }
+}
+
+impl<S: Strategy> Strategy for SharedOpenings<S> {
+    fn start(&mut self) {
+        self.depth = Some(0);
+        self.growth_left = self.growth_per_game.min(self.capacity - self.nodes.len());
+        self.strategy.start();
+    }
+
+    #[inline(always)]
+    fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
+        let known = self.look_up(seen);
+        if let Some(link) = known.filter(|&link| link != Link::ABSENT) {
+            self.enter(link, seen);
+            return Ok(link.cell());
+        }
+        self.depth = None;
+        let cell = self.strategy.shoot(seen, rng)?;
+        if known.is_some() && self.growth_left > 0 {
+            self.grow(cell, seen);
+        }
+        Ok(cell)
+    }
+}

@@ -1,0 +1,107 @@
+//! Strategies as users write them: `[LABEL=]NAME[:ARGUMENTS]`.
+
+use std::collections::BTreeMap;
+
+use super::{Entry, Player, Setup, StrategyError};
+use crate::board::Rules;
+use crate::text::{joined, quoted};
+
+/// A strategy's text, cut into its parts.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Spec<'a> {
+    pub label: Option<&'a str>,
+    /// All that follows the label.
+    pub strategy: &'a str,
+    pub name: &'a str,
+    pub arguments: &'a str,
+}
+
+impl<'a> Spec<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, StrategyError> {
+        let labelled = text.split_once('=').filter(|(label, _)| !label.contains(':'));
+        let (label, strategy) = match labelled {
+            Some((label, strategy)) => (Some(label.trim()), strategy.trim()),
+            None => (None, text.trim()),
+        };
+        if label == Some("") {
+            let text = quoted(text);
+            return Err(StrategyError::new(format!("{text} needs a label before its '='")));
+        }
+        let (name, arguments) = strategy.split_once(':').unwrap_or((strategy, ""));
+        Ok(Self { label, strategy, name, arguments })
+    }
+
+    /// Reads the arguments as `key=value,key=value`, for keys that `entry` declares.
+    pub fn parameters(&self, entry: &Entry) -> Result<BTreeMap<String, String>, StrategyError> {
+        let refuse = |problem| Err(StrategyError::new(format!("{}: {problem}", entry.name)));
+        let mut values = BTreeMap::new();
+        for setting in self.arguments.split(',').filter(|setting| !setting.trim().is_empty()) {
+            let Some((key, value)) = setting.split_once('=') else {
+                return refuse(format!("write a parameter as key=value, not {}", quoted(setting)));
+            };
+            let key = key.trim();
+            if !entry.parameters.iter().any(|parameter| parameter.name == key) {
+                let known = joined(entry.parameters.iter().map(|known| &known.name), ", ");
+                let known = if known.is_empty() { "none" } else { &known };
+                return refuse(format!("there is no parameter {}; it takes {known}", quoted(key)));
+            }
+            if values.insert(key.to_owned(), value.trim().to_owned()).is_some() {
+                return refuse(format!("{key} is set twice; keep one"));
+            }
+        }
+        Ok(values)
+    }
+}
+
+/// A strategy with its name and parameters settled, which each thread builds for itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Contestant {
+    pub name: String,
+    pub strategy: String,
+    /// Those that the user set.
+    pub parameters: BTreeMap<String, String>,
+    pub entry: Entry,
+    setup: Setup,
+}
+
+impl Contestant {
+    /// Builds the strategy once, so that it can refuse before any game is played.
+    pub fn new(
+        spec: &Spec<'_>,
+        entry: Entry,
+        parameters: BTreeMap<String, String>,
+        rules: &Rules,
+    ) -> Result<Self, StrategyError> {
+        let defaults = entry.parameters.iter().map(|p| (p.name.clone(), p.default.clone()));
+        let values = defaults.chain(parameters.clone()).collect();
+        let contestant = Self {
+            name: spec.label.unwrap_or(spec.strategy).into(),
+            strategy: spec.strategy.into(),
+            parameters,
+            entry,
+            setup: Setup { rules: rules.clone(), values },
+        };
+        match contestant.player() {
+            Ok(_) => Ok(contestant),
+            Err(error) => Err(StrategyError::new(format!("{}: {error}", spec.name))),
+        }
+    }
+
+    pub fn player(&self) -> Result<Box<dyn Player>, StrategyError> {
+        (self.entry.construct)(&self.setup)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_needs_its_equals_sign_before_any_colon() {
+        let parts = |text| Spec::parse(text).map(|s| (s.label, s.name, s.arguments)).unwrap();
+        assert_eq!(parts("hunt"), (None, "hunt", ""));
+        assert_eq!(parts("hunt:lattice=2"), (None, "hunt", "lattice=2"));
+        assert_eq!(parts("al=exec:bot --a=b:c"), (Some("al"), "exec", "bot --a=b:c"));
+        assert!(Spec::parse("=hunt").is_err());
+    }
+}
