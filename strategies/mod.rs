@@ -5,7 +5,7 @@ use crate::strategy::Catalog;
 /// Declares each module, and lists the `entry()` that it defines.
 macro_rules! strategies {
     ($($name:ident),* $(,)?) => {
-        $(mod $name;)*
+        $(pub(crate) mod $name;)*
 
         impl Default for Catalog {
             fn default() -> Self {
@@ -21,5 +21,6 @@ strategies! {
     parity,
     density,
     exact,
+    lookahead,
     optimal,
 }

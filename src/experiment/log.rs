@@ -1,6 +1,6 @@
 //! The game log: one row for each game and strategy, as CSV or JSON Lines.
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -50,11 +50,16 @@ impl LogFormat {
     /// Reads rows one at a time, since a log may be larger than memory.
     pub fn rows<'a>(
         self,
-        log: impl BufRead + 'a,
+        log: impl Read + 'a,
     ) -> Box<dyn Iterator<Item = Result<Row, String>> + 'a> {
+        let log = BufReader::new(ShortLines { source: log, unbroken: 0 });
         match self {
             Self::Csv => {
-                let rows = csv::Reader::from_reader(log).into_deserialize();
+                let mut reader = csv::Reader::from_reader(log);
+                if let Err(error) = reader.headers() {
+                    return Box::new(std::iter::once(Err(error.to_string())));
+                }
+                let rows = reader.into_deserialize();
                 Box::new(rows.map(|row| row.map_err(|error| error.to_string())))
             }
             Self::JsonLines => {
@@ -73,6 +78,23 @@ impl LogFormat {
                 let line = writer.into_inner().expect("memory takes any text");
                 String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
             }
+        }
+    }
+}
+
+/// Refuses a line far longer than any row, so that the wrong file cannot use up memory.
+struct ShortLines<R> {
+    source: R,
+    unbroken: usize,
+}
+
+impl<R: Read> Read for ShortLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.unbroken = if buffer[..count].contains(&b'\n') { 0 } else { self.unbroken + count };
+        match self.unbroken > 1 << 20 {
+            true => Err(io::Error::other("a line runs past 1 MB")),
+            false => Ok(count),
         }
     }
 }

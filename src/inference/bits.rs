@@ -147,11 +147,6 @@ impl Frame {
         cell.row() * self.stride + cell.column()
     }
 
-    #[inline]
-    pub fn cell(self, place: usize) -> Cell {
-        Cell::at(place / self.stride, place % self.stride)
-    }
-
     /// The distance between a ship's cells.
     #[inline]
     pub fn step(self, direction: Direction) -> usize {

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Bits, OutOfWork, Work, list_layouts};
+use super::{Bits, OutOfWork, Work};
 use crate::board::{Answer, Cell, Observation, Ship, Shot};
 
 pub(crate) const MAX_LAYOUTS: usize = 512;
@@ -52,11 +52,13 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
-    /// Solves the position, looking at no more than `states` states.
-    pub fn new(seen: &Observation, states: u64) -> Result<Self, OutOfWork> {
-        let layouts = list_layouts(seen, MAX_LAYOUTS)?;
+    /// Solves the position that `layouts` fit, looking at no more than `states` states.
+    pub fn new(seen: &Observation, layouts: &[Vec<Ship>], states: u64) -> Result<Self, OutOfWork> {
+        if layouts.len() > MAX_LAYOUTS {
+            return Err(OutOfWork);
+        }
         let root = State { layouts: Bits::of(0..layouts.len()), hits: 0 };
-        let (shots, targets) = (seen.shots().to_vec(), targets(seen, &layouts)?);
+        let (shots, targets) = (seen.shots().to_vec(), targets(seen, layouts)?);
         let mut solution = Self { shots, root, targets, verdicts: FxHashMap::default() };
         solution.search(root, u32::MAX, &mut Work(states))?;
         let all = std::mem::take(&mut solution.verdicts);
@@ -97,8 +99,13 @@ impl Solution {
             return Ok(floor);
         }
         work.spend(1)?;
+        let shots = self.shots_by_cover(state);
+        if shots.is_empty() {
+            // The fleet is sunk, though its cells split into ships in more than one way.
+            return Ok(0);
+        }
         let (mut limit, mut best, mut least_bound) = (limit, None, u32::MAX);
-        for (covered, target) in self.shots_by_cover(state) {
+        for (covered, target) in shots {
             let misses = self.try_shot(state, target, layouts - covered, limit, work)?;
             least_bound = least_bound.min(misses);
             if misses < limit {

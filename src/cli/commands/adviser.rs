@@ -5,7 +5,7 @@ use crate::experiment::Lineup;
 use crate::rng::Rng;
 use crate::strategy::{Player, StrategyError};
 
-pub(super) const DEFAULT_ADVISER: &str = "exact";
+pub(super) const DEFAULT_ADVISER: &str = "lookahead";
 
 pub(super) struct Adviser {
     pub name: String,

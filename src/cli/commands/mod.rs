@@ -12,6 +12,8 @@ mod replay;
 mod schema;
 mod simulate;
 mod strategies;
+#[cfg(feature = "train")]
+mod train;
 
 use clap::Parser;
 pub(super) use strategies::strategy_summary;
@@ -38,6 +40,8 @@ pub(super) enum Cli {
     CheckBot(check_bot::CheckBot),
     Schema(schema::Schema),
     Completions(completions::Completions),
+    #[cfg(feature = "train")]
+    Train(train::Train),
 }
 
 impl Cli {
@@ -54,6 +58,8 @@ impl Cli {
             Self::CheckBot(command) => command.run(catalog),
             Self::Schema(command) => command.run(),
             Self::Completions(command) => command.run(catalog),
+            #[cfg(feature = "train")]
+            Self::Train(command) => command.run(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `replay`
 
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -126,7 +126,7 @@ impl Replay {
         let format = LogFormat::of(path)?;
         let file = File::open(path).map_err(|error| format!("{error}; check the path"))?;
         let mut rivals = Vec::new();
-        for row in format.rows(BufReader::new(file)) {
+        for row in format.rows(file) {
             let row = row.map_err(|why| format!("this is not a game log, or is damaged: {why}"))?;
             if self.game.is_some_and(|game| game != row.game) {
                 continue;

@@ -21,7 +21,7 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem
     let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
         let at_line = |cause| Problem { line: number, cause };
-        let is_rule = text.starts_with(['-', '=']) && text.trim_matches(['-', '=', ' ']).is_empty();
+        let is_rule = text.starts_with(['-', '=']) && text.trim_matches(['-', '=']).is_empty();
         if std::mem::take(&mut is_under_words)
             && is_rule
             && text.trim().len() != boards.rules.width()

@@ -15,7 +15,7 @@ use std::num::Wrapping;
 use super::lanes::{self, Lane, Lanes, Padded, update, zeros};
 use crate::board::Direction;
 use crate::cpu;
-use crate::inference::{Berths, Frame, Starts, number_of};
+use crate::inference::{Berths, Starts, number_of};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
@@ -33,12 +33,18 @@ type ByBerth<const N: usize> = [Lanes<N>; 2];
 struct Stencil(Vec<[Vec<isize>; 2]>);
 
 impl Stencil {
-    fn new(frame: Frame, length: usize) -> Self {
+    fn new<const WORDS: usize>(berths: &Berths<WORDS>, kind: usize) -> Self {
+        let (frame, length) = (berths.frame, berths.kinds[kind].length);
+        // A ship too long for one direction would reach beyond the frame.
+        let can_run = berths.within(kind, berths.board).map(|starts| !starts.is_empty());
         let layer = |&(fewer_rows, fewer_columns, _): &(usize, usize, bool)| {
             Direction::BOTH.map(|direction| {
                 let (rows, columns) = frame.claim_size(length, direction);
                 let offsets = frame.rectangle((rows - fewer_rows, columns - fewer_columns));
-                offsets.map(|offset| offset as isize).collect()
+                offsets
+                    .filter(|_| can_run[direction as usize])
+                    .map(|offset| offset as isize)
+                    .collect()
             })
         };
         // A claim one cell thick has no inner corner.
@@ -104,7 +110,7 @@ impl<const N: usize> ClosedForm<N> {
             meets: [[zeros(); 2]; MAX_SHIPS],
         };
         Self {
-            stencils: berths.kinds.iter().map(|k| Stencil::new(berths.frame, k.length)).collect(),
+            stencils: (0..berths.kinds.len()).map(|kind| Stencil::new(berths, kind)).collect(),
             members: vec![blank; MAX_SHIPS],
             weights: Box::new([[Padded::ZERO; 2]; 2]),
             clashing: Box::new([Padded::ZERO; 4]),

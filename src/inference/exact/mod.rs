@@ -26,11 +26,16 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    /// The unshot cell that most layouts cover, or the first such in reading order.
+    /// The unshot cells that some layout covers: most covered first, then in reading order.
+    pub fn ranking(&self, seen: &Observation) -> Vec<Cell> {
+        let count = |cell| self.by_cell[seen.rules().index(cell)];
+        let mut cells: Vec<Cell> = seen.unshot().filter(|&cell| count(cell) > 0).collect();
+        cells.sort_by_key(|&cell| std::cmp::Reverse(count(cell)));
+        cells
+    }
+
     pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
-        let cells = seen.rules().cells().zip(&self.by_cell);
-        let possible = cells.filter(|&(cell, &count)| count > 0 && seen.is_unshot(cell));
-        possible.min_by_key(|&(_, &count)| std::cmp::Reverse(count)).map(|(cell, _)| cell)
+        self.ranking(seen).first().copied()
     }
 }
 

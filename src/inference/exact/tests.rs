@@ -112,6 +112,7 @@ fn every_size_of_frame_matches_brute_force() {
         (20, 10, [20, 18, 17]),
         (26, 26, [26, 26, 25]),
         (26, 12, [26, 25, 24]),
+        (26, 1, [9, 5, 2]),
     ] {
         for touch in [true, false] {
             check(&Rules::new(width, height, &fleet).unwrap().with_touch(touch), 1);

@@ -74,7 +74,7 @@ fn heat(seen: &Observation) -> String {
 
 fn help(seen: &Observation) -> String {
     format!(
-        "Sink every ship. Rules: {}.\n\
+        "Rules: {}.\n\
          B2     fire at row B, column 2 (also b2, 2B, B 2, or row and column: 2 2)\n\
          hint   the advised shot\n\
          heat   the exact odds for every cell\n\

@@ -51,7 +51,7 @@ pub(super) fn play(
         target: Board::new(rules),
     };
 
-    table.console.say(format!("You against {}. Rules: {rules}.", opponent.name))?;
+    table.console.say(format!("You against {}.\nRules: {rules}.", opponent.name))?;
     let ships = match fleet {
         Some(fleet) => Some(fleet.ships().to_vec()),
         None => placing::place_fleet(&mut table.console, rules, &mut stream(Purpose::OwnFleet))?,

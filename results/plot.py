@@ -1,0 +1,289 @@
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.10"
+# dependencies = ["matplotlib>=3.7"]
+# ///
+"""Draw the results of `battleship simulate`, `compare` and `merge`.
+
+Example: battleship simulate --strategy hunt --games 100000 | python3 results/plot.py
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NoReturn
+
+
+def fail(message: str, code: int = 2) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(code)
+
+
+try:
+    import matplotlib
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+except ImportError:
+    fail("matplotlib is missing; run 'pip install matplotlib', or run this script with 'uv run'")
+
+Json = dict[str, Any]
+
+LINE_STYLES = ["-", "--", ":", "-."]
+COLOURS = 10
+
+
+@dataclass
+class Series:
+    """One strategy's result, with the document that it came from."""
+
+    label: str
+    result: Json
+    document: Json
+
+    @property
+    def margin(self) -> float:
+        low, high = self.result["ci95"] or (0.0, 0.0)
+        return float(high - low) / 2
+
+
+def documents(data: bytes, source: str) -> Iterator[Json]:
+    """Reads documents that follow each other, in any encoding that a shell might write."""
+    try:
+        text = data.decode(json.detect_encoding(data)).strip()
+        if not text:
+            fail(f"{source} is empty; give it the output of simulate, compare or merge")
+        while text:
+            document, end = json.JSONDecoder().raw_decode(text)
+            if not isinstance(document, dict) or "results" not in document:
+                fail(f"{source} is not a result of simulate, compare or merge")
+            yield document
+            text = text[end:].lstrip()
+    except ValueError as error:
+        fail(f"{source} is not JSON ({error}); run battleship with --format json")
+
+
+def load(paths: list[str]) -> list[Series]:
+    series = []
+    for path in paths:
+        source = "standard input" if path == "-" else path
+        try:
+            data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        except OSError as error:
+            fail(f"cannot read {source}: {error.strerror}")
+        for document in documents(data, source):
+            played = [result for result in document["results"] if result["games"]]
+            series += [Series(result["name"], result, document) for result in played]
+    if not series:
+        fail("these results hold no games")
+    label_apart(series)
+    return series
+
+
+def settings(document: Json) -> list[str]:
+    rules = document["rules"]
+    return [
+        f"{rules['width']}x{rules['height']}",
+        "fleet " + ",".join(map(str, rules["fleet"])),
+        "ships may touch" if rules["touch"] else "no touching",
+        f"announce {rules['announce']}",
+        f"placer {document['placer']}",
+        f"seed {document['seed']}",
+    ]
+
+
+def common_settings(series: list[Series]) -> list[str]:
+    columns = zip(*(settings(each.document) for each in series), strict=True)
+    return [values[0] for values in columns if len(set(values)) == 1]
+
+
+def label_apart(series: list[Series]) -> None:
+    """Adds to each label the settings in which the documents differ."""
+    common = common_settings(series)
+    seen: Counter[str] = Counter()
+    for each in series:
+        notes = [setting for setting in settings(each.document) if setting not in common]
+        notes += [] if each.document["complete"] else ["incomplete"]
+        each.label += f" ({', '.join(notes)})" if notes else ""
+        seen[each.label] += 1
+        each.label += f" #{seen[each.label]}" if seen[each.label] > 1 else ""
+
+
+def distribution(series: list[Series]) -> Figure:
+    figure = Figure(figsize=(11, 4.4 + 0.22 * (len(series) // 3)), layout="constrained")
+    exact, cumulative = figure.subplots(1, 2, sharex=True)
+    lines = []
+    for index, each in enumerate(series):
+        shares = [100 * games / each.result["games"] for games in each.result["histogram"]]
+        edges = [shots - 0.5 for shots in range(len(shares) + 1)]
+        colour, dashes = f"C{index % COLOURS}", LINE_STYLES[index // COLOURS % len(LINE_STYLES)]
+        exact.stairs(shares, edges, color=colour, linestyle=dashes, linewidth=1.5)
+        totals = list(accumulate(shares))
+        lines += cumulative.step(range(len(totals)), totals, dashes, where="post", color=colour)
+    exact.set(ylabel="Games won in exactly this many (%)")
+    cumulative.set(ylabel="Games won in this many or fewer (%)", ylim=(0, 102))
+    least = min(each.result["min"] for each in series)
+    most = max(each.result["max"] for each in series)
+    for axes in (exact, cumulative):
+        axes.set(xlabel="Shots", xlim=(least - 1, most + 1))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    labels = [f"{each.label}: mean {each.result['mean']:.2f}" for each in series]
+    figure.legend(lines, labels, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def single_axes(height: float = 4.5) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(8.5, height), layout="constrained")
+    return figure, figure.add_subplot()
+
+
+def means(series: list[Series]) -> Figure:
+    figure, axes = single_axes(1.6 + 0.45 * len(series))
+    ranked = sorted(series, key=lambda each: -each.result["mean"])
+    for row, each in enumerate(ranked):
+        mean = each.result["mean"]
+        axes.errorbar(mean, row, xerr=each.margin, fmt="o", color="C0", capsize=4, markersize=4)
+        text = f"{mean:.2f} ± {each.margin:.2f}" if each.margin else f"{mean:.2f}"
+        axes.annotate(text, (mean, row), (0, 7), textcoords="offset points", ha="center")
+    axes.set_yticks(range(len(ranked)), [each.label for each in ranked])
+    axes.set(xlabel="Mean shots to win, with 95% intervals", ylim=(-0.5, len(ranked) - 0.2))
+    axes.margins(x=0.12)
+    return figure
+
+
+def sweep(series: list[Series], parameter: str | None) -> Figure:
+    values = defaultdict(set)
+    for each in series:
+        for name, value in each.result["parameters"].items():
+            values[name].add(value)
+    name = parameter or max(values, key=lambda name: len(values[name]), default="")
+    if name not in values:
+        known = ", ".join(values) or "none; run compare with --parameter-list"
+        fail(f"there is no parameter to sweep by that name. These results have: {known}")
+    is_numeric = all(is_number(value) for value in values[name])
+
+    figure, axes = single_axes()
+    curves = defaultdict(list)
+    for each in series:
+        value = each.result["parameters"].get(name)
+        if value is None:
+            axes.axhline(each.result["mean"], linestyle=":", color="grey")
+            place = axes.get_yaxis_transform()
+            axes.text(
+                0.99, each.result["mean"], each.label, transform=place, ha="right", va="bottom"
+            )
+        else:
+            curves[curve_name(each, name)].append((float(value) if is_numeric else value, each))
+    for label, points in curves.items():
+        points.sort(key=lambda point: point[0] if is_numeric else 0)
+        heights = [each.result["mean"] for _, each in points]
+        margins = [each.margin for _, each in points]
+        axes.errorbar([x for x, _ in points], heights, margins, fmt="o-", capsize=3, label=label)
+    if is_numeric and all(float(value).is_integer() for value in values[name]):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel=name, ylabel="Mean shots to win, with 95% intervals")
+    axes.legend()
+    return figure
+
+
+def curve_name(each: Series, swept: str) -> str:
+    """The strategy with all that sets it apart, except the swept parameter and its aliases."""
+    strategy, parameters = each.result["strategy"], each.result["parameters"]
+    kind, _, arguments = strategy.partition(":")
+    value = parameters[swept]
+    is_bot = kind in ("exec", "hackerrank")
+    stem = " ".join(word for word in arguments.split() if value not in word) if is_bot else kind
+    others = [f"{key}={other}" for key, other in parameters.items() if other != value]
+    return " ".join([stem or kind, *others]) + each.label.removeprefix(each.result["name"])
+
+
+def is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
+def heat(series: list[Series]) -> Figure:
+    if not all("details" in each.result for each in series):
+        fail("heat maps need figures by cell; run battleship with --details")
+    figure = Figure(figsize=(13, 0.5 + 3.6 * len(series)), layout="constrained")
+    for row, each in zip(figure.subplots(len(series), 3, squeeze=False), series, strict=True):
+        details = each.result["details"]
+        heat_map(row[0], details["shot_rate"], 100, f"{each.label}: games shot in (%)")
+        heat_map(row[1], details["mean_shot_number"], 1, "Mean shot number")
+        rates = [100 * rate for rate in details["hit_rate"] if rate is not None]
+        row[2].plot(range(1, len(rates) + 1), rates)
+        row[2].set(title="Shots that hit (%)", xlabel="Shot number", ylim=(0, 102))
+    return figure
+
+
+def heat_map(axes: Axes, rows: list[list[float | None]], scale: float, title: str) -> None:
+    cells = [[float("nan") if cell is None else scale * cell for cell in row] for row in rows]
+    axes.figure.colorbar(axes.imshow(cells), ax=axes)
+    axes.set_xticks(range(len(rows[0])), [str(column + 1) for column in range(len(rows[0]))])
+    axes.set_yticks(range(len(rows)), [chr(ord("A") + row) for row in range(len(rows))])
+    axes.set_title(title)
+    axes.grid(visible=False)
+
+
+def cost(series: list[Series]) -> Figure:
+    if any(len(each.document["results"]) > 1 for each in series):
+        fail("a document has one timing for all its strategies; give one simulate result for each")
+    figure, axes = single_axes(5)
+    for each in series:
+        timing = each.document["timing"]
+        milliseconds = 1000 * timing["seconds"] * timing["threads"] / each.result["games"]
+        marks = axes.errorbar(milliseconds, each.result["mean"], each.margin, fmt="o", capsize=3)
+        marks.set_label(f"{each.result['name']}: {each.result['mean']:.2f}")
+    axes.set(xscale="log", xlabel="CPU time for a game (ms)", ylabel="Mean shots to win")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.legend()
+    return figure
+
+
+def main() -> None:
+    kinds: dict[str, Callable[[list[Series]], Figure]] = {
+        "distribution": distribution,
+        "means": means,
+        "sweep": lambda series: sweep(series, arguments.parameter),
+        "heat": heat,
+        "cost": cost,
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="*", help="JSON results (default: standard input)")
+    parser.add_argument("-k", "--kind", choices=kinds, default="distribution")
+    parser.add_argument("-o", "--output", default="battleship.png", help="a .png, .svg or .pdf")
+    parser.add_argument("--parameter", help="for a sweep (default: the one with most values)")
+    parser.add_argument("--title", help="default: the rules")
+    arguments = parser.parse_args()
+    if not arguments.files and sys.stdin.isatty():
+        parser.error("name a result file, or pipe one in")
+
+    # Labels are users' text, so a $ in one is no formula.
+    matplotlib.rcParams.update({"text.parse_math": False, "axes.grid": True, "grid.alpha": 0.3})
+    try:
+        series = load(arguments.files or ["-"])
+        figure = kinds[arguments.kind](series)
+    except (KeyError, TypeError) as error:
+        fail(f"a result is damaged ({error!r}); rerun it")
+    figure.suptitle(arguments.title or ", ".join(common_settings(series)))
+    try:
+        figure.savefig(arguments.output, dpi=110)
+    except (OSError, ValueError) as error:
+        fail(f"cannot write {arguments.output}: {error}", code=1)
+    print(f"Wrote {arguments.output}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+//! Judges a shot by playing the game out over every layout that still fits.
+
+use rustc_hash::FxHashMap;
+
+use super::policy::Policy;
+use crate::board::Grid;
+use crate::{Answer, Cell, Observation, Ship, Shot};
+
+/// With this few layouts the likeliest cell is as good as the policy's, and far cheaper.
+const OBVIOUS: usize = 4;
+
+/// A position without the order of its misses, which tells nothing.
+type Key = (Vec<Cell>, Vec<Shot>);
+
+/// The misses to come from positions that were played out. It changes no result.
+#[derive(Default)]
+pub struct Memo(FxHashMap<Key, usize>);
+
+pub struct Playout<'a> {
+    pub seen: Observation,
+    /// Chooses the later shots. Without one, they go to the likeliest cell.
+    pub policy: Option<&'a mut Policy>,
+    pub memo: &'a mut Memo,
+}
+
+impl Playout<'_> {
+    /// The misses that firing at `cell` and playing on comes to, summed over `layouts`.
+    pub fn misses_after(&mut self, cell: Cell, layouts: &[&[Ship]]) -> usize {
+        let mut groups: Vec<(Answer, Vec<&[Ship]>)> = Vec::new();
+        for &layout in layouts {
+            let answer = self.answer(cell, layout);
+            match groups.iter_mut().find(|group| group.0 == answer) {
+                Some(group) => group.1.push(layout),
+                None => groups.push((answer, vec![layout])),
+            }
+        }
+        let mut misses = 0;
+        for (answer, group) in groups {
+            self.seen.push(Shot::new(cell, answer));
+            misses += self.misses_from(&group) + if answer.is_hit() { 0 } else { group.len() };
+            self.seen.pop();
+        }
+        misses
+    }
+
+    fn misses_from(&mut self, layouts: &[&[Ship]]) -> usize {
+        if layouts.len() == 1 {
+            return 0;
+        }
+        let (cover, likeliest) = cover(&self.seen, layouts);
+        let Some(likeliest) = likeliest else { return 0 };
+        let is_obvious = layouts.len() <= OBVIOUS || cover[likeliest] as usize == layouts.len();
+        let Some(policy) = self.policy.as_mut().filter(|_| !is_obvious) else {
+            return self.misses_after(likeliest, layouts);
+        };
+        let key = key(&self.seen);
+        if let Some(&misses) = self.memo.0.get(&key) {
+            return misses;
+        }
+        let ranking = policy.ranking(&self.seen).map(|ranking| ranking.cells).unwrap_or_default();
+        let cell = ranking.into_iter().find(|&cell| cover[cell] > 0).unwrap_or(likeliest);
+        let misses = self.misses_after(cell, layouts);
+        self.memo.0.insert(key, misses);
+        misses
+    }
+
+    fn answer(&self, cell: Cell, layout: &[Ship]) -> Answer {
+        match layout.iter().find(|ship| ship.overlaps(Ship::single(cell))) {
+            None => Answer::Miss,
+            Some(ship) if ship.cells().any(|other| other != cell && self.seen.is_unshot(other)) => Answer::Hit,
+            Some(&ship) => self.seen.rules().announce().sinking(ship),
+        }
+    }
+}
+
+/// How many layouts cover each cell, and the first of the unshot cells that most do.
+pub fn cover(seen: &Observation, layouts: &[&[Ship]]) -> (Grid<u32>, Option<Cell>) {
+    let (mut cover, mut best) = (Grid::filled(0), None);
+    let cells = layouts.iter().copied().flatten().flat_map(|ship| ship.cells());
+    for cell in cells.filter(|&cell| seen.is_unshot(cell)) {
+        cover[cell] += 1;
+        best = best.max(Some((cover[cell], std::cmp::Reverse(cell))));
+    }
+    (cover, best.map(|(_, cell)| cell.0))
+}
+
+fn key(seen: &Observation) -> Key {
+    let (hits, misses): (Vec<Shot>, Vec<Shot>) = seen.shots().iter().partition(|shot| shot.is_hit());
+    let mut misses: Vec<Cell> = misses.into_iter().map(Shot::cell).collect();
+    misses.sort_unstable();
+    (misses, hits)
+}

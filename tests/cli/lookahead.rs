@@ -1,0 +1,34 @@
+use crate::support::*;
+
+#[test]
+fn it_is_within_half_a_percent_of_optimal_on_small_boards() {
+    for (rules, optimal) in [
+        ("--size 3 --fleet 2", 54.0),
+        ("--size 4 --fleet 3", 90.0),
+        ("--size 3 --fleet 3,2 --announce length", 239.0),
+        ("--size 3 --fleet 3,2", 240.0),
+        ("--size 4 --fleet 3,2 --announce length", 2311.0),
+    ] {
+        let total = number(
+            &run(&format!("simulate -s lookahead --exhaustive {rules}")).result()["total_shots"],
+        );
+        assert!((optimal..=1.005 * optimal).contains(&total), "{rules}: {total}");
+    }
+}
+
+#[test]
+fn its_policy_beats_the_likeliest_cell() {
+    let mean = number(
+        &run("simulate -s lookahead:effort=0 --announce length -n 10k --seed 77").result()["mean"],
+    );
+    assert!(mean < 44.25, "{mean}");
+}
+
+#[test]
+fn it_plays_on_where_counting_is_out_of_reach() {
+    let result =
+        run("simulate -s lookahead --size 26 --fleet 9,8,7,6,5,5,4,4,3 --announce cells -n 1")
+            .result();
+    assert!(number(&result["mean"]) < 300.0);
+    assert_eq!(run("advise -f json").json()["strategy"], "lookahead");
+}

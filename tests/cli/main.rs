@@ -1,0 +1,16 @@
+//! Tests that run the program as a user does.
+
+mod advise;
+#[cfg(unix)]
+mod bots;
+mod compare;
+mod contract;
+mod fleets;
+mod formats;
+#[cfg(unix)]
+mod long_runs;
+mod lookahead;
+mod play;
+mod program;
+mod simulate;
+mod support;

@@ -1,0 +1,123 @@
+use battleship_lab::{Layout, Rules};
+
+use crate::support::*;
+
+const MY_FLEET: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
+
+/// The hidden ships' cells, a line each.
+fn winning_shots(arguments: &str) -> String {
+    let layout: Layout =
+        run(&format!("layouts {arguments}")).ok().lines().last().unwrap().parse().unwrap();
+    layout.ships().iter().flat_map(|ship| ship.cells()).map(|cell| format!("{cell}\n")).collect()
+}
+
+fn rematch(said: &str) -> &str {
+    said.lines().find_map(|line| line.strip_prefix("  battleship ")).unwrap()
+}
+
+#[test]
+fn bad_lines_cost_no_shot() {
+    let shots = winning_shots("--seed 5 --games 4");
+    let (first, rest) = shots.split_once('\n').unwrap();
+    let mut input = format!(
+        "\u{feff} {} \r\n\na\nA0\nA11\nK1\n{first}\nhelp\nhint\nheat\n{}\n",
+        first.to_lowercase(),
+        "x".repeat(100_000)
+    )
+    .into_bytes();
+    input.extend(b"\xff\xfe\n".iter().chain(rest.trim_end().as_bytes()));
+    let said = Lab::new().feed("play --seed 5 --game 3", input).ok();
+    assert!(
+        said.ends_with("You sank the fleet in 17 shots.\n") && !said.contains('\u{1b}'),
+        "{said}"
+    );
+    for words in [
+        "already shot",
+        "K1 is off the board",
+        "numbers start at 1",
+        "too long",
+        "Try ",
+        "in percent",
+        "  density ",
+    ] {
+        assert_has(&said, words);
+    }
+}
+
+#[test]
+fn a_game_shows_only_what_its_level_allows() {
+    let play = |level: &str| {
+        let lab = Lab::new();
+        lab.write("fleet", "A1-A2 C1-C3");
+        let run = lab.feed(
+            &format!("play --size 3 --fleet 3,2 --boards fleet --announce {level}"),
+            "A1\nA2\n",
+        );
+        assert_eq!(run.code, Some(1));
+        run.out
+    };
+    for (level, row, answer) in [
+        ("none", "A  X  X  .", "A2: hit."),
+        ("sunk", "A  X  #  .", "A2: sunk."),
+        ("length", "A  X  #  .", "A2: sunk, a ship of length 2."),
+        ("cells", "A  #  #  .", "A2: sunk, the ship at A1-A2."),
+    ] {
+        assert_has(&play(level), &format!("{row}\nB  .  .  .\nC  .  .  .\n\n{answer}"));
+    }
+}
+
+#[test]
+fn quitting_reveals_the_fleet_and_the_command_repeats_it() {
+    let said = Lab::new().feed("play --size 8x9 --no-touch --placer edges", "A1\nquit\n").ok();
+    assert_has(&said, "The fleet was ");
+    assert_eq!(Lab::new().feed(rematch(&said), "A1\nquit\n").ok(), said);
+}
+
+#[test]
+fn a_two_player_game_runs_from_placing_to_the_end() {
+    let placing = "A1 down\nundo\nA1-A5\nA3 down\nJ9 across\nc3 down\nB9-C10\nJ6-J7\nrandom\n";
+    let line = "play --versus density --first computer --seed 2";
+    let said = Lab::new()
+        .feed(line, format!("{placing}hint\n{}", winning_shots("--seed 2 --games 1")))
+        .ok();
+    for words in [
+        "it overlaps A1-A5",
+        "runs off the board",
+        "share a row",
+        "Enemy waters",
+        "density fired at",
+    ] {
+        assert_has(&said, words);
+    }
+    assert!(said.ends_with("You win: you sank the fleet in 17 shots.\n"), "{said}");
+    assert!(
+        said.lines().all(|line| line.len() <= 80 || line.starts_with("  battleship")),
+        "{said}"
+    );
+    assert_has(rematch(&said), "A1-A5 C3-F3");
+
+    let sweep: String = Rules::default().cells().map(|cell| format!("{cell}\n")).collect();
+    let said = Lab::new().feed(&format!("{line} --my-fleet '{MY_FLEET}'"), sweep.clone()).ok();
+    assert_has(said.lines().last().unwrap(), "You lose: density sank your fleet in ");
+    assert_eq!(Lab::new().feed(rematch(&said), sweep).ok(), said);
+    run("play --versus hunt --my-fleet A1-A5").fails(2, "--my-fleet: its ships have lengths 5,");
+}
+
+#[test]
+fn a_deterministic_opponent_varies_its_opening() {
+    let opening = |seed| {
+        let line =
+            format!("play --versus density --first computer --my-fleet '{MY_FLEET}' --seed {seed}");
+        let said = Lab::new().feed(&line, "quit\n").ok();
+        said.lines().find(|line| line.starts_with("density fired")).unwrap().to_owned()
+    };
+    assert!((0..12).map(opening).collect::<std::collections::HashSet<_>>().len() > 2);
+}
+
+#[test]
+fn random_completes_even_a_crowded_fleet() {
+    let said = Lab::new()
+        .feed("play --rules gamepigeon-9 --versus hunt --seed 1", "A1-A4\nrandom\nquit\n")
+        .ok();
+    assert_has(rematch(&said), "A1-A4");
+}

@@ -1,0 +1,31 @@
+"""Runs shell commands in a scratch folder, with the debug build of the program on the path."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def shell(tmp_path):
+    for folder in ["results", "strategies"]:
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    path = os.pathsep.join([str(ROOT / "target" / "debug"), os.environ["PATH"]])
+
+    def run(script, code=0):
+        done = subprocess.run(
+            ["bash", "-euo", "pipefail", "-c", script],
+            cwd=tmp_path,
+            env={**os.environ, "PATH": path},
+            input="quit\n",
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == code, f"{script}\n{done.stderr}"
+        return done
+
+    return run

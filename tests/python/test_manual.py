@@ -1,0 +1,42 @@
+"""The manual's quick commands work as printed. Blocks marked `sh` run, and `bash` ones do not."""
+
+import json
+import re
+
+import pytest
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, shell, tmp_path):
+    for program in blocks(page, "python"):
+        if named := re.match(r"# (\w+\.py)\n", program):
+            (tmp_path / named[1]).write_text(program)
+    for script in blocks(page, "sh"):
+        shell(script)
+    for link in re.findall(r"\]\(([^):#]+)[#)]", page.read_text()):
+        assert (page.parent / link).exists(), link
+
+
+def test_every_example_in_the_help(shell):
+    listing = shell("battleship --help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+    for command in set(re.findall(r"^  ([a-z-]+)", listing, re.M)) - {"help"}:
+        examples = shell(f"battleship {command} --help").stdout.split("Examples:\n")[1]
+        assert "battleship" in examples
+        for example in examples.splitlines():
+            shell(example)
+
+
+def test_the_readme_quotes_the_reference_results():
+    rows = re.findall(r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \|", PAGES[0].read_text(), re.M)
+    assert len(rows) >= 6
+    for name, *means in rows:
+        for level, mean in zip(["sunk", "length"], means, strict=True):
+            stored = json.loads((ROOT / "results" / "data" / f"{name}-{level}.json").read_text())
+            assert f"{stored['results'][0]['mean']:.2f}" == mean, name
