@@ -35,7 +35,17 @@ impl Hunt {
         (0..).zip(&lattice).for_each(|(index, &cell)| slot[cell] = index);
         let (first_slot, rows) = (slot.clone(), setup.rules().height());
         let (bag, targets) = ([Cell::at(0, 0); SLOTS], [Cell::at(0, 0); STACK]);
-        Ok(Self { lattice, bag, slot, first_slot, rows, left: 0, targets, pending: 0, shots_read: 0 })
+        Ok(Self {
+            lattice,
+            bag,
+            slot,
+            first_slot,
+            rows,
+            left: 0,
+            targets,
+            pending: 0,
+            shots_read: 0,
+        })
     }
 
     #[inline(always)]

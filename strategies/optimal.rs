@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::inference::{OutOfWork, list_layouts};
 use crate::inference::optimal::{MAX_CELLS, MAX_LAYOUTS, Solution};
+use crate::inference::{OutOfWork, list_layouts};
 use crate::text::grouped;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
@@ -29,7 +29,8 @@ struct Optimal {
 
 impl Optimal {
     fn solve(&self, seen: &Observation) -> Result<Arc<Solution>, OutOfWork> {
-        let solve = || Solution::new(seen, &list_layouts(seen, MAX_LAYOUTS)?, MAX_STATES).map(Arc::new);
+        let solve =
+            || Solution::new(seen, &list_layouts(seen, MAX_LAYOUTS)?, MAX_STATES).map(Arc::new);
         if !seen.shots().is_empty() {
             return solve();
         }

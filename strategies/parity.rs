@@ -29,7 +29,9 @@ fn target(chart: &Chart, rng: &mut Rng) -> Option<Cell> {
     let shortest = chart.afloat().shortest()?;
     let ends = |&hit| Direction::BOTH.into_iter().flat_map(move |way| chart.leads(hit, way));
     let mut leads: Vec<_> = chart.open_hits().iter().flat_map(ends).collect();
-    leads.retain(|lead| chart.is_water(lead.cell) && chart.room(lead.cell, lead.direction) >= shortest);
+    leads.retain(|lead| {
+        chart.is_water(lead.cell) && chart.room(lead.cell, lead.direction) >= shortest
+    });
     let longest = leads.iter().map(|lead| lead.hits).max()?;
     leads.retain(|lead| lead.hits == longest);
     rng.choose(&leads).map(|lead| lead.cell)

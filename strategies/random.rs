@@ -5,7 +5,11 @@ use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     Entry::new("random", "Fires at random", |setup| {
-        Ok(Random { cells: setup.rules().cells().collect(), deck: [BLANK; SLOTS], next: UNSHUFFLED })
+        Ok(Random {
+            cells: setup.rules().cells().collect(),
+            deck: [BLANK; SLOTS],
+            next: UNSHUFFLED,
+        })
     })
 }
 

@@ -49,8 +49,8 @@ impl Cell {
     }
 
     #[inline]
-    pub(crate) fn slot(self) -> usize {
-        usize::from(self.0) % SLOTS
+    pub(crate) const fn slot(self) -> usize {
+        self.0 as usize % SLOTS
     }
 
     /// The cell whose slot is in the low bits of `bits`.

@@ -14,11 +14,16 @@ impl<T: Copy> Grid<T> {
         Self([value; SLOTS])
     }
 
-    /// Copies the first `rows` rows, so that a small board is quick to reset.
-    #[inline]
+    /// Copies at least the first `rows` rows, so that a small board is quick to reset.
+    #[inline(always)]
     pub fn copy_rows(&mut self, source: &Self, rows: usize) {
+        // A copy of known size needs no call.
+        const USUAL: usize = Cell::at(10, 0).slot();
+        self.0[..USUAL].copy_from_slice(&source.0[..USUAL]);
         let end = Cell::at(rows, 0).slot();
-        self.0[..end].copy_from_slice(&source.0[..end]);
+        if end > USUAL {
+            self.0[USUAL..end].copy_from_slice(&source.0[USUAL..end]);
+        }
     }
 }
 

@@ -117,7 +117,7 @@ impl Observation {
         Some(shot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn clear(&mut self) {
         self.marks.copy_rows(&self.blank, self.rules.height());
         self.fired = 0;

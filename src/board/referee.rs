@@ -1,7 +1,6 @@
 //! The board that hides a fleet and answers shots: the one referee of every game.
 
 use std::fmt;
-use std::hint::select_unpredictable;
 
 use super::{
     Answer, Cell, Direction, Grid, MAX_SHIPS, Mark, Observation, PlacementError, Rules, Ship, Shot,
@@ -13,11 +12,11 @@ use super::{
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 struct Owner {
-    unhit_cells: u32,
+    /// The shots that it takes without sinking.
+    spare_cells: u32,
     mark: Mark,
     /// What a shot is told before the last cell, and at it.
-    struck: Shot,
-    sunk: Shot,
+    told: [Shot; 2],
 }
 
 /// One for each value of a byte, which spares a bounds check. Those after the ships are water.
@@ -28,8 +27,8 @@ const STRETCHES: usize = 4;
 impl Owner {
     #[inline(always)]
     fn new(cells: u32, mark: Mark, struck: Answer, sunk: Answer) -> Self {
-        let [struck, sunk] = [Shot::new(Cell::at(0, 0), struck), Shot::new(Cell::at(0, 0), sunk)];
-        Self { unhit_cells: cells, mark, struck, sunk }
+        let told = [Shot::new(Cell::at(0, 0), struck), Shot::new(Cell::at(0, 0), sunk)];
+        Self { spare_cells: cells - 1, mark, told }
     }
 
     #[inline(always)]
@@ -117,10 +116,10 @@ impl Board {
     pub(crate) fn fire(&mut self, cell: Cell) -> Result<Shot, ShotError> {
         self.seen.check(cell)?;
         let owner = &mut self.owners[usize::from(self.owner[cell])];
-        owner.unhit_cells -= 1;
-        let sinks = owner.unhit_cells == 0;
+        let sinks;
+        (owner.spare_cells, sinks) = owner.spare_cells.overflowing_sub(1);
         self.afloat -= usize::from(sinks);
-        let shot = select_unpredictable(sinks, owner.sunk, owner.struck).moved_to(cell);
+        let shot = owner.told[usize::from(sinks)].moved_to(cell);
         self.seen.push_marked(cell, owner.mark, shot);
         Ok(shot)
     }
@@ -154,7 +153,7 @@ impl Board {
     }
 
     /// Starts a new game with ships that are known to be legal.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reset(&mut self, ships: &[Ship]) {
         self.seen.clear();
         self.owner.copy_rows(&self.open_sea, self.seen.rules().height());
@@ -163,13 +162,15 @@ impl Board {
             self.launch(owner as u8, ship);
         }
         self.ships.clear();
-        self.ships.extend_from_slice(ships);
+        self.ships.extend(ships);
         self.afloat = ships.len();
     }
 
     #[inline(always)]
     fn launch(&mut self, owner: u8, ship: Ship) {
-        ship.cells().for_each(|cell| self.owner[cell] = owner);
+        for cell in ship.cells() {
+            self.owner[cell] = owner;
+        }
         let sinking = self.seen.rules().announce().sinking(ship);
         self.owners[usize::from(owner)] =
             Owner::new(ship.length() as u32, Mark::Hit, Answer::Hit, sinking);

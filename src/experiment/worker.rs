@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Plan;
 use super::log::RowWriter;
 use crate::board::Board;
+use crate::cpu;
 use crate::rng::{Purpose, Rng};
 use crate::stats::Tally;
 use crate::strategy::{Contestant, Player, StrategyError};
@@ -64,6 +65,14 @@ impl<'a> Worker<'a> {
 
     /// Plays these games, or as many as come before a fatal error or `stop`.
     pub fn play(&mut self, games: Range<u64>, stop: &AtomicBool) -> Batch {
+        cpu::fastest(
+            #[inline(always)]
+            || self.play_each(games, stop),
+        )
+    }
+
+    #[inline(always)]
+    fn play_each(&mut self, games: Range<u64>, stop: &AtomicBool) -> Batch {
         let (tally, none_yet) = (self.plan.blank_tally(), games.start..games.start);
         let mut batch =
             Batch { games: none_yet, tally, log: vec![], forgiven: vec![], fatal: None };
@@ -76,15 +85,22 @@ impl<'a> Worker<'a> {
         batch
     }
 
-    #[inline]
+    #[inline(always)]
     fn play_game(&mut self, game: u64) -> Result<(), GameError> {
         let plan = self.plan;
-        plan.fleets.with(plan.seed, game, |ships| {
-            self.boards.iter_mut().for_each(|board| board.reset(ships));
-        });
+        let rng = Rng::stream(plan.seed, game, Purpose::Strategy);
+        plan.fleets.with(
+            plan.seed,
+            game,
+            #[inline(always)]
+            |ships| {
+                for board in &mut self.boards {
+                    board.reset(ships);
+                }
+            },
+        );
         for (index, contestant) in plan.contestants.iter().enumerate() {
-            let rng = Rng::stream(plan.seed, game, Purpose::Strategy);
-            let board = &mut self.boards[index];
+            let (board, rng) = (&mut self.boards[index], rng.clone());
             self.shots[index] = match play_one(&mut self.players[index], contestant, board, rng) {
                 Ok(()) => board.shots_used(),
                 Err(error) if plan.keep_going && error.failure().is_some() => {
@@ -100,7 +116,7 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, game: u64, batch: &mut Batch) {
         batch.games.end = game + 1;
         batch.tally.record(game, &self.shots);
@@ -126,7 +142,7 @@ impl<'a> Worker<'a> {
 }
 
 /// A panic in an outside strategy counts as its crash.
-#[inline]
+#[inline(always)]
 fn play_one(
     slot: &mut Option<Box<dyn Player>>,
     contestant: &Contestant,

@@ -6,7 +6,6 @@ use super::Placer;
 use super::samplers::Sampler;
 use crate::board::{Cell, Layout, MAX_SHIPS, Observation, Rules, RulesError, Ship};
 use crate::inference::{Census, Counter};
-use crate::rng::{Purpose, Rng};
 use crate::text::{grouped, hexadecimal};
 
 /// The most layouts that an exhaustive run plays.
@@ -92,14 +91,11 @@ impl Fleets {
     }
 
     /// Lends the ships of a game, which must be below [`games`](Self::games), to `use_ships`.
-    #[inline]
+    #[inline(always)]
     pub fn with<T>(&self, seed: u64, game: u64, use_ships: impl FnOnce(&[Ship]) -> T) -> T {
         let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..self.ships];
         match &self.source {
-            Source::Drawn { sampler, .. } => {
-                let mut rng = Rng::stream(seed, game, Purpose::Fleet);
-                while !sampler.attempt(&mut rng, ships) {}
-            }
+            Source::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
             Source::Every(census) => census.layout(game.into(), ships),
             Source::Stored(all) => {
                 ships.copy_from_slice(&all[game as usize * self.ships..][..self.ships])

@@ -7,6 +7,12 @@ use crate::rng::{Purpose, Rng};
 pub(super) trait Sampler: Send + Sync {
     /// Tries once to fill `ships` with a layout.
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool;
+
+    /// Tries until it succeeds, which [`succeeds`] must have shown that it can.
+    fn draw(&self, seed: u64, game: u64, ships: &mut [Ship]) {
+        let mut rng = Rng::stream(seed, game, Purpose::Fleet);
+        while !self.attempt(&mut rng, ships) {}
+    }
 }
 
 /// Whether a sampler succeeds `needed` times within `attempts`, on a stream that no seed changes.
@@ -46,6 +52,7 @@ pub(super) fn rejection(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Box<dy
 }
 
 impl<const WORDS: usize> Sampler for Rejection<WORDS> {
+    #[inline(always)]
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
         for (slot, places) in ships.iter_mut().zip(&self.0.0) {

@@ -35,19 +35,27 @@ impl Cover {
         while let Some(cell) = frontier.first() {
             let reached = RINGS[cell][0] & unshot & !always;
             let mates = Bits::of(reached.iter().map(|neighbour| mates[neighbour].into()));
-            (always, never, frontier) = (always | reached, never | mates, frontier.without(cell) | mates);
+            (always, never, frontier) =
+                (always | reached, never | mates, frontier.without(cell) | mates);
         }
         Self { size, always, never }
     }
 }
 
 /// Matches a dark cell by an alternating path, and returns the single cell at its end.
-fn augment(cell: usize, single: Cells, untried: &mut Cells, mates: &mut [u8; CELLS]) -> Option<usize> {
+fn augment(
+    cell: usize,
+    single: Cells,
+    untried: &mut Cells,
+    mates: &mut [u8; CELLS],
+) -> Option<usize> {
     let neighbours = RINGS[cell][0] & *untried;
     *untried = *untried & !neighbours;
     let direct = (neighbours & single).first().map(|mate| (mate, mate));
     let (mate, end) = direct.or_else(|| {
-        neighbours.iter().find_map(|mate| Some((mate, augment(mates[mate].into(), single, untried, mates)?)))
+        neighbours
+            .iter()
+            .find_map(|mate| Some((mate, augment(mates[mate].into(), single, untried, mates)?)))
     })?;
     (mates[cell], mates[mate]) = (mate as u8, cell as u8);
     Some(end)
@@ -60,7 +68,9 @@ mod tests {
 
     fn smallest_cover(cells: Cells) -> usize {
         let edge = cells.iter().find_map(|cell| Some((cell, (RINGS[cell][0] & cells).first()?)));
-        edge.map_or(0, |(a, b)| 1 + smallest_cover(cells.without(a)).min(smallest_cover(cells.without(b))))
+        edge.map_or(0, |(a, b)| {
+            1 + smallest_cover(cells.without(a)).min(smallest_cover(cells.without(b)))
+        })
     }
 
     #[test]
@@ -71,7 +81,10 @@ mod tests {
             let cover = Cover::of(cells);
             assert_eq!(cover.size, smallest_cover(cells));
             for cell in cells.iter() {
-                assert_eq!(cover.never.contains(cell), smallest_cover(cells.without(cell)) == cover.size);
+                assert_eq!(
+                    cover.never.contains(cell),
+                    smallest_cover(cells.without(cell)) == cover.size
+                );
             }
         }
     }

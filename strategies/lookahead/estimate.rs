@@ -51,7 +51,8 @@ impl Estimator {
             let mut weight = 1.0;
             for (kind, &ships) in unhit() {
                 let places = number_of(berths.within(kind, explanation.free));
-                (0..ships.into()).for_each(|n| weight *= places.saturating_sub(n) as f32 / (n + 1) as f32);
+                (0..ships.into())
+                    .for_each(|n| weight *= places.saturating_sub(n) as f32 / (n + 1) as f32);
             }
             for (kind, &ships) in unhit() {
                 estimate.unhit[berths.kinds[kind].length - SHORTEST] += weight * f32::from(ships);

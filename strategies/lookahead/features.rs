@@ -51,7 +51,8 @@ impl Survey {
             let (length, mut cells) = (kind + 2, 0);
             for cell in 0..CELLS {
                 let [across, down] = &room;
-                over[cell] = places(length, across[0][cell], across[1][cell]) + places(length, down[0][cell], down[1][cell]);
+                over[cell] = places(length, across[0][cell], across[1][cell])
+                    + places(length, down[0][cell], down[1][cell]);
                 cells += u32::from(over[cell]);
             }
             all_places[kind] = cells as f32 / length as f32;
@@ -61,9 +62,11 @@ impl Survey {
                 wounded[cell] += estimate.wounded_over[kind][cell];
             }
         }
-        let chance: [f32; CELLS] = from_fn(|cell| wounded[cell] + (1.0 - wounded[cell]) * unhit[cell].min(1.0));
+        let chance: [f32; CELLS] =
+            from_fn(|cell| wounded[cell] + (1.0 - wounded[cell]) * unhit[cell].min(1.0));
         let best_chance = chance.iter().fold(0.0, |best: f32, &each| best.max(each));
-        let cover = if estimate.unhit[0] > NEGLIGIBLE { Cover::of(estimate.unshot) } else { Cover::NONE };
+        let cover =
+            if estimate.unhit[0] > NEGLIGIBLE { Cover::of(estimate.unshot) } else { Cover::NONE };
         let live = from_fn(|kind| match estimate.unhit[kind] > NEGLIGIBLE {
             true => Bits::of(estimate.unshot.iter().filter(|&cell| places_over[kind][cell] > 0)),
             false => Bits::EMPTY,
@@ -72,7 +75,8 @@ impl Survey {
         let mut about_position = [0.0; ABOUT_POSITION];
         for kind in 0..LENGTHS {
             about_position[kind] = estimate.unhit[kind];
-            about_position[LENGTHS + kind] = (all_places[kind] / 50.0).sqrt() * estimate.unhit[kind].min(1.0);
+            about_position[LENGTHS + kind] =
+                (all_places[kind] / 50.0).sqrt() * estimate.unhit[kind].min(1.0);
         }
         about_position[2 * LENGTHS..].copy_from_slice(&[
             estimate.wounded.iter().sum(),
@@ -84,7 +88,17 @@ impl Survey {
             seen.shots().len() as f32 / 30.0,
             f32::from(seen.rules().announce() == Announce::Sunk),
         ]);
-        Self { estimate, chance, best_chance, room, places_over, place_chance, live, cover, about_position }
+        Self {
+            estimate,
+            chance,
+            best_chance,
+            room,
+            places_over,
+            place_chance,
+            live,
+            cover,
+            about_position,
+        }
     }
 
     #[inline(always)]
@@ -122,7 +136,8 @@ impl Survey {
     /// What the shot does for the hunt of one length of ship.
     #[inline(always)]
     fn hunting(&self, cell: usize, kind: usize) -> [f32; 4] {
-        let (weight, over, length) = (self.estimate.unhit[kind].min(1.0), &self.places_over[kind], kind + 2);
+        let (weight, over, length) =
+            (self.estimate.unhit[kind].min(1.0), &self.places_over[kind], kind + 2);
         if weight <= NEGLIGIBLE {
             return [0.0; 4];
         }
@@ -131,9 +146,15 @@ impl Survey {
         for ([before, after], step) in self.room.iter().zip(STEPS) {
             for back in length.saturating_sub(after[cell].into())..length.min(before[cell].into()) {
                 let (mut most_places, mut best_chance) = (1, 0.0f32);
-                for other in (0..length).filter(|&at| at != back).map(|at| cell + at * step - back * step) {
+                for other in
+                    (0..length).filter(|&at| at != back).map(|at| cell + at * step - back * step)
+                {
                     most_places = most_places.max(over[other]);
-                    best_chance = if self.chance[other] > best_chance { self.chance[other] } else { best_chance };
+                    best_chance = if self.chance[other] > best_chance {
+                        self.chance[other]
+                    } else {
+                        best_chance
+                    };
                 }
                 scarcity += 1.0 / f32::from(most_places);
                 neglect += 1.0 - best_chance / self.best_chance;
@@ -150,7 +171,9 @@ impl Survey {
         let [two, three, four] = from_fn(|kind| self.estimate.unhit[kind].min(1.0));
         let neighbours = RINGS[cell][0] & self.estimate.unshot;
         let mut by_places = [0.0; 5];
-        neighbours.iter().for_each(|other| by_places[usize::from(self.places_over[0][other])] += two);
+        neighbours
+            .iter()
+            .for_each(|other| by_places[usize::from(self.places_over[0][other])] += two);
         let [colour, _] = lattice_surplus(const { &lattices::<2>() }, self.live[0], cell);
         let thirds = lattice_surplus(const { &lattices::<3>() }, self.live[1], cell);
         let fourths = lattice_surplus(const { &lattices::<4>() }, self.live[2], cell);
@@ -177,7 +200,10 @@ impl Survey {
         }
         for line in [cell / SIDE, cell % SIDE] {
             let from_rim = line.min(SIDE - 1 - line);
-            features.get_mut(RINGS[cell].len() + from_rim).into_iter().for_each(|count| *count += 1.0);
+            features
+                .get_mut(RINGS[cell].len() + from_rim)
+                .into_iter()
+                .for_each(|count| *count += 1.0);
         }
         features
     }
@@ -191,7 +217,8 @@ fn rooms(unshot: Cells) -> [[[u8; CELLS]; 2]; 2] {
         for line in 0..SIDE {
             let (mut rising, mut falling) = (0, 0);
             for at in 0..SIDE {
-                let (early, late) = (line * stride + at * step, line * stride + (SIDE - 1 - at) * step);
+                let (early, late) =
+                    (line * stride + at * step, line * stride + (SIDE - 1 - at) * step);
                 (rising, falling) = ((rising + 1) * is_open[early], (falling + 1) * is_open[late]);
                 (before[early], after[late]) = (rising, falling);
             }
@@ -202,8 +229,13 @@ fn rooms(unshot: Cells) -> [[[u8; CELLS]; 2]; 2] {
 
 /// For both slants, the lesser first: how many more live cells than average the cell's lattice has.
 #[inline(always)]
-fn lattice_surplus<const N: usize>(lattices: &[[Cells; N]; 2], live: Cells, cell: usize) -> [f32; 2] {
+fn lattice_surplus<const N: usize>(
+    lattices: &[[Cells; N]; 2],
+    live: Cells,
+    cell: usize,
+) -> [f32; 2] {
     let average = live.len() as f32 / N as f32;
-    let [one, other] = [0, 1].map(|slant| (lattices[slant][diagonals(cell)[slant] % N] & live).len());
+    let [one, other] =
+        [0, 1].map(|slant| (lattices[slant][diagonals(cell)[slant] % N] & live).len());
     [one.min(other) as f32 - average, one.max(other) as f32 - average]
 }

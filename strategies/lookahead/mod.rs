@@ -97,13 +97,17 @@ impl Lookahead {
             return None;
         }
         let layouts = list_layouts(seen, most).ok()?;
-        if layouts.len() <= solvable && let Ok(solution) = Solution::new(seen, &layouts, SOLVER_STATES) {
+        if layouts.len() <= solvable
+            && let Ok(solution) = Solution::new(seen, &layouts, SOLVER_STATES)
+        {
             return solution.shot(seen);
         }
         let layouts: Vec<_> = layouts.iter().map(Vec::as_slice).collect();
         let (cover, likeliest) = playout::cover(seen, &layouts);
-        let mut playout = Playout { seen: seen.clone(), policy: self.policy.as_mut().filter(|_|tune("G",0)==0), memo: &mut self.memo };
-        let shortlist = ranking.cells.iter().copied().filter(|&cell| cover[cell] > 0).take(candidates);
+        let mut playout =
+            Playout { seen: seen.clone(), policy: self.policy.as_mut(), memo: &mut self.memo };
+        let shortlist =
+            ranking.cells.iter().copied().filter(|&cell| cover[cell] > 0).take(candidates);
         shortlist.min_by_key(|&cell| playout.misses_after(cell, &layouts)).or(likeliest)
     }
 }
@@ -116,7 +120,9 @@ impl Strategy for Lookahead {
 
     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
         let ranking = self.rank(seen);
-        match ranking.and_then(|ranking| self.search(seen, &ranking).or(ranking.cells.first().copied())) {
+        match ranking
+            .and_then(|ranking| self.search(seen, &ranking).or(ranking.cells.first().copied()))
+        {
             Some(cell) => Ok(cell),
             None => self.reader.choose(seen, |chart| self.density.densest(chart)),
         }

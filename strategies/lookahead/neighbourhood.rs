@@ -12,7 +12,8 @@ pub static RINGS: [[Cells; DISTANCES.len()]; CELLS] = {
     let (mut rings, mut index) = ([[Bits::EMPTY; DISTANCES.len()]; CELLS], 0);
     while index < CELLS * CELLS * DISTANCES.len() {
         let (centre, cell, ring) = (index % CELLS, index / CELLS % CELLS, index / CELLS / CELLS);
-        let (rows, columns) = ((centre / SIDE).abs_diff(cell / SIDE), (centre % SIDE).abs_diff(cell % SIDE));
+        let (rows, columns) =
+            ((centre / SIDE).abs_diff(cell / SIDE), (centre % SIDE).abs_diff(cell % SIDE));
         let (near, far) = DISTANCES[ring];
         if (rows == near && columns == far) || (rows == far && columns == near) {
             rings[centre][ring].0[0] |= 1 << cell;

@@ -29,7 +29,8 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
 
     /// Reads little-endian floats.
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let weights: Vec<f32> = bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
+        let weights: Vec<f32> =
+            bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
         assert_eq!(weights.len(), Self::WEIGHTS, "the weights are for another shape of network");
         Self { weights }
     }

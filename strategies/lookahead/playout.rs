@@ -67,7 +67,9 @@ impl Playout<'_> {
     fn answer(&self, cell: Cell, layout: &[Ship]) -> Answer {
         match layout.iter().find(|ship| ship.overlaps(Ship::single(cell))) {
             None => Answer::Miss,
-            Some(ship) if ship.cells().any(|other| other != cell && self.seen.is_unshot(other)) => Answer::Hit,
+            Some(ship) if ship.cells().any(|other| other != cell && self.seen.is_unshot(other)) => {
+                Answer::Hit
+            }
             Some(&ship) => self.seen.rules().announce().sinking(ship),
         }
     }
@@ -85,7 +87,8 @@ pub fn cover(seen: &Observation, layouts: &[&[Ship]]) -> (Grid<u32>, Option<Cell
 }
 
 fn key(seen: &Observation) -> Key {
-    let (hits, misses): (Vec<Shot>, Vec<Shot>) = seen.shots().iter().partition(|shot| shot.is_hit());
+    let (hits, misses): (Vec<Shot>, Vec<Shot>) =
+        seen.shots().iter().partition(|shot| shot.is_hit());
     let mut misses: Vec<Cell> = misses.into_iter().map(Shot::cell).collect();
     misses.sort_unstable();
     (misses, hits)

@@ -32,7 +32,10 @@ pub struct Policy {
 impl Policy {
     /// Whether the weights were fitted for these rules.
     pub fn suits(rules: &Rules) -> bool {
-        let is_preset = |name| Rules::preset(name).is_some_and(|preset| preset.with_announce(rules.announce()) == *rules);
+        let is_preset = |name| {
+            Rules::preset(name)
+                .is_some_and(|preset| preset.with_announce(rules.announce()) == *rules)
+        };
         rules.announce() != Announce::None && (is_preset("classic") || is_preset("hackerrank"))
     }
 
@@ -53,7 +56,11 @@ impl Policy {
                     let activations = self.network.run(&features);
                     let greed = GREED * survey.chance[index] / survey.best_chance;
                     let score = greed + SCORE_UNIT * activations.outputs[0];
-                    self.candidates.push(Candidate { index, score, workings: (features, activations) });
+                    self.candidates.push(Candidate {
+                        index,
+                        score,
+                        workings: (features, activations),
+                    });
                 }
                 Ok(survey)
             },
@@ -63,7 +70,8 @@ impl Policy {
     /// `None` if the hits have too many explanations, or none.
     pub(super) fn ranking(&mut self, seen: &Observation) -> Option<Ranking> {
         let layouts = self.score(seen).ok()?.estimate.layouts.into();
-        let mut scored: Vec<_> = self.candidates.iter().map(|each| (each.score, each.index)).collect();
+        let mut scored: Vec<_> =
+            self.candidates.iter().map(|each| (each.score, each.index)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let cells: Vec<_> = scored.into_iter().map(|(_, index)| cell_at(index)).collect();
         (!cells.is_empty()).then_some(Ranking { cells, layouts })

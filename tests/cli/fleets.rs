@@ -34,7 +34,8 @@ fn each_habit_is_uniform_over_the_layouts_that_it_allows() {
             |a: Cell, b: Cell| is_near(a.row().abs_diff(b.row()), a.column().abs_diff(b.column()));
         one != other && one.cells().any(|a| other.cells().any(|b| gap(a, b)))
     }
-    let habits: [(&str, fn(Ship, &[Ship]) -> bool); 3] = [
+    type Habit = fn(Ship, &[Ship]) -> bool;
+    let habits: [(&str, Habit); 3] = [
         ("edges", |ship, _| ship.cells().any(|cell| cell.row() % 3 == 0 || cell.column() % 4 == 0)),
         ("spread", |ship, all| !all.iter().any(|&other| near(ship, other, |r, c| r.max(c) == 1))),
         ("clustered", |ship, all| all.iter().any(|&other| near(ship, other, |r, c| r + c == 1))),

@@ -24,6 +24,7 @@ def shell(tmp_path):
             capture_output=True,
             text=True,
             timeout=300,
+            check=False,
         )
         assert done.returncode == code, f"{script}\n{done.stderr}"
         return done

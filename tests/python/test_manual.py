@@ -10,7 +10,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -26,7 +26,7 @@ def test_page(page, shell, tmp_path):
 
 def test_every_example_in_the_help(shell):
     listing = shell("battleship --help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    for command in set(re.findall(r"^  ([a-z-]+)", listing, re.M)) - {"help"}:
+    for command in set(re.findall(r"^  ([a-z-]+)", listing, re.MULTILINE)) - {"help"}:
         examples = shell(f"battleship {command} --help").stdout.split("Examples:\n")[1]
         assert "battleship" in examples
         for example in examples.splitlines():
@@ -34,7 +34,9 @@ def test_every_example_in_the_help(shell):
 
 
 def test_the_readme_quotes_the_reference_results():
-    rows = re.findall(r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \|", PAGES[0].read_text(), re.M)
+    rows = re.findall(
+        r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \|", PAGES[0].read_text(), re.MULTILINE
+    )
     assert len(rows) >= 6
     for name, *means in rows:
         for level, mean in zip(["sunk", "length"], means, strict=True):

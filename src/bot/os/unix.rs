@@ -85,9 +85,12 @@ pub fn kill_children() {
     };
     // Each round orphans the next generation.
     for _ in 0..100 {
-        let children = std::fs::read_dir("/proc").into_iter().flatten().filter_map(child);
-        let killed = children.filter(|&pid| process::kill_process(pid, Signal::KILL).is_ok());
-        if killed.map(|pid| process::waitpid(Some(pid), WaitOptions::empty())).count() == 0 {
+        let mut killed_any = false;
+        for pid in std::fs::read_dir("/proc").into_iter().flatten().filter_map(child) {
+            killed_any |= process::kill_process(pid, Signal::KILL).is_ok()
+                && process::waitpid(Some(pid), WaitOptions::empty()).is_ok();
+        }
+        if !killed_any {
             break;
         }
     }

@@ -71,18 +71,12 @@ impl Grids {
         let left =
             heading.as_ref().map(Row::indent).filter(|_| !is_labelled).or(is_labelled.then_some(0));
         let width = heading.as_ref().map(|heading| heading.written().len());
+        // A grid with some rows too many is one board of another size.
+        if rows.len() < 2 * rules.height() && !rows.iter().any(Row::is_empty) {
+            return add_board(&rows, left, width, boards);
+        }
         for top in tops(&rows, heading.is_some() || is_labelled, rules)? {
-            let board = &rows[top..(top + rules.height()).min(rows.len())];
-            let board = if top == 0
-                && rows.len() % rules.height() != 0
-                && rows.iter().all(|r| !r.is_empty())
-                && rows.len() < 2 * rules.height()
-            {
-                &rows[..]
-            } else {
-                board
-            };
-            add_board(board, left, width, boards)?;
+            add_board(&rows[top..(top + rules.height()).min(rows.len())], left, width, boards)?;
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! The ships that are taken to be afloat.
 
+use wide::u8x32;
+
 use crate::board::Rules;
 
 /// A subset of the fleet. Ships of one length leave it in order, so equal subsets have equal bits.
@@ -32,10 +34,21 @@ impl Afloat {
         self.lengths().last()
     }
 
-    #[inline]
+    /// The longest length afloat that is at most `most`.
+    #[inline(always)]
+    pub fn longest_within(&self, most: usize) -> Option<usize> {
+        let lengths = u8x32::from_array(self.lengths);
+        let fitting =
+            self.bits & lengths.min(u8x32::splat(most as u8)).simd_eq(lengths).to_bitmask();
+        self.lengths.get(fitting.trailing_zeros() as usize).map(|&length| length.into())
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, length: usize) {
-        let index = self.indices().find(|&index| usize::from(self.lengths[index]) == length);
-        self.bits &= !index.map_or(0, |index| 1 << index);
+        let alike =
+            u8x32::from_array(self.lengths).simd_eq(u8x32::splat(length as u8)).to_bitmask();
+        let afloat = self.bits & alike;
+        self.bits ^= afloat & afloat.wrapping_neg();
     }
 
     #[inline]

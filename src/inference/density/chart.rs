@@ -125,11 +125,20 @@ impl Chart {
     /// If no length was told, the end far from that shot may be another ship's, so it stays free.
     #[inline(always)]
     pub(super) fn sink(&mut self, ship: Ship, shot: Shot) {
-        for cell in ship.cells() {
-            self.open.remove(cell);
-            self.free.remove(cell);
+        if self.open_hits.len() == ship.length() {
+            // Nearly always so, and then every open hit is the ship's.
+            for &cell in &self.open_hits {
+                (self.open.rows[cell.row()], self.open.columns[cell.column()]) = (0, 0);
+                self.free.remove(cell);
+            }
+            self.open_hits.clear();
+        } else {
+            for cell in ship.cells() {
+                self.open.remove(cell);
+                self.free.remove(cell);
+            }
+            self.open_hits.retain(|&hit| self.open.contains(hit));
         }
-        self.open_hits.retain(|&hit| self.open.contains(hit));
         self.afloat.remove(ship.length());
         if !self.touch {
             ship.surroundings().for_each(|cell| self.miss(cell));
@@ -146,9 +155,8 @@ impl Chart {
             (Span::new(&self.open, shot, Across), Span::new(&self.open, shot, Down));
         let span = if across.hits() >= down.hits() { across } else { down };
         let told = shot.answer().sunk_length();
-        let fits =
-            |&length: &usize| length <= span.hits() && told.is_none_or(|told| told == length);
-        span.wrecks(self.afloat.lengths().find(fits)?).next()
+        let length = self.afloat.longest_within(told.unwrap_or(span.hits()));
+        span.wrecks(length.filter(|&length| told.is_none_or(|told| told == length))?).next()
     }
 
     /// A quick test that can rule this reading out: each open hit needs a ship that is not yet

@@ -31,12 +31,15 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         for (row, input) in last_rows.iter_mut().zip(second.iter().chain(&[1.0])) {
             row.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope * input);
         }
-        let back = |row: &[f32; OUTPUTS]| row.iter().zip(slopes).map(|(weight, slope)| weight * slope).sum();
+        let back = |row: &[f32; OUTPUTS]| {
+            row.iter().zip(slopes).map(|(weight, slope)| weight * slope).sum()
+        };
         let slopes = pass_back(&self.weights[FIRST + SECOND..], second, back);
         add_layer(&mut gradient[FIRST..], first, slopes);
         let back = |&row: &[f32; HIDDEN]| {
             let products = cast::<_, Row>(row).into_iter().zip(slopes);
-            let sums = products.fold(f32x4::ZERO, |sums, (weights, slopes)| sums + weights * slopes);
+            let sums =
+                products.fold(f32x4::ZERO, |sums, (weights, slopes)| sums + weights * slopes);
             sums.to_array().into_iter().sum()
         };
         add_layer(gradient, features, pass_back(&self.weights[FIRST..], first, back));
@@ -45,7 +48,9 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
 
 #[inline(always)]
 fn add_layer(gradient: &mut [f32], inputs: &[f32], slopes: Row) {
-    for (row, &input) in gradient.as_chunks_mut::<HIDDEN>().0.iter_mut().zip(inputs.iter().chain(&[1.0])) {
+    for (row, &input) in
+        gradient.as_chunks_mut::<HIDDEN>().0.iter_mut().zip(inputs.iter().chain(&[1.0]))
+    {
         for (four, slopes) in row.as_chunks_mut::<4>().0.iter_mut().zip(slopes) {
             *four = (f32x4::from(*four) + slopes * f32x4::splat(input)).to_array();
         }

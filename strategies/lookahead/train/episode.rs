@@ -55,10 +55,15 @@ pub(super) fn learn(
         let value = VALUE_UNIT * step.before.1.outputs[0];
         let [_, hit_worth, sinking_worth] = step.played.1.outputs;
         let luck = LUCK_UNIT * (hit_worth * step.luck[0] + sinking_worth * step.luck[1]);
-        let saved: f32 = step.surprises.iter().map(|(candidate, surprise)| candidate.score * surprise).sum();
+        let saved: f32 =
+            step.surprises.iter().map(|(candidate, surprise)| candidate.score * surprise).sum();
         let error = (value - saved + luck) - (f32::from(!step.is_hit) + to_come);
 
-        model.critic.add_gradient(&step.before, [error * VALUE_UNIT, 0.0, 0.0], &mut gradient.critic.weights);
+        model.critic.add_gradient(
+            &step.before,
+            [error * VALUE_UNIT, 0.0, 0.0],
+            &mut gradient.critic.weights,
+        );
         let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
         model.critic.add_gradient(&step.played, [0.0, hit, sinking], &mut gradient.critic.weights);
         for (candidate, surprise) in &step.surprises {
@@ -77,11 +82,18 @@ pub(super) fn learn(
 
 /// Fires at a candidate drawn by its score.
 #[inline(always)]
-fn explore(model: &Model, policy: &mut Policy, board: &mut Board, temperature: f32, rng: &mut Rng) -> Option<Step> {
+fn explore(
+    model: &Model,
+    policy: &mut Policy,
+    board: &mut Board,
+    temperature: f32,
+    rng: &mut Rng,
+) -> Option<Step> {
     let survey = policy.score(board.observation()).ok()?;
     let candidates = &mut policy.candidates;
     let best = candidates.iter().map(|candidate| candidate.score).reduce(f32::max)?;
-    let likeliest = candidates.iter().find(|c| survey.chance[c.index] == survey.best_chance)?.workings.0;
+    let likeliest =
+        candidates.iter().find(|c| survey.chance[c.index] == survey.best_chance)?.workings.0;
     let weight = |candidate: &Candidate| ((candidate.score - best) / temperature).exp();
     candidates.retain(|candidate| (candidate.score - best) / temperature > UNPLAYED.ln());
     let total: f32 = candidates.iter().map(weight).sum();

@@ -74,7 +74,10 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         let left = 1.0 - step as f32 / steps as f32;
         let temperature = 0.008 + 0.016 * left;
         let first_game = |index: usize| step * GAMES_PER_STEP + index as u64 * GAMES_PER_LESSON;
-        lessons.par_iter_mut().enumerate().for_each(|(i, each)| each.play(&model, first_game(i), temperature));
+        lessons
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(i, each)| each.play(&model, first_game(i), temperature));
 
         let mut gradient = lessons[0].gradient.clone();
         for lesson in &mut lessons[1..] {
@@ -83,16 +86,22 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
             }
         }
         let pace = 0.05 + 0.95 * left * left;
-        let rates = [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 }, 2e-3, 1e-4].map(|rate| rate * pace);
-        for (part, (weights, slopes)) in model.parts().into_iter().zip(gradient.parts()).enumerate() {
+        let rates =
+            [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 }, 2e-3, 1e-4].map(|rate| rate * pace);
+        for (part, (weights, slopes)) in model.parts().into_iter().zip(gradient.parts()).enumerate()
+        {
             optimisers[part].step(weights, slopes, rates[part]);
         }
         let share = (1.0 / AVERAGED_STEPS).max(4.0 / (step + 4) as f32);
-        average.iter_mut().zip(&model.policy.weights).for_each(|(mean, now)| *mean += share * (now - *mean));
+        average
+            .iter_mut()
+            .zip(&model.policy.weights)
+            .for_each(|(mean, now)| *mean += share * (now - *mean));
 
         played += GAMES_PER_STEP;
         shots += lessons.iter().map(|lesson| lesson.shots).sum::<usize>();
-        squared_errors += lessons.iter().map(|lesson| f64::from(lesson.squared_errors)).sum::<f64>();
+        squared_errors +=
+            lessons.iter().map(|lesson| f64::from(lesson.squared_errors)).sum::<f64>();
         if (step + 1) % STEPS_PER_REPORT == 0 || step + 1 == steps {
             report(Progress {
                 games: (step + 1) * GAMES_PER_STEP,
