@@ -111,6 +111,8 @@ def label_apart(series: list[Series]) -> None:
     for each in series:
         notes = [setting for setting in settings(each.document) if setting not in common]
         notes += [] if each.document["complete"] else ["incomplete"]
+        failed = sum(each.result["failures"].values())
+        notes += [f"{failed} failed"] if failed else []
         each.label += f" ({', '.join(notes)})" if notes else ""
         seen[each.label] += 1
         each.label += f" #{seen[each.label]}" if seen[each.label] > 1 else ""
@@ -133,7 +135,7 @@ def distribution(series: list[Series]) -> Figure:
     most = max(each.result["max"] for each in series)
     for axes in (exact, cumulative):
         axes.set(xlabel="Shots", xlim=(least - 1, most + 1))
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     labels = [f"{each.label}: mean {each.result['mean']:.2f}" for each in series]
     figure.legend(lines, labels, loc="outside lower center", ncols=3, frameon=False)
     return figure
@@ -166,7 +168,7 @@ def sweep(series: list[Series], parameter: str | None) -> Figure:
     name = parameter or max(values, key=lambda name: len(values[name]), default="")
     if name not in values:
         known = ", ".join(values) or "none; run compare with --parameter-list"
-        fail(f"there is no parameter to sweep by that name. These results have: {known}")
+        fail(f"a sweep needs one of these results' parameters: {known}")
     is_numeric = all(is_number(value) for value in values[name])
 
     figure, axes = single_axes()
@@ -218,9 +220,11 @@ def heat(series: list[Series]) -> Figure:
     figure = Figure(figsize=(13, 0.5 + 3.6 * len(series)), layout="constrained")
     for row, each in zip(figure.subplots(len(series), 3, squeeze=False), series, strict=True):
         details = each.result["details"]
-        heat_map(row[0], details["shot_rate"], 100, f"{each.label}: games shot in (%)")
+        heat_map(row[0], details["shot_rate"], 100, f"{each.label}: games with a shot here (%)")
         heat_map(row[1], details["mean_shot_number"], 1, "Mean shot number")
-        rates = [100 * rate for rate in details["hit_rate"] if rate is not None]
+        # Late shots that few games reach are mostly noise.
+        by_shot = zip(details["hit_rate"], details["counts"]["fired"], strict=True)
+        rates = [100 * rate for rate, games in by_shot if 100 * games >= each.result["games"]]
         row[2].plot(range(1, len(rates) + 1), rates)
         row[2].set(title="Shots that hit (%)", xlabel="Shot number", ylim=(0, 102))
     return figure
@@ -244,7 +248,7 @@ def cost(series: list[Series]) -> Figure:
         milliseconds = 1000 * timing["seconds"] * timing["threads"] / each.result["games"]
         marks = axes.errorbar(milliseconds, each.result["mean"], each.margin, fmt="o", capsize=3)
         marks.set_label(f"{each.result['name']}: {each.result['mean']:.2f}")
-    axes.set(xscale="log", xlabel="CPU time for a game (ms)", ylabel="Mean shots to win")
+    axes.set(xscale="log", xlabel="Thread time for a game (ms)", ylabel="Mean shots to win")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.legend()
     return figure

@@ -54,6 +54,9 @@ mod files;
 
 pub mod cli;
 
+#[cfg(test)]
+mod fuzz;
+
 pub use board::{
     Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,

@@ -1,5 +1,6 @@
 //! The textbook hunt and target. It ignores sinkings.
 
+use super::random::any_unshot;
 use crate::board::{Grid, MAX_SIDE, SLOTS};
 use crate::{Cell, Entry, Observation, Rng, Setup, Shot, Strategy, StrategyError};
 
@@ -103,12 +104,6 @@ impl Strategy for Hunt {
                 return Ok(cell);
             }
         }
-        off_lattice(seen, rng.next_u64())
+        any_unshot(seen, rng.next_u64())
     }
-}
-
-#[cold]
-fn off_lattice(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
-    let unshot: Vec<Cell> = seen.unshot().collect();
-    Rng::new(seed).choose(&unshot).copied().ok_or_else(StrategyError::no_cell_left)
 }

@@ -5,47 +5,41 @@ use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     Entry::new("random", "Fires at random", |setup| {
-        Ok(Random {
-            cells: setup.rules().cells().collect(),
-            deck: [BLANK; SLOTS],
-            next: UNSHUFFLED,
-        })
+        let cells = setup.rules().cells().collect();
+        Ok(Random { cells, deck: [Cell::at(0, 0); SLOTS], next: 0 })
     })
 }
 
-/// Off every board, so never unshot. It fills the deck's unused slots.
-const BLANK: Cell = Cell::at(31, 31);
-const UNSHUFFLED: usize = SLOTS - 1;
-
 struct Random {
     cells: Vec<Cell>,
+    /// The cell for each shot of this game.
     deck: [Cell; SLOTS],
     next: usize,
 }
 
 impl Strategy for Random {
     fn start(&mut self) {
-        self.next = UNSHUFFLED;
+        self.next = 0;
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        let mut cell = self.deck[self.next % SLOTS];
-        while !seen.is_unshot(cell) {
+        if self.next == 0 {
             std::hint::cold_path();
-            self.next = match (self.next, cell) {
-                (UNSHUFFLED, _) => {
-                    shuffle(&self.cells, &mut self.deck, rng);
-                    0
-                }
-                (_, BLANK) => return Err(StrategyError::no_cell_left()),
-                (shot_by_another, _) => shot_by_another + 1,
-            };
-            cell = self.deck[self.next % SLOTS];
+            shuffle(&self.cells, &mut self.deck, rng);
         }
+        let cell = self.deck[self.next % SLOTS];
         self.next += 1;
-        Ok(cell)
+        // Only a shot that another chose can have taken it.
+        if seen.is_unshot(cell) { Ok(cell) } else { any_unshot(seen, rng.next_u64()) }
     }
+}
+
+/// Takes a seed and not the generator, which can then stay in registers.
+#[cold]
+pub fn any_unshot(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
+    let unshot: Vec<Cell> = seen.unshot().collect();
+    Rng::new(seed).choose(&unshot).copied().ok_or_else(StrategyError::no_cell_left)
 }
 
 /// Fisher and Yates's shuffle.

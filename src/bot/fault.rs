@@ -10,7 +10,7 @@ use crate::text::printable;
 const LINES_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 200;
 
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub failure: Failure,
     pub message: String,
 }

@@ -108,7 +108,7 @@ fn board_text(seen: &Observation) -> String {
     text
 }
 
-fn read_move(reply: &str) -> Result<Cell, Fault> {
+pub(crate) fn read_move(reply: &str) -> Result<Cell, Fault> {
     let numbers: Result<Vec<i64>, _> = reply.split_whitespace().map(str::parse).collect();
     let Ok(&[row, column]) = numbers.as_deref() else {
         let problem =

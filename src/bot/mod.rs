@@ -11,6 +11,8 @@ mod registry;
 
 use std::time::Duration;
 
+#[cfg(test)]
+pub(crate) use hackerrank::read_move as read_hackerrank_move;
 pub(crate) use registry::{adopt_orphans, shut_down};
 
 use crate::strategy::{Entry, Spec, StrategyError};

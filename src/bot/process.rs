@@ -225,7 +225,7 @@ impl Process {
             }
             None => {
                 "no answer came. It must print a line and flush it for every shot; if it is \
-                     just slow, raise --move-timeout"
+                     just slow, raise --move-timeout, or --start-timeout for its first move"
             }
         })
     }

@@ -26,6 +26,27 @@ pub(crate) struct Row {
     pub rules: String,
 }
 
+impl Row {
+    /// The board after the logged moves are fired at the logged fleet, with every answer checked.
+    pub fn board(&self) -> Result<Board, String> {
+        let rules = Rules::from_settings(&self.rules).ok_or("its rules are unreadable")?;
+        let layout = self.layout.parse::<Layout>().map_err(|error| error.to_string())?;
+        rules.check_layout(layout.ships())?;
+        let mut board = Board::new(&rules);
+        board.reset(layout.ships());
+        for shot in self.moves.split_whitespace().map(str::parse::<Shot>) {
+            let shot = shot.map_err(|error| error.to_string())?;
+            if board.all_sunk() || board.fire(shot.cell()) != Ok(shot) {
+                return Err(format!("its fleet would not give {shot}"));
+            }
+        }
+        match board.all_sunk() || self.failure.is_some() {
+            true => Ok(board),
+            false => Err("its moves end before the fleet is sunk".into()),
+        }
+    }
+}
+
 impl LogFormat {
     pub fn of(path: &Path) -> Result<Self, String> {
         match path

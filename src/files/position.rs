@@ -3,14 +3,25 @@
 use crate::board::{Announce, Answer, Cell, NotationError, Observation, Shot, ShotError};
 use crate::text::{is_separator, joined};
 
-/// Adds the shots in `text`. An error comes with its line, from 1.
+/// Adds the shots in `text`. A title may come before them. An error comes with its line, from 1.
 pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), (usize, String)> {
-    for (number, line) in (1..).zip(text.lines()) {
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
+    let mut title = lines.next_if(|(_, line)| is_title(line));
+    while let Some((number, line)) =
+        lines.next().or_else(|| title.take().filter(|_| seen.shots().is_empty()))
+    {
         let shots = read_shots(line)
-            .map_err(|error| (number, format!("{error}. Begin a title or a comment with #")))?;
+            .map_err(|error| (number, format!("{error}. Begin a comment with #")))?;
         shots.into_iter().try_for_each(|shot| add_shot(shot, seen)).map_err(|why| (number, why))?;
     }
     Ok(())
+}
+
+/// Words such as `cell,result`, with nothing in them that could be a misspelt shot.
+fn is_title(line: &str) -> bool {
+    let mut words = line.split(is_separator);
+    !line.contains('=')
+        && words.all(|word| word.parse::<Cell>().is_err() && word.parse::<Answer>().is_err())
 }
 
 /// The shots on one line. The `=` may have spaces around it, or be left out, as between columns.
@@ -23,7 +34,7 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
         if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
             shot += rest;
         }
-        let is_answer = |next: &&str| next.parse::<Answer>().is_ok();
+        let is_answer = |next: &&str| !next.contains('=') && next.parse::<Cell>().is_err();
         if (shot.ends_with('=') || shot.parse::<Cell>().is_ok())
             && let Some(answer) = words.next_if(is_answer)
         {
@@ -83,7 +94,7 @@ mod tests {
         for text in [
             "e5=MISS,f6=Hit;F7=sunk",
             "# a game\n\nE5=miss # first, F1=hit\n\tF6 = hit\nF7= sunk",
-            "\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
+            "cell,result\n\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
         ] {
             assert_eq!(read(text).unwrap(), "E5=miss F6=hit F7=sunk");
         }
@@ -94,6 +105,8 @@ mod tests {
         for (text, line, words) in [
             ("E5=miss\nE5=hit", 2, "shot 2 (E5=hit): E5 was already shot"),
             ("E5=sunk:3", 1, "use --announce length"),
+            ("F6,hitt", 1, "'hitt' is not an answer"),
+            ("nonsense", 1, "'nonsense' is not a shot"),
             ("K1=miss", 1, "K1 is off the board"),
             ("E5=miss\nF6 F7=hit", 2, "'F6' is not a shot"),
             ("E 5=miss", 1, "'E' is not a shot"),

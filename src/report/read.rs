@@ -39,11 +39,11 @@ impl Report {
     fn check(&self) -> Result<(), String> {
         let cells = self.rules.rules()?.area();
         check_run(&self.run)?;
-        let games = self.run.games_played();
         if self.results.is_empty() || self.comparisons.len() != pairs(self.results.len()).count() {
             return Err("results or comparisons are missing".into());
         }
-        if let Some(result) = self.results.iter().find(|result| !is_sound(result, games, cells)) {
+        if let Some(result) = self.results.iter().find(|result| !is_sound(result, &self.run, cells))
+        {
             return Err(format!("the counts of {} disagree", quoted(result.name())));
         }
         for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
@@ -79,14 +79,18 @@ fn adds_up_to(counts: &[u64], games: u64) -> bool {
     counts.iter().map(|&count| u128::from(count)).sum::<u128>() == games.into()
 }
 
-fn is_sound(result: &StrategyResult, games: u64, cells: usize) -> bool {
+fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
+    let games = run.games_played();
+    let was_played = |game| run.played.iter().any(|&[first, end]| (first..end).contains(&game));
     let is_sound_list =
         |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);
     result.games == games
         && result.histogram.len() == cells + 1
         && adds_up_to(&result.histogram, games)
         && Distribution::of_shots(&result.histogram).sum(1) == result.total_shots.into()
-        && [result.best_game, result.worst_game].iter().all(|game| game.is_some() == (games > 0))
+        && [result.best_game, result.worst_game]
+            .iter()
+            .all(|game| game.map_or(games == 0, was_played))
         && result.failures.total() <= games
         && result
             .details

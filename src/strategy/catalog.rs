@@ -41,7 +41,7 @@ impl Catalog {
             let guess = nearest(name, self.names())
                 .map_or(".".into(), |nearest| format!("; did you mean '{nearest}'?"));
             StrategyError::new(format!(
-                "no strategy is named {}{guess} The choices are {}, and exec:COMMAND for a bot",
+                "no strategy is named {}{guess} The choices are {}, or a bot such as 'exec:python3 bot.py'",
                 quoted(name),
                 joined(self.names(), ", "),
             ))

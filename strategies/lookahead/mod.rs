@@ -18,11 +18,12 @@ use self::policy::Policy;
 use crate::inference::optimal::Solution;
 use crate::inference::{Counter, Density, Reader, list_layouts};
 use crate::strategy::SharedOpenings;
-use crate::{Cell, Entry, Observation, Rng, Setup, Strategy, StrategyError};
+use crate::{Answer, Cell, Entry, Observation, Rng, Setup, Shot, Strategy, StrategyError};
 
 /// `battleship train` remakes these; see the manual.
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 const MAX_EFFORT: usize = 100;
+const FEW_AFLOAT: usize = 3;
 const SOLVER_STATES: u64 = 2000;
 
 pub fn entry() -> Entry {
@@ -56,6 +57,7 @@ struct Search {
 struct Lookahead {
     policy: Option<Policy>,
     counter: Counter,
+    is_countable: Option<bool>,
     /// For positions that are too hard to count.
     reader: Reader,
     density: Density,
@@ -70,11 +72,12 @@ impl Lookahead {
         // Playing out the likeliest cell costs far less than playing out the policy.
         let search = match policy {
             Some(_) => Search { layouts: 25 * effort, candidates: 4, solvable: 8 },
-            None => Search { layouts: 500 * effort, candidates: 12, solvable: 12 },
+            None => Search { layouts: 500 * effort, candidates: 12, solvable: 20 },
         };
         Ok(Self {
             policy,
             counter: Counter::new(rules, Counter::PER_SHOT),
+            is_countable: None,
             reader: Reader::new(rules),
             density: Density::new(rules),
             search,
@@ -86,14 +89,33 @@ impl Lookahead {
         if let Some(ranking) = self.policy.as_mut().and_then(|policy| policy.ranking(seen)) {
             return Some(ranking);
         }
+        if !self.is_worth_counting(seen) {
+            return None;
+        }
         let counts = self.counter.count(seen).ok()?;
         Some(Ranking { cells: counts.ranking(seen), layouts: counts.layouts as f64 })
+    }
+
+    /// Giving up on a count takes a second or two. So under rules whose opening is too hard to
+    /// count, it waits until the ships that may be afloat are few.
+    fn is_worth_counting(&mut self, seen: &Observation) -> bool {
+        let (rules, fleet) = (seen.rules(), seen.rules().fleet());
+        let sunk = seen.shots().iter().filter(|shot| shot.is_sunk()).count();
+        let mut can_count_opening = || {
+            // The empty board would be easier, for its symmetry.
+            let mut opening = Observation::new(rules);
+            opening.push(Shot::new(rules.last_cell(), Answer::Miss));
+            self.counter.count(&opening).is_ok()
+        };
+        Counter::is_quick(rules)
+            || fleet.len().saturating_sub(sunk) <= FEW_AFLOAT
+            || *self.is_countable.get_or_insert_with(&mut can_count_opening)
     }
 
     /// `None` if too many layouts fit.
     fn search(&mut self, seen: &Observation, ranking: &Ranking) -> Option<Cell> {
         let Search { layouts: most, candidates, solvable } = self.search;
-        if ranking.layouts > most as f64 {
+        if ranking.layouts > most as f64 || ranking.layouts == 1.0 && self.policy.is_none() {
             return None;
         }
         let layouts = list_layouts(seen, most).ok()?;

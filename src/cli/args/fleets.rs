@@ -53,7 +53,7 @@ pub struct FleetArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "placer")]
     pub boards: Option<PathBuf>,
 
-    /// Take every layout once, in a fixed order
+    /// Take the fleets from the list of every layout, in its fixed order
     #[arg(long, conflicts_with_all = ["placer", "boards"])]
     exhaustive: bool,
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::adviser::{Adviser, DEFAULT_ADVISER};
-use crate::board::{Answer, Cell, Observation, Rules, Shot};
+use crate::board::{Cell, Observation, Rules, Shot};
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
@@ -15,7 +15,7 @@ use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::inference::{Odds, OddsError};
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
-use crate::text::{grouped, joined, printable};
+use crate::text::{counted, grouped, joined, printable};
 
 const MAX_POSITION_MEGABYTES: u64 = 1;
 
@@ -171,7 +171,11 @@ impl Advise {
         adviser: &mut Adviser,
     ) -> Outcome {
         let mut console = Console::new();
-        console.say(format!("{HELP}\n\n{}", describe(&seen, &advice, &adviser.name)))?;
+        console.say(format!(
+            "Rules: {}.\n{HELP}\n\n{}",
+            seen.rules(),
+            describe(&seen, &advice, &adviser.name)
+        ))?;
         while let Some(advised) = advice.shot {
             let mut next = seen.clone();
             let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
@@ -195,13 +199,17 @@ impl Advise {
 
 /// Adds an answer to the advised shot, or whole shots.
 fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Result<(), String> {
-    let short = [("m", Answer::Miss), ("h", Answer::Hit), ("s", Answer::Sunk)];
-    let answer = short.iter().find(|(letter, _)| *letter == line).map(|&(_, answer)| answer);
-    let shots = match answer
-        .or_else(|| joined(line.split([' ', ':']).filter(|w| !w.is_empty()), ":").parse().ok())
-    {
+    let long = |word| {
+        [("m", "miss"), ("h", "hit"), ("s", "sunk")]
+            .iter()
+            .find(|pair| pair.0 == word)
+            .map_or(word, |pair| pair.1)
+    };
+    let spelt_out = joined(line.split([' ', '=']).map(long), " ");
+    let words = spelt_out.split([' ', ':']).filter(|word| !word.is_empty());
+    let shots = match joined(words, ":").parse().ok() {
         Some(answer) => vec![Shot::new(advised, answer)],
-        None => read_shots(line).map_err(|error| format!("{error}. Type help for help."))?,
+        None => read_shots(&spelt_out).map_err(|error| format!("{error}. Type help for help."))?,
     };
     shots.into_iter().try_for_each(|shot| add_shot(shot, seen))
 }
@@ -216,7 +224,10 @@ fn describe(seen: &Observation, advice: &Advice, adviser: &str) -> String {
         None => board::board(seen, &[]) + "\n",
     };
     let Some(cell) = advice.shot else {
-        return format!("{picture}\nThe fleet is sunk, in {} shots.", seen.shots().len());
+        return format!(
+            "{picture}\nThe fleet is sunk, in {}.",
+            counted(seen.shots().len(), "shot")
+        );
     };
     let chance =
         advice.odds.as_ref().map(|odds| format!(", {:.1}% to hit", 100.0 * odds.probability(cell)));

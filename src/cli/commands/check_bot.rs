@@ -93,7 +93,7 @@ impl Findings {
     fn text(&self) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
-            return format!("FAILED: {name} does not follow the protocol.\n");
+            return format!("FAILED: {name} did not finish its games.\n");
         };
         let repeats = match &self.warning {
             Some(warning) => format!("Warning: {warning}"),

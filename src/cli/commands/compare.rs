@@ -12,7 +12,7 @@ use crate::strategy::Catalog;
 #[command(after_help = "Examples:
   battleship compare hunt parity density
   battleship compare parity density --precision 0.1
-  battleship compare 'hunt:lattice={n}' -L n 1,2,3 --format markdown")]
+  battleship compare 'hunt:lattice={step}' -L step 1,2,3 --format markdown")]
 pub struct Compare {
     /// Each is [LABEL=]NAME[:key=value,...], exec:COMMAND or hackerrank:COMMAND
     #[arg(required = true, value_name = "STRATEGY")]

@@ -9,13 +9,13 @@ use clap::Args;
 use serde::Serialize;
 
 use super::advise::OddsRecord;
-use crate::board::{Board, Layout, Observation, Rules};
+use crate::board::{Board, Layout, Observation};
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, print_json, print_plain};
 use crate::experiment::log::{LogFormat, Row};
-use crate::files::{name_of, read_shots};
+use crate::files::name_of;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::rng::{Purpose, Rng};
@@ -41,6 +41,7 @@ pub struct Replay {
 
     /// Take the game, rules included, from this log. Nothing is run
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
+    #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
 
     /// Show the exact odds before each shot
@@ -132,9 +133,10 @@ impl Replay {
                 continue;
             }
             if self.strategy.iter().all(|name| [name, &inert(name)].contains(&&row.strategy)) {
-                let number = row.game;
-                return verified(row)
-                    .map_err(|why| format!("the row of game {number} is damaged: {why}"));
+                let damaged = |why| format!("the row of game {} is damaged: {why}", row.game);
+                let board = row.board().map_err(damaged)?;
+                let Row { game: number, strategy, failure, .. } = row;
+                return Ok(Game { number, strategy, seed: None, board, failure });
             }
             rivals.extend(
                 (rivals.len() < 10)
@@ -171,6 +173,7 @@ impl Replay {
             board::LEGEND
         );
         let is_animated = self.delay.is_some() && io::stdout().is_terminal();
+        console.say(&title)?;
         for (index, shot) in whole.shots().iter().enumerate() {
             let (before, cell) = (whole.prefix(index), shot.cell());
             let mut frame =
@@ -197,8 +200,6 @@ impl Replay {
             };
             if is_animated {
                 print_plain(CLEAR_SCREEN)?;
-            }
-            if is_animated || index == 0 {
                 console.say(&title)?;
             }
             console.say(format!("\n{frame}"))?;
@@ -230,22 +231,4 @@ impl Replay {
             heat: heat.transpose()?,
         })
     }
-}
-
-/// Fires a logged game's moves at its fleet, and checks every answer.
-fn verified(row: Row) -> Result<Game, String> {
-    let rules = Rules::from_settings(&row.rules).ok_or("its rules are unreadable")?;
-    let layout = row.layout.parse::<Layout>().map_err(|error| error.to_string())?;
-    rules.check_layout(layout.ships())?;
-    let mut board = Board::new(&rules);
-    board.reset(layout.ships());
-    for shot in read_shots(&row.moves).map_err(|error| error.to_string())? {
-        if board.all_sunk() || board.shoot(shot.cell()) != Ok(shot.answer()) {
-            return Err(format!("its fleet would not give {shot}"));
-        }
-    }
-    if row.failure.is_none() && !board.all_sunk() {
-        return Err("its moves end before the fleet is sunk".into());
-    }
-    Ok(Game { number: row.game, strategy: row.strategy, seed: None, board, failure: row.failure })
 }

@@ -25,13 +25,14 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
     picture::lines(seen.rules(), 3, draw).join("\n")
 }
 
-/// Two titled boards side by side, or one above the other if a terminal is too narrow for that.
+/// Two titled boards side by side, or with the left one below, nearest the prompt, if a terminal
+/// is too narrow for that.
 pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2]) -> String {
     let [(left_title, left), (right_title, right)] = boards;
     let width = 1 + 3 * rules.width();
     let column = width.max(left_title.len()) + GUTTER;
     if column + (1 + right_cell_width * rules.width()).max(right_title.len()) > TERMINAL_WIDTH {
-        return format!("{left_title}\n{left}\n\n{right_title}\n{right}");
+        return format!("{right_title}\n{right}\n\n{left_title}\n{left}");
     }
     let gap = " ".repeat(column - width);
     let rows = left.lines().zip(right.lines()).map(|(left, right)| format!("\n{left}{gap}{right}"));
@@ -64,6 +65,15 @@ fn percent(odds: &Odds, cell: Cell) -> String {
         (_, 0) => "<1".into(),
         (_, percent) => percent.min(99).to_string(),
     }
+}
+
+/// The last shot's answer, and after a sinking how many ships are left.
+pub fn news(seen: &Observation) -> String {
+    let Some(shot) = seen.shots().last() else { return String::new() };
+    let sunk = seen.shots().iter().filter(|shot| shot.is_sunk()).count();
+    let score =
+        shot.is_sunk().then(|| format!(" That is {sunk} of {}.", seen.rules().fleet().len()));
+    format!("{}: {}.{}", shot.cell(), answer_in_words(shot.answer()), score.unwrap_or_default())
 }
 
 pub fn answer_in_words(answer: Answer) -> String {

@@ -164,7 +164,7 @@ impl Pair<'_> {
             "{a} vs {b}: {verdict}\n  \
              Difference in shots: {difference} (95% interval {interval})\n  \
              Games with fewer shots: {a_fewer} vs {b_fewer}, and {ties} tied\n  \
-             Chance to win a two-player game, moving first: {a_wins} vs {b_wins}\n"
+             Chance of each to win a two-player game if it moves first: {a_wins} vs {b_wins}\n"
         )
     }
 }
@@ -214,7 +214,7 @@ fn interval([low, high]: [f64; 2]) -> String {
 /// Enough decimals to show how wide the interval is.
 fn digits_for(interval: Option<[f64; 2]>) -> usize {
     let width = interval.map_or(1.0, |[low, high]| high - low);
-    2 + [0.05, 0.005].iter().filter(|&&wide| width < wide).count()
+    2 + [0.05, 0.005].iter().filter(|&&wide| 0.0 < width && width < wide).count()
 }
 
 fn or_dash(value: Option<impl Display>) -> String {

@@ -100,7 +100,8 @@ impl RunArgs {
             .map(|path| LogFile::open(path, base.run.log.clone()));
         let log = log.transpose()?;
         let running = Running::start(Arc::clone(&plan), base, threads).map_err(Exit::Failed)?;
-        Watcher { args: self, plan: &plan, output, log }.see_through(running, format)
+        Watcher { args: self, plan: &plan, output, log, forgiven: Vec::new() }
+            .see_through(running, format)
     }
 
     fn plan(
@@ -170,8 +171,7 @@ impl RunArgs {
         }
     }
 
-    /// What went wrong, with the command that shows it again.
-    fn explain(&self, error: &GameError, plan: &Plan) -> String {
+    fn how_to_replay(&self, error: &GameError, plan: &Plan) -> String {
         let strategy = &plan.contestants[error.contestant].strategy;
         let flags = self
             .fleets
@@ -179,6 +179,6 @@ impl RunArgs {
             .into_iter()
             .chain(self.bots.flags());
         let replay = args::command_line(&["replay", "--strategy", strategy], flags);
-        format!("{}\nTo replay it:\n  {replay}", error.describe(plan))
+        format!("To replay the failed game:\n  {replay}")
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Watcher<'a> {
     pub plan: &'a Plan,
     pub output: Option<OutputFile>,
     pub log: Option<LogFile>,
+    /// Each strategy's first failure that was passed over.
+    pub forgiven: Vec<GameError>,
 }
 
 enum End {
@@ -47,6 +49,9 @@ impl Watcher<'_> {
         match end {
             End::Finished => {
                 warn_of_failures(&report);
+                for error in &self.forgiven {
+                    note(self.args.how_to_replay(error, self.plan));
+                }
                 let printed = render::print_report(&report, format);
                 saved.and(printed)
             }
@@ -63,7 +68,11 @@ impl Watcher<'_> {
                 let name = printable(&self.plan.contestants[error.contestant].name);
                 Err(Exit::usage(format!("{name} cannot play these rules: {}", error.error)))
             }
-            End::Fatal(error) => Err(Exit::failed(self.args.explain(&error, self.plan))),
+            End::Fatal(error) => {
+                let (what, replay) =
+                    (error.describe(self.plan), self.args.how_to_replay(&error, self.plan));
+                Err(Exit::failed(format!("{what}\n{replay}")))
+            }
         }
     }
 
@@ -83,7 +92,9 @@ impl Watcher<'_> {
                 for error in
                     batch.forgiven.iter().filter(|error| warned_of.insert(error.contestant))
                 {
-                    bar.suspend(|| warn(self.args.explain(error, self.plan)));
+                    // The command to replay it holds the seed, which is a secret until the run ends.
+                    bar.suspend(|| warn(error.describe(self.plan)));
+                    self.forgiven.push(error.clone());
                 }
                 if let Some(error) = batch.fatal {
                     return Ok(End::Fatal(error));

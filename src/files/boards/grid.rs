@@ -66,16 +66,19 @@ impl Grids {
         if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
             heading = Some(rows.remove(0));
         }
-        let is_labelled = strip_row_labels(&mut rows, heading.as_ref(), rules);
-        // Labels show where the board's left edge is.
-        let left =
-            heading.as_ref().map(Row::indent).filter(|_| !is_labelled).or(is_labelled.then_some(0));
+        let stripped = strip_row_labels(&mut rows, heading.as_ref(), rules);
+        // Labels show where the board's left edge is, unless empty cells may lie after a row's.
+        let is_snug = rows.iter().all(|row| row.squares.len() <= rules.width());
+        let left = match &heading {
+            Some(heading) => Some(heading.indent().saturating_sub(stripped)),
+            None => (stripped > 0 && is_snug).then_some(0),
+        };
         let width = heading.as_ref().map(|heading| heading.written().len());
         // A grid with some rows too many is one board of another size.
         if rows.len() < 2 * rules.height() && !rows.iter().any(Row::is_empty) {
             return add_board(&rows, left, width, boards);
         }
-        for top in tops(&rows, heading.is_some() || is_labelled, rules)? {
+        for top in tops(&rows, rules)? {
             add_board(&rows[top..(top + rules.height()).min(rows.len())], left, width, boards)?;
         }
         Ok(())
@@ -83,9 +86,10 @@ impl Grids {
 }
 
 /// Removes the label before each row, if every row has one, along with any empty rows.
-fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -> bool {
+/// Returns how many squares that takes from each.
+fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -> usize {
     let written = || rows.iter().filter(|row| !row.is_empty());
-    let Some(first) = written().next() else { return false };
+    let Some(first) = written().next() else { return 0 };
     let (indent, start) = (first.indent(), first.written()[0]);
     let is_in_sequence = written().enumerate().all(|(index, row)| {
         let continues = |index| row.written()[0].continues(start, index);
@@ -100,16 +104,16 @@ fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -
         rows.retain(|row| !row.is_empty());
         rows.iter_mut().for_each(|row| drop(row.squares.drain(..=indent)));
     }
-    is_labelled
+    if is_labelled { indent + 1 } else { 0 }
 }
 
 /// The first row of each board. Empty rows may be water or may lie between boards.
-fn tops(rows: &[Row], is_anchored: bool, rules: &Rules) -> Result<Vec<usize>, Problem> {
+fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
     let height = rules.height();
     let are_empty = |rows: &[Row]| rows.iter().all(Row::is_empty);
     let holds_fleet =
         |board: &[Row]| board.iter().map(Row::marks).sum::<usize>() == rules.ship_cells();
-    if rows.len() <= height || (is_anchored && are_empty(&rows[height..])) {
+    if rows.len() <= height {
         return Ok(vec![0]);
     }
     let is_regular = |&gap: &usize| {

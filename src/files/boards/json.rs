@@ -15,7 +15,7 @@ use super::{Boards, Problem, is_comment};
 use crate::board::{Layout, Ship};
 use crate::text::{joined, quoted};
 
-/// The keys under which an object may hold its boards, in the order tried.
+/// The keys under which an object may hold its boards.
 const KEYS: [&str; 7] = ["layouts", "boards", "layout", "board", "grid", "ships", "fleet"];
 const MAX_DEPTH: usize = 8;
 
@@ -86,9 +86,14 @@ fn add<'a>(
     if value.get().starts_with('{') {
         let object: BTreeMap<Cow<'_, str>, &RawValue> =
             serde_json::from_str(value.get()).map_err(|_| not_a_board())?;
-        let under = |key: &&str| object.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
-        let missing = || here(format!("this object has none of the keys {}", joined(KEYS, ", ")));
-        return add(KEYS.iter().find_map(under).ok_or_else(missing)?.1, depth + 1, boards);
+        let mut holders = object.iter().filter(|(name, value)| {
+            KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
+                && value.get().starts_with(['"', '[', '{'])
+        });
+        return match (holders.next(), holders.next()) {
+            (Some((_, inner)), None) => add(inner, depth + 1, boards),
+            _ => Err(here(format!("give this object just one of the keys {}", joined(KEYS, ", ")))),
+        };
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
     let ships: Option<Vec<Ship>> = items.iter().map(|item| string(item)?.parse().ok()).collect();

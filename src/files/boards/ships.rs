@@ -37,12 +37,15 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
     }
     match (straight_groups(&marks), has_size) {
         (Ok(ships), true) if ships.is_empty() => Err("this grid has no ships; correct it".into()),
-        (Ok(ships), true) => boards.add(&Layout::new(ships)),
+        (Ok(ships), true) => {
+            boards.add(&Layout::new(ships)).map_err(|cause| format!("{cause} (0 and W are water)"))
+        }
         (Ok(ships), false) => {
             Err(format!("{}; {}", size(), rules.fix_for(&ships, (width, height))))
         }
         (Err(bent), true) => Err(format!(
-            "the marks around {bent} do not split into the ships of the fleet; give each ship its own letter, or check --fleet"
+            "the marks around {bent} do not split into the ships of the fleet; \
+             write water as . - ~ 0 or W, give each ship its own letter, or check --fleet"
         )),
         (Err(_), false) => Err(format!("{}; correct it, or use --size {width}x{height}", size())),
     }

@@ -77,7 +77,13 @@ fn every_style_of_grid_gives_its_fleets() {
                             draw(&with_labels(&grid(l, rules, marks, water), top, side), separator)
                         });
                         let content = format!("Battleship\n{}\n", joined(boards, between));
-                        assert_eq!(read(&content, rules), Ok(texts(&layouts)), "\n{content}");
+                        // Under a heading, an empty row could be a spacer as well as water.
+                        let may_be_uncertain =
+                            top && !side && water.is_empty() && between == spreadsheet_gap;
+                        match read(&content, rules) {
+                            Err(why) if may_be_uncertain && why.contains("uncertain") => {}
+                            outcome => assert_eq!(outcome, Ok(texts(&layouts)), "\n{content}"),
+                        }
                     }
                 }
             }
@@ -179,4 +185,26 @@ fn faults_are_named_with_their_line() {
     assert!(
         read(&LAYOUT.replace("C3-F3", "B3-E3"), &no_touch).unwrap_err().contains("use --touch")
     );
+}
+
+#[test]
+fn no_board_is_shifted_or_dropped_in_silence() {
+    let rules = Rules::new(4, 4, &[2]).unwrap();
+    for (content, expected) in [
+        (",,1,2,3,4\nA,,X,X,,\nB,,,,,\nC,,,,,\nD,,,,,", "A1-A2"),
+        ("##.............. # note\n....##.......... // note", "A1-A2 B1-B2"),
+        ("{\"board\": 1, \"ships\": \"A1-A2\"}", "A1-A2"),
+    ] {
+        assert_eq!(read(content, &rules).map(|boards| boards.join(" ")), Ok(expected.into()));
+    }
+    for content in [
+        "A,,X,X,,\nB,,,,,\nC,,,,,\nD,,,,,",
+        "1,2,3,4\n,,,\nX,X,,\n,,,\n,,,\n,,,",
+        "##.............\n....##..........",
+        "Carrier A1:A2\nB1-B2",
+        "TRUE,TRUE,FALSE,FALSE\nB1-B2",
+        "{\"layout\": \"A1-A2\", \"board\": \"B1-B2\"}",
+    ] {
+        assert!(read(content, &rules).is_err(), "{content}");
+    }
 }

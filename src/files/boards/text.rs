@@ -3,7 +3,7 @@
 use super::grid::Grids;
 use super::row::Row;
 use super::{Boards, Problem, is_comment};
-use crate::board::{Layout, Rules, Ship};
+use crate::board::{Cell, Layout, Rules, Ship};
 use crate::text::{is_separator, quoted};
 
 pub(super) enum Line {
@@ -62,10 +62,10 @@ pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line,
     if text.trim_matches(' ').is_empty() {
         return Ok(Line::Blank);
     }
-    let uncommented = text.find('#').map_or(text, |at| match text[..at].ends_with(is_separator) {
-        true => text[..at].trim_end_matches(' '),
-        false => text,
-    });
+    let starts_comment =
+        |&at: &usize| text[..at].ends_with(is_separator) && is_comment(&text[at..]);
+    let comment = text.match_indices(['#', '/']).map(|(at, _)| at).find(starts_comment);
+    let uncommented = comment.map_or(text, |at| text[..at].trim_end_matches(' '));
     let could_be_layout = uncommented.bytes().any(|byte| byte.is_ascii_digit());
     let layout = could_be_layout.then(|| uncommented.parse::<Layout>());
     let layout = match layout {
@@ -74,26 +74,26 @@ pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line,
         }
         other => other,
     };
-    let row = Row::parse(text, number, rules);
+    let row = Row::parse(text, number, rules)
+        .or_else(|| Row::parse(uncommented, number, rules).filter(|_| comment.is_some()));
     let is_wide_enough = |row: &Row| row.squares.len() >= rules.width();
     if is_comment(text) {
-        // The text's own width, since a spreadsheet pads a comment to the grid's.
+        // A row of # ships counts even if it is a cell or two out, so that no board goes missing.
         let is_row = |row: &Row| {
-            is_wide_enough(row) && !text.trim_start().starts_with("//") && {
-                [rules.width(), rules.area()].contains(&row.written().len())
-                    || text.contains([',', ';', '\t'])
-            }
+            let is_drawn = uncommented.contains(['.', '~', '0'])
+                && row.marks() == uncommented.matches('#').count();
+            let has_width = [rules.width(), rules.area()].contains(&row.written().len());
+            is_wide_enough(row) && (is_drawn || has_width || text.contains([',', ';', '\t']))
         };
-        return Ok(row.filter(is_row).map_or(Line::Comment, Line::Row));
+        let row = row.filter(is_row).filter(|_| !text.trim_start().starts_with("//"));
+        return Ok(row.map_or(Line::Comment, Line::Row));
     }
-    let row =
-        row.or_else(|| Row::parse(uncommented, number, rules).filter(|_| uncommented != text));
     match (row, layout) {
         (Some(row), _) if is_wide_enough(&row) => Ok(Line::Row(row)),
         (_, Some(Ok(layout))) => Ok(Line::Layout(layout)),
         (Some(row), _) => Ok(Line::Row(row)),
         (None, Some(Err(error))) if is_mostly_ships(uncommented) => Err(error.to_string()),
-        _ if could_be_title(text) => Ok(Line::Words),
+        _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
 }
@@ -105,12 +105,18 @@ fn is_mostly_ships(text: &str) -> bool {
     ships().any(|ship| ship.length() > 1) || 2 * ships().count() > words().count()
 }
 
-/// Nor must a damaged grid row.
-fn could_be_title(text: &str) -> bool {
+/// Nor must a damaged grid row, a row of words, or a board in another notation.
+fn could_be_title(text: &str, rules: &Rules) -> bool {
     let text = text.trim_matches(is_separator);
     let water = text.bytes().filter(|byte| b".-~0,;\tW".contains(byte)).count();
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
-    has_word && 5 * water < 2 * text.len()
+    let cells =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.parse::<Cell>().is_ok());
+    let fields = text.split([',', ';', '\t']).count();
+    has_word
+        && cells.count() < 2
+        && fields < rules.width().max(rules.fleet().len() + 2)
+        && 5 * water < 2 * text.len()
 }
 
 fn not_a_board(text: &str) -> String {

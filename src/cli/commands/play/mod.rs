@@ -100,6 +100,6 @@ impl Table<'_> {
     /// `more` are the arguments of the two-player game.
     fn offer_rematch(&self, more: &[&str]) -> Outcome {
         let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
-        self.console.say(format!("To play this game again:\n  {command}"))
+        self.console.say(format!("To play this game again:\n  {command}\n"))
     }
 }

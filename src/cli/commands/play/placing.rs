@@ -29,7 +29,7 @@ pub(super) fn place_fleet(
             "random" => complete_fleet(rules, &ships, rng).map(|whole| ships = whole).ok_or(
                 "No room was found for the other ships. Type undo, or place them yourself.".into(),
             ),
-            line => read_ship(line, *length).and_then(|ship| {
+            line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
                 rules
                     .admit(ship, &ships)
                     .map_err(|why| format!("{ship} cannot go there: {why}."))?;
@@ -49,7 +49,7 @@ pub(super) fn place_fleet(
 }
 
 /// `length` is for a ship given by its start and direction.
-fn read_ship(line: &str, length: usize) -> Result<Ship, String> {
+fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, String> {
     let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
     let direction = match word {
         "across" | "right" | "horizontal" => Some(Direction::Across),
@@ -64,6 +64,9 @@ fn read_ship(line: &str, length: usize) -> Result<Ship, String> {
     }
     match line.parse::<Ship>().or_else(|error| format!("{start}-{word}").parse().map_err(|_| error))
     {
+        Ok(ship) if ship.length() == 1 && !has_single => {
+            Err(format!("Add a direction, as in {ship} down."))
+        }
         Ok(ship) => Ok(ship),
         Err(error) if line.contains('-') => Err(format!("{error}.")),
         Err(_) => Err(format!(

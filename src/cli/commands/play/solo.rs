@@ -4,7 +4,7 @@ use super::Table;
 use super::turn::INVITATION;
 use crate::board::Layout;
 use crate::cli::exit::Outcome;
-use crate::cli::render::board::{self, LEGEND, answer_in_words};
+use crate::cli::render::board::{self, LEGEND};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::Entry;
 use crate::text::counted;
@@ -16,11 +16,11 @@ pub(super) fn play(mut table: Table<'_>) -> Outcome {
         .console
         .say(format!("Rules: {rules}.\n{INVITATION}\n\n{}\n{LEGEND}\n", picture(&table)))?;
     while !table.target.all_sunk() {
-        let Some(shot) = table.shooter.take_turn(&mut table.console, &mut table.target)? else {
+        if !table.shooter.take_turn(&mut table.console, &mut table.target)? {
             return give_up(&table);
-        };
-        let answer = answer_in_words(shot.answer());
-        table.console.say(format!("\n{}\n\n{}: {answer}.", picture(&table), shot.cell()))?;
+        }
+        let news = board::news(table.target.observation());
+        table.console.say(format!("\n{}\n\n{news}", picture(&table)))?;
     }
     table.console.say("\nShots that the strategies need on this fleet:")?;
     for entry in table.lineup.catalog.entries().iter().filter(|entry| (entry.is_quick)(rules)) {

@@ -20,23 +20,20 @@ impl Shooter {
         Ok(Self { adviser: Adviser::new(DEFAULT_ADVISER, lineup, seed).map_err(Exit::usage)? })
     }
 
-    /// The shot that the player fired, or `None` if they quit.
-    pub fn take_turn(
-        &mut self,
-        console: &mut Console,
-        target: &mut Board,
-    ) -> Outcome<Option<Shot>> {
+    /// Whether the player fired. If not, they quit.
+    pub fn take_turn(&mut self, console: &mut Console, target: &mut Board) -> Outcome<bool> {
         loop {
             let line = console.ask(&format!("Shot {}> ", target.shots_used() + 1))?;
             let seen = target.observation();
             let reply = match line.as_str() {
-                "quit" | "q" | "exit" => return Ok(None),
+                "quit" | "q" | "exit" => return Ok(false),
                 "" => INVITATION.into(),
                 "help" | "?" => help(seen),
+                "undo" => "A shot cannot be taken back.".into(),
                 "hint" => self.hint(seen),
                 "heat" => heat(seen),
                 cell => match fire(cell, target) {
-                    Ok(shot) => return Ok(Some(shot)),
+                    Ok(_) => return Ok(true),
                     Err(hint) => hint,
                 },
             };

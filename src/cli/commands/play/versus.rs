@@ -4,7 +4,7 @@ use super::turn::INVITATION;
 use super::{First, Table, placing};
 use crate::board::{Board, Layout, Shot, Symmetry};
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::board::{self, LEGEND, answer_in_words};
+use crate::cli::render::board::{self, LEGEND};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::{Strategy, Turned};
 use crate::text::{counted, printable};
@@ -75,14 +75,13 @@ fn exchange_fire(
     opponent: &mut Opponent,
     player_starts: bool,
 ) -> Outcome<String> {
-    let report = |who: &str, shot: Shot| {
-        format!("{who} fired at {}: {}.", shot.cell(), answer_in_words(shot.answer()))
-    };
+    let report =
+        |who: &str, target: &Board| format!("{who} fired at {}", board::news(target.observation()));
     let (mut is_players_turn, mut news) = (player_starts, Vec::new());
     let last_words = loop {
         if !std::mem::replace(&mut is_players_turn, false) {
-            let shot = opponent.take_turn()?;
-            news.push(report(&opponent.name, shot));
+            opponent.take_turn()?;
+            news.push(report(&opponent.name, &opponent.target));
             if opponent.target.all_sunk() {
                 break format!(
                     "You lose: {} sank your fleet in {} shots.",
@@ -92,10 +91,10 @@ fn exchange_fire(
             }
         }
         show(table, opponent, false, &std::mem::take(&mut news))?;
-        let Some(shot) = table.shooter.take_turn(&mut table.console, &mut table.target)? else {
+        if !table.shooter.take_turn(&mut table.console, &mut table.target)? {
             break format!("You quit after {}.", counted(table.target.shots_used(), "shot"));
-        };
-        news.push(report("You", shot));
+        }
+        news.push(report("You", &table.target));
         if table.target.all_sunk() {
             break format!("You win: you sank the fleet in {} shots.", table.target.shots_used());
         }

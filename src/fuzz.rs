@@ -1,0 +1,167 @@
+//! Feeds every parser damaged copies of good input. None may panic, and what it accepts must hold.
+//!
+//! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
+
+use crate::bot::{Timeouts, read_hackerrank_move};
+use crate::experiment::Lineup;
+use crate::experiment::log::LogFormat;
+use crate::files::{read_boards, read_position};
+use crate::report::merge;
+use crate::text::joined;
+use crate::*;
+
+const SCRAPS: [&str; 32] = [
+    "",
+    " ",
+    ",",
+    ";",
+    "\t",
+    "\n",
+    "\n\n",
+    "#",
+    "\"",
+    "'",
+    "-",
+    ".",
+    "=",
+    ":",
+    "/",
+    "[",
+    "]",
+    "{",
+    "}",
+    "0",
+    "1",
+    "10",
+    "27",
+    "A",
+    "z",
+    "é",
+    "null",
+    "-1",
+    "sunk:",
+    "1e308",
+    "18446744073709551615",
+    "-9223372036854775808",
+];
+
+fn fuzz(samples: &[&str], mut check: impl FnMut(&str)) {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
+    let mut rng = Rng::new(1);
+    for _ in 0..rounds {
+        let mut text = rng.choose(samples).unwrap().as_bytes().to_vec();
+        for _ in 0..=rng.below(4) {
+            let (start, source) = (rng.below(text.len() + 1), rng.below(text.len() + 1));
+            let most = *rng.choose(&[1, 2, 2, 12]).unwrap();
+            let patch = match rng.below(4) {
+                0 => text[source..].iter().take(rng.below(30)).copied().collect(),
+                _ => rng.choose(&SCRAPS).unwrap().as_bytes().to_vec(),
+            };
+            text.splice(start..text.len().min(start + rng.below(most)), patch);
+        }
+        let text = String::from_utf8_lossy(&text);
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&text)));
+        assert!(outcome.is_ok(), "on {text:?}");
+    }
+}
+
+#[test]
+fn cells_and_bot_replies() {
+    fuzz(&["C7", "10 10", "7c", "z,26", "3 4", "F6-F8"], |text| {
+        for cell in text.parse::<Cell>().into_iter().chain(read_hackerrank_move(text).ok()) {
+            assert_eq!(cell.to_string().parse(), Ok(cell));
+        }
+        if let Ok(layout) = text.parse::<Layout>() {
+            assert_eq!(layout.to_string().parse(), Ok(layout));
+        }
+    });
+}
+
+#[test]
+fn positions() {
+    let samples =
+        ["A1=miss B2=hit;B3=sunk # x\nC1,hit", "A1=hit A2=sunk:2", "B1=hit\nB2=sunk:B1-B2 D4=miss"];
+    fuzz(&samples, |text| {
+        for level in Announce::ALL {
+            let mut seen =
+                Observation::new(&Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level));
+            if read_position(text, &mut seen).is_ok() {
+                let mut again = seen.prefix(0);
+                read_position(&joined(seen.shots(), " "), &mut again).unwrap();
+                assert_eq!(again.shots(), seen.shots());
+                assert!(Odds::of(&seen).ok().is_none_or(|odds| odds.layouts() <= 264));
+            }
+        }
+    });
+}
+
+#[test]
+fn strategy_names() {
+    let (catalog, rules) = (Catalog::default(), Rules::new(3, 3, &[2]).unwrap());
+    let lineup = Lineup { catalog: &catalog, rules: &rules, timeouts: Timeouts::default() };
+    // A bot is started at its first shot, so none of these commands runs.
+    fuzz(
+        &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
+        |text| {
+            assert!(lineup.one(text).ok().is_none_or(|contestant| !contestant.name.is_empty()));
+        },
+    );
+}
+
+#[test]
+fn boards() {
+    let rules = Rules::new(4, 4, &[3, 2]).unwrap();
+    let samples = [
+        "Title\nA1-A3 C4-D4\nb1-d1,A3-A4 # x\n",
+        "AAA.\n....\n...B\n...B\n\n#...\n#.##\n#...\n....\n",
+        ",1,2,3,4\nA,1,1,1,\nB,,,,\nC,,,,2\nD,,,,2\n",
+        ",,,\nX,X,X,\n,,,\nX,X,,\n,,,\nX,,,\nX,,,X\nX,,,X\n,,,\n",
+        "AAA........B...B\n",
+        "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
+    ];
+    samples.iter().for_each(|sample| drop(read_boards(sample, &rules).unwrap()));
+    fuzz(&samples, |text| {
+        for ships in read_boards(text, &rules).unwrap_or_default().chunks(2) {
+            assert_eq!(rules.check_layout(ships), Ok(()));
+        }
+    });
+}
+
+#[test]
+fn results() {
+    let experiment =
+        Experiment::new(&Rules::new(2, 2, &[2]).unwrap()).strategy("hunt").strategy("random");
+    let sample = serde_json::to_string(&Report {
+        timing: Default::default(),
+        ..experiment.games(9).run().unwrap()
+    });
+    fuzz(&[&sample.unwrap(), include_str!("../tests/data/v1/unfinished.json")], |text| {
+        let parts: Vec<_> = Report::read_all(text)
+            .into_iter()
+            .flatten()
+            .map(|part| (String::new(), part))
+            .collect();
+        if !parts.is_empty() {
+            let _ = merge(&parts, false);
+            merge(&parts, true)
+                .iter()
+                .for_each(|merged| drop(Report::read_all(&merged.to_json()).unwrap()));
+        }
+    });
+}
+
+#[test]
+fn logs() {
+    fuzz(
+        &[include_str!("../tests/data/v1/log.csv"), include_str!("../tests/data/v1/log.jsonl")],
+        |text| {
+            for format in [LogFormat::Csv, LogFormat::JsonLines] {
+                for board in
+                    format.rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())
+                {
+                    assert_eq!(board.observation().rules().check_layout(board.ships()), Ok(()));
+                }
+            }
+        },
+    );
+}
