@@ -22,7 +22,7 @@ for level in length sunk; do
   done
 done
 run effort-0 simulate --strategy lookahead:effort=0 --games 200k --announce length --threads 1
-run effort-10 compare lookahead:effort=10 lookahead --games 30k --announce length
+run effort-50 compare lookahead:effort=50 lookahead --games 30k --announce length --threads 1
 run lattice compare 'hunt:lattice={n}' -L n 1,2,3,4,5 --games 100k
 run details compare hunt density --games 100k --details
 

@@ -6,7 +6,7 @@ use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
 pub fn entry() -> Entry {
     Entry::new("random", "Fires at random", |setup| {
         let cells = setup.rules().cells().collect();
-        Ok(Random { cells, deck: [Cell::at(0, 0); SLOTS], next: 0 })
+        Ok(Random { cells, deck: [Cell::at(0, 0); SLOTS], is_shuffled: false })
     })
 }
 
@@ -14,22 +14,22 @@ struct Random {
     cells: Vec<Cell>,
     /// The cell for each shot of this game.
     deck: [Cell; SLOTS],
-    next: usize,
+    is_shuffled: bool,
 }
 
 impl Strategy for Random {
     fn start(&mut self) {
-        self.next = 0;
+        self.is_shuffled = false;
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        if self.next == 0 {
+        if !self.is_shuffled {
             std::hint::cold_path();
             shuffle(&self.cells, &mut self.deck, rng);
+            self.is_shuffled = true;
         }
-        let cell = self.deck[self.next % SLOTS];
-        self.next += 1;
+        let cell = self.deck[seen.shots().len()];
         // Only a shot that another chose can have taken it.
         if seen.is_unshot(cell) { Ok(cell) } else { any_unshot(seen, rng.next_u64()) }
     }

@@ -27,7 +27,7 @@ const FEW_AFLOAT: usize = 3;
 const SOLVER_STATES: u64 = 2000;
 
 pub fn entry() -> Entry {
-    let effort = "How early the endgame search begins; 0 turns it off, and 10 is high";
+    let effort = "How early the endgame search begins; 0 turns it off, and 50 is high";
     Entry::new("lookahead", "Plans the hunt and searches the endgame; the strongest", |setup| {
         Lookahead::new(setup).map(SharedOpenings::large)
     })

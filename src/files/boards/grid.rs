@@ -1,5 +1,7 @@
 //! Finds where each board lies among a run of rows.
 
+use std::ops::Range;
+
 use super::row::{Row, Square};
 use super::{Boards, Problem, ships};
 use crate::board::Rules;
@@ -73,13 +75,13 @@ impl Grids {
             Some(heading) => Some(heading.indent().saturating_sub(stripped)),
             None => (stripped > 0 && is_snug).then_some(0),
         };
-        let width = heading.as_ref().map(|heading| heading.written().len());
+        let labelled = Labelled { left, width: heading.map(|heading| heading.written().len()) };
         // A grid with some rows too many is one board of another size.
         if rows.len() < 2 * rules.height() && !rows.iter().any(Row::is_empty) {
-            return add_board(&rows, left, width, boards);
+            return add_board(&rows, labelled, boards);
         }
         for top in tops(&rows, rules)? {
-            add_board(&rows[top..(top + rules.height()).min(rows.len())], left, width, boards)?;
+            add_board(&rows[top..(top + rules.height()).min(rows.len())], labelled, boards)?;
         }
         Ok(())
     }
@@ -155,61 +157,69 @@ fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
     Ok(tops)
 }
 
-/// `left` and `width` are those that the labels give.
-fn add_board(
-    rows: &[Row],
+/// What the labels say of a board's columns.
+#[derive(Clone, Copy)]
+struct Labelled {
     left: Option<usize>,
     width: Option<usize>,
-    boards: &mut Boards<'_>,
-) -> Result<(), Problem> {
-    let rules = boards.rules;
+}
+
+fn add_board(rows: &[Row], labelled: Labelled, boards: &mut Boards<'_>) -> Result<(), Problem> {
+    let wanted = boards.rules.width();
+    let columns = columns(rows, labelled, wanted)?;
+    if draws_water(rows) {
+        check_row_lengths(rows, &columns, wanted)?;
+    }
+    let mut squares = Vec::with_capacity(columns.len() * rows.len());
+    for row in rows {
+        squares.extend(
+            columns.clone().map(|at| row.squares.get(at).copied().unwrap_or(Square::EMPTY)),
+        );
+    }
+    ships::add(&squares, columns.len(), boards)
+        .map_err(|cause| Problem { line: rows[0].line, cause })
+}
+
+/// If so, its empty squares at the sides are padding.
+fn draws_water(rows: &[Row]) -> bool {
+    rows.iter()
+        .flat_map(|row| &row.squares)
+        .any(|&square| square != Square::EMPTY && !square.is_mark())
+}
+
+/// The squares of each row that are the board's, which may be of another width than is `wanted`.
+fn columns(rows: &[Row], labelled: Labelled, wanted: usize) -> Result<Range<usize>, Problem> {
     let written = || rows.iter().filter(|row| !row.is_empty());
     let first = written().map(Row::indent).min().unwrap_or(0);
     let end = written().map(|row| row.indent() + row.written().len()).max().unwrap_or(0);
-    let extent = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
-    let draws_water =
-        written().any(|row| row.written().iter().any(|s| *s != Square::EMPTY && !s.is_mark()));
-
-    let wanted = rules.width();
-    let (left, width) = match left {
+    let longest = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
+    Ok(match labelled.left {
         Some(left) if first < left => {
             return Err(uncertain(&rows[0], "some cells lie left of its column labels"));
         }
-        Some(left) if draws_water => (left, width.unwrap_or(0).max(end.saturating_sub(left))),
-        Some(left) => (left, width.unwrap_or(wanted.min(extent)).max(end.saturating_sub(left))),
-        None if extent == wanted => (0, wanted),
-        None if draws_water || end - first >= wanted => (first, end - first),
-        None if extent < wanted => (0, extent),
-        None if first == 0 => (0, wanted),
-        None if end == extent => (extent - wanted, wanted),
+        Some(left) => left..end.max(left + labelled.width.unwrap_or(wanted.min(longest))),
+        None if longest == wanted => 0..wanted,
+        None if draws_water(rows) || end - first >= wanted => first..end,
+        None if longest < wanted => 0..longest,
+        None if first == 0 => 0..wanted,
+        None if end == longest => end - wanted..end,
         None => return Err(uncertain(&rows[0], "its rows have spare empty cells at both ends")),
-    };
-    // Where water is drawn, a short row has lost a cell, and nothing says which.
-    let is_short = |row: &&Row| {
-        row.squares.len() < left + width
-            && (draws_water
-                || row.squares.len() > 1
-                    && !row.squares.contains(&Square::EMPTY)
-                    && width != wanted)
-    };
-    if let Some(short) = written().find(is_short) {
-        let long = written()
-            .find(|row| row.squares.len() >= left + width)
-            .filter(|_| width > wanted && short.squares.len() == left + wanted);
-        let (row, expected) = long.map_or((short, width), |long| (long, wanted));
-        let cause = format!(
-            "this row has {} cells where {expected} are needed; correct it",
-            row.squares.len().saturating_sub(left)
-        );
-        return Err(Problem { line: row.line, cause });
+    })
+}
+
+/// Where water is drawn, a row of another length has lost or gained a cell, and nothing says which.
+fn check_row_lengths(rows: &[Row], columns: &Range<usize>, wanted: usize) -> Result<(), Problem> {
+    let written = || rows.iter().filter(|row| !row.is_empty());
+    let length = |row: &Row| row.squares.len().min(columns.end).saturating_sub(columns.start);
+    let odd = written().find(|row| length(row) != wanted);
+    match odd.filter(|_| written().any(|row| length(row) != columns.len())) {
+        Some(row) => {
+            let cause =
+                format!("this row has {} cells where {wanted} are needed; correct it", length(row));
+            Err(Problem { line: row.line, cause })
+        }
+        None => Ok(()),
     }
-    let mut squares = Vec::with_capacity(width * rows.len());
-    for row in rows {
-        squares.extend(
-            (left..left + width).map(|at| row.squares.get(at).copied().unwrap_or(Square::EMPTY)),
-        );
-    }
-    ships::add(&squares, width, boards).map_err(|cause| Problem { line: rows[0].line, cause })
 }
 
 fn uncertain(row: &Row, why: &str) -> Problem {
