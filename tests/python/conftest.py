@@ -17,10 +17,9 @@ def shell(tmp_path):
 
     def run(script, code=0):
         done = subprocess.run(
-            ["bash", "-euo", "pipefail", "-c", script],
+            ["bash", "-euo", "pipefail", "-c", f"exec < <(yes quit)\n{script}"],
             cwd=tmp_path,
             env={**os.environ, "PATH": path},
-            input="quit\n",
             capture_output=True,
             text=True,
             timeout=300,
