@@ -8,7 +8,11 @@ use crate::inference::{OutOfWork, list_layouts};
 use crate::text::grouped;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
-const MAX_STATES: u64 = 3_000_000;
+/// The states that a search may look at. Each takes time with the square of the cells in play.
+fn max_states(seen: &Observation) -> u64 {
+    let cells = seen.unshot().count().clamp(16, MAX_CELLS) as u64;
+    600_000_000 / (cells * cells)
+}
 
 /// Solved empty boards, so that all threads share one search.
 type Openings = Mutex<HashMap<Rules, Result<Arc<Solution>, OutOfWork>>>;
@@ -29,8 +33,9 @@ struct Optimal {
 
 impl Optimal {
     fn solve(&self, seen: &Observation) -> Result<Arc<Solution>, OutOfWork> {
-        let solve =
-            || Solution::new(seen, &list_layouts(seen, MAX_LAYOUTS)?, MAX_STATES).map(Arc::new);
+        let solve = || {
+            Solution::new(seen, &list_layouts(seen, MAX_LAYOUTS)?, max_states(seen)).map(Arc::new)
+        };
         if !seen.shots().is_empty() {
             return solve();
         }
@@ -52,7 +57,7 @@ impl Strategy for Optimal {
             StrategyError::refusal(format!(
                 "this is beyond the limit of {MAX_LAYOUTS} layouts over {MAX_CELLS} cells, and {} \
                  searched states; use a smaller --size or --fleet, or lookahead or exact instead",
-                grouped(MAX_STATES)
+                grouped(max_states(seen))
             ))
         })?);
         solution.shot(seen).ok_or_else(|| StrategyError::new("no layout has a ship afloat"))

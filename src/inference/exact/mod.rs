@@ -52,9 +52,9 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    /// The limit on the search for a single question: some ten seconds.
+    /// The limit on the search for a single question: about twenty seconds.
     pub const PATIENT: u64 = 4_000_000_000;
-    /// The limit for each shot of a game: about a second.
+    /// The limit for each shot of a game: a second or two.
     pub const PER_SHOT: u64 = 400_000_000;
 
     pub fn new(rules: &Rules, steps: u64) -> Self {
