@@ -6,22 +6,24 @@ use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     let about = "Counts the placements of the ships afloat over each cell";
-    Entry::new("density", about, |setup| Ok(SharedOpenings::small(Counter::new(setup.rules()))))
-        .deterministic()
+    Entry::new("density", about, |setup| {
+        Ok(SharedOpenings::small(PlacementCounter::new(setup.rules())))
+    })
+    .deterministic()
 }
 
-struct Counter {
+pub struct PlacementCounter {
     reader: Reader,
     density: Density,
 }
 
-impl Counter {
-    fn new(rules: &Rules) -> Self {
+impl PlacementCounter {
+    pub fn new(rules: &Rules) -> Self {
         Self { reader: Reader::new(rules), density: Density::new(rules) }
     }
 }
 
-impl Strategy for Counter {
+impl Strategy for PlacementCounter {
     fn start(&mut self) {
         self.reader.restart();
     }

@@ -5,11 +5,12 @@ use crate::text::{is_separator, joined};
 
 /// Adds the shots in `text`. A title may come before them. An error comes with its line, from 1.
 pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), (usize, String)> {
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).peekable();
-    let mut title = lines.next_if(|(_, line)| is_title(line));
-    while let Some((number, line)) =
-        lines.next().or_else(|| title.take().filter(|_| seen.shots().is_empty()))
-    {
+    let lines: Vec<_> =
+        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    // Words with no shot after them are an error, not a title.
+    let has_shots = |(_, line): &(usize, &str)| read_shots(line) != Ok(Vec::new());
+    let has_title = matches!(&lines[..], [(_, first), rest @ ..] if is_title(first) && rest.iter().any(has_shots));
+    for &(number, line) in &lines[usize::from(has_title)..] {
         let shots = read_shots(line)
             .map_err(|error| (number, format!("{error}. Begin a comment with #")))?;
         shots.into_iter().try_for_each(|shot| add_shot(shot, seen)).map_err(|why| (number, why))?;
@@ -34,9 +35,9 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
         if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
             shot += rest;
         }
-        let is_answer = |next: &&str| !next.contains('=') && next.parse::<Cell>().is_err();
+        let is_meant_as_answer = |next: &&str| !next.contains('=') && next.parse::<Cell>().is_err();
         if (shot.ends_with('=') || shot.parse::<Cell>().is_ok())
-            && let Some(answer) = words.next_if(is_answer)
+            && let Some(answer) = words.next_if(is_meant_as_answer)
         {
             shot = format!("{}={answer}", shot.trim_end_matches('='));
         }

@@ -15,8 +15,9 @@ pub mod train;
 use self::network::Network;
 use self::playout::{Memo, Playout};
 use self::policy::Policy;
+use super::density::PlacementCounter;
 use crate::inference::optimal::Solution;
-use crate::inference::{Counter, Density, Reader, list_layouts};
+use crate::inference::{Counter, list_layouts};
 use crate::strategy::SharedOpenings;
 use crate::{Answer, Cell, Entry, Observation, Rng, Setup, Shot, Strategy, StrategyError};
 
@@ -59,8 +60,7 @@ struct Lookahead {
     counter: Counter,
     is_countable: Option<bool>,
     /// For positions that are too hard to count.
-    reader: Reader,
-    density: Density,
+    fallback: PlacementCounter,
     search: Search,
     memo: Memo,
 }
@@ -78,8 +78,7 @@ impl Lookahead {
             policy,
             counter: Counter::new(rules, Counter::PER_SHOT),
             is_countable: None,
-            reader: Reader::new(rules),
-            density: Density::new(rules),
+            fallback: PlacementCounter::new(rules),
             search,
             memo: Memo::default(),
         })
@@ -136,17 +135,17 @@ impl Lookahead {
 
 impl Strategy for Lookahead {
     fn start(&mut self) {
-        self.reader.restart();
+        self.fallback.start();
         self.memo = Memo::default();
     }
 
-    fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+    fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
         let ranking = self.rank(seen);
         match ranking
             .and_then(|ranking| self.search(seen, &ranking).or(ranking.cells.first().copied()))
         {
             Some(cell) => Ok(cell),
-            None => self.reader.choose(seen, |chart| self.density.densest(chart)),
+            None => self.fallback.shoot(seen, rng),
         }
     }
 }
