@@ -33,7 +33,7 @@ impl Strategy for PlacementCounter {
         self.reader.choose(
             seen,
             #[inline(always)]
-            |chart| self.density.densest(chart),
+            |chart, missed| self.density.densest(chart, missed),
         )
     }
 }

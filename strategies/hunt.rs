@@ -1,7 +1,7 @@
 //! The textbook hunt and target. It ignores sinkings.
 
-use super::random::any_unshot;
 use crate::board::{Grid, MAX_SIDE, SLOTS};
+use crate::strategy::Answered;
 use crate::{Cell, Entry, Observation, Rng, Setup, Shot, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
@@ -12,16 +12,11 @@ pub fn entry() -> Entry {
 
 /// Room for four neighbours of every cell.
 const STACK: usize = 4 * SLOTS;
-const NOT_IN_BAG: u16 = u16::MAX;
 
 struct Hunt {
-    lattice: Vec<Cell>,
-    /// The lattice's cells that are still to be shot, and where each is among them.
-    bag: [Cell; SLOTS],
-    slot: Grid<u16>,
-    first_slot: Grid<u16>,
-    rows: usize,
-    left: usize,
+    lattice: Bag,
+    /// The cells of the lattice that are still to be shot.
+    bag: Bag,
     targets: [Cell; STACK],
     pending: usize,
     shots_read: usize,
@@ -31,26 +26,14 @@ impl Hunt {
     fn new(setup: &Setup) -> Result<Self, StrategyError> {
         let spacing = setup.whole_number("lattice", 1..=MAX_SIDE)?;
         let on_lattice = |cell: &Cell| (cell.row() + cell.column()).is_multiple_of(spacing);
-        let lattice: Vec<Cell> = setup.rules().cells().filter(on_lattice).collect();
-        let mut slot = Grid::filled(NOT_IN_BAG);
-        (0..).zip(&lattice).for_each(|(index, &cell)| slot[cell] = index);
-        let (first_slot, rows) = (slot.clone(), setup.rules().height());
-        let (bag, targets) = ([Cell::at(0, 0); SLOTS], [Cell::at(0, 0); STACK]);
-        Ok(Self {
-            lattice,
-            bag,
-            slot,
-            first_slot,
-            rows,
-            left: 0,
-            targets,
-            pending: 0,
-            shots_read: 0,
-        })
+        let lattice = Bag::of(setup.rules().cells().filter(on_lattice), setup.rules().height());
+        let targets = [Cell::at(0, 0); STACK];
+        Ok(Self { bag: lattice.clone(), lattice, targets, pending: 0, shots_read: 0 })
     }
 
     #[inline(always)]
     fn read(&mut self, shot: Shot, seen: &Observation) {
+        self.shots_read += 1;
         if shot.is_hit() {
             for side in shot.cell().sides() {
                 // Always written and sometimes kept, which needs no branch.
@@ -59,51 +42,93 @@ impl Hunt {
             }
         }
     }
-
-    #[inline(always)]
-    fn take(&mut self, index: usize) -> Cell {
-        self.left -= 1;
-        let last = self.bag[self.left % SLOTS];
-        self.slot[last] = index as u16;
-        std::mem::replace(&mut self.bag[index % SLOTS], last)
-    }
 }
 
 impl Strategy for Hunt {
     #[inline]
     fn start(&mut self) {
-        (self.left, self.pending, self.shots_read) = (self.lattice.len(), 0, 0);
-        self.bag[..self.left].copy_from_slice(&self.lattice);
-        self.slot.copy_rows(&self.first_slot, self.rows);
+        (self.pending, self.shots_read) = (0, 0);
+        self.bag.refill(&self.lattice);
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        if let Some((&last, earlier)) = seen.shots().split_last() {
-            while let Some(&unasked) = earlier.get(self.shots_read) {
-                std::hint::cold_path();
-                self.read(unasked, seen);
-                self.shots_read += 1;
-            }
-            self.read(last, seen);
-            self.shots_read = earlier.len() + 1;
+        while self.shots_read < seen.shots().len() {
+            std::hint::cold_path();
+            self.read(seen.shots()[self.shots_read], seen);
         }
         while self.pending > 0 {
             self.pending -= 1;
             let cell = self.targets[self.pending % STACK];
             if seen.is_unshot(cell) {
-                if self.slot[cell] != NOT_IN_BAG {
-                    self.take(self.slot[cell].into());
-                }
+                self.bag.remove(cell);
                 return Ok(cell);
             }
         }
-        while self.left > 0 {
-            let cell = self.take(rng.below(self.left));
+        while self.bag.size > 0 {
+            let cell = self.bag.take(rng.below(self.bag.size));
             if seen.is_unshot(cell) {
                 return Ok(cell);
             }
         }
         any_unshot(seen, rng.next_u64())
+    }
+
+    #[inline(always)]
+    fn hear(&mut self, Answered(shot): Answered, seen: &Observation) {
+        self.read(shot, seen);
+    }
+}
+
+/// For when the lattice is spent. Takes a seed and not the generator, which can then stay in registers.
+#[cold]
+fn any_unshot(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
+    let unshot: Vec<Cell> = seen.unshot().collect();
+    Rng::new(seed).choose(&unshot).copied().ok_or_else(StrategyError::no_cell_left)
+}
+
+/// Cells in no order, of which any can be taken out in one step.
+#[derive(Clone)]
+struct Bag {
+    cells: [Cell; SLOTS],
+    size: usize,
+    index: Grid<u16>,
+    rows: usize,
+}
+
+impl Bag {
+    const NEVER_IN: u16 = u16::MAX;
+
+    fn of(cells: impl Iterator<Item = Cell>, rows: usize) -> Self {
+        let index = Grid::filled(Self::NEVER_IN);
+        let mut bag = Self { cells: [Cell::at(0, 0); SLOTS], size: 0, index, rows };
+        for cell in cells {
+            (bag.cells[bag.size], bag.index[cell]) = (cell, bag.size as u16);
+            bag.size += 1;
+        }
+        bag
+    }
+
+    #[inline(always)]
+    fn refill(&mut self, full: &Self) {
+        self.size = full.size;
+        self.cells[..full.size].copy_from_slice(&full.cells[..full.size]);
+        self.index.copy_rows(&full.index, full.rows);
+    }
+
+    #[inline(always)]
+    fn take(&mut self, index: usize) -> Cell {
+        self.size -= 1;
+        let last = self.cells[self.size % SLOTS];
+        self.index[last] = index as u16;
+        std::mem::replace(&mut self.cells[index % SLOTS], last)
+    }
+
+    /// The cell must not have been taken out before.
+    #[inline(always)]
+    fn remove(&mut self, cell: Cell) {
+        if self.index[cell] != Self::NEVER_IN {
+            self.take(self.index[cell].into());
+        }
     }
 }

@@ -17,7 +17,7 @@ impl Strategy for Parity {
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        self.0.choose(seen, |chart| match chart.open_hits() {
+        self.0.choose(seen, |chart, _| match chart.open_hits() {
             [] => hunt(chart, seen.rules(), rng),
             _ => target(chart, rng),
         })

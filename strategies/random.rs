@@ -1,12 +1,14 @@
 //! The baseline: every unshot cell is equally likely.
 
-use crate::board::SLOTS;
+use crate::board::{MAX_SIDE, SLOTS};
 use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
+
+const OFF_BOARD: Cell = Cell::at(MAX_SIDE, MAX_SIDE);
 
 pub fn entry() -> Entry {
     Entry::new("random", "Fires at random", |setup| {
         let cells = setup.rules().cells().collect();
-        Ok(Random { cells, deck: [Cell::at(0, 0); SLOTS], is_shuffled: false })
+        Ok(Random { cells, deck: [OFF_BOARD; SLOTS], is_shuffled: false })
     })
 }
 
@@ -19,27 +21,25 @@ struct Random {
 
 impl Strategy for Random {
     fn start(&mut self) {
+        // The first shot then takes the slow path, which spares the others a test.
+        self.deck[..self.cells.len()].fill(OFF_BOARD);
         self.is_shuffled = false;
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        if !self.is_shuffled {
-            std::hint::cold_path();
-            shuffle(&self.cells, &mut self.deck, rng);
-            self.is_shuffled = true;
-        }
         let cell = self.deck[seen.shots().len()];
-        // Only a shot that another chose can have taken it.
-        if seen.is_unshot(cell) { Ok(cell) } else { any_unshot(seen, rng.next_u64()) }
+        if seen.is_unshot(cell) {
+            return Ok(cell);
+        }
+        std::hint::cold_path();
+        if !std::mem::replace(&mut self.is_shuffled, true) {
+            shuffle(&self.cells, &mut self.deck, rng);
+        }
+        // The deck's first unshot cell: its top, unless another has been choosing shots.
+        let mut deck = self.deck.iter().copied();
+        deck.find(|&cell| seen.is_unshot(cell)).ok_or_else(StrategyError::no_cell_left)
     }
-}
-
-/// Takes a seed and not the generator, which can then stay in registers.
-#[cold]
-pub fn any_unshot(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
-    let unshot: Vec<Cell> = seen.unshot().collect();
-    Rng::new(seed).choose(&unshot).copied().ok_or_else(StrategyError::no_cell_left)
 }
 
 /// Fisher and Yates's shuffle.

@@ -14,10 +14,16 @@ impl<T: Copy> Grid<T> {
         Self([value; SLOTS])
     }
 
+    /// Every slot of the first `rows` rows.
+    #[inline(always)]
+    pub fn rows(&self, rows: usize) -> &[T] {
+        &self.0[..Cell::at(rows, 0).slot()]
+    }
+
     /// Copies at least the first `rows` rows, so that a small board is quick to reset.
     #[inline(always)]
     pub fn copy_rows(&mut self, source: &Self, rows: usize) {
-        // A copy of known size needs no call.
+        // A copy of known size is quicker.
         const USUAL: usize = Cell::at(10, 0).slot();
         self.0[..USUAL].copy_from_slice(&source.0[..USUAL]);
         let end = Cell::at(rows, 0).slot();

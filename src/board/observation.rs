@@ -17,6 +17,12 @@ pub enum Mark {
     Hit,
 }
 
+// Marks are kept as numbers, which a shot can compute without a branch.
+const MISS: u8 = false as u8;
+const HIT: u8 = true as u8;
+const UNKNOWN: u8 = 2;
+const OFF_BOARD: u8 = 3;
+
 /// A position: the rules, and the shots so far with their answers. It is all that a strategy sees.
 ///
 /// ```
@@ -31,9 +37,8 @@ pub enum Mark {
 #[derive(Clone)]
 pub struct Observation {
     rules: Rules,
-    /// `None` off the board, so one look-up checks a shot.
-    marks: Grid<Option<Mark>>,
-    blank: Grid<Option<Mark>>,
+    marks: Grid<u8>,
+    blank: Grid<u8>,
     /// Inline and of fixed size: a `Vec` slows the game loop.
     shots: [Shot; SLOTS],
     fired: usize,
@@ -42,8 +47,8 @@ pub struct Observation {
 impl Observation {
     /// The position before the first shot.
     pub fn new(rules: &Rules) -> Self {
-        let mut blank = Grid::filled(None);
-        rules.cells().for_each(|cell| blank[cell] = Some(Mark::Unknown));
+        let mut blank = Grid::filled(OFF_BOARD);
+        rules.cells().for_each(|cell| blank[cell] = UNKNOWN);
         let shots = [Shot::new(Cell::at(0, 0), Answer::Miss); SLOTS];
         Self { rules: rules.clone(), marks: blank.clone(), blank, shots, fired: 0 }
     }
@@ -63,13 +68,18 @@ impl Observation {
     /// What is known of the cell, or `None` if it is off the board.
     #[inline]
     pub fn mark(&self, cell: Cell) -> Option<Mark> {
-        self.marks[cell]
+        match self.marks[cell] {
+            UNKNOWN => Some(Mark::Unknown),
+            MISS => Some(Mark::Miss),
+            HIT => Some(Mark::Hit),
+            _ => None,
+        }
     }
 
     /// Whether the cell is on the board and may still be shot.
     #[inline]
     pub fn is_unshot(&self, cell: Cell) -> bool {
-        self.marks[cell] == Some(Mark::Unknown)
+        self.marks[cell] == UNKNOWN
     }
 
     /// The cells that may still be shot, in reading order.
@@ -89,30 +99,45 @@ impl Observation {
 
     #[inline]
     pub(crate) fn check(&self, cell: Cell) -> Result<(), ShotError> {
-        match self.marks[cell] {
-            Some(Mark::Unknown) => Ok(()),
-            Some(_) => Err(ShotError::Repeated(cell)),
-            None => Err(ShotError::OffBoard(cell)),
-        }
+        if self.is_unshot(cell) { Ok(()) } else { Err(self.refusal(cell)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refusal(&self, cell: Cell) -> ShotError {
+        self.mark(cell).map_or(ShotError::OffBoard(cell), |_| ShotError::Repeated(cell))
     }
 
     /// Adds a shot at a cell that has passed `check`.
-    pub(crate) fn push(&mut self, shot: Shot) {
-        self.push_marked(shot.cell(), if shot.is_hit() { Mark::Hit } else { Mark::Miss }, shot);
-    }
-
-    /// `push` for a caller that has the cell and its mark at hand.
     #[inline(always)]
-    pub(super) fn push_marked(&mut self, cell: Cell, mark: Mark, shot: Shot) {
-        self.marks[cell] = Some(mark);
+    pub(crate) fn push(&mut self, shot: Shot) {
+        self.marks[shot.cell()] = u8::from(shot.is_hit());
         self.shots[self.fired % SLOTS] = shot;
         self.fired += 1;
+    }
+
+    /// The shot that follows the first `known`, if it is the last.
+    #[inline(always)]
+    pub(crate) fn only_shot_after(&self, known: usize) -> Option<Shot> {
+        (known + 1 == self.fired).then_some(self.shots[known % SLOTS])
+    }
+
+    /// Passes on each shot after the first `known`. In a game that is one shot.
+    #[inline(always)]
+    pub(crate) fn read_from(&self, known: usize, mut read: impl FnMut(Shot)) {
+        if let Some(shot) = self.only_shot_after(known) {
+            return read(shot);
+        }
+        std::hint::cold_path();
+        for &shot in self.shots().get(known..).unwrap_or_default() {
+            read(shot);
+        }
     }
 
     /// Takes back the last shot.
     pub(crate) fn pop(&mut self) -> Option<Shot> {
         let shot = *self.shots().last()?;
-        self.marks[shot.cell()] = Some(Mark::Unknown);
+        self.marks[shot.cell()] = UNKNOWN;
         self.fired -= 1;
         Some(shot)
     }

@@ -3,37 +3,37 @@
 use std::fmt;
 
 use super::{
-    Answer, Cell, Direction, Grid, MAX_SHIPS, Mark, Observation, PlacementError, Rules, Ship, Shot,
-    ShotError, picture,
+    Answer, Cell, Direction, Grid, Observation, PlacementError, Rules, Ship, Shot, ShotError,
+    picture,
 };
 
-/// Whatever lies on a cell: a ship, or a stretch of water. Water is struck like a ship that never
-/// sinks, so that a shot takes no unpredictable branch.
+/// Whatever lies on a cell: a ship, or a patch of water. Water is struck like a ship that never
+/// sinks, so that a shot takes no branch on whether it hits.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Owner {
-    /// The shots that it takes without sinking.
-    spare_cells: u32,
-    mark: Mark,
-    /// What a shot is told before the last cell, and at it.
-    told: [Shot; 2],
-}
+struct Owner(u8);
 
-/// One for each value of a byte, which spares a bounds check. Those after the ships are water.
+/// One for each value of a byte, which spares a bounds check.
 const OWNERS: usize = 256;
-/// With just one stretch of water, every miss would wait for the miss before it.
-const STRETCHES: usize = 4;
 
 impl Owner {
     #[inline(always)]
-    fn new(cells: u32, mark: Mark, struck: Answer, sunk: Answer) -> Self {
-        let told = [Shot::new(Cell::at(0, 0), struck), Shot::new(Cell::at(0, 0), sunk)];
-        Self { spare_cells: cells - 1, mark, told }
+    fn ship(index: usize) -> Self {
+        Self(2 * index as u8 + 1)
+    }
+
+    /// With just one patch of water, every miss would wait for the miss before it.
+    fn water(patch: usize) -> Self {
+        Self((2 * patch % OWNERS) as u8)
     }
 
     #[inline(always)]
-    fn water() -> Self {
-        Self::new(u32::MAX, Mark::Miss, Answer::Miss, Answer::Miss)
+    fn is_ship(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0 / 2)
     }
 }
 
@@ -59,25 +59,24 @@ impl Owner {
 pub struct Board {
     seen: Observation,
     ships: Vec<Ship>,
-    owner: Grid<u8>,
-    open_sea: Grid<u8>,
-    owners: [Owner; OWNERS],
+    owner: Grid<Owner>,
+    open_sea: Grid<Owner>,
+    /// By owner, the shots that would sink it. Water's outlast the longest run.
+    cells_left: [u64; OWNERS],
     afloat: usize,
 }
 
 impl Board {
     /// A board with no ships and no shots.
     pub fn new(rules: &Rules) -> Self {
-        let mut open_sea = Grid::filled(MAX_SHIPS as u8);
-        rules
-            .cells()
-            .for_each(|cell| open_sea[cell] += ((cell.row() + cell.column()) % STRETCHES) as u8);
+        let mut open_sea = Grid::filled(Owner::water(0));
+        rules.cells().enumerate().for_each(|(patch, cell)| open_sea[cell] = Owner::water(patch));
         Self {
             seen: Observation::new(rules),
             ships: Vec::new(),
             owner: open_sea.clone(),
             open_sea,
-            owners: [Owner::water(); OWNERS],
+            cells_left: [u64::MAX; OWNERS],
             afloat: 0,
         }
     }
@@ -98,7 +97,7 @@ impl Board {
         direction: Direction,
     ) -> Result<Ship, PlacementError> {
         let ship = self.admit(start, length, direction)?;
-        self.launch(self.ships.len() as u8, ship);
+        self.launch(self.ships.len(), ship);
         self.ships.push(ship);
         self.afloat += 1;
         Ok(ship)
@@ -112,16 +111,29 @@ impl Board {
         self.fire(cell).map(Shot::answer)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fire(&mut self, cell: Cell) -> Result<Shot, ShotError> {
+        self.strike(cell).map(|(shot, _)| shot)
+    }
+
+    /// Also says whether the shot sank the last ship, which spares the game loop a test.
+    #[inline(always)]
+    pub(crate) fn strike(&mut self, cell: Cell) -> Result<(Shot, bool), ShotError> {
         self.seen.check(cell)?;
-        let owner = &mut self.owners[usize::from(self.owner[cell])];
-        let sinks;
-        (owner.spare_cells, sinks) = owner.spare_cells.overflowing_sub(1);
-        self.afloat -= usize::from(sinks);
-        let shot = owner.told[usize::from(sinks)].moved_to(cell);
-        self.seen.push_marked(cell, owner.mark, shot);
-        Ok(shot)
+        let owner = self.owner[cell];
+        let cells_left = &mut self.cells_left[usize::from(owner.0)];
+        *cells_left -= 1;
+        if *cells_left == 0 {
+            std::hint::cold_path();
+            self.afloat -= 1;
+            let sinking = self.seen.rules().announce().sinking(self.ships[owner.index()]);
+            let shot = Shot::new(cell, sinking);
+            self.seen.push(shot);
+            return Ok((shot, self.all_sunk()));
+        }
+        let shot = Shot::without_sinking(cell, owner.is_ship());
+        self.seen.push(shot);
+        Ok((shot, false))
     }
 
     /// Whether every ship on the board is sunk.
@@ -143,7 +155,8 @@ impl Board {
 
     /// The ship that lies on this cell.
     pub fn ship_at(&self, cell: Cell) -> Option<Ship> {
-        self.ships.get(usize::from(self.owner[cell])).copied()
+        let owner = self.owner[cell];
+        owner.is_ship().then(|| self.ships[owner.index()])
     }
 
     /// What the shooter knows: the rules, and which cells have been shot with what answers.
@@ -157,23 +170,21 @@ impl Board {
     pub(crate) fn reset(&mut self, ships: &[Ship]) {
         self.seen.clear();
         self.owner.copy_rows(&self.open_sea, self.seen.rules().height());
-        self.owners[MAX_SHIPS..][..STRETCHES].fill(Owner::water());
-        for (owner, &ship) in ships.iter().enumerate() {
-            self.launch(owner as u8, ship);
+        self.ships.resize(ships.len(), Ship::single(Cell::at(0, 0)));
+        for (index, &ship) in ships.iter().enumerate() {
+            self.launch(index, ship);
+            self.ships[index] = ship;
         }
-        self.ships.clear();
-        self.ships.extend(ships);
         self.afloat = ships.len();
     }
 
     #[inline(always)]
-    fn launch(&mut self, owner: u8, ship: Ship) {
+    fn launch(&mut self, index: usize, ship: Ship) {
+        let owner = Owner::ship(index);
         for cell in ship.cells() {
             self.owner[cell] = owner;
         }
-        let sinking = self.seen.rules().announce().sinking(ship);
-        self.owners[usize::from(owner)] =
-            Owner::new(ship.length() as u32, Mark::Hit, Answer::Hit, sinking);
+        self.cells_left[usize::from(owner.0)] = ship.length() as u64;
     }
 
     fn admit(&self, start: Cell, length: usize, way: Direction) -> Result<Ship, PlacementError> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, MAX_SIDE, NotationError, SLOTS};
+use super::{Cell, MAX_SIDE, NotationError};
 
 /// The way a ship runs from its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,11 +30,11 @@ impl Direction {
 /// # Ok::<(), battleship_lab::NotationError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ship {
-    start: Cell,
-    length: u8,
-    direction: Direction,
-}
+pub struct Ship(u16);
+
+// A ship is one word, so that it stays in a register. From the high bits down: start, length and
+// direction.
+const START_SHIFT: u32 = 6;
 
 impl Ship {
     /// The ship with this top or left end, or `None` if it is empty or fits on no board.
@@ -45,15 +45,17 @@ impl Ship {
         };
         // A single cell has one spelling, so that equal ships compare equal.
         let direction = if length == 1 { Direction::Across } else { direction };
-        (length > 0 && length <= MAX_SIDE.saturating_sub(first)).then_some(Self {
-            start,
-            length: length as u8,
-            direction,
-        })
+        let fits = length > 0 && length <= MAX_SIDE.saturating_sub(first);
+        fits.then(|| Self::pack(start, length, direction))
     }
 
     pub(crate) const fn single(cell: Cell) -> Self {
-        Self { start: cell, length: 1, direction: Direction::Across }
+        Self::pack(cell, 1, Direction::Across)
+    }
+
+    #[inline]
+    const fn pack(start: Cell, length: usize, direction: Direction) -> Self {
+        Self((start.slot() << START_SHIFT | length << 1 | direction as usize) as u16)
     }
 
     /// The ship with these ends, in either order, if they share a row or a column.
@@ -71,44 +73,43 @@ impl Ship {
     /// The top or left end.
     #[inline]
     pub fn start(self) -> Cell {
-        self.start
+        Cell::from_slot(usize::from(self.0 >> START_SHIFT))
     }
 
     /// The bottom or right end.
     #[inline]
     pub fn end(self) -> Cell {
-        self.start.step(self.direction, isize::from(self.length) - 1)
+        self.start().step(self.direction(), self.length() as isize - 1)
     }
 
     /// The number of cells.
     #[inline]
     pub fn length(self) -> usize {
-        usize::from(self.length)
+        usize::from(self.0 % (1 << START_SHIFT) / 2)
     }
 
     /// The way it runs. A one-cell ship runs across.
     #[inline]
     pub fn direction(self) -> Direction {
-        self.direction
+        if self.0.is_multiple_of(2) { Direction::Across } else { Direction::Down }
     }
 
     /// Its cells, from start to end.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let (first, stride) = (self.start.slot(), Cell::at(0, 0).step(self.direction, 1).slot());
+        let (first, stride) =
+            (self.start().slot(), Cell::at(0, 0).step(self.direction(), 1).slot());
         (0..self.length()).map(move |steps| Cell::from_slot(first + steps * stride))
     }
 
-    /// The ship in 16 bits: length, direction and start.
     #[inline]
     pub(super) fn bits(self) -> u16 {
-        ((2 * self.length() + self.direction as usize) * SLOTS + self.start.slot()) as u16
+        self.0
     }
 
     #[inline]
     pub(super) fn from_bits(bits: u16) -> Self {
-        let (start, rest) = (Cell::from_slot(bits.into()), usize::from(bits) / SLOTS);
-        Self { start, length: (rest / 2) as u8, direction: Direction::BOTH[rest % 2] }
+        Self(bits)
     }
 
     /// Its cells and those that touch it, with repeats; some may be off the board.
@@ -135,7 +136,7 @@ impl Ship {
     /// The rows and columns from its nearest cell to the other's.
     fn steps_to(self, other: Self) -> (usize, usize) {
         let along = |axis: fn(Cell) -> usize| {
-            let later_start = axis(self.start).max(axis(other.start));
+            let later_start = axis(self.start()).max(axis(other.start()));
             later_start.saturating_sub(axis(self.end()).min(axis(other.end())))
         };
         (along(Cell::row), along(Cell::column))
@@ -144,9 +145,9 @@ impl Ship {
 
 impl fmt::Display for Ship {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.length {
-            1 => write!(f, "{}", self.start),
-            _ => write!(f, "{}-{}", self.start, self.end()),
+        match self.length() {
+            1 => write!(f, "{}", self.start()),
+            _ => write!(f, "{}-{}", self.start(), self.end()),
         }
     }
 }

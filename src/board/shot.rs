@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, MAX_SIDE, NotationError, SLOTS, Ship};
+use super::{Cell, MAX_SIDE, NotationError, Ship};
 
 /// What a shot is told. How much a sinking reveals depends on [`Announce`](super::Announce).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,70 +89,64 @@ impl FromStr for Answer {
 /// # Ok::<(), battleship_lab::NotationError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Shot(u32);
+pub struct Shot {
+    cell: Cell,
+    /// The answer as a number, which the game loop writes and tests without a branch.
+    told: u16,
+}
 
-// A shot is one word, so that the game loop writes it in one go and without a branch. From the low
-// bits up: the cell, the outcome, and the length or the ship that was told.
-const OUTCOME_SHIFT: u32 = SLOTS.ilog2();
-const DETAIL_SHIFT: u32 = 16;
-const MISS: u32 = 0;
-const HIT: u32 = 1;
-const SUNK: u32 = 2;
-const SUNK_LENGTH: u32 = 3;
-const SUNK_SHIP: u32 = 4;
+const MISS: u16 = 0;
+const HIT: u16 = 1;
+const SUNK: u16 = 2;
+// A told length, or a told ship's bits, is added to these.
+const SUNK_LENGTH: u16 = 3;
+const SUNK_SHIP: u16 = SUNK_LENGTH + 256;
 
 impl Shot {
     /// A shot at `cell` that was told `answer`.
     #[inline(always)]
     pub fn new(cell: Cell, answer: Answer) -> Self {
-        let (outcome, detail) = match answer {
-            Answer::Miss => (MISS, 0),
-            Answer::Hit => (HIT, 0),
-            Answer::Sunk => (SUNK, 0),
-            Answer::SunkLength(length) => (SUNK_LENGTH, length.into()),
-            Answer::SunkShip(ship) => (SUNK_SHIP, ship.bits().into()),
+        let told = match answer {
+            Answer::Miss => MISS,
+            Answer::Hit => HIT,
+            Answer::Sunk => SUNK,
+            Answer::SunkLength(length) => SUNK_LENGTH + u16::from(length),
+            Answer::SunkShip(ship) => SUNK_SHIP + ship.bits(),
         };
-        Self(cell.slot() as u32 | outcome << OUTCOME_SHIFT | detail << DETAIL_SHIFT)
+        Self { cell, told }
+    }
+
+    #[inline(always)]
+    pub(super) fn without_sinking(cell: Cell, is_hit: bool) -> Self {
+        Self { cell, told: u16::from(is_hit) * HIT }
     }
 
     /// Where it was fired.
     #[inline]
     pub fn cell(self) -> Cell {
-        Cell::from_slot(self.0 as usize)
+        self.cell
     }
 
     /// What it was told.
-    #[inline]
+    #[inline(always)]
     pub fn answer(self) -> Answer {
-        let detail = (self.0 >> DETAIL_SHIFT) as u16;
-        match self.outcome() {
+        match self.told {
             MISS => Answer::Miss,
             HIT => Answer::Hit,
             SUNK => Answer::Sunk,
-            SUNK_LENGTH => Answer::SunkLength(detail as u8),
-            _ => Answer::SunkShip(Ship::from_bits(detail)),
+            SUNK_LENGTH..SUNK_SHIP => Answer::SunkLength((self.told - SUNK_LENGTH) as u8),
+            SUNK_SHIP.. => Answer::SunkShip(Ship::from_bits(self.told - SUNK_SHIP)),
         }
-    }
-
-    /// This shot, which must be at `A1`, moved to `cell`.
-    #[inline(always)]
-    pub(super) fn moved_to(self, cell: Cell) -> Self {
-        Self(self.0 | cell.slot() as u32)
     }
 
     #[inline(always)]
     pub(crate) fn is_hit(self) -> bool {
-        self.outcome() != MISS
+        self.told != MISS
     }
 
     #[inline(always)]
     pub(crate) fn is_sunk(self) -> bool {
-        self.outcome() >= SUNK
-    }
-
-    #[inline(always)]
-    fn outcome(self) -> u32 {
-        u32::from(self.0 as u16) >> OUTCOME_SHIFT
+        self.told >= SUNK
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Contestant, Spec};
 pub(crate) use turned::Turned;
 
-use crate::board::{Board, Cell, Observation};
+use crate::board::{Board, Cell, Observation, Shot};
 use crate::cpu;
 use crate::rng::Rng;
 
@@ -55,7 +55,16 @@ pub trait Strategy {
 
     /// Called with the final position of a game that was played to its end.
     fn finish(&mut self, _seen: &Observation) {}
+
+    /// A shortcut for built-in strategies: the answer to the shot just chosen, while it is still in
+    /// a register. Only the game loop calls it, so `shoot` must read what it has not heard.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hear(&mut self, _answered: Answered, _seen: &Observation) {}
 }
+
+/// Cannot be named outside the crate, which keeps [`Strategy::hear`] out of the public API.
+pub struct Answered(pub(crate) Shot);
 
 /// A strategy with the game loop compiled around it: one virtual call a game, not one a shot.
 pub(crate) trait Player: Strategy {
@@ -71,9 +80,12 @@ impl<S: Strategy> Player for S {
             move |strategy, board| {
                 let mut rng = rng;
                 strategy.start();
-                while !board.all_sunk() {
+                let mut is_won = board.all_sunk();
+                while !is_won {
                     let cell = strategy.shoot(board.observation(), &mut rng)?;
-                    board.fire(cell)?;
+                    let shot;
+                    (shot, is_won) = board.strike(cell)?;
+                    strategy.hear(Answered(shot), board.observation());
                 }
                 strategy.finish(board.observation());
                 Ok(())

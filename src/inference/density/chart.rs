@@ -23,8 +23,6 @@ pub(crate) struct Chart {
     pub(super) water: [u32; 32],
     /// Hits that belong to no sunk ship.
     pub(super) open: Lines,
-    /// Whether any end of a sunk ship has been left free.
-    pub(super) has_doubts: bool,
     open_hits: Vec<Cell>,
     afloat: Afloat,
     touch: bool,
@@ -36,14 +34,14 @@ impl Chart {
         rules.cells().for_each(|cell| free.insert(cell));
         let afloat = Afloat::whole_fleet(rules);
         let (water, open_hits, touch) = (free.rows, Vec::new(), rules.touch());
-        Self { free, water, open, has_doubts: false, open_hits, afloat, touch }
+        Self { free, water, open, open_hits, afloat, touch }
     }
 
     /// Becomes a copy of `other` without allocating.
     #[inline]
     pub(super) fn copy(&mut self, other: &Self) {
         (self.free, self.water, self.open) = (other.free, other.water, other.open);
-        (self.afloat, self.has_doubts) = (other.afloat, other.has_doubts);
+        self.afloat = other.afloat;
         self.open_hits.clone_from(&other.open_hits);
     }
 
@@ -143,7 +141,6 @@ impl Chart {
         if !self.touch {
             ship.surroundings().for_each(|cell| self.miss(cell));
         } else if shot.answer() == Answer::Sunk && ship.length() > 2 {
-            self.has_doubts = true;
             self.free.insert(if shot.cell() == ship.start() { ship.end() } else { ship.start() });
         }
     }

@@ -1,134 +1,149 @@
-//! Counts placements over cells, on boards of any size.
+//! Finds the cell under the most placements, by the quickest method that suits the rules.
 
-use super::afloat::Afloat;
 use super::chart::Chart;
-use super::lines::reach;
-use super::tables::Tables;
-use crate::board::{Cell, Direction, Rules, SLOTS};
+use super::large::Large;
+use super::small::Small;
+use crate::board::{Cell, Rules};
+use crate::cpu::{self, Native};
 
 pub(crate) struct Density {
-    rules: Rules,
-    tables: Option<Tables>,
+    method: Method,
+    /// The last choice, if it was made with no hit open. The method then still holds its counts.
+    hunted: Option<Cell>,
+}
+
+enum Method {
+    Small(Box<Small<Native>>),
+    Large(Box<Large>),
 }
 
 impl Density {
     pub fn new(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), tables: Tables::new(rules) }
+        let method = match Small::new(rules) {
+            Some(small) => Method::Small(Box::new(small)),
+            None => Method::Large(Box::new(Large::new(rules))),
+        };
+        Self { method, hunted: None }
     }
 
     /// The unshot cell under the most placements: of those through open hits, if there are any.
     /// `None` if no placement fits.
+    ///
+    /// If the chart is that of the last call but for one miss, naming it saves counting afresh.
     #[inline(always)]
-    pub fn densest(&mut self, chart: &Chart) -> Option<Cell> {
-        let Some(tables) = &mut self.tables else {
-            return densest_without_tables(chart, &self.rules);
+    pub fn densest(&mut self, chart: &Chart, missed: Option<Cell>) -> Option<Cell> {
+        let hunted = self.hunted.take();
+        if !chart.open_hits().is_empty() {
+            return match &mut self.method {
+                Method::Small(small) => small.target(chart),
+                Method::Large(large) => cpu::fastest(
+                    #[inline(always)]
+                    || large.target(chart),
+                ),
+            };
+        }
+        let missed = hunted.filter(|_| missed == hunted);
+        self.hunted = match &mut self.method {
+            Method::Small(small) => small.hunt(chart, missed),
+            Method::Large(large) => cpu::fastest(
+                #[inline(always)]
+                || large.hunt(chart, missed),
+            ),
         };
-        let table = tables.of(chart.afloat());
-        match chart.open_hits() {
-            [] => table.densest(chart),
-            _ => best_lead(chart, |line, place| table.count(line, place)),
-        }
+        self.hunted
     }
-}
-
-/// The placements of the ships afloat that lie within a line's free cells and over `place`.
-pub(super) fn count(afloat: &Afloat, line: u32, place: usize) -> usize {
-    if line >> place & 1 == 0 {
-        return 0;
-    }
-    let (before, after) = reach(line, place);
-    let fits =
-        |length: usize| (before.min(length - 1) + after.min(length - 1) + 2).saturating_sub(length);
-    afloat.lengths().map(fits).sum()
-}
-
-#[inline(never)]
-fn densest_without_tables(chart: &Chart, rules: &Rules) -> Option<Cell> {
-    let count = |line, place| count(chart.afloat(), line, place);
-    if !chart.open_hits().is_empty() {
-        return best_lead(chart, count);
-    }
-    let score = |cell| {
-        let lines = Direction::BOTH.map(|direction| chart.free.through(cell, direction));
-        lines.iter().map(|&(line, place)| count(line, place)).sum::<usize>()
-    };
-    let scored = rules.cells().filter(|&cell| chart.is_water(cell)).map(|cell| (score(cell), cell));
-    // Ties go to one colour of the checkerboard, which leaves fewer gaps for the smallest ship.
-    let colour = |cell: Cell| (cell.row() + cell.column()) % 2;
-    let best = scored.min_by_key(|&(score, cell)| (std::cmp::Reverse(score), colour(cell)));
-    best.filter(|&(score, _)| score > 0).map(|(_, cell)| cell)
-}
-
-/// A lead's score, from its high bits down: whether it extends a line, its placements, its cell.
-const EXTENDS_LINE: usize = 1 << 24;
-
-/// Extends a line of hits, the latest first, or else a lone hit, where most placements span it.
-#[inline(always)]
-fn best_lead(chart: &Chart, count: impl Fn(u32, usize) -> usize) -> Option<Cell> {
-    let mut best = 0;
-    for &hit in chart.open_hits().iter().rev() {
-        for direction in Direction::BOTH {
-            let line = chart.free.through(hit, direction).0;
-            // Dead leads are scored too and then zeroed, which is quicker than branching on them.
-            for lead in chart.leads(hit, direction) {
-                let place = chart.free.through(lead.cell, direction).1;
-                // Those that blocking the far hit would remove are the ones that span the hits.
-                let spanning = count(line, place) - count(line & !(1 << lead.far_end), place);
-                let score = EXTENDS_LINE * usize::from(lead.hits > 1) + SLOTS * spanning;
-                let is_live = chart.is_water(lead.cell) & (spanning > 0);
-                best = best.max((score + lead.cell.slot()) * usize::from(is_live));
-            }
-        }
-        if best >= EXTENDS_LINE {
-            break;
-        }
-    }
-    (best > 0).then(|| Cell::from_slot(best))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::cmp::Reverse;
+
+    use super::super::{Reader, tie_rank};
     use super::*;
+    use crate::board::{Announce, Board, Direction, Ship};
+    use crate::cpu::Portable;
     use crate::rng::Rng;
 
-    fn random_chart(rules: &Rules, rng: &mut Rng, hits: usize) -> Chart {
-        let mut chart = Chart::new(rules);
-        let misses = rng.below(90);
-        for cell in rules.cells() {
-            match rng.below(100) {
-                roll if roll < hits => chart.hit(cell),
-                roll if roll < misses => chart.miss(cell),
-                _ => {}
-            }
+    fn placements_over(cell: Cell, chart: &Chart, rules: &Rules) -> Vec<Ship> {
+        let fits = |ship: &Ship| {
+            ship.cells().any(|own| own == cell) && ship.cells().all(|own| chart.free.contains(own))
+        };
+        let through = |length: usize| {
+            let ends = Direction::BOTH.map(|way| (0..length as isize).map(move |back| (way, back)));
+            let ships = ends.into_iter().flatten();
+            ships.filter_map(move |(way, back)| Ship::new(cell.step(way, -back), length, way))
+        };
+        let on_board = |ship: &Ship| rules.contains(ship.end());
+        chart.afloat().lengths().flat_map(through).filter(on_board).filter(fits).collect()
+    }
+
+    fn plain_hunt(chart: &Chart, rules: &Rules) -> Option<Cell> {
+        let water = rules.cells().filter(|&cell| chart.is_water(cell));
+        let counted = water.map(|cell| (placements_over(cell, chart, rules).len(), cell));
+        let best = counted.max_by_key(|&(count, cell)| (count, Reverse(tie_rank(cell))));
+        best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
+    }
+
+    fn random_board(rules: &Rules, rng: &mut Rng) -> Board {
+        let (mut board, cells) = (Board::new(rules), rules.cells().collect::<Vec<_>>());
+        for &length in rules.fleet() {
+            let mut place = || {
+                let way = Direction::BOTH[rng.below(2)];
+                board.place(cells[rng.below(cells.len())], length, way)
+            };
+            assert!((0..10_000).any(|_| place().is_ok()));
         }
-        chart
+        board
+    }
+
+    /// Plays with the quick, incremental method, and checks each choice against fresh counts.
+    fn check_game(rules: &Rules, rng: &mut Rng) {
+        let mut board = random_board(rules, rng);
+        let (mut reader, mut density) = (Reader::new(rules), Density::new(rules));
+        let (mut large, mut portable) = (Large::new(rules), Small::<Portable>::new(rules));
+        while !board.all_sunk() {
+            let pick = |chart: &Chart, missed| {
+                let cell = density.densest(chart, missed);
+                if chart.open_hits().is_empty() {
+                    assert_eq!(cell, plain_hunt(chart, rules));
+                    assert_eq!(cell, large.hunt(chart, None));
+                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.hunt(chart, None)));
+                } else {
+                    assert_eq!(cell, large.target(chart));
+                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.target(chart)));
+                    let reaches_a_hit =
+                        |ship: &Ship| ship.cells().any(|own| chart.open.contains(own));
+                    assert!(cell.is_none_or(|cell| {
+                        placements_over(cell, chart, rules).iter().any(reaches_a_hit)
+                    }));
+                }
+                cell
+            };
+            let chosen = reader.choose(board.observation(), pick).unwrap();
+            // Now and then a person overrules the advice.
+            let unshot: Vec<Cell> = board.observation().unshot().collect();
+            let overruled = (rng.below(10) == 0).then(|| unshot[rng.below(unshot.len())]);
+            board.shoot(overruled.unwrap_or(chosen)).unwrap();
+        }
     }
 
     #[test]
-    fn line_counts_match_listing_the_placements() {
-        let rules = Rules::new(9, 1, &[5, 3, 3, 2, 1]).unwrap();
-        for line in 0..1 << 9 {
-            for place in 0..9 {
-                let ships = rules.fleet().iter().flat_map(|&length| rules.placements(length));
-                let over = ships.filter(|ship| {
-                    ship.cells().all(|cell| line >> cell.column() & 1 == 1)
-                        && ship.cells().any(|cell| cell.column() == place)
-                });
-                assert_eq!(count(&Afloat::whole_fleet(&rules), line, place), over.count());
-            }
-        }
-    }
-
-    #[test]
-    fn tables_choose_as_plain_counting_does() {
+    fn every_method_matches_listing_the_placements() {
         let mut rng = Rng::new(1);
-        for rules in [Rules::default(), Rules::new(7, 10, &[4, 2, 2, 1]).unwrap()] {
-            let mut fast = Density::new(&rules);
-            let mut plain = Density { tables: None, ..Density::new(&rules) };
-            assert!(fast.tables.is_some());
-            for round in 0..4000 {
-                let chart = random_chart(&rules, &mut rng, round % 2 * 5);
-                assert_eq!(fast.densest(&chart), plain.densest(&chart));
+        let boards: [(usize, usize, &[usize]); 5] = [
+            (10, 10, &[5, 4, 3, 3, 2]),
+            (7, 9, &[4, 2, 2, 1]),
+            (10, 1, &[3, 1]),
+            (13, 8, &[7, 3, 2, 1]),
+            (3, 26, &[12, 2]),
+        ];
+        for (width, height, fleet) in boards {
+            for announce in [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells] {
+                for touch in [true, false] {
+                    let rules = Rules::new(width, height, fleet).unwrap();
+                    let rules = rules.with_announce(announce).with_touch(touch);
+                    (0..4).for_each(|_| check_game(&rules, &mut rng));
+                }
             }
         }
     }

@@ -12,42 +12,60 @@ pub(crate) struct Reader {
     blank: Chart,
     chart: Chart,
     shots_read: usize,
+    /// Whether `chart` is the last one that was picked on.
+    is_picked_on: bool,
 }
 
 impl Reader {
     pub fn new(rules: &Rules) -> Self {
-        Self { blank: Chart::new(rules), chart: Chart::new(rules), shots_read: 0 }
+        Self {
+            blank: Chart::new(rules),
+            chart: Chart::new(rules),
+            shots_read: 0,
+            is_picked_on: false,
+        }
     }
 
     #[inline]
     pub fn restart(&mut self) {
         self.chart.copy(&self.blank);
-        self.shots_read = 0;
+        (self.shots_read, self.is_picked_on) = (0, false);
     }
 
     /// The shot that `pick` chooses on the best reading where it finds one.
     ///
     /// The chart depends on the shots alone, not on when or whether this was called before.
+    /// If just one miss has changed it since `pick` last saw it, `pick` is told that cell too.
     #[inline(always)]
     pub fn choose(
         &mut self,
         seen: &Observation,
-        mut pick: impl FnMut(&Chart) -> Option<Cell>,
+        mut pick: impl FnMut(&Chart, Option<Cell>) -> Option<Cell>,
     ) -> Result<Cell, StrategyError> {
-        while let Some(&shot) = seen.shots().get(self.shots_read) {
-            self.shots_read += 1;
-            if !shot.is_hit() {
-                self.chart.miss(shot.cell());
-                continue;
-            }
-            self.chart.hit(shot.cell());
-            if shot.is_sunk() {
-                self.read_sinking(&seen.shots()[..self.shots_read]);
-            }
-        }
-        match pick(&self.chart) {
+        let only_shot = seen.only_shot_after(self.shots_read);
+        let missed = only_shot.filter(|shot| self.is_picked_on && !shot.is_hit()).map(Shot::cell);
+        seen.read_from(
+            self.shots_read,
+            #[inline(always)]
+            |shot| self.read(shot, seen),
+        );
+        let picked = pick(&self.chart, missed);
+        self.is_picked_on = picked.is_some();
+        match picked {
             Some(cell) => Ok(cell),
             None => self.reconsider(seen, &mut pick).ok_or_else(StrategyError::no_cell_left),
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, shot: Shot, seen: &Observation) {
+        self.shots_read += 1;
+        if !shot.is_hit() {
+            return self.chart.miss(shot.cell());
+        }
+        self.chart.hit(shot.cell());
+        if shot.is_sunk() {
+            self.read_sinking(&seen.shots()[..self.shots_read]);
         }
     }
 
@@ -72,7 +90,7 @@ impl Reader {
     fn reconsider(
         &self,
         seen: &Observation,
-        pick: &mut dyn FnMut(&Chart) -> Option<Cell>,
+        pick: &mut dyn FnMut(&Chart, Option<Cell>) -> Option<Cell>,
     ) -> Option<Cell> {
         let is_unshot = |&cell: &Cell| seen.is_unshot(cell);
         let other_reading = match seen.rules().announce() {
@@ -80,7 +98,7 @@ impl Reader {
             _ => best_reading(&self.blank, seen.shots()),
         };
         other_reading
-            .and_then(|chart| pick(&chart))
+            .and_then(|chart| pick(&chart, None))
             .or_else(|| self.chart.open_hits().iter().flat_map(|hit| hit.sides()).find(is_unshot))
             .or_else(|| seen.hits().flat_map(Cell::sides).find(is_unshot))
             .or_else(|| seen.unshot().next())

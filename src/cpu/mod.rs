@@ -1,5 +1,18 @@
 //! Chooses vector code at run time, since an installed binary is built for the oldest processors.
-#![allow(unsafe_code)]
+
+mod bytes;
+#[cfg(any(test, not(target_arch = "x86_64")))]
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub(crate) use bytes::{Bytes, Kernels};
+#[cfg(test)]
+pub(crate) use portable::Portable;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use portable::Portable as Native;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::Avx2 as Native;
 
 /// Runs `work` compiled for AVX2 where the processor has it, and as portable code elsewhere.
 ///
@@ -24,33 +37,8 @@ pub(crate) fn fastest_on<A, B, T>(
     work: impl FnOnce(&mut A, &mut B) -> T,
 ) -> T {
     #[cfg(target_arch = "x86_64")]
-    if x86::is_available() {
-        // SAFETY: the processor has every feature that `with_avx2` is compiled for.
-        return unsafe { x86::with_avx2(a, b, work) };
+    if let Some(avx2) = Native::detect() {
+        return avx2.run(a, b, work);
     }
     work(a, b)
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::sync::LazyLock;
-
-    static AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
-        std::env::var_os("BATTLESHIP_PORTABLE").is_none()
-            && is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-    });
-
-    #[inline(always)]
-    pub fn is_available() -> bool {
-        *AVAILABLE
-    }
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    pub fn with_avx2<A, B, T>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> T) -> T {
-        work(a, b)
-    }
 }

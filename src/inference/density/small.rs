@@ -1,0 +1,128 @@
+//! Placement counts by table look-up and vectors, for boards up to 10x10.
+
+use wide::u8x16;
+
+use super::afloat::Afloat;
+use super::chart::Chart;
+use super::leads::best_lead;
+use super::runs::Runs;
+use super::tie_rank;
+use crate::board::{Cell, Rules};
+use crate::cpu::{Bytes, Kernels};
+
+const SIDE: usize = 10;
+const LINES: usize = 1 << SIDE;
+/// Keeps the tables, 16 kB for each set of ships afloat, under 16 MB.
+const MAX_SHIPS: usize = 10;
+/// A cell's cost is this less its placements, of which each ship has at most 2 x 5.
+const NO_PLACEMENTS: u8 = 127;
+
+/// By a line's bits, what lifts the costs of those cells above `NO_PLACEMENTS`, whatever their counts.
+static RULED_OUT: [[u8; 16]; LINES] = {
+    let (mut bytes, mut index) = ([[0; 16]; LINES], 0);
+    while index < 16 * LINES {
+        bytes[index / 16][index % 16] = 128 * ((index / 16) >> (index % 16) & 1) as u8;
+        index += 1;
+    }
+    bytes
+};
+
+pub(super) struct Small<K> {
+    kernels: K,
+    /// One for each set of ships afloat, built when first needed.
+    tables: Vec<Option<Box<Table>>>,
+    /// A cost for each of `cells`.
+    costs: Bytes,
+    /// In the order that breaks ties.
+    cells: [Cell; Bytes::LENGTH],
+    /// For each row and each column, where along it each of `cells` lies.
+    along_row: [Bytes; SIDE],
+    along_column: [Bytes; SIDE],
+}
+
+impl<K: Kernels> Small<K> {
+    pub fn new(rules: &Rules) -> Option<Self> {
+        let ships = rules.fleet().len();
+        if rules.width() > SIDE || rules.height() > SIDE || ships > MAX_SHIPS {
+            return None;
+        }
+        let mut cells: Vec<Cell> = rules.cells().collect();
+        cells.sort_by_key(|&cell| tie_rank(cell));
+        let along = |line_of: fn(Cell) -> usize, place_of: fn(Cell) -> usize| {
+            std::array::from_fn(|line| {
+                Bytes::from_fn(|index| match cells.get(index) {
+                    Some(&cell) if line_of(cell) == line => place_of(cell) as u8,
+                    _ => Bytes::NO_INDEX,
+                })
+            })
+        };
+        Some(Self {
+            kernels: K::detect()?,
+            tables: (0..1 << ships).map(|_| None).collect(),
+            costs: Bytes::from_fn(|_| NO_PLACEMENTS),
+            cells: std::array::from_fn(|index| cells[index % cells.len()]),
+            along_row: along(Cell::row, Cell::column),
+            along_column: along(Cell::column, Cell::row),
+        })
+    }
+
+    #[inline(always)]
+    pub fn target(&mut self, chart: &Chart) -> Option<Cell> {
+        let table = Table::of(&mut self.tables, chart.afloat());
+        best_lead(chart, |line, place| table.line(line).as_array()[place % 16].into())
+    }
+
+    #[inline(always)]
+    pub fn hunt(&mut self, chart: &Chart, missed: Option<Cell>) -> Option<Cell> {
+        let (kernels, table) = (self.kernels, Table::of(&mut self.tables, chart.afloat()));
+        let mut costs = self.costs;
+        if let Some(cell) = missed {
+            let (row, column) = (cell.row(), cell.column());
+            let across = table.change_on_blocking(chart.free.rows[row], column);
+            let down = table.change_on_blocking(chart.free.columns[column], row);
+            costs = kernels.subtract_picked(costs, across, &self.along_row[row]);
+            costs = kernels.subtract_picked(costs, down, &self.along_column[column]);
+        } else {
+            costs = Bytes::from_fn(|_| NO_PLACEMENTS);
+            for line in 0..SIDE {
+                let doubts = chart.free.rows[line] & !chart.water[line];
+                let across = *table.line(chart.free.rows[line])
+                    | u8x16::from_array(RULED_OUT[doubts as usize % LINES]);
+                let down = *table.line(chart.free.columns[line]);
+                costs = kernels.subtract_picked(costs, across, &self.along_row[line]);
+                costs = kernels.subtract_picked(costs, down, &self.along_column[line]);
+            }
+        }
+        self.costs = costs;
+        let [index, cost] = kernels.least(costs);
+        (cost < NO_PLACEMENTS).then(|| self.cells[usize::from(index) % Bytes::LENGTH])
+    }
+}
+
+/// The counts along a line, by the line's free cells.
+struct Table([u8x16; LINES]);
+
+impl Table {
+    #[inline(always)]
+    fn of<'a>(tables: &'a mut [Option<Box<Self>>], afloat: &Afloat) -> &'a Self {
+        tables[afloat.key()].get_or_insert_with(|| Self::new(afloat))
+    }
+
+    #[cold]
+    fn new(afloat: &Afloat) -> Box<Self> {
+        let runs = Runs::new(afloat);
+        let along = |line| std::array::from_fn(|place| runs.count(line as u32, place) as u8);
+        Box::new(Self(std::array::from_fn(|line| u8x16::from_array(along(line)))))
+    }
+
+    #[inline(always)]
+    fn line(&self, line: u32) -> &u8x16 {
+        &self.0[line as usize % LINES]
+    }
+
+    /// What the counts gained, wrapping, when `place` was blocked to leave this line.
+    #[inline(always)]
+    fn change_on_blocking(&self, line: u32, place: usize) -> u8x16 {
+        *self.line(line) - *self.line(line | 1 << place)
+    }
+}
