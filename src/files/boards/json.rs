@@ -3,9 +3,10 @@
 //! A board is a layout or a whole grid in a string, a list of ships, a list of rows, or an object
 //! that holds one of those. A file is boards, lists of boards, or objects that hold such a list.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt;
 
+use serde::Deserializer as _;
+use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::grid::Grids;
@@ -84,15 +85,17 @@ fn add<'a>(
         return Err(not_a_board());
     }
     if value.get().starts_with('{') {
-        let object: BTreeMap<Cow<'_, str>, &RawValue> =
-            serde_json::from_str(value.get()).map_err(|_| not_a_board())?;
+        let object = value.deserialize_map(Entries).map_err(|_| not_a_board())?;
         let mut holders = object.iter().filter(|(name, value)| {
             KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
                 && value.get().starts_with(['"', '[', '{'])
         });
         return match (holders.next(), holders.next()) {
             (Some((_, inner)), None) => add(inner, depth + 1, boards),
-            _ => Err(here(format!("give this object just one of the keys {}", joined(KEYS, ", ")))),
+            _ => Err(here(format!(
+                "give this object just one of the keys {}, once",
+                joined(KEYS, ", ")
+            ))),
         };
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
@@ -146,4 +149,19 @@ fn string(value: &RawValue) -> Option<String> {
 
 fn list(value: &RawValue) -> Option<Vec<&RawValue>> {
     value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
+}
+
+/// Reads every entry of an object. A map would keep only the last of a repeated key.
+struct Entries;
+
+impl<'a> Visitor<'a> for Entries {
+    type Value = Vec<(String, &'a RawValue)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| object.next_entry().transpose()).collect()
+    }
 }

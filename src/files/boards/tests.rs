@@ -204,6 +204,7 @@ fn no_board_is_shifted_or_dropped_in_silence() {
         "Carrier A1:A2\nB1-B2",
         "TRUE,TRUE,FALSE,FALSE\nB1-B2",
         "{\"layout\": \"A1-A2\", \"board\": \"B1-B2\"}",
+        "{\"layout\": \"A1-A2\", \"layout\": \"B1-B2\"}",
     ] {
         assert!(read(content, &rules).is_err(), "{content}");
     }
