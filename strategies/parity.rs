@@ -1,55 +1,101 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
 use crate::board::MAX_SIDE;
-use crate::inference::{Bits, Chart, Reader};
+use crate::inference::{Chart, Reader};
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     let about = "Hunts on a lattice sized to the smallest ship afloat, and follows lines";
-    Entry::new("parity", about, |setup| Ok(Parity(Reader::new(setup.rules()))))
+    Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules())))
 }
 
-struct Parity(Reader);
+/// A set of cells, as the bits of each row.
+type Rows = [u32; 32];
+
+struct Parity {
+    reader: Reader,
+    /// By spacing, each set of diagonals that lie so far apart.
+    lattices: Vec<Vec<Rows>>,
+    /// Kept to spare an allocation a shot.
+    leads: Vec<Cell>,
+}
+
+impl Parity {
+    fn new(rules: &Rules) -> Self {
+        let lattice = |spacing: usize, offset: usize| {
+            let columns = |row: usize| ((row + offset) % spacing..MAX_SIDE).step_by(spacing);
+            std::array::from_fn(|row| columns(row).fold(0, |bits, column| bits | 1 << column))
+        };
+        let spaced = |spacing| (0..spacing).map(|offset| lattice(spacing, offset)).collect();
+        let lattices = (0..=rules.fleet()[0]).map(spaced).collect();
+        Self { reader: Reader::new(rules), lattices, leads: Vec::new() }
+    }
+}
 
 impl Strategy for Parity {
     fn start(&mut self) {
-        self.0.restart();
+        self.reader.restart();
     }
 
+    #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        self.0.choose(seen, |chart, _| match chart.open_hits() {
-            [] => hunt(chart, seen.rules(), rng),
-            _ => target(chart, rng),
-        })
+        self.reader.choose(
+            seen,
+            #[inline(always)]
+            |chart, _| {
+                let shortest = chart.afloat().shortest()?;
+                if chart.open_hits().is_empty() {
+                    let roomy = chart.water_with_room(shortest);
+                    return hunt(&roomy, &self.lattices[shortest], seen.rules().height(), rng);
+                }
+                find_leads(chart, shortest, &mut self.leads);
+                (!self.leads.is_empty()).then(|| self.leads[rng.below(self.leads.len())])
+            },
+        )
     }
 }
 
-/// Extends the longest line of hits along which some ship afloat fits.
-fn target(chart: &Chart, rng: &mut Rng) -> Option<Cell> {
-    let shortest = chart.afloat().shortest()?;
-    let ends = |&hit| Direction::BOTH.into_iter().flat_map(move |way| chart.leads(hit, way));
-    let mut leads: Vec<_> = chart.open_hits().iter().flat_map(ends).collect();
-    leads.retain(|lead| {
-        chart.is_water(lead.cell) && chart.room(lead.cell, lead.direction) >= shortest
-    });
-    let longest = leads.iter().map(|lead| lead.hits).max()?;
-    leads.retain(|lead| lead.hits == longest);
-    rng.choose(&leads).map(|lead| lead.cell)
+/// The cells that extend the longest line of hits along which some ship afloat fits.
+#[inline(always)]
+fn find_leads(chart: &Chart, shortest: usize, leads: &mut Vec<Cell>) {
+    let mut longest = 0;
+    leads.clear();
+    for &hit in chart.open_hits() {
+        for direction in Direction::BOTH {
+            for lead in chart.leads(hit, direction) {
+                let fits =
+                    chart.is_water(lead.cell) && chart.room(lead.cell, direction) >= shortest;
+                if fits && lead.hits > longest {
+                    longest = lead.hits;
+                    leads.clear();
+                }
+                if fits && lead.hits == longest {
+                    leads.push(lead.cell);
+                }
+            }
+        }
+    }
 }
 
 /// Every ship crosses each set of diagonals spaced by its length. Takes the set with least left.
-fn hunt(chart: &Chart, rules: &Rules, rng: &mut Rng) -> Option<Cell> {
-    let shortest = chart.afloat().shortest()?;
-    let roomy = chart.water_with_room(shortest);
-    let every_nth = (0..MAX_SIDE).step_by(shortest).fold(0u32, |bits, column| bits | 1 << column);
-    let lattice = |offset| {
-        let shifts = (0..shortest).cycle().skip(offset);
-        roomy[..rules.height()].iter().zip(shifts).map(|(row, shift)| row & every_nth << shift)
-    };
-    let sizes = (0..shortest).map(|offset| (lattice(offset).map(u32::count_ones).sum(), offset));
-    let (size, offset): (u32, _) = sizes.filter(|&(size, _)| size > 0).min()?;
-    let mut cells = lattice(offset).enumerate().flat_map(|(row, columns)| {
-        Bits([columns.into()]).iter().map(move |column| Cell::at(row, column))
-    });
-    cells.nth(rng.below(size as usize))
+#[inline(always)]
+fn hunt(roomy: &Rows, lattices: &[Rows], height: usize, rng: &mut Rng) -> Option<Cell> {
+    let mut least = None;
+    for lattice in lattices {
+        let size: u32 = (0..height).map(|row| (roomy[row] & lattice[row]).count_ones()).sum();
+        if size > 0 && least.is_none_or(|(least, _)| size < least) {
+            least = Some((size, lattice));
+        }
+    }
+    let (size, lattice) = least?;
+    let mut skip = rng.below(size as usize) as u32;
+    for row in 0..height {
+        let columns = roomy[row] & lattice[row];
+        if skip < columns.count_ones() {
+            let rest = (0..skip).fold(columns, |rest, _| rest & (rest - 1));
+            return Some(Cell::at(row, rest.trailing_zeros() as usize));
+        }
+        skip -= columns.count_ones();
+    }
+    None
 }

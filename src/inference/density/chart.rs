@@ -3,7 +3,7 @@
 use super::afloat::Afloat;
 use super::lines::{Lines, Span, reach};
 use crate::board::Direction::{self, Across, Down};
-use crate::board::{Answer, Cell, MAX_SIDE, Rules, Ship, Shot};
+use crate::board::{Answer, Cell, Rules, Ship, Shot};
 
 /// The cell just past one end of a line of open hits. It may be shot already, or off the board.
 #[derive(Clone, Copy)]
@@ -76,16 +76,19 @@ impl Chart {
     }
 
     /// By row, the water that a ship of this length could lie over.
+    #[inline(always)]
     pub fn water_with_room(&self, length: usize) -> [u32; 32] {
-        let (free, mut roomy) = (&self.free.rows, [0; 32]);
-        for top in (0..MAX_SIDE).filter(|&top| free[top] != 0) {
-            let starts = (1..length).fold(free[top], |starts, _| starts & starts >> 1);
-            roomy[top] |= (1..length).fold(starts, |cells, _| cells | cells << 1);
-            let rows = top..(top + length).min(32);
-            let columns = free[rows.clone()].iter().fold(u32::MAX, |all, row| all & row);
-            roomy[rows].iter_mut().for_each(|row| *row |= columns);
+        let mut roomy = [0; 32];
+        let rows = self.free.rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+        let free = &self.free.rows[..rows];
+        for (top, rows) in free.windows(length).enumerate() {
+            let columns = rows.iter().fold(u32::MAX, |all, row| all & row);
+            roomy[top..top + length].iter_mut().for_each(|row| *row |= columns);
         }
-        std::array::from_fn(|row| roomy[row] & self.water[row])
+        let mut across = self.free.rows;
+        (1..length).for_each(|_| across.iter_mut().for_each(|starts| *starts &= *starts >> 1));
+        (1..length).for_each(|_| across.iter_mut().for_each(|cells| *cells |= *cells << 1));
+        std::array::from_fn(|row| (roomy[row] | across[row]) & self.water[row])
     }
 
     /// Both ends of the line of open hits through `hit`.
