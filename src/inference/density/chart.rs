@@ -9,7 +9,6 @@ use crate::board::{Answer, Cell, Rules, Ship, Shot};
 #[derive(Clone, Copy)]
 pub(crate) struct Lead {
     pub cell: Cell,
-    pub direction: Direction,
     pub hits: usize,
     /// Where along the line its farthest hit lies.
     pub(super) far_end: usize,
@@ -98,7 +97,6 @@ impl Chart {
         let (before, after) = reach(open, place);
         let lead = |steps, far_end| Lead {
             cell: hit.step(direction, steps),
-            direction,
             hits: before + 1 + after,
             far_end,
         };
