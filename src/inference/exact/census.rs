@@ -52,24 +52,35 @@ impl Census {
     }
 
     /// Writes the layout with this number, which must be below [`layouts`](Self::layouts).
-    pub fn layout(&self, mut number: u128, ships: &mut [Ship]) {
+    pub fn layout(&self, number: u128, ships: &mut [Ship]) {
+        cpu::fastest(
+            #[inline(always)]
+            || self.descend(number, ships),
+        );
+    }
+
+    #[inline(always)]
+    fn descend(&self, mut number: u128, ships: &mut [Ship]) {
         let graph = &self.graph;
         let (mut node, mut fleet) = (graph.root().expect("a layout exists"), graph.whole_fleet);
         let mut placed = 0;
         while placed < ships.len() {
-            for edge in graph.edges(node) {
-                let Some((next, rest, slot)) = graph.follow(edge, fleet) else { continue };
-                if number >= self.completions[slot] {
-                    number -= self.completions[slot];
-                    continue;
+            let (last, others) = graph.edges(node).split_last().expect("a layout goes on");
+            // Each look-up is a cache miss, and the last edge needs none.
+            let mut edge = last;
+            for other in others {
+                let Some((_, _, slot)) = graph.follow(other, fleet) else { continue };
+                if number < self.completions[slot] {
+                    edge = other;
+                    break;
                 }
-                if let Some(ship) = edge.ship {
-                    ships[placed] = ship;
-                    placed += 1;
-                }
-                (node, fleet) = (next, rest);
-                break;
+                number -= self.completions[slot];
             }
+            if let Some(ship) = edge.ship {
+                ships[placed] = ship;
+                placed += 1;
+            }
+            (node, fleet) = graph.take(edge, fleet);
         }
     }
 

@@ -86,6 +86,12 @@ impl Graph {
         let node = &self.nodes[edge.to as usize];
         Some((node, rest, node.slot(rest)?))
     }
+
+    /// The node and subfleet that an edge leads to. The subfleet must be able to take it.
+    #[inline(always)]
+    pub fn take(&self, edge: &Edge, subfleet: usize) -> (&Node, usize) {
+        (&self.nodes[edge.to as usize], subfleet - self.choices[usize::from(edge.choice)].digit)
+    }
 }
 
 pub(super) struct Sweep<const WORDS: usize> {
