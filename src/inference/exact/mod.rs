@@ -10,6 +10,8 @@ mod tests;
 
 pub(crate) use census::Census;
 
+use std::cmp::Reverse;
+
 use super::Work;
 use crate::board::{Cell, Observation, Rules};
 
@@ -28,14 +30,19 @@ pub(crate) struct Counts {
 impl Counts {
     /// The unshot cells that some layout covers: most covered first, then in reading order.
     pub fn ranking(&self, seen: &Observation) -> Vec<Cell> {
-        let count = |cell| self.by_cell[seen.rules().index(cell)];
-        let mut cells: Vec<Cell> = seen.unshot().filter(|&cell| count(cell) > 0).collect();
-        cells.sort_by_key(|&cell| std::cmp::Reverse(count(cell)));
-        cells
+        let mut ranked: Vec<_> = self.candidates(seen).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.into_iter().map(|(_, cell)| cell).collect()
     }
 
+    /// The first of the [`ranking`](Self::ranking).
     pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
-        self.ranking(seen).first().copied()
+        self.candidates(seen).min_by_key(|&(rank, _)| rank).map(|(_, cell)| cell)
+    }
+
+    fn candidates(&self, seen: &Observation) -> impl Iterator<Item = (Reverse<u128>, Cell)> {
+        let counted = seen.unshot().map(|cell| (self.by_cell[seen.rules().index(cell)], cell));
+        counted.filter(|&(count, _)| count > 0).map(|(count, cell)| (Reverse(count), cell))
     }
 }
 
