@@ -155,6 +155,7 @@ fn logs() {
     fuzz(
         &[include_str!("../tests/data/v1/log.csv"), include_str!("../tests/data/v1/log.jsonl")],
         |text| {
+            let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap());
             for format in [LogFormat::Csv, LogFormat::JsonLines] {
                 for board in
                     format.rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())

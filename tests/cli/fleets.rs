@@ -108,3 +108,18 @@ fn a_file_of_fleets_plays_as_the_seed_that_made_it() {
     lab.run("replay -s hunt --boards fleets --game 50").fails(2, "from 0 to 49");
     lab.run("simulate -s hunt --boards fleets --fleet 4,3").fails(2, "fleets, line 6: ");
 }
+
+#[test]
+fn the_programs_own_files_give_each_fleet_once_and_keep_their_size() {
+    let (lab, rules) = (Lab::new(), "--size 8 --fleet 3,2");
+    let fleets = lab.run(&format!("layouts -n 3 {rules}")).ok();
+    lab.write("fleets.json", lab.run(&format!("layouts -n 3 {rules} -f json")).ok());
+    for log in ["log.csv", "log.jsonl"] {
+        lab.run(&format!("compare hunt density -n 3 {rules} --log {log}")).ok();
+    }
+    for file in ["fleets.json", "log.csv", "log.jsonl"] {
+        assert_eq!(lab.run(&format!("layouts --boards {file} {rules}")).ok(), fleets);
+        lab.run(&format!("layouts --boards {file} --fleet 3,2")).fails(2, "use --size 8x8\n");
+        lab.run(&format!("layouts --boards {file}")).fails(2, "use --size 8x8 --fleet 3,2");
+    }
+}

@@ -13,7 +13,8 @@ use super::grid::Grids;
 use super::row::{Row, Square};
 use super::text::{Line, classify};
 use super::{Boards, Problem, is_comment};
-use crate::board::{Layout, Ship};
+use crate::board::{Layout, Rules, Ship};
+use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
 
 /// The keys under which an object may hold its boards.
@@ -86,6 +87,9 @@ fn add<'a>(
     }
     if value.get().starts_with('{') {
         let object = value.deserialize_map(Entries).map_err(|_| not_a_board())?;
+        for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
+            boards.check_stated(&stated).map_err(here)?;
+        }
         let mut holders = object.iter().filter(|(name, value)| {
             KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
                 && value.get().starts_with(['"', '[', '{'])
@@ -113,6 +117,13 @@ fn add<'a>(
         Some(rows) => add_rows(rows, boards).map_err(here),
         None => items.into_iter().try_for_each(|item| add(item, depth + 1, boards)),
     }
+}
+
+/// The rules that `layouts` writes beside its boards.
+fn stated_rules(name: &str, value: &RawValue) -> Option<Rules> {
+    let record: RulesRecord =
+        (name == "rules").then(|| serde_json::from_str(value.get()).ok())??;
+    record.rules().ok()
 }
 
 /// The value as one row of a grid, which a whole board is not.

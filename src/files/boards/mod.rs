@@ -1,9 +1,10 @@
-//! Files of fleets: layout lines, JSON, JSON Lines and grids.
+//! Files of fleets: layout lines, JSON, JSON Lines, grids and game logs.
 //!
 //! Where a file could mean two things it is refused, never guessed at.
 
 mod grid;
 mod json;
+mod log;
 mod row;
 mod ships;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 mod text;
 
 use crate::board::{Layout, Rules, Ship};
+use crate::text::joined;
 
 /// What is wrong, and on which line, from 1.
 #[derive(Debug)]
@@ -32,14 +34,29 @@ impl Boards<'_> {
         self.ships.extend(layout.ships());
         Ok(())
     }
+
+    /// Ships from a smaller board are legal on a larger one, so only a file's word can tell.
+    fn check_stated(&self, stated: &Rules) -> Result<(), String> {
+        let size = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
+        let (size, wanted) = (size(stated), size(self.rules));
+        if size == wanted {
+            return Ok(());
+        }
+        let fleet = match stated.fleet() == self.rules.fleet() {
+            true => String::new(),
+            false => format!(" --fleet {}", joined(stated.fleet(), ",")),
+        };
+        Err(format!("its rules say {size}, not {wanted}; use --size {size}{fleet}"))
+    }
 }
 
 /// Every board's ships, end to end. There is at least one board, and all are legal.
 pub(crate) fn read_boards(content: &str, rules: &Rules) -> Result<Vec<Ship>, Problem> {
     let mut boards = Boards { rules, ships: Vec::new() };
-    match json::start(content) {
-        Some(start) => json::read(content, start, &mut boards)?,
-        None => text::read(content, &mut boards)?,
+    match (log::format(content), json::start(content)) {
+        (Some(format), _) => log::read(content, format, &mut boards)?,
+        (None, Some(start)) => json::read(content, start, &mut boards)?,
+        (None, None) => text::read(content, &mut boards)?,
     }
     if boards.ships.is_empty() {
         let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";

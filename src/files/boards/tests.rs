@@ -3,7 +3,6 @@
 use super::*;
 use crate::board::Cell;
 use crate::game::{Fleets, Placer};
-use crate::text::joined;
 
 const LAYOUT: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
 
