@@ -20,6 +20,6 @@ impl Strategy for Exact {
             let cause = OddsError::from(refusal);
             StrategyError::refusal(format!("{cause}; use lookahead or density instead"))
         })?;
-        counts.likeliest(seen).ok_or_else(|| StrategyError::new("no layout has a ship afloat"))
+        counts.likeliest(seen).ok_or_else(StrategyError::no_layout)
     }
 }

@@ -60,6 +60,6 @@ impl Strategy for Optimal {
                 grouped(max_states(seen))
             ))
         })?);
-        solution.shot(seen).ok_or_else(|| StrategyError::new("no layout has a ship afloat"))
+        solution.shot(seen).ok_or_else(StrategyError::no_layout)
     }
 }

@@ -20,9 +20,18 @@ pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), (u
 
 /// Words such as `cell,result`, with nothing in them that could be a misspelt shot.
 fn is_title(line: &str) -> bool {
-    let mut words = line.split(is_separator);
     !line.contains('=')
-        && words.all(|word| word.parse::<Cell>().is_err() && word.parse::<Answer>().is_err())
+        && line.split(is_separator).all(|word| word.parse::<Answer>().is_err())
+        && !line.split(|c: char| !c.is_ascii_alphanumeric()).any(resembles_shot)
+}
+
+/// A cell, alone or run together with an answer or the start of one.
+fn resembles_shot(word: &str) -> bool {
+    (2..=word.len().min(3)).map(|length| word.split_at(length)).any(|(cell, rest)| {
+        let rest = rest.to_ascii_lowercase();
+        let is_like = |answer: &&str| answer.starts_with(&rest) || rest.starts_with(*answer);
+        cell.parse::<Cell>().is_ok() && ["miss", "hit", "sunk"].iter().any(is_like)
+    })
 }
 
 /// The shots on one line. The `=` may have spaces around it, or be left out, as between columns.
@@ -57,9 +66,17 @@ pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), String>
         Answer::SunkShip(_) => Announce::Cells,
     };
     if level != rules.announce() {
-        let form = ["hit", "sunk", "sunk:3", "sunk:F6-F8"][rules.announce() as usize];
+        let form = match rules.announce() {
+            Announce::None => "'hit'".into(),
+            Announce::Sunk => "'sunk'".into(),
+            Announce::Length => "'sunk:3'".into(),
+            Announce::Cells if rules.fleet().contains(&1) => {
+                format!("'sunk:F6-F8', or 'sunk:{}' for a ship of one cell", shot.cell())
+            }
+            Announce::Cells => "'sunk:F6-F8'".into(),
+        };
         return refuse(format!(
-            "with --announce {} a sinking reads like '{form}'; write it so, or use --announce {level}",
+            "with --announce {} a sinking reads like {form}; write it so, or use --announce {level}",
             rules.announce()
         ));
     }
@@ -94,6 +111,7 @@ mod tests {
     fn separators_case_and_comments_change_nothing() {
         for text in [
             "e5=MISS,f6=Hit;F7=sunk",
+            "Our 2nd game, 25 December\nE5=miss F6=hit F7=sunk",
             "# a game\n\nE5=miss # first, F1=hit\n\tF6 = hit\nF7= sunk",
             "cell,result\n\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
         ] {
@@ -111,6 +129,10 @@ mod tests {
             ("K1=miss", 1, "K1 is off the board"),
             ("E5=miss\nF6 F7=hit", 2, "'F6' is not a shot"),
             ("E 5=miss", 1, "'E' is not a shot"),
+            ("E5:hit E6:hit\nF6=miss", 1, "'E5:hit' is not a shot"),
+            ("E5-miss\nF6=miss", 1, "'E5-miss' is not a shot"),
+            ("e10MISS\nF6=miss", 1, "'e10MISS' is not a shot"),
+            ("(E5)\nF6=miss", 1, "'(E5)' is not a shot"),
         ] {
             let (number, message) = read(text).unwrap_err();
             assert!(number == line && message.contains(words), "{text}: {number}: {message}");

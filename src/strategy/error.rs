@@ -64,6 +64,10 @@ impl StrategyError {
         Self::new("every cell has been shot")
     }
 
+    pub(crate) fn no_layout() -> Self {
+        Self::refusal("no layout fits these answers; check them")
+    }
+
     pub(crate) fn failure(&self) -> Option<Failure> {
         self.0.failure
     }

@@ -73,6 +73,8 @@ fn impossible_positions_name_the_first_bad_shot() {
     run("advise A1=hit A2=miss J1=miss B1=miss C5=hit").fails(2, "shot 4 (B1=miss)");
     run("advise --size 3 --fleet 3,3,3 --no-touch").fails(2, "cannot fit");
     run("advise E5=hit E6=sunk:2").fails(2, "--announce length");
+    run("advise --rules russian -s density D4=sunk").fails(2, "'sunk:D4' for a ship of one cell");
+    run("advise --no-odds -s exact A1=sunk").fails(2, "no layout fits");
     let huge = format!("advise --size 26 --fleet {}", ["1"; 32].join(","));
     run(&huge).fails(2, "2^128");
     assert!(run(&format!("{huge} --no-odds -s density -f json")).json()["layouts"].is_null());
@@ -84,5 +86,7 @@ fn a_conversation_takes_answers_other_shots_and_undo() {
     let said = Lab::new().feed(line, "miss\nundo\nwhat\nsunk\nA1=miss\nh\nA2 hit\ns\n").ok();
     assert_has(&said, "no layout fits once shot 1");
     assert!(said.ends_with("Position: A1=miss A4=hit A2=hit A3=sunk\n"), "{said}");
-    Lab::new().feed(line, "miss\n").fails(1, "input ended");
+    let cut_short = Lab::new().feed(line, "miss\n");
+    assert!(cut_short.out.ends_with("Position: A3=miss\n"), "{}", cut_short.out);
+    cut_short.fails(1, "input ended");
 }

@@ -109,10 +109,13 @@ impl Advise {
         let lineup = self.bots.lineup(catalog, &rules);
         let mut adviser =
             Adviser::new(&self.strategy, &lineup, self.seed.draw()).map_err(Exit::usage)?;
-        let seen = self.position(&rules)?;
+        let mut seen = self.position(&rules)?;
         let advice = self.advise(&seen, &mut adviser)?;
         if self.interactive {
-            return self.converse(seen, advice, &mut adviser);
+            // Printed however the talk ends, since a real game's shots are tedious to retype.
+            let ending = self.converse(&mut seen, advice, &mut adviser);
+            let position = format!("Position: {}", joined(seen.shots(), " "));
+            return ending.and(Console::plain().say(position));
         }
         match self.format {
             Format::Text => Console::plain().say(describe(&seen, &advice, &adviser.name)),
@@ -166,7 +169,7 @@ impl Advise {
 
     fn converse(
         &self,
-        mut seen: Observation,
+        seen: &mut Observation,
         mut advice: Advice,
         adviser: &mut Adviser,
     ) -> Outcome {
@@ -174,7 +177,7 @@ impl Advise {
         console.say(format!(
             "Rules: {}.\n{HELP}\n\n{}",
             seen.rules(),
-            describe(&seen, &advice, &adviser.name)
+            describe(seen, &advice, &adviser.name)
         ))?;
         while let Some(advised) = advice.shot {
             let mut next = seen.clone();
@@ -186,14 +189,14 @@ impl Advise {
             };
             match change.map_err(Exit::Usage).and_then(|()| self.advise(&next, adviser)) {
                 Ok(fresh) => {
-                    (seen, advice) = (next, fresh);
-                    console.say(format!("\n{}", describe(&seen, &advice, &adviser.name)))?;
+                    (*seen, advice) = (next, fresh);
+                    console.say(format!("\n{}", describe(seen, &advice, &adviser.name)))?;
                 }
                 Err(Exit::Usage(why)) => console.say(why)?,
                 Err(other) => return Err(other),
             }
         }
-        console.say(format!("Position: {}", joined(seen.shots(), " ")))
+        Ok(())
     }
 }
 
