@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Entry, Player, Setup, StrategyError};
 use crate::board::Rules;
-use crate::text::{joined, quoted};
+use crate::text::{joined, printable, quoted};
 
 /// A strategy's text, cut into its parts.
 #[derive(Debug, PartialEq, Eq)]
@@ -89,6 +89,11 @@ impl Contestant {
 
     pub fn player(&self) -> Result<Box<dyn Player>, StrategyError> {
         (self.entry.construct)(&self.setup)
+    }
+
+    /// The words for a refusal of the empty board, which is a refusal of the rules.
+    pub fn cannot_play(&self, error: &StrategyError) -> String {
+        format!("{} cannot play these rules: {error}", printable(&self.name))
     }
 }
 

@@ -108,3 +108,20 @@ fn an_output_that_cannot_be_written_leaves_the_last_good_file() {
     assert_eq!(lab.read("result.json"), finished);
     assert_eq!(std::fs::read_dir(lab.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_run_that_fails_at_once_spares_the_earlier_log() {
+    let (lab, files) = (Lab::new(), "-n 5 --log games.csv --output result.json");
+    lab.run(&format!("simulate -s hunt {files}")).ok();
+    let log = lab.read("games.csv");
+    lab.run(&format!("simulate -s exec:./missing {files}")).fails(1, "cannot be started");
+    assert_eq!(lab.read("games.csv"), log);
+}
+
+#[test]
+fn a_finished_run_cannot_gain_a_log() {
+    let (lab, line) = (Lab::new(), "simulate -s hunt -n 5 --output result.json --resume");
+    lab.run(&format!("{line} --log games.csv")).ok();
+    lab.run(&format!("{line} --log games.csv")).ok();
+    lab.run(&format!("{line} --log new.csv")).fails(2, "it is finished");
+}

@@ -121,3 +121,10 @@ fn random_completes_even_a_crowded_fleet() {
         .ok();
     assert_has(rematch(&said), "A1-A4");
 }
+
+#[test]
+fn an_opponent_that_refuses_the_rules_does_so_before_placement() {
+    let refused = run("play --versus optimal");
+    assert_eq!(refused.out, "");
+    refused.fails(2, "optimal cannot play these rules");
+}

@@ -22,6 +22,7 @@ pub(super) struct LogFile {
     is_regular: bool,
     /// The length of the part that belongs to the games counted.
     bytes: u64,
+    is_begun: bool,
 }
 
 impl LogFile {
@@ -39,7 +40,7 @@ impl LogFile {
         let file = file.map_err(|error| {
             Exit::usage(format!("cannot open the log {name}: {error}; check the path"))
         })?;
-        let mut log = Self { name, format, file, is_regular, bytes };
+        let mut log = Self { name, format, file, is_regular, bytes, is_begun: false };
         match mark.is_none_or(|mark| log.mark().is_ok_and(|found| found == mark)) {
             true => Ok(log),
             false => Err(Exit::usage(format!(
@@ -50,7 +51,11 @@ impl LogFile {
     }
 
     /// Drops any rows beyond the games counted, and gives a new log its header.
+    /// That waits for the first row, so a run that fails at once spares an earlier log.
     pub fn begin(&mut self) -> Outcome {
+        if std::mem::replace(&mut self.is_begun, true) {
+            return Ok(());
+        }
         if self.is_regular {
             let cut = self.file.set_len(self.bytes).and_then(|()| self.file.seek(SeekFrom::End(0)));
             cut.map_err(|error| self.failure(&error))?;
@@ -59,6 +64,10 @@ impl LogFile {
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Outcome {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        self.begin()?;
         if let Err(error) = self.file.write_all(rows) {
             // Leaves whole rows only.
             let _ = self.file.set_len(self.bytes);

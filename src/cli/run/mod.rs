@@ -151,6 +151,8 @@ impl RunArgs {
             )
         } else if !earlier.complete && run.log.is_some() != self.log.is_some() {
             format!("it was begun {} --log", if run.log.is_some() { "with" } else { "without" })
+        } else if earlier.complete && self.log.as_ref().is_some_and(|log| !log.exists()) {
+            "it is finished, so no game would reach a new --log".into()
         } else if run.played.iter().any(|range| range[0] != first) {
             "it is a merge with gaps".into()
         } else {

@@ -1,6 +1,5 @@
 //! Attends a run: progress, the log, checkpoints, signals and failures.
 
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -39,7 +38,6 @@ impl Watcher<'_> {
         let signals = Deferral::begin();
         // Saved before the log is cut back, so that the two agree whenever the run is killed.
         self.save(running.report())?;
-        self.log.as_mut().map(LogFile::begin).transpose()?;
         let bar = progress_bar(&running.report());
         let end = self.attend(&mut running, &bar, &signals);
         bar.finish_and_clear();
@@ -63,10 +61,8 @@ impl Watcher<'_> {
                 }
                 Err(Exit::Interrupted)
             }
-            // Refusing the empty board is refusing the rules.
             End::Fatal(error) if error.error.failure().is_none() && error.shots_fired == 0 => {
-                let name = printable(&self.plan.contestants[error.contestant].name);
-                Err(Exit::usage(format!("{name} cannot play these rules: {}", error.error)))
+                Err(Exit::usage(self.plan.contestants[error.contestant].cannot_play(&error.error)))
             }
             End::Fatal(error) => {
                 let (what, replay) =
@@ -82,19 +78,19 @@ impl Watcher<'_> {
         bar: &ProgressBar,
         signals: &Deferral,
     ) -> Outcome<End> {
-        let (mut saved_at, mut warned_of) = (Instant::now(), HashSet::new());
+        let mut saved_at = Instant::now();
         while !running.is_finished() {
             if signals.is_signalled() {
                 return Ok(End::Interrupted);
             }
             if let Some(batch) = running.advance(PULSE) {
                 self.log.as_mut().map(|log| log.append(&batch.log)).transpose()?;
-                for error in
-                    batch.forgiven.iter().filter(|error| warned_of.insert(error.contestant))
-                {
-                    // The command to replay it holds the seed, which is a secret until the run ends.
-                    bar.suspend(|| warn(error.describe(self.plan)));
-                    self.forgiven.push(error.clone());
+                for error in batch.forgiven {
+                    if self.forgiven.iter().all(|known| known.contestant != error.contestant) {
+                        // The command to replay it holds the seed, a secret until the run ends.
+                        bar.suspend(|| warn(error.describe(self.plan)));
+                        self.forgiven.push(error);
+                    }
                 }
                 if let Some(error) = batch.fatal {
                     return Ok(End::Fatal(error));
@@ -106,6 +102,7 @@ impl Watcher<'_> {
                 saved_at = Instant::now();
             }
         }
+        self.log.as_mut().map(LogFile::begin).transpose()?;
         Ok(End::Finished)
     }
 

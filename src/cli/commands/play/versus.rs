@@ -2,11 +2,11 @@
 
 use super::turn::INVITATION;
 use super::{First, Table, placing};
-use crate::board::{Board, Layout, Shot, Symmetry};
+use crate::board::{Board, Layout, Observation, Rules, Shot, Symmetry};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
 use crate::rng::{Purpose, Rng};
-use crate::strategy::{Strategy, Turned};
+use crate::strategy::{Contestant, Strategy, Turned};
 use crate::text::{counted, printable};
 
 struct Opponent {
@@ -34,6 +34,7 @@ pub(super) fn play(
     let (rules, seed, game) = (table.lineup.rules, table.seed, table.game);
     let stream = |purpose| Rng::stream(seed, game, purpose);
     let contestant = table.lineup.one(strategy).map_err(Exit::usage)?;
+    check_can_open(&contestant, rules)?;
     let checked = fleet.iter().try_for_each(|fleet| rules.check_layout(fleet.ships()));
     checked.map_err(|why| Exit::usage(format!("--my-fleet: {why}")))?;
 
@@ -67,6 +68,19 @@ pub(super) fn play(
         (Layout::new(ships).to_string(), if player_starts { "me" } else { "computer" });
     table.offer_rematch(&["--versus", strategy, "--first", first, "--my-fleet", &fleet])?;
     table.console.say(last_words)
+}
+
+/// Finds a refusal of the rules before the player has placed a fleet. Bots are not started for it.
+fn check_can_open(contestant: &Contestant, rules: &Rules) -> Outcome {
+    if !contestant.entry.deterministic {
+        return Ok(());
+    }
+    let mut player = contestant.player().map_err(Exit::usage)?;
+    player.start();
+    match player.shoot(&Observation::new(rules), &mut Rng::new(0)) {
+        Err(error) if error.failure().is_none() => Err(Exit::usage(contestant.cannot_play(&error))),
+        _ => Ok(()),
+    }
 }
 
 /// Plays to the end, and returns the sentence that tells it.
