@@ -53,6 +53,10 @@ class Series:
         low, high = self.result["ci95"] or (0.0, 0.0)
         return float(high - low) / 2
 
+    @property
+    def failed(self) -> int:
+        return int(sum(self.result["failures"].values()))
+
 
 def documents(data: bytes, source: str) -> Iterator[Json]:
     """Reads documents that follow each other, in any encoding that a shell might write."""
@@ -111,8 +115,7 @@ def label_apart(series: list[Series]) -> None:
     for each in series:
         notes = [setting for setting in settings(each.document) if setting not in common]
         notes += [] if each.document["complete"] else ["incomplete"]
-        failed = sum(each.result["failures"].values())
-        notes += [f"{failed} failed"] if failed else []
+        notes += [f"{each.failed} failed"] if each.failed else []
         each.label += f" ({', '.join(notes)})" if notes else ""
         seen[each.label] += 1
         each.label += f" #{seen[each.label]}" if seen[each.label] > 1 else ""
@@ -123,7 +126,9 @@ def distribution(series: list[Series]) -> Figure:
     exact, cumulative = figure.subplots(1, 2, sharex=True)
     lines = []
     for index, each in enumerate(series):
-        shares = [100 * games / each.result["games"] for games in each.result["histogram"]]
+        *won, longest = each.result["histogram"]
+        # Failed games are scored in the last entry, but were never won.
+        shares = [100 * games / each.result["games"] for games in [*won, longest - each.failed]]
         edges = [shots - 0.5 for shots in range(len(shares) + 1)]
         colour, dashes = f"C{index % COLOURS}", LINE_STYLES[index // COLOURS % len(LINE_STYLES)]
         exact.stairs(shares, edges, color=colour, linestyle=dashes, linewidth=1.5)

@@ -87,8 +87,8 @@ impl Comparison {
             ties: histogram[zero],
             b_fewer: histogram[zero + 1..].iter().sum(),
             verdict,
-            a_wins_moving_first: first_mover_wins(&a.histogram, &b.histogram),
-            b_wins_moving_first: first_mover_wins(&b.histogram, &a.histogram),
+            a_wins_moving_first: first_mover_wins(&a.histogram, a.failures.total(), &b.histogram),
+            b_wins_moving_first: first_mover_wins(&b.histogram, b.failures.total(), &a.histogram),
             min_difference: first as i64 - zero as i64,
             difference_histogram: histogram[first..=last].to_vec(),
         }

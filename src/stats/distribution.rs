@@ -97,13 +97,16 @@ fn t_quantile(probability: f64, degrees: u64) -> f64 {
 }
 
 /// The chance that `first` needs no more shots than `second` on an independent fleet.
-pub(crate) fn first_mover_wins(first: &[u64], second: &[u64]) -> Option<f64> {
+///
+/// Its `failed` games lie in its last entry, and win nothing.
+pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Option<f64> {
     let (mut done, mut wins, mut second_games) = (0u128, 0u128, 0u128);
     for (&first, &second) in first.iter().zip(second) {
         done += u128::from(first);
         wins += done * u128::from(second);
         second_games += u128::from(second);
     }
+    let wins = wins.saturating_sub(u128::from(failed) * u128::from(*second.last()?));
     (done * second_games > 0).then(|| wins as f64 / (done * second_games) as f64)
 }
 
@@ -142,6 +145,12 @@ mod tests {
         let huge = Distribution::of_shots(&histogram);
         assert_eq!((huge.mean(), huge.percentile(99)), (Some(675.0), Some(676)));
         assert!((huge.stddev().unwrap() - 1.0).abs() < 1e-9);
-        assert_eq!(first_mover_wins(&histogram, &histogram), Some(0.75));
+        assert_eq!(first_mover_wins(&histogram, 0, &histogram), Some(0.75));
+    }
+
+    #[test]
+    fn a_failed_game_wins_no_tie() {
+        assert_eq!(first_mover_wins(&[0, 0, 4], 4, &[0, 1, 1]), Some(0.0));
+        assert_eq!(first_mover_wins(&[0, 1, 3], 2, &[0, 1, 1]), Some(0.375));
     }
 }

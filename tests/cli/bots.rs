@@ -66,7 +66,9 @@ fn each_failure_stops_the_run_or_is_counted() {
         let kept_going =
             lab.run(&format!("compare 'exec:sh bot.sh' hunt {flags} --keep-going -f json"));
         assert_has(&kept_going.err, "failed 2 games");
-        let results = kept_going.json()["results"].take();
+        let mut document = kept_going.json();
+        assert_eq!(document["comparisons"][0]["a_wins_moving_first"], 0.0);
+        let results = document["results"].take();
         assert!(results[0]["failures"][kind] == 2 && results[0]["mean"] == 9.0, "{script}");
         assert_eq!(results[1], lab.run(&format!("simulate -s hunt {flags}")).result());
         assert_none_left(&lab);

@@ -104,3 +104,9 @@ fn merge_refuses_what_does_not_belong_together() {
     let partial = lab.run("merge a --partial").json();
     assert!(partial["complete"] == false && partial["results"][0]["games"] == 100);
 }
+
+#[test]
+fn an_exact_difference_has_no_interval() {
+    let said = run("compare density exact --size 4 --fleet 3,2 --exhaustive -f text").ok();
+    assert!(said.contains("(exact)") && !said.contains("(95% interval"), "{said}");
+}

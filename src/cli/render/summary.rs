@@ -16,7 +16,7 @@ pub(super) fn text(report: &Report) -> String {
     {
         parts.extend([spread(only), histogram::draw(&only.histogram)]);
     }
-    parts.extend(by_rank(report).map(|pair| pair.text()));
+    parts.extend(by_rank(report).iter().map(Pair::text));
     parts.extend(footnote(report));
     if let Ok(rules) = report.rules.rules() {
         parts.extend(report.results.iter().filter_map(|result| details(result, &rules)));
@@ -37,7 +37,7 @@ pub(super) fn markdown(report: &Report) -> String {
             ("A wins moving first", Right),
             ("B wins moving first", Right),
         ]);
-        by_rank(report).for_each(|pair| table.push(pair.cells()));
+        by_rank(report).iter().for_each(|pair| table.push(pair.cells()));
         parts.push(table.markdown());
     }
     parts.extend(footnote(report));
@@ -127,29 +127,37 @@ fn spread(result: &StrategyResult) -> String {
     )
 }
 
-struct Pair<'a>(&'a Comparison);
+struct Pair<'a> {
+    comparison: &'a Comparison,
+    is_exact: bool,
+}
 
 /// The pairs in the order of the ranking.
-fn by_rank(report: &Report) -> impl Iterator<Item = Pair<'_>> {
+fn by_rank<'a>(report: &'a Report) -> Vec<Pair<'a>> {
     let results = ranked(report);
     let place = |name: &str| results.iter().position(|result| result.name() == name);
     let mut pairs: Vec<_> = report.comparisons.iter().collect();
     pairs.sort_by_cached_key(|pair| {
         (place(&pair.a).min(place(&pair.b)), place(&pair.a).max(place(&pair.b)))
     });
-    pairs.into_iter().map(Pair)
+    let is_exact = |name| place(name).is_some_and(|place| results[place].exact);
+    let pair = |comparison: &'a Comparison| Pair {
+        comparison,
+        is_exact: is_exact(&comparison.a) && is_exact(&comparison.b),
+    };
+    pairs.into_iter().map(pair).collect()
 }
 
 impl Pair<'_> {
     fn cells(&self) -> [String; 7] {
-        let (pair, digits) = (self.0, digits_for(self.0.ci95));
+        let (pair, digits) = (self.comparison, digits_for(self.comparison.ci95));
         let percent =
             |chance: Option<f64>| or_dash(chance.map(|chance| format!("{:.1}%", 100.0 * chance)));
         [
             pair.a.clone(),
             pair.b.clone(),
             or_dash(pair.mean_difference.map(|mean| format!("{mean:+.digits$}"))),
-            or_dash(pair.ci95.map(interval)),
+            if self.is_exact { "exact".into() } else { or_dash(pair.ci95.map(interval)) },
             pair.verdict_in_words(),
             percent(pair.a_wins_moving_first),
             percent(pair.b_wins_moving_first),
@@ -159,10 +167,12 @@ impl Pair<'_> {
     fn text(&self) -> String {
         let [a, b, difference, interval, verdict, a_wins, b_wins] =
             self.cells().map(|cell| printable(&cell));
-        let [a_fewer, ties, b_fewer] = [self.0.a_fewer, self.0.ties, self.0.b_fewer].map(grouped);
+        let pair = self.comparison;
+        let [a_fewer, ties, b_fewer] = [pair.a_fewer, pair.ties, pair.b_fewer].map(grouped);
+        let label = if self.is_exact { "" } else { "95% interval " };
         format!(
             "{a} vs {b}: {verdict}\n  \
-             Difference in shots: {difference} (95% interval {interval})\n  \
+             Difference in shots: {difference} ({label}{interval})\n  \
              Games with fewer shots: {a_fewer} vs {b_fewer}, and {ties} tied\n  \
              Chance of each to win a two-player game if it moves first: {a_wins} vs {b_wins}\n"
         )
@@ -170,15 +180,19 @@ impl Pair<'_> {
 }
 
 fn footnote(report: &Report) -> Option<String> {
-    let meaning =
-        "A difference is the first strategy's shots minus the second's, fleet by fleet.\n";
-    match report.comparisons.len() {
-        0 => None,
-        1 => Some(meaning.into()),
-        pairs => Some(format!(
-            "{meaning}Verdicts hold at 95% for all {pairs} pairs together (Bonferroni).\n"
-        )),
+    let (pairs, mut lines) = (report.comparisons.len(), Vec::new());
+    if pairs > 0 {
+        lines.push(
+            "A difference is the first strategy's shots minus the second's, fleet by fleet.".into(),
+        );
     }
+    if pairs > 1 {
+        lines.push(format!("Verdicts hold at 95% for all {pairs} pairs together (Bonferroni)."));
+    }
+    if let Some(result) = report.results.iter().find(|result| result.failures.total() > 0) {
+        lines.push(format!("A failed game counts as {} shots.", result.histogram.len() - 1));
+    }
+    (!lines.is_empty()).then(|| lines.join("\n") + "\n")
 }
 
 fn details(result: &StrategyResult, rules: &Rules) -> Option<String> {
