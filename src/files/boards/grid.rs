@@ -20,8 +20,8 @@ impl Grids {
     pub fn push(&mut self, row: Row, boards: &mut Boards<'_>) -> Result<(), Problem> {
         let rules = boards.rules;
         let is_whole = rules.height() > 1
-            && row.marks() > 0
-            && row.squares.len() >= rules.area().max(rules.width() + 3);
+            && row.squares.len() >= rules.area().max(rules.width() + 3)
+            && row.marks() > 0;
         if is_whole && [row.squares.len(), row.written().len()].contains(&rules.area()) {
             self.finish(boards)?;
             let squares =
@@ -37,6 +37,7 @@ impl Grids {
             self.finish(boards)?;
             self.heading = Some(row);
         } else {
+            self.rows.reserve(rules.height().saturating_sub(self.rows.len()));
             self.rows.push(row);
         }
         Ok(())

@@ -41,7 +41,7 @@ impl Square {
 
     /// Whether it shows a ship.
     pub fn is_mark(self) -> bool {
-        !matches!(self.0, 0 | b'.' | b'-' | b'~' | b'0' | b'W')
+        b"\0.-~0W".iter().fold(true, |is_mark, &water| is_mark & (self.0 != water))
     }
 
     pub fn code(self) -> usize {
@@ -81,6 +81,22 @@ impl Row {
         // A spreadsheet pads a row that sits in one of its cells.
         let unpadded = || text.trim_matches([',', ';', '\t', '"', ' ']);
         Some(Self { line, squares: squares.or_else(|| spaced(unpadded(), rules))? })
+    }
+
+    /// What [`parse`](Self::parse) gives for the commonest kind of row, found more quickly: as wide
+    /// as the board, a third or more dots, and otherwise letters and digits.
+    #[inline]
+    pub fn plain(text: &str, line: usize, rules: &Rules) -> Option<Self> {
+        if text.len() != rules.width() {
+            return None;
+        }
+        let (mut dots, mut is_plain) = (0, true);
+        for byte in text.bytes() {
+            dots += usize::from(byte == b'.');
+            is_plain &= (byte == b'.') | byte.is_ascii_alphanumeric();
+        }
+        let squares = || text.bytes().map(|byte| Square(byte.to_ascii_uppercase())).collect();
+        (is_plain && 3 * dots >= text.len()).then(|| Self { line, squares: squares() })
     }
 
     /// The squares from the first that is not empty to the last.

@@ -22,11 +22,7 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
     if width > MAX_SIDE || height > MAX_SIDE {
         return Err(format!("{}; correct it", size()));
     }
-    let mut marks = Vec::with_capacity(rules.ship_cells());
-    for (row, squares) in squares.chunks(width.max(1)).enumerate() {
-        let marked = squares.iter().enumerate().filter(|(_, square)| square.is_mark());
-        marks.extend(marked.map(|(column, &square)| (Cell::at(row, column), square)));
-    }
+    let marks = marks(squares, width);
     if has_size {
         let by_mark = one_ship_a_mark(&marks).filter(|ships| ships.len() == rules.fleet().len());
         if let Some(ships) =
@@ -49,6 +45,20 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
         )),
         (Err(_), false) => Err(format!("{}; correct it, or use --size {width}x{height}", size())),
     }
+}
+
+/// The squares that show a ship, with their cells.
+fn marks(squares: &[Square], width: usize) -> Vec<(Cell, Square)> {
+    let (mut marks, mut found) = (vec![(Cell::at(0, 0), Square::EMPTY); squares.len()], 0);
+    for (row, squares) in squares.chunks(width.max(1)).enumerate() {
+        for (column, &square) in squares.iter().enumerate() {
+            // Always written and sometimes kept, which needs no branch.
+            marks[found] = (Cell::at(row, column), square);
+            found += usize::from(square.is_mark());
+        }
+    }
+    marks.truncate(found);
+    marks
 }
 
 /// The ships, if the cells of each mark form one straight line.

@@ -208,3 +208,20 @@ fn no_board_is_shifted_or_dropped_in_silence() {
         assert!(read(content, &rules).is_err(), "{content}");
     }
 }
+
+#[test]
+fn the_quick_reading_of_a_row_matches_the_full_one() {
+    let (mut rng, mut quick) = (crate::Rng::new(1), 0);
+    for _ in 0..5000 {
+        let rules = Rules::new(1 + rng.below(12), 1 + rng.below(3), &[1]).unwrap();
+        let symbols = b"......aAbW012-#, ";
+        let text: String =
+            (0..rules.width()).map(|_| char::from(symbols[rng.below(symbols.len())])).collect();
+        if let Some(row) = row::Row::plain(&text, 1, &rules) {
+            assert_eq!(row.squares, row::Row::parse(&text, 1, &rules).unwrap().squares, "{text}");
+            assert!(text.parse::<Layout>().is_err(), "{text}");
+            quick += 1;
+        }
+    }
+    assert!(quick > 500);
+}

@@ -21,9 +21,9 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem
     let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
         let at_line = |cause| Problem { line: number, cause };
-        let is_rule = text.starts_with(['-', '=']) && text.trim_matches(['-', '=']).is_empty();
+        let is_rule = || text.starts_with(['-', '=']) && text.trim_matches(['-', '=']).is_empty();
         if std::mem::take(&mut is_under_words)
-            && is_rule
+            && is_rule()
             && text.trim().len() != boards.rules.width()
         {
             continue;
@@ -59,6 +59,9 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem
 }
 
 pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line, String> {
+    if let Some(row) = Row::plain(text, number, rules) {
+        return Ok(Line::Row(row));
+    }
     if text.trim_matches(' ').is_empty() {
         return Ok(Line::Blank);
     }
