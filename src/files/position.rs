@@ -27,7 +27,11 @@ fn is_title(line: &str) -> bool {
 
 /// A cell, alone or run together with an answer or the start of one.
 fn resembles_shot(word: &str) -> bool {
-    (2..=word.len().min(3)).map(|length| word.split_at(length)).any(|(cell, rest)| {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let after_number = word.trim_start_matches(|c| !is_digit(c)).trim_start_matches(is_digit);
+    let number_end = word.len() - after_number.len();
+    // A cell ends with its number, as in C7, or one letter later, as in 7C.
+    (number_end..=number_end + 1).filter_map(|at| word.split_at_checked(at)).any(|(cell, rest)| {
         let rest = rest.to_ascii_lowercase();
         let is_like = |answer: &&str| answer.starts_with(&rest) || rest.starts_with(*answer);
         cell.parse::<Cell>().is_ok() && ["miss", "hit", "sunk"].iter().any(is_like)
@@ -132,6 +136,8 @@ mod tests {
             ("E5:hit E6:hit\nF6=miss", 1, "'E5:hit' is not a shot"),
             ("E5-miss\nF6=miss", 1, "'E5-miss' is not a shot"),
             ("e10MISS\nF6=miss", 1, "'e10MISS' is not a shot"),
+            ("E005\nF6=miss", 1, "'E005' is not a shot"),
+            ("005Ehit\nF6=miss", 1, "'005Ehit' is not a shot"),
             ("(E5)\nF6=miss", 1, "'(E5)' is not a shot"),
         ] {
             let (number, message) = read(text).unwrap_err();
