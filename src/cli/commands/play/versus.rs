@@ -2,11 +2,11 @@
 
 use super::turn::INVITATION;
 use super::{First, Table, placing};
-use crate::board::{Board, Layout, Observation, Rules, Shot, Symmetry};
+use crate::board::{Board, Layout, Shot, Symmetry};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
 use crate::rng::{Purpose, Rng};
-use crate::strategy::{Contestant, Strategy, Turned};
+use crate::strategy::{Strategy, StrategyError, Turned};
 use crate::text::{counted, printable};
 
 struct Opponent {
@@ -18,6 +18,12 @@ struct Opponent {
 }
 
 impl Opponent {
+    fn refusal_to_open(&mut self) -> Option<StrategyError> {
+        self.strategy.start();
+        let opening = self.strategy.shoot(self.target.observation(), &mut self.rng.clone());
+        opening.err().filter(|error| error.failure().is_none())
+    }
+
     fn take_turn(&mut self) -> Outcome<Shot> {
         let cell = self.strategy.shoot(self.target.observation(), &mut self.rng);
         let shot = cell.and_then(|cell| Ok(self.target.fire(cell)?));
@@ -34,7 +40,6 @@ pub(super) fn play(
     let (rules, seed, game) = (table.lineup.rules, table.seed, table.game);
     let stream = |purpose| Rng::stream(seed, game, purpose);
     let contestant = table.lineup.one(strategy).map_err(Exit::usage)?;
-    check_can_open(&contestant, rules)?;
     let checked = fleet.iter().try_for_each(|fleet| rules.check_layout(fleet.ships()));
     checked.map_err(|why| Exit::usage(format!("--my-fleet: {why}")))?;
 
@@ -51,6 +56,12 @@ pub(super) fn play(
         rng: stream(Purpose::Strategy),
         target: Board::new(rules),
     };
+    // Asked before the player places a fleet. Bots are not started for it.
+    if contestant.entry.deterministic
+        && let Some(refusal) = opponent.refusal_to_open()
+    {
+        return Err(Exit::usage(contestant.cannot_play(&refusal)));
+    }
 
     table.console.say(format!("You against {}.\nRules: {rules}.", opponent.name))?;
     let ships = match fleet {
@@ -68,19 +79,6 @@ pub(super) fn play(
         (Layout::new(ships).to_string(), if player_starts { "me" } else { "computer" });
     table.offer_rematch(&["--versus", strategy, "--first", first, "--my-fleet", &fleet])?;
     table.console.say(last_words)
-}
-
-/// Finds a refusal of the rules before the player has placed a fleet. Bots are not started for it.
-fn check_can_open(contestant: &Contestant, rules: &Rules) -> Outcome {
-    if !contestant.entry.deterministic {
-        return Ok(());
-    }
-    let mut player = contestant.player().map_err(Exit::usage)?;
-    player.start();
-    match player.shoot(&Observation::new(rules), &mut Rng::new(0)) {
-        Err(error) if error.failure().is_none() => Err(Exit::usage(contestant.cannot_play(&error))),
-        _ => Ok(()),
-    }
 }
 
 /// Plays to the end, and returns the sentence that tells it.
