@@ -1,7 +1,7 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
 use crate::board::MAX_SIDE;
-use crate::inference::{Chart, Reader};
+use crate::inference::{Bits, Chart, Reader};
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
@@ -92,8 +92,8 @@ fn hunt(roomy: &Rows, lattices: &[Rows], height: usize, rng: &mut Rng) -> Option
     for row in 0..height {
         let columns = roomy[row] & lattice[row];
         if skip < columns.count_ones() {
-            let rest = (0..skip).fold(columns, |rest, _| rest & (rest - 1));
-            return Some(Cell::at(row, rest.trailing_zeros() as usize));
+            let column = Bits([columns.into()]).iter().nth(skip as usize)?;
+            return Some(Cell::at(row, column));
         }
         skip -= columns.count_ones();
     }

@@ -122,18 +122,6 @@ impl Observation {
         (known + 1 == self.fired).then_some(self.shots[known % SLOTS])
     }
 
-    /// Passes on each shot after the first `known`. In a game that is one shot.
-    #[inline(always)]
-    pub(crate) fn read_from(&self, known: usize, mut read: impl FnMut(Shot)) {
-        if let Some(shot) = self.only_shot_after(known) {
-            return read(shot);
-        }
-        std::hint::cold_path();
-        for &shot in self.shots().get(known..).unwrap_or_default() {
-            read(shot);
-        }
-    }
-
     /// Takes back the last shot.
     pub(crate) fn pop(&mut self) -> Option<Shot> {
         let shot = *self.shots().last()?;

@@ -41,6 +41,7 @@ impl Square {
 
     /// Whether it shows a ship.
     pub fn is_mark(self) -> bool {
+        // No branch, since marks fall unpredictably.
         b"\0.-~0W".iter().fold(true, |is_mark, &water| is_mark & (self.0 != water))
     }
 

@@ -44,11 +44,14 @@ impl Reader {
     ) -> Result<Cell, StrategyError> {
         let only_shot = seen.only_shot_after(self.shots_read);
         let missed = only_shot.filter(|shot| self.is_picked_on && !shot.is_hit()).map(Shot::cell);
-        seen.read_from(
-            self.shots_read,
-            #[inline(always)]
-            |shot| self.read(shot, seen),
-        );
+        if let Some(shot) = only_shot {
+            self.read(shot, seen);
+        } else {
+            std::hint::cold_path();
+            while let Some(&shot) = seen.shots().get(self.shots_read) {
+                self.read(shot, seen);
+            }
+        }
         let picked = pick(&self.chart, missed);
         self.is_picked_on = picked.is_some();
         match picked {

@@ -81,9 +81,8 @@ impl Graph {
     /// The node, subfleet and slot that an edge leads to, if this subfleet can take it.
     #[inline(always)]
     pub fn follow(&self, edge: &Edge, subfleet: usize) -> Option<(&Node, usize, usize)> {
-        let choice = &self.choices[usize::from(edge.choice)];
-        let rest = choice.open_to.contains(subfleet).then(|| subfleet - choice.digit)?;
-        let node = &self.nodes[edge.to as usize];
+        let is_open = self.choices[usize::from(edge.choice)].open_to.contains(subfleet);
+        let (node, rest) = is_open.then(|| self.take(edge, subfleet))?;
         Some((node, rest, node.slot(rest)?))
     }
 
