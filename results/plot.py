@@ -30,7 +30,7 @@ try:
     import matplotlib
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
+    from matplotlib.ticker import FuncFormatter, MaxNLocator
 except ImportError:
     fail("matplotlib is missing; run 'pip install matplotlib', or run this script with 'uv run'")
 
@@ -121,6 +121,13 @@ def label_apart(series: list[Series]) -> None:
         each.label += f" #{seen[each.label]}" if seen[each.label] > 1 else ""
 
 
+def legend(parent: Figure | Axes, handles: list[Any], labels: list[str], **options: Any) -> None:
+    """Sets the labels afterwards, since matplotlib drops those that begin with an underscore."""
+    drawn = parent.legend(handles, ["-"] * len(labels), **options)
+    for text, label in zip(drawn.get_texts(), labels, strict=True):
+        text.set_text(label)
+
+
 def distribution(series: list[Series]) -> Figure:
     figure = Figure(figsize=(11, 4.4 + 0.22 * (len(series) // 3)), layout="constrained")
     exact, cumulative = figure.subplots(1, 2, sharex=True)
@@ -142,7 +149,7 @@ def distribution(series: list[Series]) -> Figure:
         axes.set(xlabel="Shots", xlim=(least - 1, most + 1))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     labels = [f"{each.label}: mean {each.result['mean']:.2f}" for each in series]
-    figure.legend(lines, labels, loc="outside lower center", ncols=3, frameon=False)
+    legend(figure, lines, labels, loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
@@ -188,15 +195,16 @@ def sweep(series: list[Series], parameter: str | None) -> Figure:
             )
         else:
             curves[curve_name(each, name)].append((float(value) if is_numeric else value, each))
-    for label, points in curves.items():
+    marks = []
+    for points in curves.values():
         points.sort(key=lambda point: point[0] if is_numeric else 0)
         heights = [each.result["mean"] for _, each in points]
         margins = [each.margin for _, each in points]
-        axes.errorbar([x for x, _ in points], heights, margins, fmt="o-", capsize=3, label=label)
+        marks.append(axes.errorbar([x for x, _ in points], heights, margins, fmt="o-", capsize=3))
     if is_numeric and all(float(value).is_integer() for value in values[name]):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=name, ylabel="Mean shots to win, with 95% intervals")
-    axes.legend()
+    legend(axes, marks, list(curves))
     return figure
 
 
@@ -248,14 +256,19 @@ def cost(series: list[Series]) -> Figure:
     if any(len(each.document["results"]) > 1 for each in series):
         fail("a document has one timing for all its strategies; give one simulate result for each")
     figure, axes = single_axes(5)
+    marks = []
     for each in series:
         timing = each.document["timing"]
         milliseconds = 1000 * timing["seconds"] * timing["threads"] / each.result["games"]
-        marks = axes.errorbar(milliseconds, each.result["mean"], each.margin, fmt="o", capsize=3)
-        marks.set_label(f"{each.result['name']}: {each.result['mean']:.2f}")
+        mean = each.result["mean"]
+        marks.append(axes.errorbar(milliseconds, mean, each.margin, fmt="o", capsize=3))
     axes.set(xscale="log", xlabel="Thread time for a game (ms)", ylabel="Mean shots to win")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.legend()
+    # Within one power of ten, the minor ticks are the only ones.
+    low, high = axes.get_xlim()
+    minor = FuncFormatter(lambda value, _: f"{value:g}" if high < 10 * low else "")
+    axes.xaxis.set_minor_formatter(minor)
+    legend(axes, marks, [f"{each.result['name']}: {each.result['mean']:.2f}" for each in series])
     return figure
 
 

@@ -1,9 +1,11 @@
 """The plotting script, the example bots, and the files that other tools read."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
+from conftest import ROOT
 
 PLOT = "python3 results/plot.py"
 
@@ -28,11 +30,22 @@ def test_bad_input_names_the_fix(shell):
     assert "--details" in shell(heat, code=2).stderr
 
 
-def test_logs_load_in_pandas(shell, tmp_path):
-    for ending in ["csv", "jsonl"]:
-        result = shell(f"battleship compare 'a,\"b=hunt' density -n 40 -f json --log log.{ending}")
-        path = tmp_path / f"log.{ending}"
-        log = pd.read_csv(path) if ending == "csv" else pd.read_json(path, lines=True)
+def test_labels_and_ticks_are_drawn_as_written(shell, tmp_path):
+    runs = "battleship simulate -s _a=hunt -n 9; battleship simulate -s _b=hunt -n 9"
+    for kind in ["cost", "distribution"]:
+        shell(f"({runs}) | {PLOT} --kind {kind} --output figure.svg")
+        figure = (tmp_path / "figure.svg").read_text()
+        assert "_a: " in figure and "mathdefault" not in figure
+
+
+@pytest.mark.parametrize("labels", [['a,"b', "NA", "None"], ["1.1", "1.10"]])
+def test_the_manuals_calls_load_logs_in_pandas(labels, shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    calls = re.findall(r"^pandas\..*", (ROOT / "docs" / "experiments.md").read_text(), re.MULTILINE)
+    entrants = " ".join(f"'{label}=hunt'" for label in labels)
+    for ending, call in zip(["csv", "jsonl"], calls, strict=True):
+        result = shell(f"battleship compare {entrants} -n 40 -f json --log games.{ending}")
+        log = eval(call, {"pandas": pd})
         totals = {
             each["name"]: each["total_shots"] for each in json.loads(result.stdout)["results"]
         }
