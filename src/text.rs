@@ -52,11 +52,23 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{plural}")
 }
 
-/// The text as a spreadsheet cell that cannot be taken for a formula.
+/// The text as a spreadsheet cell that cannot be taken for a formula, even where semicolons or tabs
+/// begin a new cell.
 pub(crate) fn inert(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula { format!("'{text}") } else { text.into() }
+    let mut safe = String::from(if text.starts_with(['\t', '\r']) { "'" } else { "" });
+    for cell in text.split_inclusive([';', '\t', '\r', '\n']) {
+        let start = cell.trim_start_matches(|each: char| each.is_whitespace() || each == '"');
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            safe.push('\'');
+        }
+        safe.push_str(cell);
+    }
+    safe
+}
+
+/// Whether `stored` is `text`, as it is or as any release made it [`inert`].
+pub(crate) fn is_spelling_of(stored: &str, text: &str) -> bool {
+    stored == text || stored == inert(text) || stored.strip_prefix('\'') == Some(text)
 }
 
 pub(crate) fn hexadecimal(bytes: &[u8]) -> String {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Answer, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
-use crate::text::joined;
+use crate::text::{joined, quoted};
 
 /// What the shot that sinks a ship is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -211,7 +211,23 @@ impl Rules {
     }
 
     /// The reverse of [`settings`](Self::settings).
-    pub(crate) fn from_settings(text: &str) -> Option<Self> {
+    pub(crate) fn from_settings(text: &str) -> Result<Self, String> {
+        let rules = Self::from_known_settings(text).ok_or("its rules are unreadable")?;
+        for setting in text.split_whitespace() {
+            let key = setting.split('=').next().unwrap_or(setting);
+            if !["size", "fleet", "touch", "announce"].contains(&key) {
+                return Err(Self::unknown_key(key));
+            }
+        }
+        Ok(rules)
+    }
+
+    /// A rule from a later release changes the game, so it cannot be passed over.
+    pub(crate) fn unknown_key(key: &str) -> String {
+        format!("its rules have the key {}, which this release does not know; upgrade", quoted(key))
+    }
+
+    fn from_known_settings(text: &str) -> Option<Self> {
         let value = |key| text.split(' ').find_map(|setting| setting.strip_prefix(key));
         let (width, height) = value("size=")?.split_once('x')?;
         let fleet: Option<Vec<_>> = value("fleet=")?.split(',').map(|n| n.parse().ok()).collect();

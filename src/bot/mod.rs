@@ -9,6 +9,7 @@ mod os;
 mod process;
 mod registry;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[cfg(test)]
@@ -45,6 +46,27 @@ pub(crate) fn entry(spec: &Spec<'_>, timeouts: Timeouts) -> Option<Result<Entry,
         _ => return None,
     };
     Some(command(spec).map(|command| entry(command, timeouts).revision(0)))
+}
+
+/// The files that a bot's command may read: its program, and each word or `key=word` that is one.
+pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
+    let spec = Spec::parse(strategy).ok().filter(is_bot);
+    let Some(Ok(words)) = spec.as_ref().map(command) else { return Vec::new() };
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut files: Vec<PathBuf> =
+        std::env::split_paths(&search_path).map(|folder| folder.join(&words[0])).collect();
+    for word in &words {
+        files.push(word.into());
+        // A word may be a shell's own command, or a module's name.
+        files.extend(word.split([' ', '=', ';', '<', '\'', '"']).map(PathBuf::from));
+        files.push(format!("{word}.py").into());
+    }
+    files.retain(|file| file.is_file());
+    files
+}
+
+pub(crate) fn is_bot(spec: &Spec<'_>) -> bool {
+    ["exec", "hackerrank"].contains(&spec.name)
 }
 
 /// Splits the command as a shell would. No shell runs it.

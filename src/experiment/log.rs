@@ -5,9 +5,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::Plan;
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::report::Report;
 use crate::strategy::{Contestant, Failure};
-use crate::text::inert;
+use crate::text::{inert, is_spelling_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -20,6 +22,7 @@ pub(crate) enum LogFormat {
 pub(crate) struct Row {
     pub game: u64,
     pub strategy: String,
+    pub shots: Option<f64>,
     pub layout: String,
     pub moves: String,
     pub failure: Option<String>,
@@ -29,7 +32,7 @@ pub(crate) struct Row {
 impl Row {
     /// The board after the logged moves are fired at the logged fleet, with every answer checked.
     pub fn board(&self) -> Result<Board, String> {
-        let rules = Rules::from_settings(&self.rules).ok_or("its rules are unreadable")?;
+        let rules = Rules::from_settings(&self.rules)?;
         let layout = self.layout.parse::<Layout>().map_err(|error| error.to_string())?;
         rules.check_layout(layout.ships())?;
         let mut board = Board::new(&rules);
@@ -88,6 +91,34 @@ impl LogFormat {
                 Box::new(rows.map(|row| row.map_err(|error| error.to_string())))
             }
         }
+    }
+
+    /// Whether the file begins as a log does.
+    pub fn begins(self, file: impl Read) -> bool {
+        let mut head = Vec::new();
+        let _ = file.take(1 << 18).read_to_end(&mut head);
+        head == self.header().as_bytes()
+            || self.rows(&head[..]).next().is_some_and(|row| row.is_ok())
+    }
+
+    /// Whether the log holds just the games of this result, on their fleets and with their scores.
+    pub fn holds(self, log: impl Read, plan: &Plan, report: &Report) -> bool {
+        let mut rows = self.rows(log);
+        let mut totals = vec![0.0; report.results.len()];
+        let rules = plan.rules.settings();
+        for game in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+            let layout = plan.fleets.layout(plan.seed, game).to_string();
+            for (result, total) in report.results.iter().zip(&mut totals) {
+                let Some(Ok(row)) = rows.next() else { return false };
+                let is_ours = row.game == game && row.rules == rules && row.layout == layout;
+                if !is_ours || !is_spelling_of(&row.strategy, result.name()) {
+                    return false;
+                }
+                *total += row.shots.unwrap_or(0.0);
+            }
+        }
+        let expected = report.results.iter().map(|result| result.total_shots as f64);
+        rows.next().is_none() && expected.eq(totals)
     }
 
     fn quote(self, text: &str) -> String {

@@ -17,31 +17,43 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 /// Reads a file, or standard input for `-`, of at most this many megabytes.
 pub(crate) fn read_text(path: &Path, megabytes: u64) -> Result<String, String> {
-    let (name, limit) = (name_of(path), megabytes << 20);
-    let too_large = || {
-        format!(
-            "{name} is over the limit of {megabytes} MB; check that it is the right file, or split it"
-        )
-    };
-    let unreadable = |error: io::Error| format!("cannot read {name}: {error}; check the path");
-    let mut bytes = Vec::new();
+    let name = name_of(path);
     if path == Path::new("-") {
-        io::stdin().take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    } else {
-        let file = File::open(path).map_err(unreadable)?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
-            return Err(too_large());
-        }
-        file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        return read_text_from(io::stdin(), &name, megabytes);
     }
+    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
+    if file.metadata().is_ok_and(|metadata| metadata.len() > megabytes << 20) {
+        return Err(too_large(&name, megabytes));
+    }
+    read_text_from(file, &name, megabytes)
+}
+
+pub(crate) fn read_text_from(
+    source: impl Read,
+    name: &str,
+    megabytes: u64,
+) -> Result<String, String> {
+    let limit = megabytes << 20;
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
     if bytes.len() as u64 > limit {
-        return Err(too_large());
+        return Err(too_large(name, megabytes));
     }
     let text = decode(bytes);
-    match text.contains('\0') {
-        true => Err(format!("{name} is not a text file; save it as CSV or plain text")),
-        false => Ok(text),
+    if text.contains('\0') {
+        return Err(format!("{name} is not a text file; save it as CSV or plain text"));
     }
+    Ok(text)
+}
+
+fn unreadable(name: &str, error: &io::Error) -> String {
+    format!("cannot read {name}: {error}; check the path")
+}
+
+fn too_large(name: &str, megabytes: u64) -> String {
+    format!(
+        "{name} is over the limit of {megabytes} MB; check that it is the right file, or split it"
+    )
 }
 
 /// UTF-8 or UTF-16, with no byte-order mark and with `\n` for every kind of line ending.

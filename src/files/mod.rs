@@ -2,8 +2,10 @@
 
 mod boards;
 mod decode;
+mod held;
 mod position;
 
 pub(crate) use boards::read_boards;
-pub(crate) use decode::{name_of, read_text};
+pub(crate) use decode::{name_of, read_text, read_text_from};
+pub(crate) use held::{HeldFile, is_same_file, with_suffix};
 pub(crate) use position::{add_shot, read_position, read_shots};

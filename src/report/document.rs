@@ -1,5 +1,6 @@
 //! The top level of the result document.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -55,6 +56,10 @@ pub(crate) struct RulesRecord {
     pub fleet: Vec<usize>,
     pub touch: bool,
     pub announce: String,
+    /// Keys from a later release, kept only to be refused.
+    #[serde(flatten, skip_serializing)]
+    #[schemars(skip)]
+    pub unknown: BTreeMap<String, serde_json::Value>,
 }
 
 /// What was asked for and what was played: all that merging and resuming need.
@@ -123,6 +128,7 @@ impl From<&Rules> for RulesRecord {
             fleet: rules.fleet().to_vec(),
             touch: rules.touch(),
             announce: rules.announce().to_string(),
+            unknown: BTreeMap::new(),
         }
     }
 }

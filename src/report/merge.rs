@@ -16,6 +16,14 @@ impl Report {
         differing.map(|((name, ours), (_, theirs))| format!("{name}: {ours} and {theirs}"))
     }
 
+    /// Whether this holds every game of `other`.
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        let is_held = |&[first, end]: &[u64; 2]| {
+            self.run.played.iter().any(|held| held[0] <= first && end <= held[1])
+        };
+        self.difference(other).is_none() && other.run.played.iter().all(is_held)
+    }
+
     fn settings(&self) -> [(&'static str, String); 11] {
         fn optional(value: Option<impl Display>) -> String {
             value.map_or("none".into(), |value| value.to_string())

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Comparison, MAX_GAMES, Report, Run, SCHEMA, Stop, StrategyResult};
+use crate::board::Rules;
 use crate::stats::{Distribution, pairs};
 use crate::text::quoted;
 
@@ -31,6 +32,9 @@ impl Report {
         let documents = serde_json::Deserializer::from_str(text).into_iter();
         let reports: Vec<Self> = documents.collect::<Result<_, _>>().map_err(unreadable)?;
         for report in &reports {
+            if let Some(key) = report.rules.unknown.keys().next() {
+                return Err(Rules::unknown_key(key));
+            }
             report.check().map_err(|problem| format!("it is damaged: {problem}; rerun it"))?;
         }
         if reports.is_empty() { Err("it is empty; rerun it".into()) } else { Ok(reports) }

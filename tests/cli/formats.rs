@@ -21,6 +21,17 @@ fn labels_stay_text_in_every_format() {
 }
 
 #[test]
+fn no_part_of_a_label_can_become_a_formula() {
+    let lab = Lab::new();
+    let table = lab.run("compare 'x;@SUM(1)=hunt' '＝1=hunt' -n 2 -f csv --log log.csv").ok();
+    for text in [table, lab.read("log.csv")] {
+        assert_has(&text, "x;'@SUM(1),");
+        assert_has(&text, "'＝1,");
+    }
+    lab.run("replay --log log.csv -s 'x;@SUM(1)'").ok();
+}
+
+#[test]
 fn the_schema_is_current_and_fits_real_output() {
     let text = run("schema").ok();
     assert_eq!(
@@ -28,6 +39,7 @@ fn the_schema_is_current_and_fits_real_output() {
         data("../../docs/result.schema.json"),
         "run: battleship schema > docs/result.schema.json"
     );
+    assert!(!text.contains("\"format\":"), "strict validators refuse formats such as uint32");
     let validator = jsonschema::validator_for(&serde_json::from_str(&text).unwrap()).unwrap();
     for line in [
         "compare hunt density -n 20 --details -f json",

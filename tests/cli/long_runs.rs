@@ -30,11 +30,11 @@ pub fn wait_for(what: &str, mut is_ready: impl FnMut() -> bool) {
     assert!(became_ready, "gave up waiting for {what}");
 }
 
-fn stored(lab: &Lab, name: &str) -> Value {
+pub fn stored(lab: &Lab, name: &str) -> Value {
     serde_json::from_str(&lab.read(name)).unwrap()
 }
 
-fn size(lab: &Lab, name: &str) -> u64 {
+pub fn size(lab: &Lab, name: &str) -> u64 {
     lab.path(name).metadata().map_or(0, |metadata| metadata.len())
 }
 

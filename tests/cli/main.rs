@@ -12,5 +12,7 @@ mod long_runs;
 mod lookahead;
 mod play;
 mod program;
+#[cfg(unix)]
+mod safety;
 mod simulate;
 mod support;

@@ -37,6 +37,17 @@ impl Lab {
         Run::of(self.command(line), input)
     }
 
+    /// Runs a script with the program on the path.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let program = std::path::Path::new(env!("CARGO_BIN_EXE_battleship"));
+        let path =
+            format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
+        command.args(["-c", script]).current_dir(self.0.path()).env("PATH", path);
+        Run::of(command, "")
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -42,3 +42,9 @@ def test_the_readme_quotes_the_reference_results():
         for level, mean in zip(["sunk", "length"], means, strict=True):
             stored = json.loads((ROOT / "results" / "data" / f"{name}-{level}.json").read_text())
             assert f"{stored['results'][0]['mean']:.2f}" == mean, name
+
+
+def test_the_parallel_recipe_refuses_the_shards_of_another_experiment(shell):
+    [recipe] = [b for b in blocks(ROOT / "docs" / "long-runs.md", "sh") if "parallel" in b]
+    shell(recipe)
+    assert "differ in strategies" in shell(recipe.replace("hunt", "random"), code=8).stderr

@@ -37,7 +37,6 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Outcome {
-        let output = self.output.as_deref().map(OutputFile::open).transpose()?;
         let mut parts: Vec<(String, Report)> = Vec::new();
         for path in &self.files {
             parts.extend(read_reports(path)?.into_iter().map(|report| (name_of(path), report)));
@@ -46,7 +45,9 @@ impl Merge {
         if !merged.complete {
             warn("some games are missing, so the result is marked incomplete");
         }
-        output.map(|output| output.save_whole(&merged)).transpose()?;
+        if let Some(path) = &self.output {
+            OutputFile::open(path)?.save_whole(&merged)?;
+        }
         render::print_report(&merged, self.format)
     }
 }

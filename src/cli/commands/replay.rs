@@ -20,7 +20,7 @@ use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::rng::{Purpose, Rng};
 use crate::strategy::Catalog;
-use crate::text::{counted, inert, printable, quoted};
+use crate::text::{counted, is_spelling_of, printable, quoted};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
@@ -132,7 +132,7 @@ impl Replay {
             if self.game.is_some_and(|game| game != row.game) {
                 continue;
             }
-            if self.strategy.iter().all(|name| [name, &inert(name)].contains(&&row.strategy)) {
+            if self.strategy.iter().all(|name| is_spelling_of(&row.strategy, name)) {
                 let damaged = |why| format!("the row of game {} is damaged: {why}", row.game);
                 let board = row.board().map_err(damaged)?;
                 let Row { game: number, strategy, failure, .. } = row;

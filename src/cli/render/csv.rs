@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::io::{self, IsTerminal};
 
 use crate::report::{Report, StrategyResult};
-use crate::text::inert;
+use crate::text::{inert, printable};
 
 pub(super) fn results(report: &Report) -> String {
     let parameters: BTreeSet<&String> =
@@ -20,10 +21,17 @@ pub(super) fn results(report: &Report) -> String {
         }));
         let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         for record in (index == 0).then_some(names).into_iter().chain([values]) {
-            writer.write_record(record).expect("memory takes any text");
+            writer
+                .write_record(record.iter().map(|field| shown(field)))
+                .expect("memory takes any text");
         }
     }
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any text")).into_owned()
+}
+
+/// A terminal would obey a label's control characters, while a file must keep them.
+fn shown(field: &str) -> String {
+    if io::stdout().is_terminal() { printable(field) } else { field.into() }
 }
 
 fn figures(result: &StrategyResult, report: &Report) -> [(&'static str, String); 23] {

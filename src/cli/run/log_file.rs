@@ -1,15 +1,17 @@
 //! The `--log` file, kept in step with the checkpoints of `--output`.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::output::{IN_USE, back_up};
 use crate::cli::exit::{Exit, Outcome};
+use crate::experiment::Plan;
 use crate::experiment::log::LogFormat;
-use crate::files::name_of;
-use crate::report::LogMark;
+use crate::files::{HeldFile, name_of};
+use crate::report::{LogMark, Report};
 use crate::text::hexadecimal;
 
 const TAIL_BYTES: u64 = 4096;
@@ -18,36 +20,47 @@ pub(super) struct LogFile {
     name: String,
     format: LogFormat,
     file: File,
-    /// A pipe or a device can be written, but not cut back or read again.
-    is_regular: bool,
+    /// `None` for a pipe or a device, which can be written, but not cut back or read again.
+    held: Option<HeldFile>,
     /// The length of the part that belongs to the games counted.
     bytes: u64,
     is_begun: bool,
 }
 
 impl LogFile {
-    /// Opens the log without changing it, and checks that it is the one that `mark` was made in.
-    pub fn open(path: &Path, mark: Option<LogMark>) -> Outcome<Self> {
-        let (name, format) = (name_of(path), LogFormat::of(path).map_err(Exit::Usage)?);
-        let is_regular = path.metadata().ok().is_none_or(|metadata| metadata.is_file());
-        let bytes = mark.as_ref().map_or(0, |mark| mark.bytes);
-        let file = File::options()
-            .read(is_regular)
-            .write(true)
-            .create(bytes == 0)
-            .truncate(false)
-            .open(path);
-        let file = file.map_err(|error| {
-            Exit::usage(format!("cannot open the log {name}: {error}; check the path"))
-        })?;
-        let mut log = Self { name, format, file, is_regular, bytes, is_begun: false };
-        match mark.is_none_or(|mark| log.mark().is_ok_and(|found| found == mark)) {
-            true => Ok(log),
-            false => Err(Exit::usage(format!(
-                "{} is not the log of this run, or has been changed; restore it, or start afresh",
-                log.name
-            ))),
+    /// Locks the log without changing it, and checks that it is the one that `base` was made with.
+    /// `None` if that run is finished.
+    pub fn open(path: &Path, plan: &Plan, base: &Report) -> Outcome<Option<Self>> {
+        let name = name_of(path);
+        let format = LogFormat::of(path).map_err(Exit::Usage)?;
+        let unopened = |error: io::Error| match error.kind() {
+            ErrorKind::WouldBlock => Exit::usage(format!("cannot open the log {name}: {IN_USE}")),
+            _ => Exit::usage(format!("cannot open the log {name}: {error}; check the path")),
+        };
+        let stranger = || {
+            Exit::usage(format!(
+                "{name} is not the log of this run, or has been changed; restore it, or start afresh"
+            ))
+        };
+        if base.complete {
+            if path.is_file() && !format.holds(File::open(path).map_err(unopened)?, plan, base) {
+                return Err(stranger());
+            }
+            return Ok(None);
         }
+        let mut held = None;
+        let file = if path.exists() && !path.is_file() {
+            File::options().write(true).open(path)
+        } else {
+            held.insert(HeldFile::open(path).map_err(unopened)?).file().try_clone()
+        };
+        let file = file.map_err(unopened)?;
+        let bytes = base.run.log.as_ref().map_or(0, |mark| mark.bytes);
+        let mut log = Self { name: name.clone(), format, file, held, bytes, is_begun: false };
+        if base.run.log.is_some() && log.mark().ok() != base.run.log {
+            return Err(stranger());
+        }
+        Ok(Some(log))
     }
 
     /// Drops any rows beyond the games counted, and gives a new log its header.
@@ -56,11 +69,19 @@ impl LogFile {
         if std::mem::replace(&mut self.is_begun, true) {
             return Ok(());
         }
-        if self.is_regular {
-            let cut = self.file.set_len(self.bytes).and_then(|()| self.file.seek(SeekFrom::End(0)));
-            cut.map_err(|error| self.failure(&error))?;
-        }
+        self.cut_back().map_err(|error| self.failure(&error))?;
         if self.bytes == 0 { self.append(self.format.header().as_bytes()) } else { Ok(()) }
+    }
+
+    fn cut_back(&mut self) -> io::Result<()> {
+        let Some(held) = &mut self.held else { return Ok(()) };
+        if !held.is_empty() && !self.format.begins(held.rewound()?) {
+            back_up(held)?;
+        }
+        held.keep();
+        self.file.set_len(self.bytes)?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
     }
 
     pub fn append(&mut self, rows: &[u8]) -> Outcome {
@@ -79,13 +100,13 @@ impl LogFile {
 
     /// Puts the rows safely on disk, so that a checkpoint may count them.
     pub fn sync(&mut self) -> Outcome<LogMark> {
-        let synced = if self.is_regular { self.file.sync_data() } else { Ok(()) };
+        let synced = if self.held.is_some() { self.file.sync_data() } else { Ok(()) };
         synced.and_then(|()| self.mark()).map_err(|error| self.failure(&error))
     }
 
     fn mark(&mut self) -> io::Result<LogMark> {
         let mut tail = Vec::new();
-        if self.is_regular {
+        if self.held.is_some() {
             tail.resize(self.bytes.min(TAIL_BYTES) as usize, 0);
             self.file.seek(SeekFrom::Start(self.bytes - tail.len() as u64))?;
             self.file.read_exact(&mut tail)?;

@@ -14,10 +14,12 @@ pub(super) use self::output::{OutputFile, read_reports};
 use self::watch::Watcher;
 use super::args::{self, BotArgs, FleetArgs, ReportFormat, RulesArgs, Seed, numbers};
 use super::exit::{Exit, Outcome};
+use crate::bot;
 use crate::experiment::log::LogFormat;
 use crate::experiment::{Experiment, GameError, Goal, ParameterList, Plan, Running, thread_count};
+use crate::files::{is_same_file, name_of};
 use crate::report::Report;
-use crate::strategy::Catalog;
+use crate::strategy::{Catalog, Contestant};
 use crate::text::quoted;
 
 #[derive(Args)]
@@ -83,22 +85,21 @@ impl RunArgs {
         catalog: &Catalog,
     ) -> Outcome {
         let threads = thread_count(self.threads).map_err(Exit::Usage)?;
-        self.check_files_differ()?;
+        self.check_files_differ(&[])?;
         let output = self.output.as_deref().map(OutputFile::open).transpose()?;
         let earlier =
             output.as_ref().map(|output| output.earlier_run(self.resume)).transpose()?.flatten();
         let plan = Arc::new(self.plan(strategies, earlier.as_ref(), catalog)?);
+        self.check_files_differ(&plan.contestants)?;
         if plan.contestants.len() < least {
             return Err(Exit::usage("compare needs two or more strategies; use simulate for one"));
         }
         let blank = plan.blank_report(self.goal(&plan)?);
         let base = earlier.map_or(Ok(blank.clone()), |earlier| self.resumable(earlier, &blank))?;
-        let log = self
-            .log
-            .as_deref()
-            .filter(|_| !base.complete)
-            .map(|path| LogFile::open(path, base.run.log.clone()));
-        let log = log.transpose()?;
+        let log = match &self.log {
+            Some(path) => LogFile::open(path, &plan, &base)?,
+            None => None,
+        };
         let running = Running::start(Arc::clone(&plan), base, threads).map_err(Exit::Failed)?;
         Watcher { args: self, plan: &plan, output, log, forgiven: Vec::new() }
             .see_through(running, format)
@@ -164,13 +165,30 @@ impl RunArgs {
         )))
     }
 
-    fn check_files_differ(&self) -> Outcome {
-        let named = [&self.fleets.boards, &self.output, &self.log].into_iter().flatten();
-        let paths: Vec<_> = named.map(|path| output::resolved(path)).collect();
-        match (1..paths.len()).any(|later| paths[..later].contains(&paths[later])) {
-            true => Err(Exit::usage("--boards, --output and --log must name different files")),
-            false => Ok(()),
+    fn check_files_differ(&self, contestants: &[Contestant]) -> Outcome {
+        let named: Vec<&PathBuf> =
+            [&self.fleets.boards, &self.output, &self.log].into_iter().flatten().collect();
+        for (index, path) in named.iter().enumerate() {
+            if named[..index].iter().any(|earlier| is_same_file(earlier, path)) {
+                return Err(Exit::usage("--boards, --output and --log must name different files"));
+            }
         }
+        for (flag, path) in [("--output", &self.output), ("--log", &self.log)] {
+            let Some(path) = path else { continue };
+            for contestant in contestants {
+                if bot::files_named(&contestant.strategy)
+                    .iter()
+                    .any(|file| is_same_file(file, path))
+                {
+                    return Err(Exit::usage(format!(
+                        "{flag} {} is part of the command of {}; name another file",
+                        name_of(path),
+                        quoted(&contestant.name)
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn how_to_replay(&self, error: &GameError, plan: &Plan) -> String {

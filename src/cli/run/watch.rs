@@ -107,7 +107,7 @@ impl Watcher<'_> {
     }
 
     fn save(&mut self, mut report: Report) -> Outcome {
-        let Some(output) = &self.output else { return Ok(()) };
+        let Some(output) = &mut self.output else { return Ok(()) };
         let mark = self.log.as_mut().map(LogFile::sync).transpose()?;
         report.run.log = mark.filter(|_| !report.complete);
         output.save(&report)

@@ -32,8 +32,7 @@ pub(super) fn read(
 
 fn add(row: &Row, previous: Option<&Row>, boards: &mut Boards<'_>) -> Result<(), String> {
     if previous.is_none_or(|previous| previous.rules != row.rules) {
-        boards
-            .check_stated(&Rules::from_settings(&row.rules).ok_or("its rules are unreadable")?)?;
+        boards.check_stated(&Rules::from_settings(&row.rules)?)?;
     }
     // A game has a row for each strategy. Counted twice, it would narrow the intervals.
     if previous.is_some_and(|previous| (previous.game, &previous.layout) == (row.game, &row.layout))

@@ -1,0 +1,168 @@
+//! A file that one run holds against all others while it writes there.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// The lock is the system's own, on the file itself, so it ends with the process however that ends.
+pub(crate) struct HeldFile {
+    path: PathBuf,
+    file: File,
+    /// It was made only to be locked, and goes again unless it is written.
+    is_placeholder: bool,
+}
+
+impl HeldFile {
+    /// Locks a regular file, which is made if it is missing. What it holds is not changed.
+    ///
+    /// The error is of the kind `WouldBlock` if another run holds the file.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let path = resolved(path);
+        loop {
+            let is_placeholder = !path.exists();
+            let file =
+                File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+            lock(&file)?;
+            // The last holder may have replaced the file between our opening and locking it.
+            if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
+                return Ok(Self { path, file, is_placeholder });
+            }
+        }
+    }
+
+    /// With its links followed.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.file.metadata().is_ok_and(|metadata| metadata.len() == 0)
+    }
+
+    /// The file, to be read from its start.
+    pub fn rewound(&self) -> io::Result<&File> {
+        (&self.file).rewind()?;
+        Ok(&self.file)
+    }
+
+    /// Replaces the contents atomically. The lock passes to the new file with no gap.
+    pub fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
+        let mut scratch = self.scratch()?;
+        scratch.write_all(contents)?;
+        scratch.as_file().sync_all()?;
+        lock(scratch.as_file())?;
+        self.file = scratch.persist(&self.path)?;
+        self.is_placeholder = false;
+        self.sync_folder();
+        Ok(())
+    }
+
+    /// Copies the file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
+    pub fn back_up(&self) -> io::Result<PathBuf> {
+        let mut scratch = self.scratch()?;
+        io::copy(&mut self.rewound()?, &mut scratch)?;
+        scratch.as_file().sync_all()?;
+        let mut backup = with_suffix(&self.path, ".bak");
+        for number in 2.. {
+            match scratch.persist_noclobber(&backup) {
+                Ok(_) => break,
+                Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
+                    scratch = taken.file
+                }
+                Err(failure) => return Err(failure.error),
+            }
+            backup = with_suffix(&self.path, &format!(".bak{number}"));
+        }
+        self.sync_folder();
+        Ok(backup)
+    }
+
+    /// Lets the file stay even if it remains empty.
+    pub fn keep(&mut self) {
+        self.is_placeholder = false;
+    }
+
+    pub fn remove(self) {
+        let _ = fs::remove_file(&self.path);
+    }
+
+    /// A new file beside this one and with its permissions, under a name that nothing else has.
+    pub fn scratch(&self) -> io::Result<NamedTempFile> {
+        let scratch = NamedTempFile::with_prefix_in(".battleship-", self.folder())?;
+        scratch.as_file().set_permissions(self.file.metadata()?.permissions())?;
+        Ok(scratch)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    /// Makes a rename outlast a power cut, on the systems that can sync a folder.
+    fn sync_folder(&self) {
+        if let Ok(folder) = File::open(self.folder()) {
+            let _ = folder.sync_all();
+        }
+    }
+}
+
+impl Drop for HeldFile {
+    fn drop(&mut self) {
+        if self.is_placeholder && self.is_empty() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Some network file systems have no locks, and runs must still work there.
+fn lock(file: &File) -> io::Result<()> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(ErrorKind::WouldBlock.into()),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
+}
+
+/// The path with its links followed, whether or not the file at their end exists yet.
+fn resolved(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path.pop();
+        path.push(target);
+    }
+    match (path.parent().map(Path::canonicalize), path.file_name()) {
+        (Some(Ok(folder)), Some(name)) => folder.join(name),
+        _ => path,
+    }
+}
+
+/// Whether two paths lead to one file, by any link. `-` is standard input.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    match (handle(one), handle(other)) {
+        (Some(one), Some(other)) => one == other,
+        _ => resolved(one) == resolved(other),
+    }
+}
+
+fn handle(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") {
+        return Handle::stdin().ok();
+    }
+    // Opening a named pipe would wait for its other end.
+    if path.is_file() { Handle::from_path(path).ok() } else { None }
+}
+
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

@@ -1,0 +1,31 @@
+"""What only shows on a terminal."""
+
+import os
+import pty
+import signal
+import subprocess
+import termios
+
+from conftest import ROOT
+
+PROGRAM = ROOT / "target" / "debug" / "battleship"
+
+
+def start(*arguments):
+    master, terminal = pty.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    process = subprocess.Popen([PROGRAM, *arguments], env={"TERM": "xterm"}, **streams)
+    return process, master, terminal
+
+
+def read_until(master, words):
+    shown = b""
+    while words not in shown:
+        shown += os.read(master, 4096)
+    return shown
+
+
+def test_csv_shows_escape_sequences_as_text():
+    process, master, _ = start("simulate", "-s", "\x1b[31mred=hunt", "-n", "1", "-f", "csv")
+    assert b"\x1b[31mred" not in read_until(master, b",true")
+    assert process.wait() == 0
