@@ -16,6 +16,13 @@ type Key = (Vec<Cell>, Vec<Shot>);
 #[derive(Default)]
 pub struct Memo(FxHashMap<Key, usize>);
 
+enum Move {
+    /// The misses to come.
+    Known(usize),
+    /// With the key under which to remember what it comes to.
+    Shoot(Cell, Option<Key>),
+}
+
 pub struct Playout<'a> {
     pub seen: Observation,
     /// Chooses the later shots. Without one, they go to the likeliest cell.
@@ -47,21 +54,33 @@ impl Playout<'_> {
         if layouts.len() == 1 {
             return 0;
         }
+        let (cell, key) = match self.next_move(layouts) {
+            Move::Known(misses) => return misses,
+            Move::Shoot(cell, key) => (cell, key),
+        };
+        let misses = self.misses_after(cell, layouts);
+        if let Some(key) = key {
+            self.memo.0.insert(key, misses);
+        }
+        misses
+    }
+
+    /// Never inlined: the recursion goes as deep as the board has cells, so its frames must be small.
+    #[inline(never)]
+    fn next_move(&mut self, layouts: &[&[Ship]]) -> Move {
         let (cover, likeliest) = cover(&self.seen, layouts);
-        let Some(likeliest) = likeliest else { return 0 };
+        let Some(likeliest) = likeliest else { return Move::Known(0) };
         let is_obvious = layouts.len() <= OBVIOUS || cover[likeliest] as usize == layouts.len();
         let Some(policy) = self.policy.as_mut().filter(|_| !is_obvious) else {
-            return self.misses_after(likeliest, layouts);
+            return Move::Shoot(likeliest, None);
         };
         let key = key(&self.seen);
         if let Some(&misses) = self.memo.0.get(&key) {
-            return misses;
+            return Move::Known(misses);
         }
         let ranking = policy.ranking(&self.seen).map(|ranking| ranking.cells).unwrap_or_default();
         let cell = ranking.into_iter().find(|&cell| cover[cell] > 0).unwrap_or(likeliest);
-        let misses = self.misses_after(cell, layouts);
-        self.memo.0.insert(key, misses);
-        misses
+        Move::Shoot(cell, Some(key))
     }
 
     fn answer(&self, cell: Cell, layout: &[Ship]) -> Answer {

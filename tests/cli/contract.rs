@@ -76,6 +76,13 @@ fn the_solvers_keep_the_contract_on_full_boards() {
 }
 
 #[test]
+fn the_solvers_keep_the_contract_on_nearly_empty_boards() {
+    for rules in ["--size 16 --fleet 1", "--size 20 --fleet 3,2,1", "--size 26 --fleet 1"] {
+        check(&["exact".into(), "lookahead".into()], rules, 1);
+    }
+}
+
+#[test]
 fn odd_rules_are_played_to_the_end() {
     let many = format!("--size 26 --fleet {}", ["5,4,3,2,1,1,6,9"; 4].join(","));
     for rules in [
