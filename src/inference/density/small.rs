@@ -1,5 +1,7 @@
 //! Placement counts by table look-up and vectors, for boards up to 10x10.
 
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use wide::u8x16;
 
 use super::afloat::Afloat;
@@ -29,8 +31,7 @@ static RULED_OUT: [[u8; 16]; LINES] = {
 
 pub(super) struct Small<K> {
     kernels: K,
-    /// One for each set of ships afloat, built when first needed.
-    tables: Vec<Option<Box<Table>>>,
+    tables: Arc<Tables>,
     /// A cost for each of `cells`.
     costs: Bytes,
     /// In the order that breaks ties.
@@ -58,7 +59,7 @@ impl<K: Kernels> Small<K> {
         };
         Some(Self {
             kernels: K::detect()?,
-            tables: (0..1 << ships).map(|_| None).collect(),
+            tables: tables_for(rules.fleet()),
             costs: Bytes::from_fn(|_| NO_PLACEMENTS),
             cells: std::array::from_fn(|index| cells[index % cells.len()]),
             along_row: along(Cell::row, Cell::column),
@@ -68,13 +69,13 @@ impl<K: Kernels> Small<K> {
 
     #[inline(always)]
     pub fn target(&mut self, chart: &Chart) -> Option<Cell> {
-        let table = Table::of(&mut self.tables, chart.afloat());
+        let table = Table::of(&self.tables, chart.afloat());
         best_lead(chart, |line, place| table.line(line).as_array()[place % 16].into())
     }
 
     #[inline(always)]
     pub fn hunt(&mut self, chart: &Chart, missed: Option<Cell>) -> Option<Cell> {
-        let (kernels, table) = (self.kernels, Table::of(&mut self.tables, chart.afloat()));
+        let (kernels, table) = (self.kernels, Table::of(&self.tables, chart.afloat()));
         let mut costs = self.costs;
         if let Some(cell) = missed {
             let (row, column) = (cell.row(), cell.column());
@@ -99,13 +100,25 @@ impl<K: Kernels> Small<K> {
     }
 }
 
+/// One for each set of ships afloat, built when first needed.
+type Tables = [OnceLock<Box<Table>>];
+
+/// All the strategies and threads that are playing one fleet share its tables.
+fn tables_for(fleet: &[usize]) -> Arc<Tables> {
+    static LATEST: Mutex<Option<(Vec<usize>, Arc<Tables>)>> = Mutex::new(None);
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    latest.take_if(|(lengths, _)| lengths != fleet);
+    let blank = || (fleet.to_vec(), (0..1 << fleet.len()).map(|_| OnceLock::new()).collect());
+    Arc::clone(&latest.get_or_insert_with(blank).1)
+}
+
 /// The counts along a line, by the line's free cells.
 struct Table([u8x16; LINES]);
 
 impl Table {
     #[inline(always)]
-    fn of<'a>(tables: &'a mut [Option<Box<Self>>], afloat: &Afloat) -> &'a Self {
-        tables[afloat.key()].get_or_insert_with(|| Self::new(afloat))
+    fn of<'a>(tables: &'a Tables, afloat: &Afloat) -> &'a Self {
+        tables[afloat.key()].get_or_init(|| Self::new(afloat))
     }
 
     #[cold]
