@@ -7,7 +7,7 @@ use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 pub fn entry() -> Entry {
     let about = "Counts the placements of the ships afloat over each cell";
     Entry::new("density", about, |setup| {
-        Ok(SharedOpenings::small(PlacementCounter::new(setup.rules())))
+        Ok(SharedOpenings::small(PlacementCounter::new(setup.rules()), setup))
     })
     .deterministic()
 }

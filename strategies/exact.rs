@@ -6,7 +6,7 @@ use crate::{Cell, Entry, Observation, OddsError, Rng, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     Entry::new("exact", "Fires at the likeliest cell, by an exact count of layouts", |setup| {
-        Ok(SharedOpenings::large(Exact(Counter::new(setup.rules(), Counter::PER_SHOT))))
+        Ok(SharedOpenings::large(Exact(Counter::new(setup.rules(), Counter::PER_SHOT)), setup))
     })
     .deterministic()
     .costly_unless(Counter::is_quick)

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 use super::Timeouts;
+use super::deadline::Deadline;
 use super::fault::Fault;
-use super::process::{Deadline, Process};
+use super::process::Process;
 use crate::board::{Cell, NotationError, Observation, Shot};
 use crate::rng::Rng;
 use crate::strategy::{Entry, Failure, Strategy, StrategyError};
@@ -49,7 +50,8 @@ impl ExecBot {
         self.tell_answers(seen);
         self.outgoing += "shoot\n";
 
-        let (process, deadline) = (self.process.insert(process), Deadline::after(allowed));
+        let process = self.process.insert(process);
+        let deadline = &mut Deadline::after(allowed);
         process.send(self.outgoing.as_bytes(), deadline)?;
         self.outgoing.clear();
         let reply = self.reply.insert(process.read_line(deadline)?);
@@ -114,8 +116,8 @@ impl Strategy for ExecBot {
 impl Drop for ExecBot {
     fn drop(&mut self) {
         if let Some(process) = &mut self.process {
-            let _ =
-                process.send(self.outgoing.as_bytes(), Deadline::after(self.timeouts.each_move));
+            let _ = process
+                .send(self.outgoing.as_bytes(), &mut Deadline::after(self.timeouts.each_move));
             process.dismiss();
         }
     }

@@ -11,17 +11,23 @@ const LINES_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 200;
 
 pub(crate) struct Fault {
-    pub failure: Failure,
-    pub message: String,
+    /// `None` if the trouble is the machine's.
+    failure: Option<Failure>,
+    message: String,
 }
 
 impl Fault {
     pub fn new(failure: Failure, message: impl Into<String>) -> Self {
-        Self { failure, message: message.into() }
+        Self { failure: Some(failure), message: message.into() }
+    }
+
+    pub fn shortage(message: String) -> Self {
+        Self { failure: None, message }
     }
 
     /// Adds the last exchanges, and the end of the bot's standard error.
     pub fn explain(self, exchanges: &[String], errors: &str) -> StrategyError {
+        let Some(failure) = self.failure else { return StrategyError::shortage(self.message) };
         let mut message = self.message;
         let errors: Vec<_> = errors.trim_end().lines().map(String::from).collect();
         let sections = [
@@ -38,7 +44,7 @@ impl Fault {
                 );
             }
         }
-        StrategyError::failed(self.failure, message)
+        StrategyError::failed(failure, message)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::path::{self, Path};
 
 use super::Timeouts;
+use super::deadline::Deadline;
 use super::fault::Fault;
-use super::process::{Deadline, Process};
+use super::process::Process;
 use super::registry::Folder;
 use crate::board::picture::{self, Glyph};
 use crate::board::{Announce, Cell, Observation, Rules};
@@ -59,10 +60,7 @@ struct HackerRankBot {
 impl HackerRankBot {
     fn launch(&mut self) -> Result<Process, Fault> {
         let folder = self.folder.take().map_or_else(Folder::new, Ok).map_err(|error| {
-            Fault::new(
-                Failure::Crash,
-                format!("its working folder cannot be made: {error}; check TMPDIR"),
-            )
+            Fault::shortage(format!("its working folder cannot be made: {error}; check TMPDIR"))
         })?;
         Process::start(&self.command, Some(self.folder.insert(folder).path()))
     }
@@ -75,9 +73,9 @@ impl Strategy for HackerRankBot {
 
     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
         let is_warm = std::mem::replace(&mut self.is_warm, true);
-        let deadline =
-            Deadline::after(if is_warm { self.timeouts.each_move } else { self.timeouts.start });
+        let allowed = if is_warm { self.timeouts.each_move } else { self.timeouts.start };
         let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
+        let deadline = &mut Deadline::after(allowed);
         let board = board_text(seen);
         let mut exchanges: Vec<_> = board.lines().map(|line| format!("> {line}")).collect();
         let mut ask = || {

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::deadline::Deadline;
 use super::fault::Fault;
 use super::{os, registry};
 use crate::strategy::Failure;
@@ -15,32 +16,8 @@ use crate::text::quoted;
 
 const MAX_LINE_BYTES: usize = 1024;
 const ERROR_BYTES_KEPT: usize = 4096;
-/// How often a silent bot is checked for having exited, since a child may hold its pipes open.
-const PULSE: Duration = Duration::from_millis(50);
 /// How long a bot gets to exit, or to show what it had buffered, once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
-
-/// A time limit that is running.
-#[derive(Clone, Copy)]
-pub(super) struct Deadline {
-    started: Instant,
-    allowed: Duration,
-}
-
-impl Deadline {
-    pub fn after(allowed: Duration) -> Self {
-        Self { started: Instant::now(), allowed }
-    }
-
-    /// How long to wait next, or `None` once time is up.
-    fn pulse(self) -> Option<Duration> {
-        self.allowed.checked_sub(self.started.elapsed()).map(|left| left.min(PULSE))
-    }
-
-    fn missed(self, what: &str) -> Fault {
-        Fault::new(Failure::Timeout, format!("it timed out after {:?}: {what}", self.allowed))
-    }
-}
 
 pub(super) struct Process {
     child: Child,
@@ -51,12 +28,20 @@ pub(super) struct Process {
     errors: Arc<Mutex<VecDeque<u8>>>,
     drain: Option<JoinHandle<()>>,
     status: Option<io::Result<ExitStatus>>,
+    /// If so, it knows to flush.
+    has_answered: bool,
 }
 
 impl Process {
     pub fn start(words: &[String], folder: Option<&Path>) -> Result<Self, Fault> {
         Self::spawn(words, folder).map_err(|error| {
             let program = quoted(&words[0]);
+            if os::is_shortage(&error) {
+                return Fault::shortage(format!(
+                    "this machine has no room to start {program}: {error}; use fewer threads or \
+                     bots, or raise the limits that ulimit shows"
+                ));
+            }
             let fix = "check the command. A script needs its interpreter, as in 'python3 bot.py', \
                        and a program in this folder needs './'";
             Fault::new(Failure::Crash, format!("{program} cannot be started: {error}; {fix}"))
@@ -86,6 +71,7 @@ impl Process {
             errors: Arc::default(),
             drain: None,
             status: None,
+            has_answered: false,
         };
         process.input = Some(os::Input::new(input)?);
         let tail = Arc::clone(&process.errors);
@@ -94,7 +80,7 @@ impl Process {
     }
 
     /// A bot that has closed its input is not at fault yet: it may have answered already.
-    pub fn send(&mut self, mut bytes: &[u8], deadline: Deadline) -> Result<(), Fault> {
+    pub fn send(&mut self, mut bytes: &[u8], deadline: &mut Deadline) -> Result<(), Fault> {
         while let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) {
             let pulse =
                 deadline.pulse().ok_or_else(|| deadline.missed("it does not read its input"))?;
@@ -111,7 +97,7 @@ impl Process {
     }
 
     /// The next line that is not blank.
-    pub fn read_line(&mut self, deadline: Deadline) -> Result<String, Fault> {
+    pub fn read_line(&mut self, deadline: &mut Deadline) -> Result<String, Fault> {
         let mut has_ended = false;
         loop {
             self.unread.drain(..self.unread.len() - self.unread.trim_ascii_start().len());
@@ -121,6 +107,7 @@ impl Process {
             {
                 let line = String::from_utf8_lossy(&self.unread[..end]).replace('\u{feff}', "");
                 self.unread.drain(..end);
+                self.has_answered = true;
                 return Ok(line.trim_end().into());
             }
             if self.unread.len() > MAX_LINE_BYTES {
@@ -146,7 +133,7 @@ impl Process {
     }
 
     /// Waits for a bot that has answered to exit cleanly, so that its files are written.
-    pub fn await_exit(&mut self, deadline: Deadline) -> Result<(), Fault> {
+    pub fn await_exit(&mut self, deadline: &mut Deadline) -> Result<(), Fault> {
         if !self.exits_by(deadline) {
             return Err(deadline.missed("it answered but did not exit"));
         }
@@ -161,13 +148,13 @@ impl Process {
     /// Closes its input and lets it exit by itself, for a moment.
     pub fn dismiss(&mut self) -> bool {
         self.close_input();
-        self.exits_by(Deadline::after(GRACE))
+        self.exits_by(&mut Deadline::after(GRACE))
     }
 
     /// Ends the bot, and returns the end of its standard error.
     pub fn last_errors(mut self) -> String {
         let _ = self.end();
-        let deadline = Deadline::after(GRACE);
+        let mut deadline = Deadline::after(GRACE);
         while self.drain.as_ref().is_some_and(|drain| !drain.is_finished())
             && deadline.pulse().is_some()
         {
@@ -189,7 +176,7 @@ impl Process {
         count != Some(0)
     }
 
-    fn exits_by(&mut self, deadline: Deadline) -> bool {
+    fn exits_by(&mut self, deadline: &mut Deadline) -> bool {
         while !os::has_exited(&mut self.child) {
             let Some(pulse) = deadline.pulse() else { return false };
             self.unread.truncate(MAX_LINE_BYTES);
@@ -210,10 +197,14 @@ impl Process {
     }
 
     /// Output that appears only once the input is closed was sitting in the bot's buffer.
-    fn diagnose_silence(&mut self, deadline: Deadline) -> Fault {
+    fn diagnose_silence(&mut self, deadline: &mut Deadline) -> Fault {
         if let Some(text) = self.surplus() {
             return deadline
                 .missed(&format!("it printed {} with no newline after it", quoted(&text)));
+        }
+        if self.has_answered {
+            return deadline
+                .missed("no answer came in time; if it is just slow, raise --move-timeout");
         }
         if self.input.is_some() && self.dismiss() {
             self.receive(Duration::ZERO);
@@ -221,7 +212,8 @@ impl Process {
         deadline.missed(match self.surplus() {
             Some(_) => {
                 "its answer came only after its input was closed, so it probably forgot to \
-                        flush. In Python, use print(cell, flush=True)"
+                        flush. In Python, use print(cell, flush=True). If it is just slow, raise \
+                        --start-timeout or --move-timeout"
             }
             None => {
                 "no answer came. It must print a line and flush it for every shot; if it is \

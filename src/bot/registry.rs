@@ -14,6 +14,8 @@ struct Registry {
     folders: Vec<PathBuf>,
     has_spawned: bool,
     adopts: bool,
+    /// Whether this process had children before its first bot.
+    has_strangers: bool,
     is_shut: bool,
 }
 
@@ -22,6 +24,7 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     folders: Vec::new(),
     has_spawned: false,
     adopts: false,
+    has_strangers: false,
     is_shut: false,
 });
 
@@ -37,6 +40,7 @@ pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
     os::isolate(command);
     let mut registry = open()?;
     if registry.adopts && !registry.has_spawned {
+        registry.has_strangers = os::has_children();
         os::adopt_orphans();
     }
     registry.has_spawned = true;
@@ -86,7 +90,7 @@ pub(crate) fn shut_down() {
     registry.is_shut = true;
     registry.leaders.drain(..).for_each(os::kill_group);
     if registry.adopts && registry.has_spawned {
-        os::kill_children();
+        os::kill_adopted(registry.has_strangers);
     }
     for folder in registry.folders.drain(..) {
         let _ = std::fs::remove_dir_all(folder);

@@ -19,6 +19,9 @@ pub(super) struct Console {
 impl Console {
     pub fn new() -> Self {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        if is_terminal {
+            super::terminal::remember();
+        }
         Self { editor: is_terminal.then(|| DefaultEditor::new().ok()).flatten() }
     }
 

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM: end at once and take the bots along, unless a run must save its work first.
+//! Ctrl-C and its kin: end at once and take the bots along, unless a run must save its work first.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -8,6 +8,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::exit::INTERRUPTED;
+use super::terminal;
 use crate::bot;
 
 const PULSE: Duration = Duration::from_millis(20);
@@ -20,7 +21,7 @@ static DEFERRED: AtomicBool = AtomicBool::new(false);
 pub(super) fn install() {
     // With no thread to act on them, signals are best left as they are.
     if thread::Builder::new().spawn(watch).is_ok() {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(terminal::hangups()) {
             let _ = signal_hook::flag::register(signal, Arc::clone(&SIGNALLED));
         }
     }
@@ -29,14 +30,19 @@ pub(super) fn install() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
+pub(super) fn is_signalled() -> bool {
+    SIGNALLED.load(Ordering::Relaxed)
+}
+
 fn watch() {
-    while !SIGNALLED.load(Ordering::Relaxed) {
+    while !is_signalled() {
         thread::sleep(PULSE);
     }
     (0..PULSES_TO_SAVE)
         .take_while(|_| DEFERRED.load(Ordering::Relaxed))
         .for_each(|_| thread::sleep(PULSE));
     bot::shut_down();
+    terminal::restore();
     std::process::exit(INTERRUPTED.into());
 }
 
@@ -47,10 +53,6 @@ impl Deferral {
     pub fn begin() -> Self {
         DEFERRED.store(true, Ordering::Relaxed);
         Self(())
-    }
-
-    pub fn is_signalled(&self) -> bool {
-        SIGNALLED.load(Ordering::Relaxed)
     }
 }
 

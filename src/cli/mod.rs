@@ -7,6 +7,9 @@ mod exit;
 mod interrupt;
 mod render;
 mod run;
+#[cfg_attr(unix, path = "terminal/unix.rs")]
+#[cfg_attr(not(unix), path = "terminal/portable.rs")]
+mod terminal;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -21,7 +24,7 @@ use crate::strategy::Catalog;
 
 /// Runs the whole command line on this process's arguments, with the strategies of `catalog`.
 ///
-/// It takes over Ctrl-C and SIGTERM, so call it once, from your `main`.
+/// It takes over Ctrl-C and the other signals that end a program, so call it once, from your `main`.
 ///
 /// ```no_run
 /// use battleship_lab::{Catalog, cli};
@@ -33,7 +36,11 @@ use crate::strategy::Catalog;
 pub fn main(catalog: Catalog) -> ExitCode {
     interrupt::install();
     bot::adopt_orphans();
-    let outcome = parse_and_run(&catalog);
+    let mut outcome = parse_and_run(&catalog);
+    // The same signal may have ended a bot.
+    if matches!(outcome, Err(Exit::Failed(_))) && interrupt::is_signalled() {
+        outcome = Err(Exit::Interrupted);
+    }
     bot::shut_down();
     exit::conclude(outcome)
 }

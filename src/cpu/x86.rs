@@ -1,4 +1,4 @@
-//! Code for x86-64 processors with AVX2. It holds the project's only `unsafe`.
+//! Code for x86-64 processors with AVX2.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;

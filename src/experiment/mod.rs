@@ -1,6 +1,7 @@
 //! Playing many games in parallel.
 
 mod builder;
+mod dead;
 mod lineup;
 pub(crate) mod log;
 mod plan;
@@ -9,6 +10,7 @@ mod running;
 mod worker;
 
 pub use builder::{Experiment, ExperimentError};
+pub(crate) use dead::TRIAL_GAMES;
 pub(crate) use lineup::{Lineup, ParameterList};
 pub(crate) use plan::{Goal, Plan};
 pub(crate) use pool::thread_count;

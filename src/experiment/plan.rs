@@ -31,6 +31,12 @@ impl Plan {
         Tally::new(self.contestants.len(), self.rules.area(), self.details)
     }
 
+    /// The memory that one batch's scores take.
+    pub(super) fn score_bytes(&self) -> usize {
+        let lists = if self.details { 5 } else { 1 };
+        self.contestants.len() * lists * self.rules.area() * size_of::<u64>()
+    }
+
     /// The result document before any game is played.
     pub fn blank_report(&self, Goal { games, precision, shard }: Goal) -> Report {
         let (played, stopped, boards) = (Vec::new(), Stop::Unfinished, self.fleets.hash());

@@ -4,19 +4,25 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Plan;
+use super::dead::{self, DeadBot, TRIAL_GAMES};
 use super::plan::next_check;
 use super::worker::{Batch, Worker};
+use crate::report::Run;
 
 const MAX_THREADS: usize = 1024;
 /// Batches grow until they take this long. Their size changes no result.
 const BATCH_TIME: Duration = Duration::from_millis(10);
-const BATCH_LOG_BYTES: usize = 100_000;
-/// How far threads may run ahead of one slow game or a slow disk. It bounds memory.
+const BATCH_BYTES: usize = 100_000;
+/// How far threads may run ahead of one slow game or a slow disk.
 const BATCHES_AHEAD: usize = 100;
+const BYTES_AHEAD: usize = 32 << 20;
+/// A signal for a whole job can reach a bot before it reaches the run. So a crash counts only once
+/// this long has passed without the run being told to stop.
+const CRASH_DELAY: Duration = Duration::from_millis(500);
 
 /// The threads to use when `asked` for this many; 0 means one for each core.
 pub(crate) fn thread_count(asked: usize) -> Result<usize, String> {
@@ -40,6 +46,9 @@ struct Shared {
     stop: AtomicBool,
     threads: usize,
     ends_at_checks: bool,
+    /// Whether to look for dead bots before the first batch.
+    has_trial: bool,
+    dead: OnceLock<Vec<Option<DeadBot>>>,
 }
 
 pub(super) struct Pool {
@@ -50,16 +59,26 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// With `ends_at_checks`, no batch runs past a count at which precision is checked.
+    /// No batch runs past a count at which precision is checked.
     pub fn start(
         plan: Arc<Plan>,
         games: Range<u64>,
         threads: usize,
-        ends_at_checks: bool,
+        run: &Run,
     ) -> Result<Self, String> {
-        let queue = Mutex::new(Queue { games, allowance: BATCHES_AHEAD + 2 * threads });
-        let (collected, stop) = Default::default();
-        let shared = Arc::new(Shared { plan, queue, collected, stop, threads, ends_at_checks });
+        let batch_bytes = plan.score_bytes() + 2 * BATCH_BYTES;
+        let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
+        let is_long = run.games.is_none_or(|games| games > TRIAL_GAMES);
+        let shared = Arc::new(Shared {
+            has_trial: plan.keep_going && is_long && !games.is_empty(),
+            dead: OnceLock::new(),
+            plan,
+            queue: Mutex::new(Queue { games, allowance: threads + ahead }),
+            collected: Condvar::new(),
+            stop: AtomicBool::new(false),
+            threads,
+            ends_at_checks: run.precision.is_some(),
+        });
         let (sender, finished) = mpsc::channel();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let workers =
@@ -73,6 +92,13 @@ impl Pool {
     pub fn collect(&mut self, game: u64, patience: Duration) -> Option<Batch> {
         let deadline = Instant::now() + patience;
         loop {
+            if let Some(crashed_at) = self.early.get(&game).and_then(|batch| batch.crashed_at) {
+                let delay = CRASH_DELAY.saturating_sub(crashed_at.elapsed());
+                if !delay.is_zero() {
+                    std::thread::sleep(delay.min(patience));
+                    return None;
+                }
+            }
             if let Some(batch) = self.early.remove(&game) {
                 self.shared.lock().allowance += 1;
                 self.shared.collected.notify_one();
@@ -107,11 +133,14 @@ impl Shared {
     }
 
     fn work(&self, finished: &Sender<Batch>) {
-        let (mut worker, mut size) = (Worker::new(&self.plan), 1);
+        let trial =
+            || if self.has_trial { dead::find(&self.plan, self.threads) } else { Vec::new() };
+        let mut worker = Worker::new(&self.plan, self.dead.get_or_init(trial), self.threads);
+        let mut size = 1;
         while let Some(games) = self.take(size) {
             let (started, taken) = (Instant::now(), games.end - games.start);
             let batch = worker.play(games, &self.stop);
-            let is_small = started.elapsed() < BATCH_TIME && batch.log.len() < BATCH_LOG_BYTES;
+            let is_small = started.elapsed() < BATCH_TIME && batch.bytes() < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };
             let is_fatal = batch.fatal.is_some();
             if finished.send(batch).is_err() || is_fatal {

@@ -8,6 +8,7 @@ use super::Plan;
 use super::plan::{next_check, widest_margin};
 use super::pool::Pool;
 use super::worker::Batch;
+use crate::bot;
 use crate::report::{Report, Stop, Timing};
 use crate::stats::Tally;
 
@@ -31,7 +32,9 @@ impl Running {
         let stop = if is_done { Stop::Games } else { base.run.stopped };
         let games = played.end..if stop == Stop::Unfinished { share.end } else { played.end };
         let started = Instant::now();
-        let pool = Pool::start(plan, games, threads, base.run.precision.is_some())?;
+        let bots = plan.contestants.iter().filter(|contestant| contestant.is_bot).count();
+        let threads = bot::threads_with_room(threads, bots);
+        let pool = Pool::start(plan, games, threads, &base.run)?;
         Ok(Self { tally: base.tally(), base, played, stop, pool, threads, started })
     }
 
@@ -46,7 +49,7 @@ impl Running {
     /// Adds the next batch and returns it, if it is ready within `patience`.
     pub fn advance(&mut self, patience: Duration) -> Option<Batch> {
         let batch = self.pool.collect(self.played.end, patience)?;
-        self.tally.merge(&batch.tally);
+        self.tally.add(&batch.scores, &batch.shots);
         self.played.end = batch.games.end;
         let is_precise = |margin| {
             batch.games.end == next_check(batch.games.start) && widest_margin(&self.tally) <= margin

@@ -3,14 +3,16 @@
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::Plan;
+use super::dead::{DeadBot, TRIAL_GAMES};
 use super::log::RowWriter;
 use crate::board::Board;
 use crate::cpu;
 use crate::rng::{Purpose, Rng};
-use crate::stats::Tally;
-use crate::strategy::{Contestant, Player, StrategyError};
+use crate::stats::Scores;
+use crate::strategy::{Contestant, Failure, Player, StrategyError};
 use crate::text::printable;
 
 /// A strategy failed in a game.
@@ -32,7 +34,11 @@ impl GameError {
 /// The results of consecutive games.
 pub(crate) struct Batch {
     pub games: Range<u64>,
-    pub tally: Tally,
+    pub scores: Vec<Scores>,
+    /// Each game's shots by strategy, if there are several. A histogram for each pair would be vast.
+    pub shots: Vec<u16>,
+    /// When a bot last crashed.
+    pub crashed_at: Option<Instant>,
     pub log: Vec<u8>,
     /// Each strategy's first failure that was scored and passed over.
     pub forgiven: Vec<GameError>,
@@ -40,8 +46,19 @@ pub(crate) struct Batch {
     pub fatal: Option<GameError>,
 }
 
+impl Batch {
+    /// The memory that grows with its games.
+    pub(super) fn bytes(&self) -> usize {
+        self.log.len() + size_of_val(&self.shots[..])
+    }
+}
+
 pub(super) struct Worker<'a> {
     plan: &'a Plan,
+    dead: &'a [Option<DeadBot>],
+    /// How many strategies live at once, over all threads.
+    crowd: usize,
+    crashed_at: Option<Instant>,
     /// Each is built when first needed, and again after a panic.
     players: Vec<Option<Box<dyn Player>>>,
     boards: Vec<Board>,
@@ -51,10 +68,13 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
+    pub fn new(plan: &'a Plan, dead: &'a [Option<DeadBot>], threads: usize) -> Self {
         let count = plan.contestants.len();
         Self {
             plan,
+            dead,
+            crowd: count * threads,
+            crashed_at: None,
             players: (0..count).map(|_| None).collect(),
             boards: vec![Board::new(&plan.rules); count],
             failures: vec![None; count],
@@ -73,15 +93,26 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     fn play_each(&mut self, games: Range<u64>, stop: &AtomicBool) -> Batch {
-        let (tally, none_yet) = (self.plan.blank_tally(), games.start..games.start);
-        let mut batch =
-            Batch { games: none_yet, tally, log: vec![], forgiven: vec![], fatal: None };
-        for game in games.take_while(|_| !stop.load(Ordering::Relaxed)) {
-            match self.play_game(game) {
-                Ok(()) => self.record(game, &mut batch),
-                Err(fatal) => return Batch { fatal: Some(fatal), ..batch },
+        let mut batch = Batch {
+            games: games.start..games.start,
+            scores: vec![Scores::new(self.plan.rules.area(), self.plan.details); self.boards.len()],
+            shots: Vec::new(),
+            crashed_at: None,
+            log: Vec::new(),
+            forgiven: Vec::new(),
+            fatal: None,
+        };
+        for game in games {
+            if stop.load(Ordering::Relaxed) {
+                break;
             }
+            if let Err(fatal) = self.play_game(game) {
+                batch.fatal = Some(fatal);
+                break;
+            }
+            self.record(game, &mut batch);
         }
+        batch.crashed_at = self.crashed_at.take();
         batch
     }
 
@@ -100,8 +131,22 @@ impl<'a> Worker<'a> {
             },
         );
         for (index, contestant) in plan.contestants.iter().enumerate() {
-            let (board, rng) = (&mut self.boards[index], rng.clone());
-            self.shots[index] = match play_one(&mut self.players[index], contestant, board, rng) {
+            let board = &mut self.boards[index];
+            let dead = self.dead.get(index).and_then(Option::as_ref);
+            let outcome = match dead {
+                Some(dead) => Err(dead.fail(game, board)),
+                None => {
+                    play_one(&mut self.players[index], contestant, self.crowd, board, rng.clone())
+                }
+            };
+            if let Err(error) = &outcome
+                && contestant.is_bot
+                && error.failure() == Some(Failure::Crash)
+            {
+                let crashed_at = dead.map_or_else(Instant::now, |dead| dead.found_at);
+                self.crashed_at = self.crashed_at.max(Some(crashed_at));
+            }
+            self.shots[index] = match outcome {
                 Ok(()) => board.shots_used(),
                 Err(error) if plan.keep_going && error.failure().is_some() => {
                     self.failures[index] = Some(error);
@@ -119,9 +164,11 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn record(&mut self, game: u64, batch: &mut Batch) {
         batch.games.end = game + 1;
-        batch.tally.record(game, &self.shots);
-        for (index, (scores, board)) in batch.tally.scores.iter_mut().zip(&self.boards).enumerate()
-        {
+        if self.shots.len() > 1 {
+            batch.shots.extend(self.shots.iter().map(|&shots| shots as u16));
+        }
+        for (index, (scores, board)) in batch.scores.iter_mut().zip(&self.boards).enumerate() {
+            scores.record(game, self.shots[index]);
             let error = self.failures[index].take();
             let failure = error.as_ref().and_then(StrategyError::failure);
             if let Some(details) = &mut scores.details {
@@ -136,6 +183,9 @@ impl<'a> Worker<'a> {
                     batch.forgiven.push(GameError { game, contestant: index, shots_fired, error });
                 }
                 scores.failures.record(failure);
+                if game >= TRIAL_GAMES && matches!(self.dead.get(index), Some(Some(_))) {
+                    scores.given_up += 1;
+                }
             }
         }
     }
@@ -146,12 +196,13 @@ impl<'a> Worker<'a> {
 fn play_one(
     slot: &mut Option<Box<dyn Player>>,
     contestant: &Contestant,
+    crowd: usize,
     board: &mut Board,
     rng: Rng,
 ) -> Result<(), StrategyError> {
     let play = || match slot {
         Some(player) => player.play(board, rng),
-        None => slot.insert(contestant.player()?).play(board, rng),
+        None => slot.insert(contestant.player_among(crowd)?).play(board, rng),
     };
     catch_unwind(AssertUnwindSafe(play)).unwrap_or_else(|_| {
         *slot = None;

@@ -96,6 +96,7 @@ fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
             .iter()
             .all(|game| game.map_or(games == 0, was_played))
         && result.failures.total() <= games
+        && result.given_up <= result.failures.total()
         && result
             .details
             .iter()

@@ -51,8 +51,15 @@ pub struct StrategyResult {
     /// The lowest game that took `max` shots.
     pub(crate) worst_game: Option<u64>,
     pub(crate) failures: Failures,
+    /// The failures that were never played, since the bot had failed each of the first games.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) given_up: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) details: Option<Details>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Shots to win, by nearest rank.
@@ -152,6 +159,7 @@ impl StrategyResult {
             best_game: min.and(Some(scores.best.1)),
             worst_game: max.and(Some(scores.worst.1)),
             failures: scores.failures,
+            given_up: scores.given_up,
             details: scores.details.as_ref().map(|counts| Details::new(counts, games, width)),
         }
     }
@@ -167,6 +175,7 @@ impl StrategyResult {
                 .zip(self.worst_game)
                 .unwrap_or(unplayed.worst),
             failures: self.failures,
+            given_up: self.given_up,
             details: self.details.as_ref().map(|details| details.counts.clone()),
         }
     }

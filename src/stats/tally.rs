@@ -66,6 +66,7 @@ pub(crate) struct Scores {
     /// The most shots, and the lowest game that took them.
     pub worst: (Reverse<usize>, u64),
     pub failures: Failures,
+    pub given_up: u64,
     pub details: Option<DetailCounts>,
 }
 
@@ -76,12 +77,13 @@ impl Scores {
             best: (usize::MAX, u64::MAX),
             worst: (Reverse(0), u64::MAX),
             failures: Failures::default(),
+            given_up: 0,
             details: details.then(|| DetailCounts::new(cells)),
         }
     }
 
     #[inline]
-    fn record(&mut self, game: u64, shots: usize) {
+    pub fn record(&mut self, game: u64, shots: usize) {
         self.histogram[shots] += 1;
         self.best = self.best.min((shots, game));
         self.worst = self.worst.min((Reverse(shots), game));
@@ -92,6 +94,7 @@ impl Scores {
         self.best = self.best.min(other.best);
         self.worst = self.worst.min(other.worst);
         self.failures.merge(other.failures);
+        self.given_up += other.given_up;
         if let (Some(details), Some(more)) = (&mut self.details, &other.details) {
             details.merge(more);
         }
@@ -119,13 +122,16 @@ impl Tally {
         }
     }
 
-    /// Adds one game, with each strategy's shots.
-    #[inline]
-    pub fn record(&mut self, game: u64, shots: &[usize]) {
-        self.scores.iter_mut().zip(shots).for_each(|(scores, &shots)| scores.record(game, shots));
-        for (histogram, (a, b)) in self.differences.iter_mut().zip(pairs(shots.len())) {
+    /// Adds each strategy's scores, and the pairs from `shots`, which has a row for each game.
+    pub fn add(&mut self, scores: &[Scores], shots: &[u16]) {
+        for (total, more) in self.scores.iter_mut().zip(scores) {
+            total.merge(more);
+        }
+        for (histogram, (a, b)) in self.differences.iter_mut().zip(pairs(scores.len())) {
             let cells = histogram.len() / 2;
-            histogram[cells + shots[a] - shots[b]] += 1;
+            for game in shots.chunks_exact(scores.len()) {
+                histogram[cells + usize::from(game[a]) - usize::from(game[b])] += 1;
+            }
         }
     }
 

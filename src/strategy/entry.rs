@@ -115,6 +115,8 @@ impl fmt::Debug for Entry {
 pub struct Setup {
     pub(super) rules: Rules,
     pub(super) values: BTreeMap<String, String>,
+    /// How many strategies live at once, over all threads.
+    pub(super) players: usize,
 }
 
 impl Setup {

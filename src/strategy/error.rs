@@ -37,8 +37,15 @@ pub struct StrategyError(Box<Details>);
 /// Boxed, so that the result of a shot fits in registers.
 #[derive(Clone, Debug)]
 struct Details {
-    failure: Option<Failure>,
+    cause: Cause,
     message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cause {
+    Failure(Failure),
+    Refusal,
+    Shortage,
 }
 
 impl StrategyError {
@@ -50,13 +57,18 @@ impl StrategyError {
 
     #[cold]
     pub(crate) fn failed(failure: Failure, message: impl Display) -> Self {
-        Self(Box::new(Details { failure: Some(failure), message: message.to_string() }))
+        Self(Box::new(Details { cause: Cause::Failure(failure), message: message.to_string() }))
     }
 
     /// A stated limit was reached. That is no fault of play, so it is never scored as one.
     #[cold]
     pub(crate) fn refusal(message: impl Display) -> Self {
-        Self(Box::new(Details { failure: None, message: message.to_string() }))
+        Self(Box::new(Details { cause: Cause::Refusal, message: message.to_string() }))
+    }
+
+    /// The machine ran out of something. That is no fault of play either.
+    pub(crate) fn shortage(message: impl Display) -> Self {
+        Self(Box::new(Details { cause: Cause::Shortage, message: message.to_string() }))
     }
 
     #[cold]
@@ -69,7 +81,14 @@ impl StrategyError {
     }
 
     pub(crate) fn failure(&self) -> Option<Failure> {
-        self.0.failure
+        match self.0.cause {
+            Cause::Failure(failure) => Some(failure),
+            Cause::Refusal | Cause::Shortage => None,
+        }
+    }
+
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.0.cause == Cause::Refusal
     }
 }
 

@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Strategy, StrategyError};
+use super::{Setup, Strategy, StrategyError};
 use crate::board::{Cell, Observation, SLOTS, Shot};
 use crate::rng::Rng;
+
+/// Shared out among all the trees of a run, which then take under 200 MB.
+const NODES_IN_A_RUN: usize = 1 << 23;
 
 /// A shot, with the node that holds what follows it. The shot can be fired while that node is
 /// still on its way from memory.
@@ -51,16 +54,17 @@ pub(crate) struct SharedOpenings<S> {
 
 impl<S> SharedOpenings<S> {
     /// For a strategy so quick that the tree only pays while it fits in the processor's cache.
-    pub fn small(strategy: S) -> Self {
-        Self::new(strategy, 1 << 15, 1)
+    pub fn small(strategy: S, setup: &Setup) -> Self {
+        Self::new(strategy, setup, 1 << 15, 1)
     }
 
     /// For a strategy whose every decision is worth keeping. Takes up to 50 MB.
-    pub fn large(strategy: S) -> Self {
-        Self::new(strategy, 1 << 21, 8)
+    pub fn large(strategy: S, setup: &Setup) -> Self {
+        Self::new(strategy, setup, 1 << 21, 8)
     }
 
-    fn new(strategy: S, capacity: usize, growth_per_game: usize) -> Self {
+    fn new(strategy: S, setup: &Setup, capacity: usize, growth_per_game: usize) -> Self {
+        let capacity = capacity.min(NODES_IN_A_RUN / setup.players);
         Self {
             strategy,
             root: Link::ABSENT,

@@ -31,6 +31,10 @@ impl<'a> Spec<'a> {
         Ok(Self { label, strategy, name, arguments })
     }
 
+    pub fn is_bot(&self) -> bool {
+        ["exec", "hackerrank"].contains(&self.name)
+    }
+
     /// Reads the arguments as `key=value,key=value`, for keys that `entry` declares.
     pub fn parameters(&self, entry: &Entry) -> Result<BTreeMap<String, String>, StrategyError> {
         let refuse = |problem| Err(StrategyError::new(format!("{}: {problem}", entry.name)));
@@ -61,6 +65,7 @@ pub(crate) struct Contestant {
     /// Those that the user set.
     pub parameters: BTreeMap<String, String>,
     pub entry: Entry,
+    pub is_bot: bool,
     setup: Setup,
 }
 
@@ -79,7 +84,8 @@ impl Contestant {
             strategy: spec.strategy.into(),
             parameters,
             entry,
-            setup: Setup { rules: rules.clone(), values },
+            is_bot: spec.is_bot(),
+            setup: Setup { rules: rules.clone(), values, players: 1 },
         };
         match contestant.player() {
             Ok(_) => Ok(contestant),
@@ -88,7 +94,12 @@ impl Contestant {
     }
 
     pub fn player(&self) -> Result<Box<dyn Player>, StrategyError> {
-        (self.entry.construct)(&self.setup)
+        self.player_among(1)
+    }
+
+    /// One of this many players that live at once, and share the memory for caches.
+    pub fn player_among(&self, players: usize) -> Result<Box<dyn Player>, StrategyError> {
+        (self.entry.construct)(&Setup { players, ..self.setup.clone() })
     }
 
     /// The words for a refusal of the empty board, which is a refusal of the rules.

@@ -30,7 +30,7 @@ const SOLVER_STATES: u64 = 2000;
 pub fn entry() -> Entry {
     let effort = "How early the endgame search begins; 0 turns it off, and 50 is high";
     Entry::new("lookahead", "Plans the hunt and searches the endgame; the strongest", |setup| {
-        Lookahead::new(setup).map(SharedOpenings::large)
+        Ok(SharedOpenings::large(Lookahead::new(setup)?, setup))
     })
     .parameter("effort", 1, effort)
     .deterministic()

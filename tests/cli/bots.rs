@@ -5,9 +5,9 @@ use rustix::process::{Pid, Signal, test_kill_process};
 use crate::long_runs::{signal, start, wait_for};
 use crate::support::*;
 
-const RULES: &str = "--size 9x1 --fleet 3,2";
+pub const RULES: &str = "--size 9x1 --fleet 3,2";
 /// Sweeps the row from a cell that its seed picks.
-const SEEDED: &str = r#"
+pub const SEEDED: &str = r#"
 while read word seed rest; do
   echo "$word $seed $rest" >> heard
   case $word in
@@ -17,7 +17,7 @@ while read word seed rest; do
 done"#;
 
 /// Every process of the bot notes its number in `pids`.
-fn lab_with(script: &str) -> Lab {
+pub fn lab_with(script: &str) -> Lab {
     let lab = Lab::new();
     lab.write("bot.sh", format!("echo $$ >> '{}'\n{script}\n", lab.path("pids").display()));
     lab
@@ -38,6 +38,11 @@ fn each_failure_stops_the_run_or_is_counted() {
         ("sleep 600 & echo $! >> pids; exit 3", "crash", "exit status: 3"),
         ("exec sleep 600", "timeout", "no answer came"),
         ("cat > /dev/null; echo A1", "timeout", "forgot to flush"),
+        (
+            "echo A1; cat > /dev/null; echo A2",
+            "timeout",
+            "in time; if it is just slow, raise --move-timeout",
+        ),
         ("printf A1; exec sleep 600", "timeout", "no newline"),
         ("while :; do echo; done", "timeout", "timed out"),
         ("echo thinking; exec cat > /dev/null", "unreadable", "< thinking"),
@@ -87,7 +92,7 @@ fn a_bot_that_never_reads_cannot_block_the_run() {
 
 #[test]
 fn a_signal_takes_bots_and_their_children_along() {
-    for stop in [Signal::INT, Signal::TERM] {
+    for stop in [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT] {
         let lab = lab_with("trap '' INT TERM; sleep 600 & echo $! >> pids; touch ready; wait");
         let child = start(&lab, "simulate -s 'exec:sh bot.sh' --threads 1 --move-timeout 600");
         wait_for("the bot", || lab.path("ready").exists());

@@ -11,6 +11,8 @@ mod formats;
 mod long_runs;
 mod lookahead;
 mod play;
+#[cfg(unix)]
+mod processes;
 mod program;
 #[cfg(unix)]
 mod safety;

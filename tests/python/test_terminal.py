@@ -29,3 +29,12 @@ def test_csv_shows_escape_sequences_as_text():
     process, master, _ = start("simulate", "-s", "\x1b[31mred=hunt", "-n", "1", "-f", "csv")
     assert b"\x1b[31mred" not in read_until(master, b",true")
     assert process.wait() == 0
+
+
+def test_a_signal_at_the_prompt_leaves_the_terminal_as_it_was():
+    process, master, terminal = start("play")
+    read_until(master, b"Shot 1>")
+    assert not termios.tcgetattr(terminal)[3] & termios.ECHO
+    process.send_signal(signal.SIGTERM)
+    assert process.wait() == 130
+    assert termios.tcgetattr(terminal)[3] & termios.ECHO

@@ -70,4 +70,16 @@ pub fn isolate(_: &mut Command) {}
 pub fn kill_group(_: u32) {}
 pub fn reap_group(_: u32) {}
 pub fn adopt_orphans() {}
-pub fn kill_children() {}
+pub fn kill_adopted(_: bool) {}
+
+pub fn has_children() -> bool {
+    false
+}
+
+pub fn is_shortage(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::OutOfMemory | ErrorKind::WouldBlock)
+}
+
+pub fn raise_file_limit() -> usize {
+    usize::MAX
+}

@@ -162,7 +162,7 @@ impl Advise {
             })?;
         let shot = adviser.shot(seen).map_err(|error| {
             let message = format!("{} gave no shot: {error}", printable(&adviser.name));
-            if error.failure().is_some() { Exit::Failed(message) } else { Exit::Usage(message) }
+            if error.is_refusal() { Exit::Usage(message) } else { Exit::Failed(message) }
         })?;
         Ok(Advice { odds, shot })
     }

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub(super) use self::summary::given_up;
 use super::args::ReportFormat;
 use super::exit::Outcome;
 use crate::report::{Report, json};

@@ -6,6 +6,7 @@ use super::histogram;
 use super::table::Align::{Left, Right};
 use super::table::{Table, escape_markdown};
 use crate::board::{Rules, picture};
+use crate::experiment::TRIAL_GAMES;
 use crate::report::{Comparison, Report, Stop, StrategyResult};
 use crate::text::{counted, grouped, joined, printable};
 
@@ -40,7 +41,7 @@ pub(super) fn markdown(report: &Report) -> String {
         by_rank(report).iter().for_each(|pair| table.push(pair.cells()));
         parts.push(table.markdown());
     }
-    parts.extend(footnote(report));
+    parts.extend(footnote(report).as_deref().map(escape_markdown));
     parts.join("\n")
 }
 
@@ -192,7 +193,20 @@ fn footnote(report: &Report) -> Option<String> {
     if let Some(result) = report.results.iter().find(|result| result.failures.total() > 0) {
         lines.push(format!("A failed game counts as {} shots.", result.histogram.len() - 1));
     }
+    lines.extend(report.results.iter().filter(|result| result.given_up > 0).map(given_up));
     (!lines.is_empty()).then(|| lines.join("\n") + "\n")
+}
+
+pub fn given_up(result: &StrategyResult) -> String {
+    format!(
+        "{} failed each of the first {TRIAL_GAMES} games, so {} scored as failed and not played.",
+        printable(result.name()),
+        if result.given_up == 1 {
+            "1 game was".into()
+        } else {
+            counted(result.given_up, "game") + " were"
+        },
+    )
 }
 
 fn details(result: &StrategyResult, rules: &Rules) -> Option<String> {

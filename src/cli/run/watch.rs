@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{LogFile, OutputFile, RunArgs};
 use crate::cli::args::ReportFormat;
 use crate::cli::exit::{Exit, Outcome, note, warn};
-use crate::cli::interrupt::Deferral;
-use crate::cli::render;
+use crate::cli::interrupt::{self, Deferral};
+use crate::cli::render::{self, given_up};
 use crate::experiment::{GameError, Plan, Running};
 use crate::report::Report;
 use crate::text::{counted, joined, printable};
@@ -35,11 +35,11 @@ enum End {
 
 impl Watcher<'_> {
     pub fn see_through(mut self, mut running: Running, format: ReportFormat) -> Outcome {
-        let signals = Deferral::begin();
+        let _deferral = Deferral::begin();
         // Saved before the log is cut back, so that the two agree whenever the run is killed.
         self.save(running.report())?;
         let bar = progress_bar(&running.report());
-        let end = self.attend(&mut running, &bar, &signals);
+        let end = self.attend(&mut running, &bar);
         bar.finish_and_clear();
         let (end, report) = (end?, running.report());
         running.wind_down(if matches!(end, End::Finished) { FAREWELL } else { Duration::ZERO });
@@ -61,7 +61,7 @@ impl Watcher<'_> {
                 }
                 Err(Exit::Interrupted)
             }
-            End::Fatal(error) if error.error.failure().is_none() && error.shots_fired == 0 => {
+            End::Fatal(error) if error.error.is_refusal() && error.shots_fired == 0 => {
                 Err(Exit::usage(self.plan.contestants[error.contestant].cannot_play(&error.error)))
             }
             End::Fatal(error) => {
@@ -72,15 +72,10 @@ impl Watcher<'_> {
         }
     }
 
-    fn attend(
-        &mut self,
-        running: &mut Running,
-        bar: &ProgressBar,
-        signals: &Deferral,
-    ) -> Outcome<End> {
+    fn attend(&mut self, running: &mut Running, bar: &ProgressBar) -> Outcome<End> {
         let mut saved_at = Instant::now();
         while !running.is_finished() {
-            if signals.is_signalled() {
+            if interrupt::is_signalled() {
                 return Ok(End::Interrupted);
             }
             if let Some(batch) = running.advance(PULSE) {
@@ -139,5 +134,8 @@ fn warn_of_failures(report: &Report) {
             joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", "),
             result.histogram.len() - 1
         ));
+        if result.given_up > 0 {
+            warn(given_up(result));
+        }
     }
 }

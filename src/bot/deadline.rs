@@ -1,0 +1,39 @@
+//! A time limit that counts only the time in which this program was running.
+
+use std::time::{Duration, Instant};
+
+use super::fault::Fault;
+use crate::strategy::Failure;
+
+/// The longest single wait. A silent bot is checked this often for having exited, since a child
+/// may hold its pipes open.
+const PULSE: Duration = Duration::from_millis(50);
+/// A wait that ends this much later than it should have was not spent waiting: the run was
+/// stopped, or the machine asleep, and the bot perhaps with it.
+const STALL: Duration = Duration::from_millis(100);
+
+pub(super) struct Deadline {
+    allowed: Duration,
+    spent: Duration,
+    last_pulse: Instant,
+}
+
+impl Deadline {
+    pub fn after(allowed: Duration) -> Self {
+        Self { allowed, spent: Duration::ZERO, last_pulse: Instant::now() }
+    }
+
+    /// How long to wait next, or `None` once time is up.
+    pub fn pulse(&mut self) -> Option<Duration> {
+        let now = Instant::now();
+        let waited = now - self.last_pulse;
+        self.last_pulse = now;
+        // A stall still costs a little, so that a machine that always stalls ends the wait too.
+        self.spent += if waited > PULSE + STALL { self.allowed.min(PULSE) / 4 } else { waited };
+        Some(self.allowed.checked_sub(self.spent)?.min(PULSE))
+    }
+
+    pub fn missed(&self, what: &str) -> Fault {
+        Fault::new(Failure::Timeout, format!("it timed out after {:?}: {what}", self.allowed))
+    }
+}

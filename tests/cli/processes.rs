@@ -1,0 +1,115 @@
+//! A run's own troubles are never a bot's, and it ends no process but its own.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::bots::{RULES, SEEDED, lab_with};
+use crate::long_runs::{signal, start, stored, wait_for};
+use crate::support::*;
+
+/// Says that it is ready, and then waits for the file `go`.
+const WAITING: &str = "touch ready; until [ -e go ]; do sleep 0.05; done";
+
+fn bot(lab: &Lab) -> Pid {
+    Pid::from_raw(lab.read("pids").lines().last().unwrap().parse().unwrap()).unwrap()
+}
+
+#[test]
+fn children_that_the_run_was_handed_are_spared() {
+    let lab = lab_with(SEEDED);
+    lab.shell(&format!(
+        "mkfifo pipe; (cat pipe > copy; touch copied) > /dev/null 2>&1 &
+         exec battleship simulate -s 'exec:sh bot.sh' {RULES} -n 5 > pipe"
+    ))
+    .ok();
+    wait_for("the copy", || lab.path("copied").exists());
+    assert_eq!(stored(&lab, "copy")["complete"], true);
+}
+
+#[test]
+fn a_low_limit_on_files_is_no_bots_failure() {
+    let lab = lab_with(SEEDED);
+    let run = format!(
+        "battleship compare {} {RULES} -n 40 -j 16 --keep-going -f json",
+        "'exec:sh bot.sh' ".repeat(8)
+    );
+    for limit in ["-Sn 64", "-n 100"] {
+        for result in
+            lab.shell(&format!("ulimit {limit}; {run}")).json()["results"].as_array().unwrap()
+        {
+            assert_eq!(result["failures"]["crash"], 0, "{limit}");
+        }
+    }
+    lab.shell(&format!("ulimit -n 20; {run}")).fails(1, "this machine has no room");
+}
+
+#[test]
+fn a_signal_that_reaches_the_bot_first_is_no_crash() {
+    for flags in ["-n 1", "-n 1 --keep-going", "-n 100 --keep-going"] {
+        let lab = lab_with(WAITING);
+        let run = start(
+            &lab,
+            &format!("simulate -s 'exec:sh bot.sh' {flags} -j 1 --move-timeout 600 -o out"),
+        );
+        wait_for("the bot", || lab.path("ready").exists());
+        kill_process(bot(&lab), Signal::TERM).unwrap();
+        sleep(Duration::from_millis(60));
+        assert_eq!(signal(run, Signal::TERM), Some(130), "{flags}");
+        assert_eq!(stored(&lab, "out")["results"][0]["failures"]["crash"], 0);
+    }
+}
+
+#[test]
+fn a_pause_is_no_timeout() {
+    let lab = lab_with(&format!("{WAITING}\n{SEEDED}"));
+    let mut run =
+        start(&lab, &format!("simulate -s 'exec:sh bot.sh' {RULES} -n 1 --start-timeout 2"));
+    wait_for("the bot", || lab.path("ready").exists());
+    let both = [Pid::from_child(&run), bot(&lab)];
+    for (signal, pause) in [(Signal::STOP, 2500), (Signal::CONT, 200)] {
+        for process in both {
+            let _ = kill_process(process, signal);
+        }
+        sleep(Duration::from_millis(pause));
+    }
+    lab.write("go", "");
+    assert!(run.wait().unwrap().success());
+}
+
+#[test]
+fn a_hangup_that_was_turned_off_stays_off() {
+    let lab = lab_with(&format!("kill -HUP $PPID; sleep 0.2\n{SEEDED}"));
+    lab.shell(&format!("trap '' HUP; battleship simulate -s 'exec:sh bot.sh' {RULES} -n 1")).ok();
+}
+
+#[test]
+fn a_dead_bot_is_given_up_alike_on_any_threads_and_in_shards() {
+    let lab = lab_with("exit 1");
+    let line = format!("compare 'exec:sh bot.sh' hunt {RULES} -n 1000 --keep-going -f json");
+    let whole = lab.run(&format!("{line} --threads 1"));
+    assert_has(&whole.err, "995 games were scored as failed and not played");
+    assert_eq!(lab.read("pids").lines().count(), 5);
+    let whole = whole.ok();
+    assert_has(&whole, "\"given_up\": 995");
+    assert_has(&whole, "\"crash\": 1000");
+    for shard in 1..=2 {
+        lab.run(&format!("{line} --threads 3 --shard {shard}/2 -o {shard}")).ok();
+    }
+    assert_eq!(untimed(&lab.run("merge 1 2").ok()), untimed(&whole));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hundred_strategies_on_sixteen_threads_stay_under_300_mb() {
+    let lab = Lab::new();
+    let line = format!("compare {} --size 26 -n 1e9 -j 16 --details", "random ".repeat(100));
+    let run = start(&lab, &line);
+    sleep(Duration::from_secs(3));
+    let status = std::fs::read_to_string(format!("/proc/{}/status", run.id())).unwrap();
+    signal(run, Signal::KILL);
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let kilobytes: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
+    assert!(kilobytes < 300_000, "{kilobytes}");
+}
