@@ -44,7 +44,7 @@ mod inference;
 mod strategies;
 
 mod bot;
-mod game;
+mod fleet;
 mod stats;
 
 mod report;
@@ -62,7 +62,7 @@ pub use board::{
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
 pub use experiment::{Experiment, ExperimentError};
-pub use game::Placer;
+pub use fleet::Placer;
 pub use inference::{Odds, OddsError};
 pub use report::{Comparison, Report, StrategyResult};
 pub use rng::Rng;

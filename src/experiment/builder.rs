@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::{Goal, Lineup, Plan, Running, thread_count};
 use crate::board::Rules;
 use crate::bot::Timeouts;
-use crate::game::{Fleets, Placer};
+use crate::fleet::{Fleets, Placer};
 use crate::report::{MAX_GAMES, Report};
 use crate::strategy::Catalog;
 use crate::text::grouped;

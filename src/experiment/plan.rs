@@ -2,7 +2,7 @@
 
 use super::log::LogFormat;
 use crate::board::Rules;
-use crate::game::Fleets;
+use crate::fleet::Fleets;
 use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
 use crate::stats::{Distribution, Tally};
 use crate::strategy::Contestant;

@@ -8,7 +8,7 @@ use super::one_of;
 use crate::board::Rules;
 use crate::cli::exit::{Exit, Outcome};
 use crate::files::{name_of, read_boards, read_text};
-use crate::game::{Fleets, Placer};
+use crate::fleet::{Fleets, Placer};
 use crate::text::counted;
 
 const MAX_BOARDS_MEGABYTES: u64 = 1024;

@@ -7,7 +7,7 @@ use crate::board::{Board, Shot};
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
-use crate::game::{Fleets, Placer};
+use crate::fleet::{Fleets, Placer};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::{Catalog, Contestant};
 use crate::text::{counted, printable};

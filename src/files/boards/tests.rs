@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::board::Cell;
-use crate::game::{Fleets, Placer};
+use crate::fleet::{Fleets, Placer};
 
 const LAYOUT: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
 

@@ -10,7 +10,7 @@ use self::episode::CRITIC_OUTPUTS;
 use super::features::{FEATURES, Features};
 use super::network::Network;
 use super::policy::Policy;
-use crate::game::Fleets;
+use crate::fleet::Fleets;
 use crate::rng::Purpose;
 use crate::{Announce, Board, Placer, Rng, Rules, cpu};
 

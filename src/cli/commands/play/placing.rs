@@ -4,7 +4,7 @@ use crate::board::{Cell, Direction, Observation, PlacementError, Rules, Ship};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
-use crate::game::complete_fleet;
+use crate::fleet::complete_fleet;
 use crate::rng::Rng;
 use crate::text::{joined, quoted};
 
