@@ -1,5 +1,6 @@
 //! Cells, ships, rules, and the board that answers shots.
 
+mod answer;
 mod cell;
 mod error;
 mod grid;
@@ -13,6 +14,7 @@ mod ship;
 mod shot;
 mod symmetry;
 
+pub use answer::Answer;
 pub use cell::Cell;
 pub(crate) use cell::SLOTS;
 pub use error::{NotationError, PlacementError, RulesError, ShotError};
@@ -22,7 +24,7 @@ pub use observation::{Mark, Observation};
 pub use referee::Board;
 pub use rules::{Announce, Rules};
 pub use ship::{Direction, Ship};
-pub use shot::{Answer, Shot};
+pub use shot::Shot;
 pub(crate) use symmetry::Symmetry;
 
 /// One row for each letter of the alphabet.

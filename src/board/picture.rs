@@ -34,9 +34,9 @@ pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
         glyphs[shot.cell()] = match shot.answer() {
             Answer::Miss => Glyph::Miss,
             Answer::Hit => Glyph::Hit,
-            _ => Glyph::Sunk,
+            Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_) => Glyph::Sunk,
         };
-        if let Answer::SunkShip(ship) = shot.answer() {
+        if let Some(ship) = shot.answer().sunk_ship() {
             let struck = ship.cells().filter(|&cell| seen.mark(cell) == Some(Mark::Hit));
             struck.for_each(|cell| glyphs[cell] = Glyph::Sunk);
         }

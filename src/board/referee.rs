@@ -126,7 +126,7 @@ impl Board {
         if *cells_left == 0 {
             std::hint::cold_path();
             self.afloat -= 1;
-            let sinking = self.seen.rules().announce().sinking(self.ships[owner.index()]);
+            let sinking = self.seen.rules().announce().answer(self.ships[owner.index()], true);
             let shot = Shot::new(cell, sinking);
             self.seen.push(shot);
             return Ok((shot, self.all_sunk()));

@@ -51,7 +51,7 @@ impl Symmetry {
     pub fn shot(self, shot: Shot) -> Shot {
         let answer = match shot.answer() {
             Answer::SunkShip(ship) => Answer::SunkShip(self.ship(ship)),
-            other => other,
+            same @ (Answer::Miss | Answer::Hit | Answer::Sunk | Answer::SunkLength(_)) => same,
         };
         Shot::new(self.cell(shot.cell()), answer)
     }

@@ -1,0 +1,104 @@
+//! What a shot is told, and the rule that decides it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Announce, MAX_SIDE, NotationError, Ship};
+
+/// What a shot is told. How much a sinking reveals depends on [`Announce`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Answer {
+    /// `miss`
+    Miss,
+    /// `hit`
+    Hit,
+    /// `sunk`: a ship sank, but not which.
+    Sunk,
+    /// `sunk:3`: a ship of this length sank.
+    SunkLength(u8),
+    /// `sunk:F6-F8`: this ship sank.
+    SunkShip(Ship),
+}
+
+impl Announce {
+    /// The one rule for how a shot that strikes `ship` is answered. Any other shot is a miss.
+    ///
+    /// `is_last_cell` says that the ship's other cells are all hit already.
+    #[inline]
+    pub(crate) fn answer(self, ship: Ship, is_last_cell: bool) -> Answer {
+        if is_last_cell { self.sinking(ship) } else { Answer::Hit }
+    }
+}
+
+impl Answer {
+    /// Whether the shot struck a ship, sinking it or not.
+    #[inline]
+    pub fn is_hit(self) -> bool {
+        match self {
+            Self::Miss => false,
+            Self::Hit | Self::Sunk | Self::SunkLength(_) | Self::SunkShip(_) => true,
+        }
+    }
+
+    /// Whether the answer says that a ship sank.
+    #[inline]
+    pub fn is_sunk(self) -> bool {
+        match self {
+            Self::Miss | Self::Hit => false,
+            Self::Sunk | Self::SunkLength(_) | Self::SunkShip(_) => true,
+        }
+    }
+
+    /// The length of the ship that sank, if the answer gives it.
+    #[inline]
+    pub fn sunk_length(self) -> Option<usize> {
+        match self {
+            Self::SunkLength(length) => Some(length.into()),
+            Self::SunkShip(ship) => Some(ship.length()),
+            Self::Miss | Self::Hit | Self::Sunk => None,
+        }
+    }
+
+    /// The ship that sank, if the answer gives it.
+    #[inline]
+    pub(crate) fn sunk_ship(self) -> Option<Ship> {
+        match self {
+            Self::SunkShip(ship) => Some(ship),
+            Self::Miss | Self::Hit | Self::Sunk | Self::SunkLength(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Miss => f.write_str("miss"),
+            Self::Hit => f.write_str("hit"),
+            Self::Sunk => f.write_str("sunk"),
+            Self::SunkLength(length) => write!(f, "sunk:{length}"),
+            Self::SunkShip(ship) => write!(f, "sunk:{ship}"),
+        }
+    }
+}
+
+impl FromStr for Answer {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let sinking = |detail: &str| match detail.parse::<u8>() {
+            Ok(length) => {
+                (1..=MAX_SIDE).contains(&length.into()).then_some(Self::SunkLength(length))
+            }
+            Err(_) => detail.parse().ok().map(Self::SunkShip),
+        };
+        let answer = match text.trim().to_ascii_lowercase().as_str() {
+            "miss" => Some(Self::Miss),
+            "hit" => Some(Self::Hit),
+            "sunk" => Some(Self::Sunk),
+            other => other.strip_prefix("sunk:").and_then(sinking),
+        };
+        let hint = "use miss, hit, sunk, sunk:3 or sunk:F6-F8";
+        answer.ok_or_else(|| NotationError::new(text, "an answer", hint))
+    }
+}
