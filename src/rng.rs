@@ -13,7 +13,7 @@ pub(crate) enum Purpose {
     Fleet = 1,
     Strategy = 2,
     /// Trial draws that choose a sampler.
-    Pilot = 3,
+    SamplerTrial = 3,
     /// Who starts a two-player game, and how the opponent sees the board.
     Versus = 4,
     /// The ships that a player leaves to chance.

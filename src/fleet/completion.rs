@@ -10,11 +10,11 @@ const ATTEMPTS: usize = 100_000;
 /// A whole fleet that includes `placed`, each such equally likely. `None` if none was found.
 pub(crate) fn complete_fleet(rules: &Rules, placed: &[Ship], rng: &mut Rng) -> Option<Vec<Ship>> {
     let lengths = rules.unplaced(placed);
-    let places: Vec<Vec<Ship>> =
+    let placements: Vec<Vec<Ship>> =
         lengths.iter().map(|&length| rules.placements(length).collect()).collect();
     let attempt = |_| {
-        places.iter().try_fold(placed.to_vec(), |mut ships, places| {
-            ships.push(*rng.choose(places).filter(|&&ship| rules.admit(ship, &ships).is_ok())?);
+        placements.iter().try_fold(placed.to_vec(), |mut ships, placements| {
+            ships.push(*rng.choose(placements).filter(|&&ship| rules.admit(ship, &ships).is_ok())?);
             Some(ships)
         })
     };

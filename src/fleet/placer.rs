@@ -142,7 +142,7 @@ fn clustered(rules: &Rules) -> Choice {
 /// `None` if the census is beyond its limits.
 fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<Census>, Trouble> {
     let frame = Frame::new(rules);
-    if rules.fleet().iter().map(|&length| frame.claim_area(length)).sum::<usize>() > frame.places {
+    if rules.fleet().iter().map(|&length| frame.claim_area(length)).sum::<usize>() > frame.area {
         return Err(Trouble::CannotFit);
     }
     match Census::new(&Observation::new(rules), allowed) {

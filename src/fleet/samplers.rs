@@ -22,32 +22,32 @@ pub(super) fn succeeds(
     needed: usize,
     attempts: usize,
 ) -> bool {
-    let mut rng = Rng::stream(0, 0, Purpose::Pilot);
+    let mut rng = Rng::stream(0, 0, Purpose::SamplerTrial);
     let mut ships = vec![Ship::single(rules.last_cell()); rules.fleet().len()];
     (0..attempts).filter(|_| sampler.attempt(&mut rng, &mut ships)).nth(needed - 1).is_some()
 }
 
-/// Each ship's places, with what it claims there.
-struct Places<const WORDS: usize>(Vec<Vec<(Bits<WORDS>, Ship)>>);
+/// Each ship's placements, with what it claims there.
+struct Claims<const WORDS: usize>(Vec<Vec<(Bits<WORDS>, Ship)>>);
 
-impl<const WORDS: usize> Places<WORDS> {
+impl<const WORDS: usize> Claims<WORDS> {
     fn new(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Self {
         let frame = Frame::new(rules);
-        let places = |&length: &usize| {
+        let placements = |&length: &usize| {
             let ships = rules.placements(length).filter(|&ship| allowed(ship));
             ships.map(|ship| (frame.claim(ship), ship)).collect()
         };
-        Self(rules.fleet().iter().map(places).collect())
+        Self(rules.fleet().iter().map(placements).collect())
     }
 }
 
 /// Places every ship at random and gives up at the first clash, so all layouts are equally likely.
-struct Rejection<const WORDS: usize>(Places<WORDS>);
+struct Rejection<const WORDS: usize>(Claims<WORDS>);
 
 pub(super) fn rejection(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Box<dyn Sampler> {
-    match Frame::new(rules).places {
-        0..=128 => Box::new(Rejection(Places::<1>::new(rules, allowed))),
-        _ => Box::new(Rejection(Places::<6>::new(rules, allowed))),
+    match Frame::new(rules).area {
+        0..=128 => Box::new(Rejection(Claims::<1>::new(rules, allowed))),
+        _ => Box::new(Rejection(Claims::<6>::new(rules, allowed))),
     }
 }
 
@@ -55,8 +55,8 @@ impl<const WORDS: usize> Sampler for Rejection<WORDS> {
     #[inline(always)]
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
-        for (slot, places) in ships.iter_mut().zip(&self.0.0) {
-            match rng.choose(places) {
+        for (slot, placements) in ships.iter_mut().zip(&self.0.0) {
+            match rng.choose(placements) {
                 Some(&(claim, ship)) if !claim.meets(taken) => {
                     (taken, *slot) = (taken | claim, ship)
                 }
@@ -67,26 +67,27 @@ impl<const WORDS: usize> Sampler for Rejection<WORDS> {
     }
 }
 
-/// Retries each ship until it fits, and gives up only when one has no place left.
-struct Sequential<const WORDS: usize>(Places<WORDS>);
+/// Retries each ship until it fits, and gives up only when one has no placement left.
+struct Sequential<const WORDS: usize>(Claims<WORDS>);
 
-/// After this many tries it lists the places that fit, which gives the same odds and must end.
+/// After this many tries it lists the placements that fit, which gives the same odds and must end.
 const BLIND_TRIES: usize = 16;
 
 pub(super) fn sequential(rules: &Rules) -> Box<dyn Sampler> {
-    match Frame::new(rules).places {
-        0..=128 => Box::new(Sequential(Places::<1>::new(rules, &|_| true))),
-        _ => Box::new(Sequential(Places::<6>::new(rules, &|_| true))),
+    match Frame::new(rules).area {
+        0..=128 => Box::new(Sequential(Claims::<1>::new(rules, &|_| true))),
+        _ => Box::new(Sequential(Claims::<6>::new(rules, &|_| true))),
     }
 }
 
 impl<const WORDS: usize> Sampler for Sequential<WORDS> {
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
-        for (slot, places) in ships.iter_mut().zip(&self.0.0) {
+        for (slot, placements) in ships.iter_mut().zip(&self.0.0) {
             let fits = |(claim, _): &&(Bits<WORDS>, Ship)| !claim.meets(taken);
-            let lucky = (0..BLIND_TRIES).find_map(|_| rng.choose(places).filter(fits));
-            let listed = || rng.choose(&places.iter().filter(fits).collect::<Vec<_>>()).copied();
+            let lucky = (0..BLIND_TRIES).find_map(|_| rng.choose(placements).filter(fits));
+            let listed =
+                || rng.choose(&placements.iter().filter(fits).collect::<Vec<_>>()).copied();
             let Some(&(claim, ship)) = lucky.or_else(listed) else { return false };
             (taken, *slot) = (taken | claim, ship);
         }

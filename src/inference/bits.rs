@@ -4,40 +4,40 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use crate::board::{Cell, Direction, Rules, Ship};
 
-/// A set of up to `128 * WORDS` places. One word covers the usual boards and six the largest.
+/// A set of up to `128 * WORDS` indices. One word covers the usual boards and six the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bits<const WORDS: usize>(pub [u128; WORDS]);
 
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
 
-    pub fn of(places: impl IntoIterator<Item = usize>) -> Self {
-        places.into_iter().fold(Self::EMPTY, Self::with)
+    pub fn of(indices: impl IntoIterator<Item = usize>) -> Self {
+        indices.into_iter().fold(Self::EMPTY, Self::with)
     }
 
-    /// Every place from 0 to `last`.
+    /// Every index from 0 to `last`.
     #[inline]
     pub fn up_to(last: usize) -> Self {
-        Self(std::array::from_fn(|index| match last.checked_sub(128 * index) {
+        Self(std::array::from_fn(|word| match last.checked_sub(128 * word) {
             Some(within) => u128::MAX >> 127usize.saturating_sub(within),
             None => 0,
         }))
     }
 
     #[inline(always)]
-    pub fn with(mut self, place: usize) -> Self {
-        self.0[place / 128 % WORDS] |= 1 << (place % 128);
+    pub fn with(mut self, index: usize) -> Self {
+        self.0[index / 128 % WORDS] |= 1 << (index % 128);
         self
     }
 
     #[inline(always)]
-    pub fn without(self, place: usize) -> Self {
-        self & !Self::EMPTY.with(place)
+    pub fn without(self, index: usize) -> Self {
+        self & !Self::EMPTY.with(index)
     }
 
     #[inline(always)]
-    pub fn contains(self, place: usize) -> bool {
-        self.0[place / 128 % WORDS] >> (place % 128) & 1 == 1
+    pub fn contains(self, index: usize) -> bool {
+        self.0[index / 128 % WORDS] >> (index % 128) & 1 == 1
     }
 
     #[inline(always)]
@@ -55,40 +55,40 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// How many of the places are below `place`.
+    /// How many of the indices are below `index`.
     #[inline(always)]
-    pub fn rank(self, place: usize) -> usize {
-        let (before, rest) = self.0.split_at(place / 128 % WORDS);
-        let within = rest[0] & ((1 << (place % 128)) - 1);
+    pub fn rank(self, index: usize) -> usize {
+        let (before, rest) = self.0.split_at(index / 128 % WORDS);
+        let within = rest[0] & ((1 << (index % 128)) - 1);
         (before.iter().map(|word| word.count_ones()).sum::<u32>() + within.count_ones()) as usize
     }
 
     #[inline(always)]
     pub fn first(self) -> Option<usize> {
-        let index = self.0.iter().position(|&word| word != 0)?;
-        Some(128 * index + self.0[index].trailing_zeros() as usize)
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(128 * word + self.0[word].trailing_zeros() as usize)
     }
 
-    /// The places in rising order.
+    /// The indices in rising order.
     #[inline(always)]
     pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
-            let place = self.first()?;
-            let word = &mut self.0[place / 128 % WORDS];
+            let index = self.first()?;
+            let word = &mut self.0[index / 128 % WORDS];
             *word &= *word - 1;
-            Some(place)
+            Some(index)
         })
     }
 
-    /// Each place lowered by `steps`, which is 1 to 63.
+    /// Each index lowered by `steps`, which is 1 to 63.
     #[inline(always)]
     pub fn lowered(self, steps: usize) -> Self {
         let steps = steps % 64;
-        let carry = |index: usize| self.0.get(index + 1).map_or(0, |next| next << (128 - steps));
-        Self(std::array::from_fn(|index| self.0[index] >> steps | carry(index)))
+        let carry = |word: usize| self.0.get(word + 1).map_or(0, |next| next << (128 - steps));
+        Self(std::array::from_fn(|word| self.0[word] >> steps | carry(word)))
     }
 
-    /// Each place lowered by any number of steps.
+    /// Each index lowered by any number of steps.
     #[inline]
     pub fn lowered_far(self, steps: usize) -> Self {
         (0..steps).step_by(63).fold(self, |set, done| set.lowered((steps - done).min(63)))
@@ -100,7 +100,7 @@ impl<const WORDS: usize> BitAnd for Bits<WORDS> {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index] & other.0[index]))
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }
 
@@ -109,7 +109,7 @@ impl<const WORDS: usize> BitOr for Bits<WORDS> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index] | other.0[index]))
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
@@ -118,7 +118,7 @@ impl<const WORDS: usize> Not for Bits<WORDS> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(std::array::from_fn(|index| !self.0[index]))
+        Self(std::array::from_fn(|word| !self.0[word]))
     }
 }
 
@@ -130,7 +130,7 @@ impl<const WORDS: usize> Not for Bits<WORDS> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub stride: usize,
-    pub places: usize,
+    pub area: usize,
     /// 1 where ships may not touch, else 0.
     pub margin: usize,
 }
@@ -139,11 +139,11 @@ impl Frame {
     pub fn new(rules: &Rules) -> Self {
         let margin = usize::from(!rules.touch());
         let stride = rules.width() + margin;
-        Self { stride, places: stride * (rules.height() + margin), margin }
+        Self { stride, area: stride * (rules.height() + margin), margin }
     }
 
     #[inline]
-    pub fn place(self, cell: Cell) -> usize {
+    pub fn index(self, cell: Cell) -> usize {
         cell.row() * self.stride + cell.column()
     }
 
@@ -157,7 +157,7 @@ impl Frame {
     }
 
     pub fn set<const WORDS: usize>(self, cells: impl Iterator<Item = Cell>) -> Bits<WORDS> {
-        Bits::of(cells.map(|cell| self.place(cell)))
+        Bits::of(cells.map(|cell| self.index(cell)))
     }
 
     /// The rows and columns that a ship claims.
@@ -172,14 +172,14 @@ impl Frame {
         (length + self.margin) * (1 + self.margin)
     }
 
-    /// The places of a rectangle whose top left is place 0.
+    /// The indices of a rectangle whose top left is index 0.
     pub fn rectangle(self, (rows, columns): (usize, usize)) -> impl Iterator<Item = usize> {
         (0..rows).flat_map(move |row| (0..columns).map(move |column| row * self.stride + column))
     }
 
     pub fn claim<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
         let offsets = self.rectangle(self.claim_size(ship.length(), ship.direction()));
-        Bits::of(offsets.map(|offset| self.place(ship.start()) + offset))
+        Bits::of(offsets.map(|offset| self.index(ship.start()) + offset))
     }
 }
 
@@ -188,7 +188,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn places_carry_across_words() {
+    fn indices_carry_across_words() {
         let set = Bits::<3>::of([2, 130, 256, 383]);
         assert_eq!(set.lowered(3).iter().collect::<Vec<_>>(), [127, 253, 380]);
         assert_eq!((set.len(), set.without(2).first()), (4, Some(130)));

@@ -1,19 +1,19 @@
-//! What the shots say about each berth, and the ways to explain the hits.
+//! What the shots say about each placement, and the ways to explain the hits.
 //!
 //! A layout fits a position exactly when its ships cover every hit and each ship, taken alone,
 //! would have given the answers at its own cells. So the order of shots is dealt with here, once.
 
-use super::berths::{Berth, Berths};
+use super::placements::{Placement, Placements};
 use super::{Bits, OutOfWork, Work};
 use crate::board::{Answer, Observation};
 
 pub(crate) struct Evidence<const WORDS: usize> {
     pub hits: Bits<WORDS>,
     pub unshot: Bits<WORDS>,
-    /// The berths that cover a hit and agree with the answers.
-    pub struck: Vec<Berth<WORDS>>,
-    /// Each hit's place with the `struck` berths over it, the least ambiguous hit first.
-    claimants: Vec<(usize, Vec<u32>)>,
+    /// The placements that cover a hit and agree with the answers.
+    pub struck: Vec<Placement<WORDS>>,
+    /// Each hit's index with the `struck` placements over it, the least ambiguous hit first.
+    covering_hit: Vec<(usize, Vec<u32>)>,
 }
 
 /// Ships that together cover every hit. The rest of the fleet is unhit.
@@ -36,56 +36,56 @@ impl<const WORDS: usize> Explanation<WORDS> {
 }
 
 impl<const WORDS: usize> Evidence<WORDS> {
-    pub fn new(berths: &Berths<WORDS>, seen: &Observation) -> Self {
-        let frame = berths.frame;
+    pub fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
+        let frame = placements.frame;
         let hit_shots: Vec<_> = seen.shots().iter().filter(|shot| shot.is_hit()).collect();
         let hits: Bits<WORDS> = frame.set(hit_shots.iter().map(|shot| shot.cell()));
         let sinkings = hit_shots.iter().filter(|shot| shot.is_sunk());
         let sinkings: Bits<WORDS> = frame.set(sinkings.map(|shot| shot.cell()));
-        let unshot = berths.board & !frame.set(seen.shots().iter().map(|shot| shot.cell()));
+        let unshot = placements.board & !frame.set(seen.shots().iter().map(|shot| shot.cell()));
 
-        let agrees = |berth: &&Berth<WORDS>| {
-            if (berth.zone & !berth.cells).meets(hits) {
+        let agrees = |placement: &&Placement<WORDS>| {
+            if (placement.zone & !placement.cells).meets(hits) {
                 return false;
             }
-            if berth.cells.meets(unshot) {
-                return !berth.cells.meets(sinkings);
+            if placement.cells.meets(unshot) {
+                return !placement.cells.meets(sinkings);
             }
-            let sinking = seen.rules().announce().sinking(berth.ship);
+            let sinking = seen.rules().announce().sinking(placement.ship);
             let latest_first = hit_shots.iter().rev();
             let mut own =
-                latest_first.filter(|shot| berth.cells.contains(frame.place(shot.cell())));
+                latest_first.filter(|shot| placement.cells.contains(frame.index(shot.cell())));
             own.next().is_some_and(|last| last.answer() == sinking)
                 && own.all(|earlier| earlier.answer() == Answer::Hit)
         };
         let mut struck = Vec::new();
-        for kind in 0..berths.kinds.len() {
+        for kind in 0..placements.kinds.len() {
             let (possible, unhit) =
-                (berths.within(kind, unshot | hits), berths.within(kind, unshot));
+                (placements.within(kind, unshot | hits), placements.within(kind, unshot));
             let over_a_hit = [possible[0] & !unhit[0], possible[1] & !unhit[1]];
-            struck.extend(berths.at(kind, over_a_hit).filter(agrees));
+            struck.extend(placements.at(kind, over_a_hit).filter(agrees));
         }
 
         let over = |hit| {
             let covering =
-                (0..).zip(&struck).filter(|(_, b): &(_, &Berth<WORDS>)| b.cells.contains(hit));
+                (0..).zip(&struck).filter(|(_, b): &(_, &Placement<WORDS>)| b.cells.contains(hit));
             (hit, covering.map(|(index, _)| index).collect::<Vec<u32>>())
         };
-        let mut claimants: Vec<_> = hits.iter().map(over).collect();
-        claimants.sort_by_key(|(_, berths)| berths.len());
-        Self { hits, unshot, struck, claimants }
+        let mut covering_hit: Vec<_> = hits.iter().map(over).collect();
+        covering_hit.sort_by_key(|(_, placements)| placements.len());
+        Self { hits, unshot, struck, covering_hit }
     }
 
     /// Visits every explanation once, in a fixed order.
     pub fn explain(
         &self,
-        berths: &Berths<WORDS>,
+        placements: &Placements<WORDS>,
         work: &mut Work,
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
-        let unhit = berths.kinds.iter().map(|kind| kind.ships as u8).collect();
+        let unhit = placements.kinds.iter().map(|kind| kind.ships as u8).collect();
         let mut partial = Explanation { struck: Vec::new(), unhit, free: self.unshot | self.hits };
-        let ship_cells = berths.kinds.iter().map(|kind| kind.length * kind.ships).sum();
+        let ship_cells = placements.kinds.iter().map(|kind| kind.length * kind.ships).sum();
         self.extend(&mut partial, ship_cells, work, visit)
     }
 
@@ -97,25 +97,25 @@ impl<const WORDS: usize> Evidence<WORDS> {
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
         let free = partial.free;
-        let Some((_, claimants)) = self.claimants.iter().find(|(hit, _)| free.contains(*hit))
+        let Some((_, covering)) = self.covering_hit.iter().find(|(hit, _)| free.contains(*hit))
         else {
             return visit(partial, work);
         };
         if (free & self.hits).len() > cells_left {
             return Ok(());
         }
-        work.spend((WORDS * (4 + claimants.len())) as u64)?;
-        for &index in claimants {
-            let berth = &self.struck[index as usize];
-            if partial.unhit[berth.kind] == 0 || berth.cells.meets(!free) {
+        work.spend((WORDS * (4 + covering.len())) as u64)?;
+        for &index in covering {
+            let placement = &self.struck[index as usize];
+            if partial.unhit[placement.kind] == 0 || placement.cells.meets(!free) {
                 continue;
             }
-            partial.unhit[berth.kind] -= 1;
+            partial.unhit[placement.kind] -= 1;
             partial.struck.push(index);
-            partial.free = free & !berth.zone;
-            self.extend(partial, cells_left - berth.ship.length(), work, visit)?;
+            partial.free = free & !placement.zone;
+            self.extend(partial, cells_left - placement.ship.length(), work, visit)?;
             partial.struck.pop();
-            partial.unhit[berth.kind] += 1;
+            partial.unhit[placement.kind] += 1;
         }
         Ok(())
     }

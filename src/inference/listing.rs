@@ -1,6 +1,6 @@
 //! Lists the layouts that fit a position, when they are few.
 
-use super::{Berths, Bits, Evidence, Explanation, Frame, OutOfWork, Work};
+use super::{Bits, Evidence, Explanation, Frame, OutOfWork, Placements, Work};
 use crate::board::{Observation, Ship};
 
 /// Allows for the dead ends that a crowded fleet meets.
@@ -8,21 +8,21 @@ const STEPS_PER_LAYOUT: u64 = 2_000;
 
 /// Every layout that fits, in a fixed order, unless there are more than `most`.
 pub(crate) fn list_layouts(seen: &Observation, most: usize) -> Result<Vec<Vec<Ship>>, OutOfWork> {
-    match Frame::new(seen.rules()).places {
-        0..=128 => list_on(&Berths::<1>::new(seen.rules()), seen, most),
-        _ => list_on(&Berths::<6>::new(seen.rules()), seen, most),
+    match Frame::new(seen.rules()).area {
+        0..=128 => list_on(&Placements::<1>::new(seen.rules()), seen, most),
+        _ => list_on(&Placements::<6>::new(seen.rules()), seen, most),
     }
 }
 
 fn list_on<const WORDS: usize>(
-    berths: &Berths<WORDS>,
+    placements: &Placements<WORDS>,
     seen: &Observation,
     most: usize,
 ) -> Result<Vec<Vec<Ship>>, OutOfWork> {
-    let evidence = Evidence::new(berths, seen);
-    let mut lister = Lister { berths, most, ships: Vec::new(), layouts: Vec::new() };
+    let evidence = Evidence::new(placements, seen);
+    let mut lister = Lister { placements, most, ships: Vec::new(), layouts: Vec::new() };
     let mut work = Work(STEPS_PER_LAYOUT * most as u64);
-    evidence.explain(berths, &mut work, &mut |explanation: &Explanation<WORDS>, work| {
+    evidence.explain(placements, &mut work, &mut |explanation: &Explanation<WORDS>, work| {
         lister.ships.clear();
         lister.ships.extend(explanation.struck.iter().map(|&i| evidence.struck[i as usize].ship));
         let kinds: Vec<_> = explanation.unhit_kinds().collect();
@@ -32,7 +32,7 @@ fn list_on<const WORDS: usize>(
 }
 
 struct Lister<'a, const WORDS: usize> {
-    berths: &'a Berths<WORDS>,
+    placements: &'a Placements<WORDS>,
     most: usize,
     ships: Vec<Ship>,
     layouts: Vec<Vec<Ship>>,
@@ -51,10 +51,10 @@ impl<const WORDS: usize> Lister<'_, WORDS> {
             self.layouts.push(self.ships.clone());
             return if self.layouts.len() > self.most { Err(OutOfWork) } else { Ok(()) };
         };
-        let berths = self.berths;
-        for berth in berths.at(kind, berths.next_within(kind, free, previous)) {
-            self.ships.push(berth.ship);
-            self.place(rest, free & !berth.zone, Some(berth.ship), work)?;
+        let placements = self.placements;
+        for placement in placements.at(kind, placements.next_within(kind, free, previous)) {
+            self.ships.push(placement.ship);
+            self.place(rest, free & !placement.zone, Some(placement.ship), work)?;
             self.ships.pop();
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! What a position implies: placement counts, exact odds, and best play.
 
-mod berths;
 mod bits;
 mod density;
 mod evidence;
@@ -8,13 +7,14 @@ mod exact;
 mod listing;
 mod odds;
 pub(crate) mod optimal;
+mod placements;
 mod work;
 
-pub(crate) use berths::{Berth, Berths, Starts, number_of};
 pub(crate) use bits::{Bits, Frame};
 pub(crate) use density::{Chart, Density, Reader};
 pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Census, Counter};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsError};
+pub(crate) use placements::{Placement, Placements, Starts, number_of};
 pub(crate) use work::{OutOfWork, Work};

@@ -26,18 +26,18 @@ struct State {
 struct Target {
     cell: Cell,
     covered_in: Layouts,
-    wrecks: Vec<Wreck>,
+    ships: Vec<PossibleShip>,
 }
 
 /// A ship over a target: it sinks once its `targets` are all hit.
-struct Wreck {
+struct PossibleShip {
     targets: u64,
     lies_in: Layouts,
     answer: Answer,
 }
 
 #[derive(Clone, Copy)]
-struct Verdict {
+struct Evaluation {
     /// The least misses if `best` is known, or else a lower bound on them.
     misses: u32,
     best: Option<u8>,
@@ -48,7 +48,7 @@ pub(crate) struct Solution {
     shots: Vec<Shot>,
     root: State,
     targets: Vec<Target>,
-    verdicts: FxHashMap<State, Verdict>,
+    evaluations: FxHashMap<State, Evaluation>,
 }
 
 impl Solution {
@@ -59,9 +59,9 @@ impl Solution {
         }
         let root = State { layouts: Bits::of(0..layouts.len()), hits: 0 };
         let (shots, targets) = (seen.shots().to_vec(), targets(seen, layouts)?);
-        let mut solution = Self { shots, root, targets, verdicts: FxHashMap::default() };
+        let mut solution = Self { shots, root, targets, evaluations: FxHashMap::default() };
         solution.search(root, u32::MAX, &mut Work(states))?;
-        let all = std::mem::take(&mut solution.verdicts);
+        let all = std::mem::take(&mut solution.evaluations);
         solution.keep_best_lines(root, &all);
         Ok(solution)
     }
@@ -80,7 +80,7 @@ impl Solution {
     fn best(&self, state: State) -> Option<usize> {
         match state.layouts.len() {
             1 => self.shots_by_cover(state).first().map(|&(_, target)| target),
-            _ => self.verdicts.get(&state)?.best.map(usize::from),
+            _ => self.evaluations.get(&state)?.best.map(usize::from),
         }
     }
 
@@ -90,7 +90,7 @@ impl Solution {
         if layouts <= 1 {
             return Ok(0);
         }
-        let floor = match self.verdicts.get(&state) {
+        let floor = match self.evaluations.get(&state) {
             Some(known) if known.best.is_some() || known.misses >= limit => return Ok(known.misses),
             Some(known) => known.misses,
             None => self.lower_bound(state),
@@ -115,7 +115,7 @@ impl Solution {
                 break;
             }
         }
-        self.verdicts.insert(state, Verdict { misses: least_bound, best });
+        self.evaluations.insert(state, Evaluation { misses: least_bound, best });
         Ok(least_bound)
     }
 
@@ -128,7 +128,7 @@ impl Solution {
         limit: u32,
         work: &mut Work,
     ) -> Result<u32, OutOfWork> {
-        let bounded = |(_, next): (Answer, State)| match self.verdicts.get(&next) {
+        let bounded = |(_, next): (Answer, State)| match self.evaluations.get(&next) {
             Some(known) => (next, known.misses),
             None => (next, self.lower_bound(next)),
         };
@@ -168,21 +168,21 @@ impl Solution {
         let missed = State { layouts: state.layouts & !target.covered_in, ..state };
         let struck = State { layouts: state.layouts & target.covered_in, hits };
         let mut outcomes = vec![(Answer::Miss, missed), (Answer::Hit, struck)];
-        for wreck in target.wrecks.iter().filter(|wreck| wreck.targets & !hits == 0) {
-            let layouts = wreck.lies_in & state.layouts;
+        for ship in target.ships.iter().filter(|ship| ship.targets & !hits == 0) {
+            let layouts = ship.lies_in & state.layouts;
             outcomes[1].1.layouts = outcomes[1].1.layouts & !layouts;
-            match outcomes.iter_mut().find(|(answer, _)| *answer == wreck.answer) {
+            match outcomes.iter_mut().find(|(answer, _)| *answer == ship.answer) {
                 Some((_, same)) => same.layouts = same.layouts | layouts,
-                None => outcomes.push((wreck.answer, State { layouts, hits })),
+                None => outcomes.push((ship.answer, State { layouts, hits })),
             }
         }
         outcomes.retain(|(_, next)| !next.layouts.is_empty());
         outcomes
     }
 
-    fn keep_best_lines(&mut self, state: State, all: &FxHashMap<State, Verdict>) {
-        if let Some(&verdict @ Verdict { best: Some(best), .. }) = all.get(&state) {
-            self.verdicts.insert(state, verdict);
+    fn keep_best_lines(&mut self, state: State, all: &FxHashMap<State, Evaluation>) {
+        if let Some(&evaluation @ Evaluation { best: Some(best), .. }) = all.get(&state) {
+            self.evaluations.insert(state, evaluation);
             for (_, next) in self.outcomes(state, best.into()) {
                 self.keep_best_lines(next, all);
             }
@@ -203,7 +203,7 @@ fn targets(seen: &Observation, layouts: &[Vec<Ship>]) -> Result<Vec<Target>, Out
     if cells.len() > MAX_CELLS {
         return Err(OutOfWork);
     }
-    let wreck = |(&ship, &lies_in): (&Ship, &Layouts)| Wreck {
+    let possible = |(&ship, &lies_in): (&Ship, &Layouts)| PossibleShip {
         targets: ship.cells().flat_map(|cell| cells.binary_search(&cell)).map(|i| 1 << i).sum(),
         lies_in,
         answer: seen.rules().announce().sinking(ship),
@@ -211,7 +211,7 @@ fn targets(seen: &Observation, layouts: &[Vec<Ship>]) -> Result<Vec<Target>, Out
     let target = |&cell: &Cell| Target {
         cell,
         covered_in: over(cell).fold(Layouts::EMPTY, |all, (_, &layouts)| all | layouts),
-        wrecks: over(cell).map(wreck).collect(),
+        ships: over(cell).map(possible).collect(),
     };
     Ok(cells.iter().map(target).collect())
 }

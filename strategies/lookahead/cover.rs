@@ -1,6 +1,6 @@
 //! The fewest shots that are sure to find the 2-ship, and which cells belong among them.
 //!
-//! Its places are the edges of a bipartite graph, so a smallest cover is as large as a largest
+//! Its placements are the edges of a bipartite graph, so a smallest cover is as large as a largest
 //! matching (Kőnig), and the matching sorts the cells three ways (Dulmage and Mendelsohn).
 
 use super::estimate::{CELLS, Cells};

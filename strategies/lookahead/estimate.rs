@@ -1,6 +1,6 @@
 //! Nearly exact odds, ship by ship: every explanation of the hits, with unhit ships independent.
 
-use crate::inference::{Berths, Bits, Evidence, Explanation, OutOfWork, Work, number_of};
+use crate::inference::{Placements, Bits, Evidence, Explanation, OutOfWork, Work, number_of};
 use crate::{Observation, Rules};
 
 pub const SIDE: usize = 10;
@@ -26,17 +26,17 @@ pub struct Estimate {
     pub layouts: f32,
 }
 
-pub struct Estimator(Berths<1>);
+pub struct Estimator(Placements<1>);
 
 impl Estimator {
     /// The rules must be 10x10 with touching, and with ships of length 2 to 5.
     pub fn new(rules: &Rules) -> Self {
-        Self(Berths::new(rules))
+        Self(Placements::new(rules))
     }
 
     #[inline(always)]
     pub fn estimate(&self, seen: &Observation) -> Result<Estimate, OutOfWork> {
-        let (berths, evidence) = (&self.0, Evidence::new(&self.0, seen));
+        let (placements, evidence) = (&self.0, Evidence::new(&self.0, seen));
         let mut estimate = Estimate {
             unshot: evidence.unshot,
             unhit: [0.0; LENGTHS],
@@ -46,16 +46,16 @@ impl Estimator {
             layouts: 0.0,
         };
         let mut struck = vec![0.0; evidence.struck.len()];
-        evidence.explain(berths, &mut Work(STEPS), &mut |explanation: &Explanation<1>, _| {
+        evidence.explain(placements, &mut Work(STEPS), &mut |explanation: &Explanation<1>, _| {
             let unhit = || explanation.unhit.iter().enumerate().filter(|&(_, &ships)| ships > 0);
             let mut weight = 1.0;
             for (kind, &ships) in unhit() {
-                let places = number_of(berths.within(kind, explanation.free));
+                let placements = number_of(placements.within(kind, explanation.free));
                 (0..ships.into())
-                    .for_each(|n| weight *= places.saturating_sub(n) as f32 / (n + 1) as f32);
+                    .for_each(|n| weight *= placements.saturating_sub(n) as f32 / (n + 1) as f32);
             }
             for (kind, &ships) in unhit() {
-                estimate.unhit[berths.kinds[kind].length - SHORTEST] += weight * f32::from(ships);
+                estimate.unhit[placements.kinds[kind].length - SHORTEST] += weight * f32::from(ships);
             }
             explanation.struck.iter().for_each(|&index| struck[index as usize] += weight);
             estimate.layouts += weight;
@@ -64,9 +64,9 @@ impl Estimator {
 
         let total = estimate.layouts.max(f32::MIN_POSITIVE);
         estimate.unhit = estimate.unhit.map(|weight| weight / total);
-        for (berth, weight) in evidence.struck.iter().zip(struck) {
-            let (left, chance) = (berth.cells & evidence.unshot, weight / total);
-            let length = berth.ship.length() - SHORTEST;
+        for (placement, weight) in evidence.struck.iter().zip(struck) {
+            let (left, chance) = (placement.cells & evidence.unshot, weight / total);
+            let length = placement.ship.length() - SHORTEST;
             estimate.wounded[length] += if left.is_empty() { 0.0 } else { chance };
             for cell in left.iter() {
                 estimate.wounded_over[length][cell] += chance;

@@ -26,17 +26,17 @@ pub struct Survey {
     pub best_chance: f32,
     /// By axis: the unshot cells in a row up to each cell and from it, the cell included.
     room: [[[u8; CELLS]; 2]; 2],
-    /// By length: the places for an unhit ship that lie over each cell.
-    places_over: [[u8; CELLS]; LENGTHS],
-    /// By length: what one such place adds to a cell's chance.
-    place_chance: [f32; LENGTHS],
-    /// By length, up to 4: the cells that some place lies over.
+    /// By length: the placements for an unhit ship that lie over each cell.
+    placements_over: [[u8; CELLS]; LENGTHS],
+    /// By length: what one such placement adds to a cell's chance.
+    placement_chance: [f32; LENGTHS],
+    /// By length, up to 4: the cells that some placement lies over.
     live: [Cells; 3],
     cover: Cover,
     about_position: [f32; ABOUT_POSITION],
 }
 
-fn places(length: usize, before: u8, after: u8) -> u8 {
+fn placements(length: usize, before: u8, after: u8) -> u8 {
     (before.min(length as u8) + after.min(length as u8)).saturating_sub(length as u8)
 }
 
@@ -44,21 +44,21 @@ impl Survey {
     #[inline(always)]
     pub fn new(estimate: Estimate, seen: &Observation) -> Self {
         let room = rooms(estimate.unshot);
-        let mut places_over = [[0; CELLS]; LENGTHS];
-        let (mut all_places, mut place_chance) = ([0.0; LENGTHS], [0.0; LENGTHS]);
+        let mut placements_over = [[0; CELLS]; LENGTHS];
+        let (mut all_placements, mut placement_chance) = ([0.0; LENGTHS], [0.0; LENGTHS]);
         let (mut wounded, mut unhit) = ([0.0f32; CELLS], [0.0f32; CELLS]);
-        for (kind, over) in places_over.iter_mut().enumerate() {
+        for (kind, over) in placements_over.iter_mut().enumerate() {
             let (length, mut cells) = (kind + 2, 0);
             for cell in 0..CELLS {
                 let [across, down] = &room;
-                over[cell] = places(length, across[0][cell], across[1][cell])
-                    + places(length, down[0][cell], down[1][cell]);
+                over[cell] = placements(length, across[0][cell], across[1][cell])
+                    + placements(length, down[0][cell], down[1][cell]);
                 cells += u32::from(over[cell]);
             }
-            all_places[kind] = cells as f32 / length as f32;
-            place_chance[kind] = estimate.unhit[kind] / all_places[kind].max(1.0);
+            all_placements[kind] = cells as f32 / length as f32;
+            placement_chance[kind] = estimate.unhit[kind] / all_placements[kind].max(1.0);
             for cell in 0..CELLS {
-                unhit[cell] += place_chance[kind] * f32::from(over[cell]);
+                unhit[cell] += placement_chance[kind] * f32::from(over[cell]);
                 wounded[cell] += estimate.wounded_over[kind][cell];
             }
         }
@@ -68,7 +68,7 @@ impl Survey {
         let cover =
             if estimate.unhit[0] > NEGLIGIBLE { Cover::of(estimate.unshot) } else { Cover::NONE };
         let live = from_fn(|kind| match estimate.unhit[kind] > NEGLIGIBLE {
-            true => Bits::of(estimate.unshot.iter().filter(|&cell| places_over[kind][cell] > 0)),
+            true => Bits::of(estimate.unshot.iter().filter(|&cell| placements_over[kind][cell] > 0)),
             false => Bits::EMPTY,
         });
 
@@ -76,7 +76,7 @@ impl Survey {
         for kind in 0..LENGTHS {
             about_position[kind] = estimate.unhit[kind];
             about_position[LENGTHS + kind] =
-                (all_places[kind] / 50.0).sqrt() * estimate.unhit[kind].min(1.0);
+                (all_placements[kind] / 50.0).sqrt() * estimate.unhit[kind].min(1.0);
         }
         about_position[2 * LENGTHS..].copy_from_slice(&[
             estimate.wounded.iter().sum(),
@@ -93,8 +93,8 @@ impl Survey {
             chance,
             best_chance,
             room,
-            places_over,
-            place_chance,
+            placements_over,
+            placement_chance,
             live,
             cover,
             about_position,
@@ -137,32 +137,32 @@ impl Survey {
     #[inline(always)]
     fn hunting(&self, cell: usize, kind: usize) -> [f32; 4] {
         let (weight, over, length) =
-            (self.estimate.unhit[kind].min(1.0), &self.places_over[kind], kind + 2);
+            (self.estimate.unhit[kind].min(1.0), &self.placements_over[kind], kind + 2);
         if weight <= NEGLIGIBLE {
             return [0.0; 4];
         }
-        // A place matters more the worse its other cells are as shots, for this ship or at all.
+        // A placement matters more the worse its other cells are as shots, for this ship or at all.
         let (mut scarcity, mut neglect) = (0.0, 0.0);
         for ([before, after], step) in self.room.iter().zip(STEPS) {
             for back in length.saturating_sub(after[cell].into())..length.min(before[cell].into()) {
-                let (mut most_places, mut best_chance) = (1, 0.0f32);
+                let (mut most_placements, mut best_chance) = (1, 0.0f32);
                 for other in
                     (0..length).filter(|&at| at != back).map(|at| cell + at * step - back * step)
                 {
-                    most_places = most_places.max(over[other]);
+                    most_placements = most_placements.max(over[other]);
                     best_chance = if self.chance[other] > best_chance {
                         self.chance[other]
                     } else {
                         best_chance
                     };
                 }
-                scarcity += 1.0 / f32::from(most_places);
+                scarcity += 1.0 / f32::from(most_placements);
                 neglect += 1.0 - best_chance / self.best_chance;
             }
         }
-        let places = f32::from(over[cell]) / length as f32;
-        let chance = self.place_chance[kind] * f32::from(over[cell]);
-        [10.0 * chance, weight * places, weight * scarcity, weight * 2.0 * neglect / length as f32]
+        let placements = f32::from(over[cell]) / length as f32;
+        let chance = self.placement_chance[kind] * f32::from(over[cell]);
+        [10.0 * chance, weight * placements, weight * scarcity, weight * 2.0 * neglect / length as f32]
     }
 
     /// How the shot fits the sparsest patterns that must find the small ships.
@@ -170,10 +170,10 @@ impl Survey {
     fn covering(&self, cell: usize) -> [f32; 11] {
         let [two, three, four] = from_fn(|kind| self.estimate.unhit[kind].min(1.0));
         let neighbours = RINGS[cell][0] & self.estimate.unshot;
-        let mut by_places = [0.0; 5];
+        let mut by_placements = [0.0; 5];
         neighbours
             .iter()
-            .for_each(|other| by_places[usize::from(self.places_over[0][other])] += two);
+            .for_each(|other| by_placements[usize::from(self.placements_over[0][other])] += two);
         let [colour, _] = lattice_surplus(const { &lattices::<2>() }, self.live[0], cell);
         let thirds = lattice_surplus(const { &lattices::<3>() }, self.live[1], cell);
         let fourths = lattice_surplus(const { &lattices::<4>() }, self.live[2], cell);
@@ -181,9 +181,9 @@ impl Survey {
             two * f32::from(self.cover.always.contains(cell)),
             two * f32::from(self.cover.never.contains(cell)),
             two * (neighbours & self.cover.never).len() as f32 / 2.0,
-            by_places[1],
-            by_places[2],
-            by_places[3],
+            by_placements[1],
+            by_placements[2],
+            by_placements[3],
             two * colour / 3.0,
             two * colour.clamp(-1.0, 1.0),
             three * thirds[0] / 2.0,

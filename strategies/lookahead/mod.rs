@@ -46,7 +46,7 @@ struct Ranking {
 }
 
 /// How much the endgame search may do.
-struct Search {
+struct EndgameLimits {
     /// It begins once this few layouts fit.
     layouts: usize,
     /// The best-ranked cells that it plays out.
@@ -61,7 +61,7 @@ struct Lookahead {
     is_countable: Option<bool>,
     /// For positions that are too hard to count.
     fallback: PlacementCounter,
-    search: Search,
+    limits: EndgameLimits,
     memo: Memo,
 }
 
@@ -70,16 +70,16 @@ impl Lookahead {
         let (rules, effort) = (setup.rules(), setup.whole_number("effort", 0..=MAX_EFFORT)?);
         let policy = Policy::suits(rules).then(|| Policy::new(rules, Network::from_bytes(WEIGHTS)));
         // Playing out the likeliest cell costs far less than playing out the policy.
-        let search = match policy {
-            Some(_) => Search { layouts: 25 * effort, candidates: 4, solvable: 8 },
-            None => Search { layouts: 500 * effort, candidates: 12, solvable: 20 },
+        let limits = match policy {
+            Some(_) => EndgameLimits { layouts: 25 * effort, candidates: 4, solvable: 8 },
+            None => EndgameLimits { layouts: 500 * effort, candidates: 12, solvable: 20 },
         };
         Ok(Self {
             policy,
             counter: Counter::new(rules, Counter::PER_SHOT),
             is_countable: None,
             fallback: PlacementCounter::new(rules),
-            search,
+            limits,
             memo: Memo::default(),
         })
     }
@@ -113,7 +113,7 @@ impl Lookahead {
 
     /// `None` if too many layouts fit.
     fn search(&mut self, seen: &Observation, ranking: &Ranking) -> Option<Cell> {
-        let Search { layouts: most, candidates, solvable } = self.search;
+        let EndgameLimits { layouts: most, candidates, solvable } = self.limits;
         if ranking.layouts > most as f64 || ranking.layouts == 1.0 && self.policy.is_none() {
             return None;
         }

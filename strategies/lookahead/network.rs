@@ -48,15 +48,15 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
     }
 }
 
-/// A row of weights as vectors.
-pub type Row = [f32x4; HIDDEN / 4];
+/// A number for each hidden unit, four to a register.
+pub type HiddenVector = [f32x4; HIDDEN / 4];
 
 #[inline(always)]
 fn hidden_layer<const INPUTS: usize>(weights: &[f32], inputs: &[f32; INPUTS]) -> [f32; HIDDEN] {
     let rows = weights.as_chunks::<HIDDEN>().0;
-    let mut sums: Row = cast(rows[INPUTS]);
+    let mut sums: HiddenVector = cast(rows[INPUTS]);
     for (&row, &input) in rows.iter().zip(inputs) {
-        let (row, input): (Row, _) = (cast(row), f32x4::splat(input));
+        let (row, input): (HiddenVector, _) = (cast(row), f32x4::splat(input));
         for (sum, weights) in sums.iter_mut().zip(row) {
             *sum += weights * input;
         }

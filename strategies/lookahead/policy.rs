@@ -15,7 +15,7 @@ pub const SCORE_UNIT: f32 = 0.2;
 const GREED: f32 = 0.6;
 
 pub struct Candidate {
-    /// Its place in reading order.
+    /// Its cell's index in reading order.
     pub index: usize,
     /// Misses saved, against some other candidate.
     pub score: f32,

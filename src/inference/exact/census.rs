@@ -24,7 +24,7 @@ pub(crate) struct Census {
 impl Census {
     /// Counts the layouts whose ships are all `allowed`.
     pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
-        let graph = match Frame::new(seen.rules()).places {
+        let graph = match Frame::new(seen.rules()).area {
             0..=128 => Sweep::<1>::graph(seen, allowed),
             129..=256 => Sweep::<2>::graph(seen, allowed),
             _ => Sweep::<6>::graph(seen, allowed),

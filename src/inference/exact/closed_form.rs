@@ -1,10 +1,10 @@
-//! Counts the ways to place up to three ships, berth by berth, without trying any.
+//! Counts the ways to place up to three ships, placement by placement, without trying any.
 //!
 //! Claims are rectangles, and two facts about rectangles do all the work.
 //!
 //! 1. Those that meet share a rectangle, whose cells, less its inner edges, plus its inner corners,
-//!    come to exactly 1 (Euler). So after *spreading* one ship's berths over layers of cells, edges
-//!    and corners, *gathering* the layers under another ship's berth counts the berths it meets.
+//!    come to exactly 1 (Euler). So after *spreading* one ship's placements over layers of cells, edges
+//!    and corners, *gathering* the layers under another ship's placement counts the placements it meets.
 //! 2. Three that meet in pairs share a point (Helly). So the product of two ships' layers, gathered
 //!    under a third, counts the triples that all meet.
 //!
@@ -15,7 +15,7 @@ use std::num::Wrapping;
 use super::lanes::{self, Lane, Lanes, Padded, update, zeros};
 use crate::board::Direction;
 use crate::cpu;
-use crate::inference::{Berths, Starts, number_of};
+use crate::inference::{Placements, Starts, number_of};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
@@ -26,17 +26,17 @@ const LAYERS: [(usize, usize, bool); 4] =
     [(0, 0, true), (0, 1, false), (1, 0, false), (1, 1, true)];
 
 type Layers<const N: usize> = [Padded<N>; 4];
-/// A number for each berth of one kind, by direction and start.
-type ByBerth<const N: usize> = [Lanes<N>; 2];
+/// A number for each placement of one kind, by direction and start.
+type ByPlacement<const N: usize> = [Lanes<N>; 2];
 
 /// The offsets that a ship of one kind covers, by layer and direction.
 struct Stencil(Vec<[Vec<isize>; 2]>);
 
 impl Stencil {
-    fn new<const WORDS: usize>(berths: &Berths<WORDS>, kind: usize) -> Self {
-        let (frame, length) = (berths.frame, berths.kinds[kind].length);
+    fn new<const WORDS: usize>(placements: &Placements<WORDS>, kind: usize) -> Self {
+        let (frame, length) = (placements.frame, placements.kinds[kind].length);
         // A ship too long for one direction would reach beyond the frame.
-        let can_run = berths.within(kind, berths.board).map(|starts| !starts.is_empty());
+        let can_run = placements.within(kind, placements.board).map(|starts| !starts.is_empty());
         let layer = |&(fewer_rows, fewer_columns, _): &(usize, usize, bool)| {
             Direction::BOTH.map(|direction| {
                 let (rows, columns) = frame.claim_size(length, direction);
@@ -51,7 +51,7 @@ impl Stencil {
         Self(LAYERS[..3 + frame.margin].iter().map(layer).collect())
     }
 
-    /// Adds each berth's weight to the places that it covers in one layer.
+    /// Adds each placement's weight to the cells that it covers in one layer.
     #[inline(always)]
     fn spread<const N: usize>(&self, layer: usize, weights: &[Padded<N>; 2], onto: &mut Lanes<N>) {
         for (offsets, weights) in self.0[layer].iter().zip(weights) {
@@ -61,9 +61,9 @@ impl Stencil {
         }
     }
 
-    /// The signed sum of the layers under each berth.
+    /// The signed sum of the layers under each placement.
     #[inline(always)]
-    fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByBerth<N>) {
+    fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByPlacement<N>) {
         for (way, into) in into.iter_mut().enumerate() {
             let mut sums = zeros();
             for ((offsets, layer), (_, _, adds)) in self.0.iter().zip(layers).zip(LAYERS) {
@@ -83,12 +83,12 @@ impl Stencil {
 #[derive(Clone, Copy)]
 struct Member<const N: usize> {
     kind: usize,
-    berths: Lane,
-    /// 1 at each berth that is open to it.
+    placements: Lane,
+    /// 1 at each placement that is open to it.
     open: [Padded<N>; 2],
     cover: Layers<N>,
-    /// How many berths of each other member a berth meets.
-    meets: [ByBerth<N>; MAX_SHIPS],
+    /// How many placements of each other member a placement meets.
+    meets: [ByPlacement<N>; MAX_SHIPS],
 }
 
 pub(super) struct ClosedForm<const N: usize> {
@@ -96,25 +96,27 @@ pub(super) struct ClosedForm<const N: usize> {
     members: Vec<Member<N>>,
     weights: Box<[[Padded<N>; 2]; 2]>,
     clashing: Box<Layers<N>>,
-    /// For each kind and berth, `SCALE` times the layouts counted so far that use it.
+    /// For each kind and placement, `SCALE` times the layouts counted so far that use it.
     pub totals: Vec<[[u64; N]; 2]>,
 }
 
 impl<const N: usize> ClosedForm<N> {
-    pub fn new<const WORDS: usize>(berths: &Berths<WORDS>) -> Self {
+    pub fn new<const WORDS: usize>(placements: &Placements<WORDS>) -> Self {
         let blank = Member {
             kind: 0,
-            berths: Wrapping(0),
+            placements: Wrapping(0),
             open: [Padded::ZERO; 2],
             cover: [Padded::ZERO; 4],
             meets: [[zeros(); 2]; MAX_SHIPS],
         };
         Self {
-            stencils: (0..berths.kinds.len()).map(|kind| Stencil::new(berths, kind)).collect(),
+            stencils: (0..placements.kinds.len())
+                .map(|kind| Stencil::new(placements, kind))
+                .collect(),
             members: vec![blank; MAX_SHIPS],
             weights: Box::new([[Padded::ZERO; 2]; 2]),
             clashing: Box::new([Padded::ZERO; 4]),
-            totals: vec![[[0; N]; 2]; berths.kinds.len()],
+            totals: vec![[[0; N]; 2]; placements.kinds.len()],
         }
     }
 
@@ -128,7 +130,7 @@ impl<const N: usize> ClosedForm<N> {
     }
 
     /// `SCALE` times `repeats` times the ways to place these ships, each given as its kind and
-    /// open berths, with equal kinds side by side. Adds each berth's share to `totals`.
+    /// open placements, with equal kinds side by side. Adds each placement's share to `totals`.
     pub fn count<const WORDS: usize>(
         &mut self,
         ships: &[(usize, Starts<WORDS>)],
@@ -155,7 +157,7 @@ impl<const N: usize> ClosedForm<N> {
     #[inline(always)]
     fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
         for (member, &(kind, starts)) in self.members.iter_mut().zip(ships) {
-            (member.kind, member.berths) = (kind, Wrapping(number_of(starts) as i32));
+            (member.kind, member.placements) = (kind, Wrapping(number_of(starts) as i32));
             for (open, starts) in member.open.iter_mut().zip(starts) {
                 lanes::unpack(starts, open.lanes_mut());
             }
@@ -175,14 +177,14 @@ impl<const N: usize> ClosedForm<N> {
         }
     }
 
-    /// For each berth of `one`, adds the ways to place the others to `totals`. Returns their sum.
+    /// For each placement of `one`, adds the ways to place the others to `totals`. Returns their sum.
     #[inline(always)]
     fn add_completions(&mut self, one: usize, ships: usize, factor: u32) -> u64 {
         let mut completions = [[Wrapping(1); N]; 2];
         for other in (1..ships).map(|step| (one + step) % ships) {
-            let berths = self.members[other].berths;
+            let placements = self.members[other].placements;
             for (ways, meets) in completions.iter_mut().zip(&self.members[one].meets[other]) {
-                update(ways, meets, |ways, met| ways * (berths - met));
+                update(ways, meets, |ways, met| ways * (placements - met));
             }
         }
         if ships == 3 {
@@ -199,9 +201,9 @@ impl<const N: usize> ClosedForm<N> {
         layouts * u64::from(factor)
     }
 
-    /// Takes out the pairs of the other two ships that avoid a berth of `one` but meet each other.
+    /// Takes out the pairs of the other two ships that avoid a placement of `one` but meet each other.
     #[inline(always)]
-    fn drop_clashing_pairs(&mut self, one: usize, completions: &mut ByBerth<N>) {
+    fn drop_clashing_pairs(&mut self, one: usize, completions: &mut ByPlacement<N>) {
         let pair = [(one + 1) % 3, (one + 2) % 3];
         for (side, weights) in self.weights.iter_mut().enumerate() {
             let member = &self.members[pair[side]];
@@ -213,7 +215,7 @@ impl<const N: usize> ClosedForm<N> {
         let [across, down] = &self.weights[0];
         let all_clashing = lanes::sum(across.lanes()) + lanes::sum(down.lanes());
 
-        // Clashing pairs that meet the berth: by the first ship, or the second, less by both.
+        // Clashing pairs that meet the placement: by the first ship, or the second, less by both.
         let [first, second] = pair.map(|index| &self.members[index]);
         for layer in 0..self.stencils[0].0.len() {
             let mut pairs = *first.cover[layer].lanes();

@@ -1,4 +1,4 @@
-//! A number for every place of a frame, with the few whole-board operations that counting needs.
+//! A number for every index of a frame, with the few whole-board operations that counting needs.
 //!
 //! Plain loops over arrays of fixed size, which the compiler turns into vector code.
 
@@ -6,7 +6,7 @@ use std::num::Wrapping;
 
 use crate::inference::Bits;
 
-/// Three ships have under 2^21 completions a berth and under 2^31 in a direction, so nothing wraps.
+/// Three ships have under 2^21 completions a placement and under 2^31 in a direction, so nothing wraps.
 /// Saying so keeps debug builds vectorised.
 pub(super) type Lane = Wrapping<i32>;
 pub(super) type Lanes<const N: usize> = [Lane; N];
@@ -62,7 +62,7 @@ pub(super) fn sum<const N: usize>(lanes: &Lanes<N>) -> Lane {
     total
 }
 
-/// Writes 1 at the places in `set` and 0 elsewhere.
+/// Writes 1 at the indices in `set` and 0 elsewhere.
 #[inline(always)]
 pub(super) fn unpack<const WORDS: usize, const N: usize>(set: Bits<WORDS>, lanes: &mut Lanes<N>) {
     let bytes = set.0.map(u128::to_le_bytes);

@@ -54,7 +54,7 @@ pub(crate) enum Refusal {
 
 /// Counts positions under one set of rules. It keeps tables, but nothing about any position.
 pub(crate) struct Counter {
-    search: Box<dyn search::Search>,
+    search: Box<dyn search::AnySearcher>,
     steps: u64,
 }
 

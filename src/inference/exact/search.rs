@@ -6,15 +6,17 @@
 use super::Counts;
 use super::closed_form::{self, ClosedForm, SCALE};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
-use crate::inference::{Berths, Bits, Evidence, Explanation, Frame, OutOfWork, Work, number_of};
+use crate::inference::{
+    Bits, Evidence, Explanation, Frame, OutOfWork, Placements, Work, number_of,
+};
 
 /// Hides the size of the board from the caller.
-pub(super) trait Search {
+pub(super) trait AnySearcher: Send {
     fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, OutOfWork>;
 }
 
-pub(super) fn for_rules(rules: &Rules) -> Box<dyn Search> {
-    match Frame::new(rules).places {
+pub(super) fn for_rules(rules: &Rules) -> Box<dyn AnySearcher> {
+    match Frame::new(rules).area {
         0..=104 => Box::new(Searcher::<1, 104>::new(rules)),
         105..=128 => Box::new(Searcher::<1, 128>::new(rules)),
         129..=256 => Box::new(Searcher::<2, 256>::new(rules)),
@@ -23,52 +25,61 @@ pub(super) fn for_rules(rules: &Rules) -> Box<dyn Search> {
 }
 
 struct Searcher<const WORDS: usize, const N: usize> {
-    berths: Berths<WORDS>,
+    placements: Placements<WORDS>,
     closed_form: ClosedForm<N>,
 }
 
 impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
     fn new(rules: &Rules) -> Self {
-        let berths = Berths::new(rules);
-        Self { closed_form: ClosedForm::new(&berths), berths }
+        let placements = Placements::new(rules);
+        Self { closed_form: ClosedForm::new(&placements), placements }
     }
 }
 
-impl<const WORDS: usize, const N: usize> Search for Searcher<WORDS, N> {
+impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
     fn count(&mut self, seen: &Observation, mut work: Work) -> Result<Counts, OutOfWork> {
-        let berths = &self.berths;
-        let evidence = Evidence::new(berths, seen);
-        // On an empty board the first ship need only try one berth of each set of mirror images.
+        let placements = &self.placements;
+        let evidence = Evidence::new(placements, seen);
+        // On an empty board the first ship need only try one placement of each set of mirror images.
         let is_symmetric = seen.shots().is_empty()
-            && berths.kinds[0].ships == 1
+            && placements.kinds[0].ships == 1
             && seen.rules().fleet().len() > closed_form::MAX_SHIPS;
         let mut symmetries = Symmetry::all(seen.rules());
         symmetries.truncate(if is_symmetric { 8 } else { 1 });
 
         self.closed_form.totals.fill([[0; N]; 2]);
-        let mut placer = Placer { berths, closed_form: &mut self.closed_form, symmetries };
+        let mut counter =
+            UnhitCounter { placements, closed_form: &mut self.closed_form, symmetries };
         let (mut layouts, mut struck_totals) = (0, vec![0; evidence.struck.len()]);
         let mut unhit = Vec::new();
-        evidence.explain(berths, &mut work, &mut |explanation: &Explanation<WORDS>, work| {
-            unhit.clear();
-            unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
-            work.spend(placer.steps(&unhit, explanation.free))?;
-            let ways = placer.place(&unhit, explanation.free, None, None);
-            explanation.struck.iter().for_each(|&index| struck_totals[index as usize] += ways);
-            layouts += ways;
-            Ok(())
-        })?;
+        evidence.explain(
+            placements,
+            &mut work,
+            &mut |explanation: &Explanation<WORDS>, work| {
+                unhit.clear();
+                unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
+                work.spend(counter.steps(&unhit, explanation.free))?;
+                let ways = counter.place(&unhit, explanation.free, None, None);
+                explanation.struck.iter().for_each(|&index| struck_totals[index as usize] += ways);
+                layouts += ways;
+                Ok(())
+            },
+        )?;
 
         let mut cover = Grid::filled(0u64);
         let mut add = |ship: Ship, ways| ship.cells().for_each(|cell| cover[cell] += ways);
-        evidence.struck.iter().zip(struck_totals).for_each(|(berth, ways)| add(berth.ship, ways));
-        for (kind, totals) in placer.closed_form.totals.iter().enumerate() {
-            for berth in berths.at(kind, berths.within(kind, evidence.unshot)) {
-                let (way, start) = (berth.ship.direction(), berth.ship.start());
-                add(berth.ship, totals[way as usize][berths.frame.place(start)]);
+        evidence
+            .struck
+            .iter()
+            .zip(struck_totals)
+            .for_each(|(placement, ways)| add(placement.ship, ways));
+        for (kind, totals) in counter.closed_form.totals.iter().enumerate() {
+            for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
+                let (way, start) = (placement.ship.direction(), placement.ship.start());
+                add(placement.ship, totals[way as usize][placements.frame.index(start)]);
             }
         }
-        let symmetries = &placer.symmetries;
+        let symmetries = &counter.symmetries;
         let by_cell = seen.rules().cells().map(|cell| {
             let images: u64 = symmetries.iter().map(|symmetry| cover[symmetry.cell(cell)]).sum();
             u128::from(images / (SCALE * symmetries.len() as u64))
@@ -77,22 +88,22 @@ impl<const WORDS: usize, const N: usize> Search for Searcher<WORDS, N> {
     }
 }
 
-struct Placer<'a, const WORDS: usize, const N: usize> {
-    berths: &'a Berths<WORDS>,
+struct UnhitCounter<'a, const WORDS: usize, const N: usize> {
+    placements: &'a Placements<WORDS>,
     closed_form: &'a mut ClosedForm<N>,
     symmetries: Vec<Symmetry>,
 }
 
-impl<const WORDS: usize, const N: usize> Placer<'_, WORDS, N> {
+impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
     /// About the most that `place` can take, known before it starts.
     fn steps(&self, kinds: &[u8], free: Bits<WORDS>) -> u64 {
         let (tried, last) = kinds.split_at(kinds.len().saturating_sub(closed_form::MAX_SHIPS));
         let mut steps = self.closed_form.steps(last);
         for same in tried.chunk_by(|a, b| a == b) {
-            let berths = number_of(self.berths.within(same[0].into(), free)) as u64;
+            let placements = number_of(self.placements.within(same[0].into(), free)) as u64;
             for nth in 1..=same.len() as u64 {
                 // A dead end still costs the tries that lead to it.
-                let choices = (berths + 1).saturating_sub(nth).max(nth);
+                let choices = (placements + 1).saturating_sub(nth).max(nth);
                 let Some(product) = steps.checked_mul(choices) else { return u64::MAX };
                 steps = product / nth;
             }
@@ -111,8 +122,9 @@ impl<const WORDS: usize, const N: usize> Placer<'_, WORDS, N> {
         previous: Option<Ship>,
         repeats: Option<u64>,
     ) -> u64 {
-        let berths = self.berths;
-        let open = |kind: u8| (usize::from(kind), berths.next_within(kind.into(), free, previous));
+        let placements = self.placements;
+        let open =
+            |kind: u8| (usize::from(kind), placements.next_within(kind.into(), free, previous));
         if kinds.len() <= closed_form::MAX_SHIPS {
             let mut ships = [(0, [Bits::EMPTY; 2]); closed_form::MAX_SHIPS];
             for (ship, &kind) in ships.iter_mut().zip(kinds) {
@@ -125,12 +137,18 @@ impl<const WORDS: usize, const N: usize> Placer<'_, WORDS, N> {
         }
         let (kind, starts) = open(kinds[0]);
         let mut layouts = 0;
-        for berth in berths.at(kind, starts) {
-            let Some(repeats) = repeats.or_else(|| self.images_if_first(berth.ship)) else {
+        for placement in placements.at(kind, starts) {
+            let Some(repeats) = repeats.or_else(|| self.images_if_first(placement.ship)) else {
                 continue;
             };
-            let ways = self.place(&kinds[1..], free & !berth.zone, Some(berth.ship), Some(repeats));
-            let (way, start) = (berth.ship.direction(), berths.frame.place(berth.ship.start()));
+            let ways = self.place(
+                &kinds[1..],
+                free & !placement.zone,
+                Some(placement.ship),
+                Some(repeats),
+            );
+            let (way, start) =
+                (placement.ship.direction(), placements.frame.index(placement.ship.start()));
             self.closed_form.totals[kind][way as usize][start] += ways;
             layouts += ways;
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Refusal;
 use crate::board::{Observation, Ship};
-use crate::inference::{Berth, Berths, Bits, Evidence};
+use crate::inference::{Bits, Evidence, Placement, Placements};
 
 // These three limits decide which sampler a set of rules gets, and so the fleets for a seed.
 // Raising one changes the fleets of rules that now fall back on slow rejection.
@@ -55,7 +55,7 @@ struct Choice {
 pub(super) struct Graph {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    /// Node indices, with every edge pointing forward.
+    /// Node numbers, with every edge pointing forward.
     order: Vec<u32>,
     /// One for each kind of ship, then water.
     choices: Vec<Choice>,
@@ -96,29 +96,29 @@ impl Graph {
 pub(super) struct Sweep<const WORDS: usize> {
     graph: Graph,
     hits: Bits<WORDS>,
-    /// The berths that begin at each place, in the order that numbers the layouts.
-    beginning_at: Vec<Vec<Berth<WORDS>>>,
-    /// The subfleets whose claims take at most this many places.
+    /// The placements that begin at each index, in the order that numbers the layouts.
+    beginning_at: Vec<Vec<Placement<WORDS>>>,
+    /// The subfleets whose claims take at most this many cells.
     fitting_in: Vec<Subfleets>,
     touch: bool,
-    /// Nodes not yet expanded, by their first free place; the end node is in the last map.
+    /// Nodes not yet expanded, by their first free index; the end node is in the last map.
     waiting: Vec<FxHashMap<Bits<WORDS>, u32>>,
 }
 
 impl<const WORDS: usize> Sweep<WORDS> {
     pub fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, Refusal> {
-        let berths = Berths::<WORDS>::new(seen.rules());
-        let (frame, evidence) = (berths.frame, Evidence::new(&berths, seen));
-        let (choices, claims) = number_subfleets(&berths)?;
+        let placements = Placements::<WORDS>::new(seen.rules());
+        let (frame, evidence) = (placements.frame, Evidence::new(&placements, seen));
+        let (choices, claims) = number_subfleets(&placements)?;
 
-        let unhit = (0..berths.kinds.len())
-            .flat_map(|kind| berths.at(kind, berths.within(kind, evidence.unshot)))
-            .filter(|berth| !berth.zone.meets(evidence.hits));
+        let unhit = (0..placements.kinds.len())
+            .flat_map(|kind| placements.at(kind, placements.within(kind, evidence.unshot)))
+            .filter(|placement| !placement.zone.meets(evidence.hits));
         let mut possible: Vec<_> = unhit.chain(&evidence.struck).copied().collect();
-        possible.retain(|berth| allowed(berth.ship));
-        possible.sort_by_key(|berth| (berth.kind, berth.ship.direction()));
-        let mut beginning_at = vec![Vec::new(); frame.places];
-        possible.iter().for_each(|b| beginning_at[frame.place(b.ship.start())].push(*b));
+        possible.retain(|placement| allowed(placement.ship));
+        possible.sort_by_key(|placement| (placement.kind, placement.ship.direction()));
+        let mut beginning_at = vec![Vec::new(); frame.area];
+        possible.iter().for_each(|b| beginning_at[frame.index(b.ship.start())].push(*b));
 
         let fitting = |room| Bits::of((0..claims.len()).filter(|&each| claims[each] <= room));
         let whole_fleet = claims.len() - 1;
@@ -127,39 +127,40 @@ impl<const WORDS: usize> Sweep<WORDS> {
             graph: Graph { nodes, edges, order, choices, whole_fleet, states: 0 },
             hits: evidence.hits,
             beginning_at,
-            fitting_in: (0..=frame.places).map(fitting).collect(),
+            fitting_in: (0..=frame.area).map(fitting).collect(),
             touch: seen.rules().touch(),
-            waiting: vec![FxHashMap::default(); frame.places + 1],
+            waiting: vec![FxHashMap::default(); frame.area + 1],
         };
-        let usable = possible.iter().fold(evidence.hits, |cells, berth| cells | berth.cells);
+        let usable =
+            possible.iter().fold(evidence.hits, |cells, placement| cells | placement.cells);
         sweep.reach(usable, Bits::of([whole_fleet]));
-        for place in 0..=frame.places {
-            for (free, node) in std::mem::take(&mut sweep.waiting[place]) {
-                sweep.expand(place, free, node)?;
+        for index in 0..=frame.area {
+            for (free, node) in std::mem::take(&mut sweep.waiting[index]) {
+                sweep.expand(index, free, node)?;
             }
         }
         Ok(sweep.graph)
     }
 
-    fn expand(&mut self, place: usize, free: Bits<WORDS>, index: u32) -> Result<(), Refusal> {
-        let subfleets = self.graph.nodes[index as usize].subfleets;
+    fn expand(&mut self, index: usize, free: Bits<WORDS>, node: u32) -> Result<(), Refusal> {
+        let subfleets = self.graph.nodes[node as usize].subfleets;
         let first_edge = self.graph.edges.len() as u32;
         if !free.is_empty() {
-            for option in 0..self.beginning_at[place].len() {
-                let Berth { ship, kind, cells, zone } = self.beginning_at[place][option];
+            for option in 0..self.beginning_at[index].len() {
+                let Placement { ship, kind, cells, zone } = self.beginning_at[index][option];
                 if !cells.meets(!free) {
                     self.connect(Some(ship), kind, free & !zone, subfleets);
                 }
             }
-            if !self.hits.contains(place) {
-                self.connect(None, self.graph.choices.len() - 1, free.without(place), subfleets);
+            if !self.hits.contains(index) {
+                self.connect(None, self.graph.choices.len() - 1, free.without(index), subfleets);
             }
         }
         let graph = &mut self.graph;
-        graph.nodes[index as usize].edges = first_edge..graph.edges.len() as u32;
-        graph.nodes[index as usize].first_slot = graph.states as u32;
+        graph.nodes[node as usize].edges = first_edge..graph.edges.len() as u32;
+        graph.nodes[node as usize].first_slot = graph.states as u32;
         graph.states += subfleets.len();
-        graph.order.push(index);
+        graph.order.push(node);
         match graph.nodes.len() <= MAX_NODES / WORDS && graph.states <= MAX_STATES {
             true => Ok(()),
             false => Err(Refusal::TooMuchWork),
@@ -178,45 +179,45 @@ impl<const WORDS: usize> Sweep<WORDS> {
         if subfleets.is_empty() {
             return None;
         }
-        let can_begin = |place: usize, free: Bits<WORDS>| {
-            self.beginning_at[place].iter().any(|berth| !berth.cells.meets(!free))
+        let can_begin = |index: usize, free: Bits<WORDS>| {
+            self.beginning_at[index].iter().any(|placement| !placement.cells.meets(!free))
         };
-        while let Some(place) = free.first().filter(|&place| !can_begin(place, free)) {
-            if self.hits.contains(place) {
+        while let Some(index) = free.first().filter(|&index| !can_begin(index, free)) {
+            if self.hits.contains(index) {
                 return None;
             }
-            free = free.without(place);
+            free = free.without(index);
         }
         let end = self.beginning_at.len();
-        let place = free.first().unwrap_or(end);
-        let room = if self.touch { free.len() } else { end - place };
+        let index = free.first().unwrap_or(end);
+        let room = if self.touch { free.len() } else { end - index };
         let subfleets = subfleets & self.fitting_in[room];
         if subfleets.is_empty() {
             return None;
         }
         let nodes = &mut self.graph.nodes;
-        let index = *self.waiting[place].entry(free).or_insert_with(|| {
-            nodes.push(Node { subfleets, first_slot: 0, edges: 0..0, is_end: place == end });
+        let node = *self.waiting[index].entry(free).or_insert_with(|| {
+            nodes.push(Node { subfleets, first_slot: 0, edges: 0..0, is_end: index == end });
             nodes.len() as u32 - 1
         });
-        nodes[index as usize].subfleets = nodes[index as usize].subfleets | subfleets;
-        Some(index)
+        nodes[node as usize].subfleets = nodes[node as usize].subfleets | subfleets;
+        Some(node)
     }
 }
 
-/// The choices, and the places that each subfleet claims.
+/// The choices, and the cells that each subfleet claims.
 fn number_subfleets<const WORDS: usize>(
-    berths: &Berths<WORDS>,
+    placements: &Placements<WORDS>,
 ) -> Result<(Vec<Choice>, Vec<usize>), Refusal> {
-    let total: usize = berths.kinds.iter().map(|kind| kind.ships + 1).product();
+    let total: usize = placements.kinds.iter().map(|kind| kind.ships + 1).product();
     if total > MAX_SUBFLEETS {
         return Err(Refusal::TooMuchWork);
     }
     let (mut choices, mut claims, mut digit) = (Vec::new(), vec![0; total], 1);
-    for kind in &berths.kinds {
+    for kind in &placements.kinds {
         let ships_in = move |subfleet: usize| subfleet / digit % (kind.ships + 1);
         for (subfleet, claim) in claims.iter_mut().enumerate() {
-            *claim += ships_in(subfleet) * berths.frame.claim_area(kind.length);
+            *claim += ships_in(subfleet) * placements.frame.claim_area(kind.length);
         }
         let open_to = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
         choices.push(Choice { open_to, digit });

@@ -5,7 +5,7 @@ use wide::f32x4;
 
 use crate::Rng;
 use crate::strategies::lookahead::features::{FEATURES, Features};
-use crate::strategies::lookahead::network::{Activations, FIRST, HIDDEN, Network, Row, SECOND};
+use crate::strategies::lookahead::network::{Activations, FIRST, HIDDEN, Network, HiddenVector, SECOND};
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     /// Random hidden layers under an output layer of zeros.
@@ -37,7 +37,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         let slopes = pass_back(&self.weights[FIRST + SECOND..], second, back);
         add_layer(&mut gradient[FIRST..], first, slopes);
         let back = |&row: &[f32; HIDDEN]| {
-            let products = cast::<_, Row>(row).into_iter().zip(slopes);
+            let products = cast::<_, HiddenVector>(row).into_iter().zip(slopes);
             let sums =
                 products.fold(f32x4::ZERO, |sums, (weights, slopes)| sums + weights * slopes);
             sums.to_array().into_iter().sum()
@@ -47,7 +47,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
 }
 
 #[inline(always)]
-fn add_layer(gradient: &mut [f32], inputs: &[f32], slopes: Row) {
+fn add_layer(gradient: &mut [f32], inputs: &[f32], slopes: HiddenVector) {
     for (row, &input) in
         gradient.as_chunks_mut::<HIDDEN>().0.iter_mut().zip(inputs.iter().chain(&[1.0]))
     {
@@ -63,7 +63,7 @@ fn pass_back<const OUTPUTS: usize>(
     weights: &[f32],
     units: &[f32; HIDDEN],
     slope: impl Fn(&[f32; OUTPUTS]) -> f32,
-) -> Row {
+) -> HiddenVector {
     let mut slopes = [0.0; HIDDEN];
     for ((each, row), &unit) in slopes.iter_mut().zip(weights.as_chunks().0).zip(units) {
         *each = slope(row) * f32::from(unit > 0.0);

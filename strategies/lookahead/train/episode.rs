@@ -22,14 +22,14 @@ const UNPLAYED: f32 = 0.003;
 
 /// A position's value, and the worth of a hit and of a sinking.
 pub(super) const CRITIC_OUTPUTS: usize = 3;
-type Verdict = (Features, Activations<CRITIC_OUTPUTS>);
+type CriticRun = (Features, Activations<CRITIC_OUTPUTS>);
 
 struct Step {
     /// Each candidate, with 1 if it was played, less its chance of being played.
     surprises: Vec<(Candidate, f32)>,
     /// The critic on the likeliest cell, so as not to depend on the shot, and on the shot.
-    before: Verdict,
-    played: Verdict,
+    before: CriticRun,
+    played: CriticRun,
     is_hit: bool,
     /// Whether it hit, and whether it sank, each less its chance.
     luck: [f32; 2],

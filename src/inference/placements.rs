@@ -1,13 +1,13 @@
-//! Every place for every ship of a fleet, as bits.
+//! Every placement of every ship of a fleet, as bits.
 
 use super::{Bits, Frame};
 use crate::board::{Cell, Direction, Rules, Ship};
 
-/// A ship at one place.
+/// A ship at one place, with its cells as bits.
 #[derive(Clone, Copy)]
-pub(crate) struct Berth<const WORDS: usize> {
+pub(crate) struct Placement<const WORDS: usize> {
     pub ship: Ship,
-    /// Its length's index in [`Berths::kinds`].
+    /// Its length's index in [`Placements::kinds`].
     pub kind: usize,
     pub cells: Bits<WORDS>,
     /// The cells that it denies to other ships.
@@ -22,29 +22,29 @@ pub(crate) struct Kind<const WORDS: usize> {
     pub length: usize,
     pub ships: usize,
     starts: Starts<WORDS>,
-    by_start: [Vec<Option<Berth<WORDS>>>; 2],
+    by_start: [Vec<Option<Placement<WORDS>>>; 2],
 }
 
-pub(crate) struct Berths<const WORDS: usize> {
+pub(crate) struct Placements<const WORDS: usize> {
     pub frame: Frame,
     pub board: Bits<WORDS>,
     /// Longest first.
     pub kinds: Vec<Kind<WORDS>>,
 }
 
-impl<const WORDS: usize> Berths<WORDS> {
+impl<const WORDS: usize> Placements<WORDS> {
     pub fn new(rules: &Rules) -> Self {
         let frame = Frame::new(rules);
         let describe = |(kind, (length, ships))| {
             let mut starts = [Bits::EMPTY; 2];
-            let mut by_start = [vec![None; frame.places], vec![None; frame.places]];
+            let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
             for ship in rules.placements(length) {
-                let (way, start) = (ship.direction() as usize, frame.place(ship.start()));
+                let (way, start) = (ship.direction() as usize, frame.index(ship.start()));
                 let cells = frame.set(ship.cells());
                 let around = ship.surroundings().filter(|&cell: &Cell| rules.contains(cell));
                 let zone = if rules.touch() { cells } else { frame.set(around) };
                 starts[way] = starts[way].with(start);
-                by_start[way][start] = Some(Berth { ship, kind, cells, zone });
+                by_start[way][start] = Some(Placement { ship, kind, cells, zone });
             }
             Kind { length, ships, starts, by_start }
         };
@@ -66,9 +66,13 @@ impl<const WORDS: usize> Berths<WORDS> {
         starts
     }
 
-    /// The berths at these starts: across before down, and then in reading order.
+    /// The placements at these starts: across before down, and then in reading order.
     #[inline(always)]
-    pub fn at(&self, kind: usize, starts: Starts<WORDS>) -> impl Iterator<Item = &Berth<WORDS>> {
+    pub fn at(
+        &self,
+        kind: usize,
+        starts: Starts<WORDS>,
+    ) -> impl Iterator<Item = &Placement<WORDS>> {
         let [across, down] = &self.kinds[kind].by_start;
         let across = starts[0].iter().filter_map(|start| across[start].as_ref());
         across.chain(starts[1].iter().filter_map(|start| down[start].as_ref()))
@@ -87,7 +91,7 @@ impl<const WORDS: usize> Berths<WORDS> {
         let Some(ship) = previous.filter(|ship| ship.length() == self.kinds[kind].length) else {
             return starts;
         };
-        let later = !Bits::up_to(self.frame.place(ship.start()));
+        let later = !Bits::up_to(self.frame.index(ship.start()));
         match ship.direction() {
             Direction::Across => [starts[0] & later, starts[1]],
             Direction::Down => [Bits::EMPTY, starts[1] & later],
