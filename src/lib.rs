@@ -63,7 +63,7 @@ pub use board::{
 };
 pub use experiment::{Experiment, ExperimentError};
 pub use fleet::Placer;
-pub use inference::{Odds, OddsError};
+pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, Report, StrategyResult};
 pub use rng::Rng;
 pub use strategy::{Catalog, Entry, Setup, Strategy, StrategyError};

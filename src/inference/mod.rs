@@ -15,6 +15,6 @@ pub(crate) use density::{Chart, Density, Reader};
 pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Census, Counter};
 pub(crate) use listing::list_layouts;
-pub use odds::{Odds, OddsError};
+pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Placement, Placements, Starts, number_of};
 pub(crate) use work::{OutOfWork, Work};

@@ -1,5 +1,7 @@
 //! The exact odds of a position, for users of the library.
 
+use std::fmt;
+
 use thiserror::Error;
 
 use super::exact::{Counter, Counts, Refusal};
@@ -32,7 +34,7 @@ pub struct Odds {
 #[non_exhaustive]
 pub enum OddsError {
     /// The fleet has no layout at all.
-    #[error("the fleet cannot fit on the board; use a larger --size or a smaller --fleet")]
+    #[error("the fleet cannot fit on the board")]
     NoLayout,
     /// No layout fits once this shot, numbered from 1, is added.
     #[error("no layout fits once shot {0} ({1}) is added; check its answer and those before it")]
@@ -57,14 +59,12 @@ impl From<Refusal> for OddsError {
 impl Odds {
     /// Counts the layouts that fit `seen`. Nothing is ever estimated.
     ///
+    /// For many positions, keep one [`OddsCounter`].
+    ///
     /// # Errors
     /// No layout fits, or the position is beyond a limit.
     pub fn of(seen: &Observation) -> Result<Self, OddsError> {
-        let counts = Counter::new(seen.rules(), Counter::PATIENT).count(seen)?;
-        if counts.layouts == 0 {
-            return Err(first_contradiction(seen));
-        }
-        Ok(Self { rules: seen.rules().clone(), likeliest: counts.likeliest(seen), counts })
+        OddsCounter::new(seen.rules()).odds(seen)
     }
 
     /// The number of layouts that fit.
@@ -88,6 +88,52 @@ impl Odds {
     }
 }
 
+/// Counts many positions, and builds its tables only once. It can be sent to another thread.
+///
+/// ```
+/// use battleship_lab::{Observation, OddsCounter, Rules};
+///
+/// let rules = Rules::new(6, 1, &[3, 2])?;
+/// let mut counter = OddsCounter::new(&rules);
+/// let mut seen = Observation::new(&rules);
+/// assert_eq!(counter.odds(&seen)?.layouts(), 6);
+/// seen.record("A1=miss".parse()?)?;
+/// assert_eq!(counter.odds(&seen)?.layouts(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct OddsCounter {
+    rules: Rules,
+    counter: Counter,
+}
+
+impl OddsCounter {
+    /// A counter for positions under these rules.
+    pub fn new(rules: &Rules) -> Self {
+        Self { rules: rules.clone(), counter: Counter::new(rules, Counter::PATIENT) }
+    }
+
+    /// The same as [`Odds::of`]. A position under other rules makes it rebuild its tables for those.
+    ///
+    /// # Errors
+    /// No layout fits, or the position is beyond a limit.
+    pub fn odds(&mut self, seen: &Observation) -> Result<Odds, OddsError> {
+        if self.rules != *seen.rules() {
+            *self = Self::new(seen.rules());
+        }
+        let counts = self.counter.count(seen)?;
+        if counts.layouts == 0 {
+            return Err(first_contradiction(seen));
+        }
+        Ok(Odds { rules: self.rules.clone(), likeliest: counts.likeliest(seen), counts })
+    }
+}
+
+impl fmt::Debug for OddsCounter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OddsCounter").field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
 /// Finds the shortest prefix that no layout fits. One too hard to count is taken to have a layout.
 fn first_contradiction(seen: &Observation) -> OddsError {
     let mut counter = Counter::new(seen.rules(), Counter::PER_SHOT);
@@ -96,5 +142,23 @@ fn first_contradiction(seen: &Observation) -> OddsError {
     match lengths.partition_point(fits) {
         0 => OddsError::NoLayout,
         number => OddsError::Impossible(number, seen.shots()[number - 1]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_follows_the_rules_of_each_position_on_any_thread() {
+        let row = Rules::new(6, 1, &[3, 2]).unwrap();
+        let apart = row.clone().with_touch(false);
+        let largest = Rules::new(26, 26, &[2]).unwrap();
+        let mut counter = OddsCounter::new(&row);
+        let counting = std::thread::spawn(move || {
+            let all_rules = [&row, &apart, &largest, &row];
+            all_rules.map(|rules| counter.odds(&Observation::new(rules)).unwrap().layouts())
+        });
+        assert_eq!(counting.join().unwrap(), [6, 2, 2 * 26 * 25, 6]);
     }
 }
