@@ -26,8 +26,8 @@ fn round_trips(program: &str, count: u64) {
     let pipes =
         Command::new(program).arg("bot").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut bot = pipes.unwrap();
-    let (mut input, mut output) =
-        (bot.stdin.take().unwrap(), BufReader::new(bot.stdout.take().unwrap()));
+    let mut input = bot.stdin.take().unwrap();
+    let mut output = BufReader::new(bot.stdout.take().unwrap());
     let mut reply = String::new();
     for _ in 0..count {
         input.write_all(b"shoot\n").unwrap();

@@ -51,7 +51,8 @@ fn fuzz(samples: &[&str], mut check: impl FnMut(&str)) {
     for _ in 0..rounds {
         let mut text = rng.choose(samples).unwrap().as_bytes().to_vec();
         for _ in 0..=rng.below(4) {
-            let (start, source) = (rng.below(text.len() + 1), rng.below(text.len() + 1));
+            let start = rng.below(text.len() + 1);
+            let source = rng.below(text.len() + 1);
             let most = *rng.choose(&[1, 2, 2, 12]).unwrap();
             let patch = match rng.below(4) {
                 0 => text[source..].iter().take(rng.below(30)).copied().collect(),
@@ -97,7 +98,8 @@ fn positions() {
 
 #[test]
 fn strategy_names() {
-    let (catalog, rules) = (Catalog::default(), Rules::new(3, 3, &[2]).unwrap());
+    let catalog = Catalog::default();
+    let rules = Rules::new(3, 3, &[2]).unwrap();
     let lineup = Lineup { catalog: &catalog, rules: &rules, timeouts: Timeouts::default() };
     // A bot is started at its first shot, so none of these commands runs.
     fuzz(
@@ -119,7 +121,9 @@ fn boards() {
         "AAA........B...B\n",
         "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
     ];
-    samples.iter().for_each(|sample| drop(read_boards(sample, &rules).unwrap()));
+    for sample in &samples {
+        read_boards(sample, &rules).unwrap();
+    }
     fuzz(&samples, |text| {
         for ships in read_boards(text, &rules).unwrap_or_default().chunks(2) {
             assert_eq!(rules.check_layout(ships), Ok(()));

@@ -190,7 +190,8 @@ impl Rules {
     /// The fewest command-line arguments that give these rules.
     pub(crate) fn flags(&self) -> Vec<String> {
         let from = |(name, base): (&str, Self)| {
-            let (size, touch) = ((self.width, self.height), if self.touch { "" } else { "no-" });
+            let size = (self.width, self.height);
+            let touch = if self.touch { "" } else { "no-" };
             let flags = [
                 (name != "classic", format!("--rules {name}")),
                 (size != (base.width, base.height), format!("--size {}x{}", size.0, size.1)),
@@ -206,7 +207,8 @@ impl Rules {
     /// The rules on one line, as bots and logs are given them.
     pub(crate) fn settings(&self) -> String {
         let Self { width, height, announce, .. } = self;
-        let (fleet, touch) = (joined(&self.fleet, ","), if self.touch { "yes" } else { "no" });
+        let fleet = joined(&self.fleet, ",");
+        let touch = if self.touch { "yes" } else { "no" };
         format!("size={width}x{height} fleet={fleet} touch={touch} announce={announce}")
     }
 

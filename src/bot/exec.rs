@@ -17,8 +17,14 @@ const PROTOCOL: u32 = 1;
 
 pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
     Entry::new("exec", "A bot that speaks the line protocol", move |_| {
-        let (process, game, outgoing, reply) = Default::default();
-        Ok(ExecBot { command: command.clone(), timeouts, process, game, outgoing, reply })
+        Ok(ExecBot {
+            command: command.clone(),
+            timeouts,
+            process: None,
+            game: None,
+            outgoing: String::new(),
+            reply: None,
+        })
     })
 }
 
@@ -39,7 +45,8 @@ impl ExecBot {
         let (process, allowed) = match self.process.take() {
             Some(process) => (process, self.timeouts.each_move),
             None => {
-                (self.outgoing, self.game) = (greeting(seen) + "\n", None);
+                self.outgoing = greeting(seen) + "\n";
+                self.game = None;
                 (Process::start(&self.command, None)?, self.timeouts.start)
             }
         };
@@ -59,11 +66,13 @@ impl ExecBot {
             let fix = "Print only the shot on standard output, and anything else on standard error";
             Fault::new(Failure::Unreadable, format!("{problem}. {fix}"))
         };
-        let cell =
-            reply.parse().map_err(|error: NotationError| match error.is_off_every_board() {
-                true => Fault::new(Failure::OffBoard, format!("it fired off the board: {error}")),
-                false => unreadable(format!("its reply is unreadable: {error}")),
-            })?;
+        let cell = reply.parse().map_err(|error: NotationError| {
+            if error.is_off_every_board() {
+                Fault::new(Failure::OffBoard, format!("it fired off the board: {error}"))
+            } else {
+                unreadable(format!("its reply is unreadable: {error}"))
+            }
+        })?;
         seen.check(cell)?;
         match process.surplus() {
             Some(more) => {
@@ -84,7 +93,8 @@ impl ExecBot {
     fn exchanges(&self, seen: &Observation) -> Vec<String> {
         let Some((seed, _)) = self.game else { return Vec::new() };
         let round = |shot: &Shot| {
-            let (cell, answer) = (shot.cell(), shot.answer());
+            let cell = shot.cell();
+            let answer = shot.answer();
             ["> shoot".into(), format!("< {cell}"), format!("> answer {cell} {answer}")]
         };
         let mut lines = vec![format!("> {}", greeting(seen)), format!("> game {seed}")];

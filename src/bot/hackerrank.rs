@@ -27,9 +27,10 @@ fn check(rules: &Rules) -> Result<(), StrategyError> {
             "these bots are shown the cells of sunk ships; add --announce cells or --rules hackerrank",
         ));
     }
-    match rules.width() == rules.height() {
-        true => Ok(()),
-        false => Err(StrategyError::new("these bots are told one size; use a square --size")),
+    if rules.width() == rules.height() {
+        Ok(())
+    } else {
+        Err(StrategyError::new("these bots are told one size; use a square --size"))
     }
 }
 
@@ -92,7 +93,8 @@ impl Strategy for HackerRankBot {
 }
 
 fn board_text(seen: &Observation) -> String {
-    let (glyphs, size) = (picture::glyphs(seen, &[]), seen.rules().width());
+    let glyphs = picture::glyphs(seen, &[]);
+    let size = seen.rules().width();
     let mut text = format!("{size}\n");
     for cell in seen.rules().cells() {
         text.push(match glyphs[cell] {

@@ -81,7 +81,8 @@ pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
 
 /// Splits the command as a shell would. No shell runs it.
 fn command(spec: &Spec<'_>) -> Result<Vec<String>, StrategyError> {
-    let (name, text) = (spec.name, quoted(spec.arguments));
+    let name = spec.name;
+    let text = quoted(spec.arguments);
     match split(spec.arguments, cfg!(windows)) {
         Ok(words) if !words.is_empty() => Ok(words),
         Ok(_) => Err(StrategyError::new(format!(

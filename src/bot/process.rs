@@ -55,14 +55,17 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        folder.map(|folder| command.current_dir(folder));
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         let mut child = registry::spawn(&mut command)?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             unreachable!("all three are piped")
         };
-        let (output, unread) = (os::Output::new(output), Vec::new());
+        let output = os::Output::new(output);
+        let unread = Vec::new();
         let mut process = Self {
             child,
             input: None,

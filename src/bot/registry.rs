@@ -88,7 +88,9 @@ pub(crate) fn adopt_orphans() {
 pub(crate) fn shut_down() {
     let mut registry = lock();
     registry.is_shut = true;
-    registry.leaders.drain(..).for_each(os::kill_group);
+    for leader in registry.leaders.drain(..) {
+        os::kill_group(leader);
+    }
     if registry.adopts && registry.has_spawned {
         os::kill_adopted(registry.has_strangers);
     }

@@ -74,7 +74,9 @@ fn edit_line(editor: &mut DefaultEditor, prompt: &str) -> Outcome<Option<String>
 }
 
 fn read_line(prompt: &str) -> Outcome<Option<String>> {
-    let (mut input, mut output, mut line) = (io::stdin().lock(), io::stdout(), Vec::new());
+    let mut input = io::stdin().lock();
+    let mut output = io::stdout();
+    let mut line = Vec::new();
     write!(output, "{prompt}").and_then(|()| output.flush())?;
     let mut head = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
     let count = head.read_until(b'\n', &mut line).map_err(unreadable)?;

@@ -38,9 +38,12 @@ fn watch() {
     while !is_signalled() {
         thread::sleep(PULSE);
     }
-    (0..PULSES_TO_SAVE)
-        .take_while(|_| DEFERRED.load(Ordering::Relaxed))
-        .for_each(|_| thread::sleep(PULSE));
+    for _ in 0..PULSES_TO_SAVE {
+        if !DEFERRED.load(Ordering::Relaxed) {
+            break;
+        }
+        thread::sleep(PULSE);
+    }
     bot::shut_down();
     terminal::restore();
     std::process::exit(INTERRUPTED.into());

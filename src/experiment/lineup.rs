@@ -54,7 +54,8 @@ impl Lineup<'_> {
         let named = |(text, values): Variant| {
             let mut contestant = self.one(&text)?;
             contestant.parameters.extend(values);
-            let (base, mut repeat) = (contestant.name.clone(), 1);
+            let base = contestant.name.clone();
+            let mut repeat = 1;
             while !taken.insert(contestant.name.clone()) {
                 repeat += 1;
                 contestant.name = format!("{base}#{repeat}");

@@ -43,9 +43,10 @@ impl Row {
                 return Err(format!("its fleet would not give {shot}"));
             }
         }
-        match board.all_sunk() || self.failure.is_some() {
-            true => Ok(board),
-            false => Err("its moves end before the fleet is sunk".into()),
+        if board.all_sunk() || self.failure.is_some() {
+            Ok(board)
+        } else {
+            Err("its moves end before the fleet is sunk".into())
         }
     }
 }
@@ -144,9 +145,10 @@ impl<R: Read> Read for ShortLines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
         self.unbroken = if buffer[..count].contains(&b'\n') { 0 } else { self.unbroken + count };
-        match self.unbroken > 1 << 20 {
-            true => Err(io::Error::other("a line runs past 1 MB")),
-            false => Ok(count),
+        if self.unbroken > 1 << 20 {
+            Err(io::Error::other("a line runs past 1 MB"))
+        } else {
+            Ok(count)
         }
     }
 }
@@ -163,7 +165,8 @@ pub(super) struct RowWriter {
 
 impl RowWriter {
     pub fn new(format: LogFormat, rules: &Rules, contestants: &[Contestant]) -> Self {
-        let (mut first_move, mut moves) = (Box::new(Grid::filled(0)), Vec::new());
+        let mut first_move = Box::new(Grid::filled(0));
+        let mut moves = Vec::new();
         for cell in rules.cells() {
             first_move[cell] = moves.len() as u16;
             moves.extend(
@@ -183,10 +186,11 @@ impl RowWriter {
         board: &Board,
         failure: Option<Failure>,
     ) {
-        let (name, rules, layout) =
-            (&self.names[contestant], &self.rules, Layout::new(board.ships()));
-        let (moves, failure) =
-            (self.moves(board.observation().shots()), failure.map(Failure::name));
+        let name = &self.names[contestant];
+        let rules = &self.rules;
+        let layout = Layout::new(board.ships());
+        let moves = self.moves(board.observation().shots());
+        let failure = failure.map(Failure::name);
         let written = match self.format {
             LogFormat::Csv => {
                 let failure = failure.unwrap_or_default();
@@ -208,9 +212,10 @@ impl RowWriter {
         let mut text = String::with_capacity(10 * shots.len());
         for shot in shots {
             let index = usize::from(self.first_move[shot.cell()]) + usize::from(shot.is_hit());
-            match shot.is_sunk() {
-                true => text += &shot.to_string(),
-                false => text += &self.moves[index],
+            if shot.is_sunk() {
+                text += &shot.to_string()
+            } else {
+                text += &self.moves[index]
             }
             text.push(' ');
         }

@@ -39,7 +39,9 @@ impl Plan {
 
     /// The result document before any game is played.
     pub fn blank_report(&self, Goal { games, precision, shard }: Goal) -> Report {
-        let (played, stopped, boards) = (Vec::new(), Stop::Unfinished, self.fleets.hash());
+        let played = Vec::new();
+        let stopped = Stop::Unfinished;
+        let boards = self.fleets.hash();
         let mut report = Report {
             schema: SCHEMA,
             version: String::new(),

@@ -138,7 +138,8 @@ impl Shared {
         let mut worker = Worker::new(&self.plan, self.dead.get_or_init(trial), self.threads);
         let mut size = 1;
         while let Some(games) = self.take(size) {
-            let (started, taken) = (Instant::now(), games.end - games.start);
+            let started = Instant::now();
+            let taken = games.end - games.start;
             let batch = worker.play(games, &self.stop);
             let is_small = started.elapsed() < BATCH_TIME && batch.bytes() < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };

@@ -66,7 +66,8 @@ impl Running {
     pub fn report(&self) -> Report {
         let mut report = self.base.clone();
         let played = (!self.played.is_empty()).then_some([self.played.start, self.played.end]);
-        (report.run.played, report.run.stopped) = (Vec::from_iter(played), self.stop);
+        report.run.played = Vec::from_iter(played);
+        report.run.stopped = self.stop;
         report.run.log = None;
         report.summarise(self.base.identities(), &self.tally);
         if self.games_played() > self.base.run.games_played() {

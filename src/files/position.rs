@@ -61,7 +61,8 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
 
 /// Adds a shot, unless the rules could never give it.
 pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), String> {
-    let (rules, number) = (seen.rules(), seen.shots().len() + 1);
+    let rules = seen.rules();
+    let number = seen.shots().len() + 1;
     let refuse = |why: String| Err(format!("shot {number} ({shot}): {why}"));
     let level = match shot.answer() {
         Answer::Miss | Answer::Hit => rules.announce(),

@@ -110,9 +110,10 @@ fn uniform(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Choice {
         None if succeeds(&*rejection, rules, 10, 2_000_000) => Ok(rejection),
         None => {
             let is_unrestricted = rules.cells().all(|cell| allowed(Ship::single(cell)));
-            match is_unrestricted && succeeds(&*samplers::sequential(rules), rules, 1, 1_000) {
-                true => Err(Trouble::TooCrowded),
-                false => Err(Trouble::Undecided),
+            if is_unrestricted && succeeds(&*samplers::sequential(rules), rules, 1, 1_000) {
+                Err(Trouble::TooCrowded)
+            } else {
+                Err(Trouble::Undecided)
             }
         }
     }
@@ -133,9 +134,10 @@ fn clustered(rules: &Rules) -> Choice {
         return Err(Trouble::NeverClusters);
     }
     let clustered = Clustered(uniform(rules, &|_| true)?);
-    match succeeds(&clustered, rules, 5, 200_000) {
-        true => Ok(Box::new(clustered)),
-        false => Err(Trouble::RarelyClusters),
+    if succeeds(&clustered, rules, 5, 200_000) {
+        Ok(Box::new(clustered))
+    } else {
+        Err(Trouble::RarelyClusters)
     }
 }
 

@@ -67,8 +67,10 @@ impl Comparison {
         histogram: &[u64],
         pairs: usize,
     ) -> Self {
-        let (differences, zero) = (Distribution::of_differences(histogram), histogram.len() / 2);
-        let (games, is_exact) = (differences.games(), a.exact && b.exact);
+        let differences = Distribution::of_differences(histogram);
+        let zero = histogram.len() / 2;
+        let games = differences.games();
+        let is_exact = a.exact && b.exact;
         let estimate = differences.estimate(is_exact);
         let is_clear = |e: &Estimate| e.mean.abs() > e.margin(pairs);
         let verdict = match estimate.filter(|_| is_exact || games >= GAMES_FOR_A_VERDICT) {

@@ -35,7 +35,9 @@ impl Compact {
     }
 
     fn break_line<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.broken.last_mut().into_iter().for_each(|broken| *broken = true);
+        if let Some(broken) = self.broken.last_mut() {
+            *broken = true;
+        }
         self.new_line(writer)
     }
 

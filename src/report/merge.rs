@@ -11,7 +11,8 @@ const GAPS_NAMED: usize = 10;
 impl Report {
     /// The first setting in which `other` is a different experiment, as "seed: 1 and 2".
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let (ours, theirs) = (self.settings(), other.settings());
+        let ours = self.settings();
+        let theirs = other.settings();
         let differing = ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs);
         differing.map(|((name, ours), (_, theirs))| format!("{name}: {ours} and {theirs}"))
     }
@@ -59,17 +60,23 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
     }
     let mut merged = first.clone();
     merged.run.played = join_ranges(parts)?;
-    (merged.run.shard, merged.run.log) = (None, None);
+    merged.run.shard = None;
+    merged.run.log = None;
     let gaps = gaps(&merged.run.played, merged.run.share().end);
-    merged.run.stopped = match parts.iter().any(|(_, part)| part.run.stopped == Stop::Precision) {
-        true => Stop::Precision,
-        false if gaps.is_empty() => Stop::Games,
-        false if allow_gaps => Stop::Unfinished,
-        false => return Err(describe_gaps(&gaps, parts)),
+    merged.run.stopped = if parts.iter().any(|(_, part)| part.run.stopped == Stop::Precision) {
+        Stop::Precision
+    } else if gaps.is_empty() {
+        Stop::Games
+    } else if allow_gaps {
+        Stop::Unfinished
+    } else {
+        return Err(describe_gaps(&gaps, parts));
     };
 
     let mut tally = first.tally();
-    parts[1..].iter().for_each(|(_, part)| tally.merge(&part.tally()));
+    for (_, part) in &parts[1..] {
+        tally.merge(&part.tally());
+    }
     merged.summarise(first.identities(), &tally);
     let timings = || parts.iter().map(|(_, part)| part.timing);
     let seconds = timings().map(|timing| timing.seconds).sum::<f64>().clamp(0.0, f64::MAX);

@@ -15,9 +15,10 @@ struct Versioned {
 impl Report {
     /// Reads one document, or several that follow each other.
     pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, String> {
-        let unreadable = |error: serde_json::Error| match error.is_eof() {
-            true => format!("it is cut short ({error}); copy it again, or rerun it"),
-            false => {
+        let unreadable = |error: serde_json::Error| {
+            if error.is_eof() {
+                format!("it is cut short ({error}); copy it again, or rerun it")
+            } else {
                 format!("it is not a result of simulate or compare with --format json ({error})")
             }
         };
@@ -69,7 +70,8 @@ fn check_run(run: &Run) -> Result<(), String> {
     {
         return Err("its games or its shard are out of range".into());
     }
-    let (share, ends) = (run.share(), run.played.as_flattened());
+    let share = run.share();
+    let ends = run.played.as_flattened();
     let is_ordered = ends.is_sorted_by(|earlier, later| earlier < later)
         && ends.iter().all(|end| (share.start..=share.end).contains(end));
     if !is_ordered || (run.stopped == Stop::Games && run.games_played() != share.end - share.start)

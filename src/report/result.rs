@@ -138,7 +138,8 @@ impl StrategyResult {
         every_layout: bool,
     ) -> Self {
         let shots = Distribution::of_shots(&scores.histogram);
-        let (games, exact) = (shots.games(), every_layout && identity.deterministic);
+        let games = shots.games();
+        let exact = every_layout && identity.deterministic;
         let estimate = shots.estimate(exact);
         let [min, p5, p25, median, p75, p95, p99, max] =
             [0, 5, 25, 50, 75, 95, 99, 100].map(|percent| shots.percentile(percent));
@@ -165,7 +166,8 @@ impl StrategyResult {
     }
 
     pub(super) fn scores(&self) -> Scores {
-        let (shots, unplayed) = (Distribution::of_shots(&self.histogram), Scores::new(0, false));
+        let shots = Distribution::of_shots(&self.histogram);
+        let unplayed = Scores::new(0, false);
         Scores {
             histogram: self.histogram.clone(),
             best: shots.percentile(0).zip(self.best_game).unwrap_or(unplayed.best),

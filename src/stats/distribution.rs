@@ -73,9 +73,10 @@ impl<'a> Distribution<'a> {
 impl Estimate {
     /// Half the width of an interval, when `tests` of them must all hold with 95% confidence.
     pub fn margin(self, tests: usize) -> f64 {
-        match self.stderr > 0.0 {
-            true => self.stderr * t_quantile(1.0 - 0.025 / tests as f64, self.games - 1),
-            false => 0.0,
+        if self.stderr > 0.0 {
+            self.stderr * t_quantile(1.0 - 0.025 / tests as f64, self.games - 1)
+        } else {
+            0.0
         }
     }
 
@@ -100,7 +101,9 @@ fn t_quantile(probability: f64, degrees: u64) -> f64 {
 ///
 /// Its `failed` games lie in its last entry, and win nothing.
 pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Option<f64> {
-    let (mut done, mut wins, mut second_games) = (0u128, 0u128, 0u128);
+    let mut done = 0u128;
+    let mut wins = 0u128;
+    let mut second_games = 0u128;
     for (&first, &second) in first.iter().zip(second) {
         done += u128::from(first);
         wins += done * u128::from(second);
@@ -141,7 +144,8 @@ mod tests {
     #[test]
     fn a_trillion_games_on_the_largest_board_do_not_overflow() {
         let mut histogram = vec![0; 677];
-        (histogram[674], histogram[676]) = (500_000_000_000, 500_000_000_000);
+        histogram[674] = 500_000_000_000;
+        histogram[676] = 500_000_000_000;
         let huge = Distribution::of_shots(&histogram);
         assert_eq!((huge.mean(), huge.percentile(99)), (Some(675.0), Some(676)));
         assert!((huge.stddev().unwrap() - 1.0).abs() < 1e-9);

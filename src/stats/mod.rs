@@ -12,5 +12,7 @@ pub(crate) use distribution::{Distribution, Estimate, first_mover_wins};
 pub(crate) use tally::{Failures, Scores, Tally, pairs};
 
 fn add_each(totals: &mut [u64], more: &[u64]) {
-    totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
+    for (total, more) in totals.iter_mut().zip(more) {
+        *total += more;
+    }
 }

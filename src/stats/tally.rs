@@ -136,7 +136,11 @@ impl Tally {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        self.scores.iter_mut().zip(&other.scores).for_each(|(scores, more)| scores.merge(more));
-        self.differences.iter_mut().zip(&other.differences).for_each(|(d, more)| add_each(d, more));
+        for (scores, more) in self.scores.iter_mut().zip(&other.scores) {
+            scores.merge(more);
+        }
+        for (d, more) in self.differences.iter_mut().zip(&other.differences) {
+            add_each(d, more);
+        }
     }
 }

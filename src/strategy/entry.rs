@@ -94,7 +94,9 @@ impl Entry {
     /// Declares a parameter, which users set as `NAME:key=value`.
     #[must_use]
     pub fn parameter(mut self, name: &str, default: impl Display, about: &str) -> Self {
-        let (name, default, about) = (name.into(), default.to_string(), about.into());
+        let name = name.into();
+        let default = default.to_string();
+        let about = about.into();
         self.parameters.push(Parameter { name, default, about });
         self
     }
@@ -133,7 +135,8 @@ impl Setup {
         let undeclared = || StrategyError::new(format!("parameter {name} is not declared"));
         let value = self.values.get(name).ok_or_else(undeclared)?;
         value.parse().map_err(|_| {
-            let (value, kind) = (quoted(value), type_name::<T>());
+            let value = quoted(value);
+            let kind = type_name::<T>();
             StrategyError::new(format!("{name} must be a value of type {kind}, not {value}"))
         })
     }

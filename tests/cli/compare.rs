@@ -5,7 +5,8 @@ use crate::support::*;
 #[test]
 fn pairs_agree_with_the_results() {
     let report = run("compare hunt density hunt --games 500 --format json").json();
-    let (results, pairs) = (&report["results"], &report["comparisons"]);
+    let results = &report["results"];
+    let pairs = &report["comparisons"];
     let difference = number(&results[0]["mean"]) - number(&results[1]["mean"]);
     assert!((number(&pairs[0]["mean_difference"]) - difference).abs() < 1e-9);
     assert_eq!(

@@ -11,9 +11,11 @@ fn layouts(arguments: &str) -> Vec<Layout> {
 /// How many standard deviations the chi-squared statistic lies above its mean.
 fn unevenness(drawn: &[Layout], allowed: &[Layout]) -> f64 {
     let mut counts: HashMap<&Layout, f64> = allowed.iter().map(|layout| (layout, 0.0)).collect();
-    drawn.iter().for_each(|layout| *counts.get_mut(layout).expect("only allowed layouts") += 1.0);
-    let (expected, degrees) =
-        (drawn.len() as f64 / allowed.len() as f64, allowed.len() as f64 - 1.0);
+    for layout in drawn {
+        *counts.get_mut(layout).expect("only allowed layouts") += 1.0;
+    }
+    let expected = drawn.len() as f64 / allowed.len() as f64;
+    let degrees = allowed.len() as f64 - 1.0;
     let statistic: f64 = counts.values().map(|count| (count - expected).powi(2) / expected).sum();
     println!("chi-squared {statistic:.1} on {degrees} degrees of freedom");
     (statistic - degrees) / (2.0 * degrees).sqrt()
@@ -51,15 +53,16 @@ fn each_habit_is_uniform_over_the_layouts_that_it_allows() {
 #[test]
 fn every_preset_is_drawn_as_often_by_cell_as_the_exact_counts_say() {
     for preset in ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank"] {
-        let (rules, drawn) =
-            (Rules::preset(preset).unwrap(), layouts(&format!("--rules {preset} -n 40k")));
+        let rules = Rules::preset(preset).unwrap();
+        let drawn = layouts(&format!("--rules {preset} -n 40k"));
         let odds = Odds::of(&Observation::new(&rules)).unwrap();
         let mut times = HashMap::new();
         for cell in drawn.iter().flat_map(Layout::ships).flat_map(|ship| ship.cells()) {
             *times.entry(cell).or_insert(0.0) += 1.0;
         }
         for cell in rules.cells() {
-            let (chance, games) = (odds.probability(cell), drawn.len() as f64);
+            let chance = odds.probability(cell);
+            let games = drawn.len() as f64;
             let deviations =
                 (times[&cell] - games * chance) / (games * chance * (1.0 - chance)).sqrt();
             assert!(deviations.abs() < 4.5, "{preset} {cell}: {deviations}");
@@ -111,7 +114,8 @@ fn a_file_of_fleets_plays_as_the_seed_that_made_it() {
 
 #[test]
 fn the_programs_own_files_give_each_fleet_once_and_keep_their_size() {
-    let (lab, rules) = (Lab::new(), "--size 8 --fleet 3,2");
+    let lab = Lab::new();
+    let rules = "--size 8 --fleet 3,2";
     let fleets = lab.run(&format!("layouts -n 3 {rules}")).ok();
     lab.write("fleets.json", lab.run(&format!("layouts -n 3 {rules} -f json")).ok());
     for log in ["log.csv", "log.jsonl"] {

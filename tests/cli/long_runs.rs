@@ -40,7 +40,8 @@ pub fn size(lab: &Lab, name: &str) -> u64 {
 
 #[test]
 fn a_run_that_is_killed_and_resumed_loses_and_doubles_nothing() {
-    let (lab, mut rng) = (Lab::new(), Rng::new(1));
+    let lab = Lab::new();
+    let mut rng = Rng::new(1);
     let line = "compare parity density --games 20k --details --format json";
     let whole = lab.run(&format!("{line} --log whole.csv")).ok();
     let resumed = format!("{line} --log log.csv --output result.json --resume");
@@ -111,7 +112,8 @@ fn an_output_that_cannot_be_written_leaves_the_last_good_file() {
 
 #[test]
 fn a_run_that_fails_at_once_spares_the_earlier_log() {
-    let (lab, files) = (Lab::new(), "-n 5 --log games.csv --output result.json");
+    let lab = Lab::new();
+    let files = "-n 5 --log games.csv --output result.json";
     lab.run(&format!("simulate -s hunt {files}")).ok();
     let log = lab.read("games.csv");
     lab.run(&format!("simulate -s exec:./missing {files}")).fails(1, "cannot be started");
@@ -120,7 +122,8 @@ fn a_run_that_fails_at_once_spares_the_earlier_log() {
 
 #[test]
 fn a_finished_run_cannot_gain_a_log() {
-    let (lab, line) = (Lab::new(), "simulate -s hunt -n 5 --output result.json --resume");
+    let lab = Lab::new();
+    let line = "simulate -s hunt -n 5 --output result.json --resume";
     lab.run(&format!("{line} --log games.csv")).ok();
     lab.run(&format!("{line} --log games.csv")).ok();
     lab.run(&format!("{line} --log new.csv")).fails(2, "it is finished");

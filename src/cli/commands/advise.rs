@@ -189,7 +189,8 @@ impl Advise {
             };
             match change.map_err(Exit::Usage).and_then(|()| self.advise(&next, adviser)) {
                 Ok(fresh) => {
-                    (*seen, advice) = (next, fresh);
+                    *seen = next;
+                    advice = fresh;
                     console.say(format!("\n{}", describe(seen, &advice, &adviser.name)))?;
                 }
                 Err(Exit::Usage(why)) => console.say(why)?,

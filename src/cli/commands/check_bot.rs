@@ -63,7 +63,8 @@ impl CheckBot {
         }
         let rules = self.rules.rules()?;
         let bot = self.bots.lineup(catalog, &rules).one(&self.bot).map_err(Exit::usage)?;
-        let (fleets, seed) = (Fleets::drawn(&rules, Placer::Uniform)?, self.seed.draw());
+        let fleets = Fleets::drawn(&rules, Placer::Uniform)?;
+        let seed = self.seed.draw();
         let mut trial = Trial { bot: &bot, fleets, seed, board: Board::new(&rules) };
         // The second process meets the games in reverse, which shows up state kept between them.
         let runs = trial

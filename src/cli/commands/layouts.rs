@@ -34,7 +34,8 @@ pub struct Layouts {
 impl Layouts {
     pub fn run(self) -> Outcome {
         let rules = self.rules.rules()?;
-        let (fleets, seed) = (self.fleets.fleets(&rules)?, self.fleets.seed.draw());
+        let fleets = self.fleets.fleets(&rules)?;
+        let seed = self.fleets.seed.draw();
         let games = args::games_from(&fleets, self.games)?.unwrap_or(Experiment::DEFAULT_GAMES);
         if self.fleets.seed == Seed::Random {
             note(format!("the seed is {seed}"));
@@ -45,7 +46,8 @@ impl Layouts {
             layouts.try_for_each(|layout| writeln!(out, "{layout}"))?;
         } else {
             // Written piece by piece, since the list may be larger than memory.
-            let (rules, placer) = (serde_json::json!(RulesRecord::from(&rules)), fleets.name());
+            let rules = serde_json::json!(RulesRecord::from(&rules));
+            let placer = fleets.name();
             write!(
                 out,
                 "{{\n  \"rules\": {rules},\n  \"placer\": \"{placer}\",\n  \"seed\": {seed},\n  \"layouts\": ["

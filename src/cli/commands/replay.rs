@@ -111,8 +111,9 @@ impl Replay {
     }
 
     fn play(&self, catalog: &Catalog) -> Outcome<Game> {
-        let (rules, number, seed) =
-            (self.rules.rules()?, self.game.unwrap_or(0), self.fleets.seed.draw());
+        let rules = self.rules.rules()?;
+        let number = self.game.unwrap_or(0);
+        let seed = self.fleets.seed.draw();
         let strategy = self.strategy.as_deref().unwrap_or_default();
         let contestant = self.bots.lineup(catalog, &rules).one(strategy).map_err(Exit::usage)?;
         let mut board = Board::new(&rules);
@@ -161,8 +162,9 @@ impl Replay {
     }
 
     fn narrate(&self, game: &Game) -> Outcome {
-        let (console, whole, ships) =
-            (Console::plain(), game.board.observation(), game.board.ships());
+        let console = Console::plain();
+        let whole = game.board.observation();
+        let ships = game.board.ships();
         let seed = game.seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
         let title = format!(
             "Game {}{seed}, played by {}\nRules: {}\nFleet: {}\n{}",
@@ -175,7 +177,8 @@ impl Replay {
         let is_animated = self.delay.is_some() && io::stdout().is_terminal();
         console.say(&title)?;
         for (index, shot) in whole.shots().iter().enumerate() {
-            let (before, cell) = (whole.prefix(index), shot.cell());
+            let before = whole.prefix(index);
+            let cell = shot.cell();
             let mut frame =
                 format!("Shot {}: {cell}, {}", index + 1, board::answer_in_words(shot.answer()));
             let after = board::board(&whole.prefix(index + 1), ships);

@@ -38,7 +38,9 @@ pub(super) fn markdown(report: &Report) -> String {
             ("A wins moving first", Right),
             ("B wins moving first", Right),
         ]);
-        by_rank(report).iter().for_each(|pair| table.push(pair.cells()));
+        for pair in by_rank(report).iter() {
+            table.push(pair.cells());
+        }
         parts.push(table.markdown());
     }
     parts.extend(footnote(report).as_deref().map(escape_markdown));
@@ -116,8 +118,8 @@ fn ranking(report: &Report) -> Table {
 }
 
 fn spread(result: &StrategyResult) -> String {
-    let (p, stddev) =
-        (&result.percentiles, or_dash(result.stddev.map(|stddev| format!("{stddev:.2}"))));
+    let p = &result.percentiles;
+    let stddev = or_dash(result.stddev.map(|stddev| format!("{stddev:.2}")));
     format!(
         "Standard deviation {stddev}. Percentiles 5, 25, 75, 95, 99: {}.\n\
          {} in all. The best game is number {}, and the worst number {}.\n",
@@ -151,7 +153,8 @@ fn by_rank<'a>(report: &'a Report) -> Vec<Pair<'a>> {
 
 impl Pair<'_> {
     fn cells(&self) -> [String; 7] {
-        let (pair, digits) = (self.comparison, digits_for(self.comparison.ci95));
+        let pair = self.comparison;
+        let digits = digits_for(self.comparison.ci95);
         let percent =
             |chance: Option<f64>| or_dash(chance.map(|chance| format!("{:.1}%", 100.0 * chance)));
         [
@@ -181,7 +184,8 @@ impl Pair<'_> {
 }
 
 fn footnote(report: &Report) -> Option<String> {
-    let (pairs, mut lines) = (report.comparisons.len(), Vec::new());
+    let pairs = report.comparisons.len();
+    let mut lines = Vec::new();
     if pairs > 0 {
         lines.push(
             "A difference is the first strategy's shots minus the second's, fleet by fleet.".into(),
@@ -210,7 +214,8 @@ pub fn given_up(result: &StrategyResult) -> String {
 }
 
 fn details(result: &StrategyResult, rules: &Rules) -> Option<String> {
-    let (details, name) = (result.details.as_ref()?, printable(result.name()));
+    let details = result.details.as_ref()?;
+    let name = printable(result.name());
     let whole = |value: Option<f64>, scale: f64| {
         or_dash(value.map(|value| format!("{:.0}", scale * value)))
     };

@@ -127,8 +127,9 @@ impl RunArgs {
             (seed, _) => seed.draw(),
         };
         let log = self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::Usage)?;
-        let (fleets, details, keep_going) =
-            (self.fleets.fleets(&rules)?, self.details, self.keep_going);
+        let fleets = self.fleets.fleets(&rules)?;
+        let details = self.details;
+        let keep_going = self.keep_going;
         Ok(Plan { rules, fleets, seed, contestants, details, keep_going, log })
     }
 
@@ -139,7 +140,8 @@ impl RunArgs {
     }
 
     fn resumable(&self, earlier: Report, blank: &Report) -> Outcome<Report> {
-        let (run, first) = (&earlier.run, blank.run.share().start);
+        let run = &earlier.run;
+        let first = blank.run.share().start;
         let shard =
             |report: &Report| report.run.shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
         let obstacle = if let Some(difference) = earlier.difference(blank) {

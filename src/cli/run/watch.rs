@@ -41,7 +41,8 @@ impl Watcher<'_> {
         let bar = progress_bar(&running.report());
         let end = self.attend(&mut running, &bar);
         bar.finish_and_clear();
-        let (end, report) = (end?, running.report());
+        let end = end?;
+        let report = running.report();
         running.wind_down(if matches!(end, End::Finished) { FAREWELL } else { Duration::ZERO });
         let saved = self.save(report.clone());
         match end {
@@ -65,8 +66,8 @@ impl Watcher<'_> {
                 Err(Exit::usage(self.plan.contestants[error.contestant].cannot_play(&error.error)))
             }
             End::Fatal(error) => {
-                let (what, replay) =
-                    (error.describe(self.plan), self.args.how_to_replay(&error, self.plan));
+                let what = error.describe(self.plan);
+                let replay = self.args.how_to_replay(&error, self.plan);
                 Err(Exit::failed(format!("{what}\n{replay}")))
             }
         }

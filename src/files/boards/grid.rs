@@ -59,7 +59,8 @@ impl Grids {
     }
 
     pub fn finish(&mut self, boards: &mut Boards<'_>) -> Result<(), Problem> {
-        let (mut heading, rules) = (self.heading.take(), boards.rules);
+        let mut heading = self.heading.take();
+        let rules = boards.rules;
         let mut rows = std::mem::take(&mut self.rows);
         if rows.iter().all(Row::is_empty) {
             let cause =
@@ -93,7 +94,8 @@ impl Grids {
 fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -> usize {
     let written = || rows.iter().filter(|row| !row.is_empty());
     let Some(first) = written().next() else { return 0 };
-    let (indent, start) = (first.indent(), first.written()[0]);
+    let indent = first.indent();
+    let start = first.written()[0];
     let is_in_sequence = written().enumerate().all(|(index, row)| {
         let continues = |index| row.written()[0].continues(start, index);
         row.indent() == indent && (continues(index) || continues(index % rules.height()))
@@ -105,7 +107,9 @@ fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -
     let is_labelled = is_in_sequence && (has_room || written().count() > rules.fleet().len() + 1);
     if is_labelled {
         rows.retain(|row| !row.is_empty());
-        rows.iter_mut().for_each(|row| drop(row.squares.drain(..=indent)));
+        for row in rows.iter_mut() {
+            row.squares.drain(..=indent);
+        }
     }
     if is_labelled { indent + 1 } else { 0 }
 }
@@ -128,7 +132,8 @@ fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
     if let [gap] = (0..=MAX_GAP).filter(is_regular).collect::<Vec<_>>()[..] {
         return Ok((0..rows.len()).step_by(height + gap).collect());
     }
-    let (mut tops, mut next) = (Vec::new(), 0);
+    let mut tops = Vec::new();
+    let mut next = 0;
     while let Some(first) = (next..rows.len()).find(|&index| !rows[index].is_empty()) {
         let fits = |&top: &usize| {
             rows.get(top..top + height).is_some_and(|board| {

@@ -148,7 +148,8 @@ fn squares(value: &RawValue) -> Option<Vec<Square>> {
 }
 
 fn add_rows(rows: Vec<Row>, boards: &mut Boards<'_>) -> Result<(), String> {
-    let (mut grids, before) = (Grids::default(), boards.ships.len());
+    let mut grids = Grids::default();
+    let before = boards.ships.len();
     let pushed = rows.into_iter().try_for_each(|row| grids.push(row, boards));
     pushed.and_then(|()| grids.finish(boards)).map_err(|problem| problem.cause)?;
     if boards.ships.len() > before { Ok(()) } else { Err("this grid is empty; correct it".into()) }

@@ -38,13 +38,15 @@ impl Boards<'_> {
     /// Ships from a smaller board are legal on a larger one, so only a file's word can tell.
     fn check_stated(&self, stated: &Rules) -> Result<(), String> {
         let size = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
-        let (size, wanted) = (size(stated), size(self.rules));
+        let size = size(stated);
+        let wanted = size(self.rules);
         if size == wanted {
             return Ok(());
         }
-        let fleet = match stated.fleet() == self.rules.fleet() {
-            true => String::new(),
-            false => format!(" --fleet {}", joined(stated.fleet(), ",")),
+        let fleet = if stated.fleet() == self.rules.fleet() {
+            String::new()
+        } else {
+            format!(" --fleet {}", joined(stated.fleet(), ","))
         };
         Err(format!("its rules say {size}, not {wanted}; use --size {size}{fleet}"))
     }

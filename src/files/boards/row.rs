@@ -91,7 +91,8 @@ impl Row {
         if text.len() != rules.width() {
             return None;
         }
-        let (mut dots, mut is_plain) = (0, true);
+        let mut dots = 0;
+        let mut is_plain = true;
         for byte in text.bytes() {
             dots += usize::from(byte == b'.');
             is_plain &= (byte == b'.') | byte.is_ascii_alphanumeric();
@@ -169,7 +170,8 @@ fn joined(word: &str, rules: &Rules) -> Option<Vec<Square>> {
         return (1..=word.len()).map(|number| Square::parse(&number.to_string())).collect();
     }
     let mut squares = Vec::with_capacity(word.len());
-    let (mut water, mut marks) = (0, 0u128);
+    let mut water = 0;
+    let mut marks = 0u128;
     for byte in word.bytes() {
         let square = Square::of(byte)?;
         water += usize::from(!square.is_mark());

@@ -10,7 +10,8 @@ const SEARCH_LIMIT: u64 = 1_000_000;
 
 /// Adds the board whose squares these are, in reading order.
 pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> Result<(), String> {
-    let (rules, height) = (boards.rules, squares.len() / width.max(1));
+    let rules = boards.rules;
+    let height = squares.len() / width.max(1);
     let has_size = (width, height) == (rules.width(), rules.height());
     let size = || {
         format!(
@@ -49,7 +50,8 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
 
 /// The squares that show a ship, with their cells.
 fn marks(squares: &[Square], width: usize) -> Vec<(Cell, Square)> {
-    let (mut marks, mut found) = (vec![(Cell::at(0, 0), Square::EMPTY); squares.len()], 0);
+    let mut marks = vec![(Cell::at(0, 0), Square::EMPTY); squares.len()];
+    let mut found = 0;
     for (row, squares) in squares.chunks(width.max(1)).enumerate() {
         for (column, &square) in squares.iter().enumerate() {
             // Always written and sometimes kept, which needs no branch.
@@ -63,7 +65,8 @@ fn marks(squares: &[Square], width: usize) -> Vec<(Cell, Square)> {
 
 /// The ships, if the cells of each mark form one straight line.
 fn one_ship_a_mark(marks: &[(Cell, Square)]) -> Option<Vec<Ship>> {
-    let (mut index_of, mut ships) = ([u8::MAX; 256], Vec::<Ship>::with_capacity(8));
+    let mut index_of = [u8::MAX; 256];
+    let mut ships = Vec::<Ship>::with_capacity(8);
     for &(cell, square) in marks {
         match ships.get_mut(usize::from(index_of[square.code()])) {
             Some(ship) => {
@@ -113,7 +116,8 @@ fn only_split(marks: &[(Cell, Square)], rules: &Rules) -> Result<Option<Vec<Ship
     }
     match &splitter.splits[..] {
         [one, other, ..] => {
-            let (one, other) = (Layout::new(&one[..]), Layout::new(&other[..]));
+            let one = Layout::new(&one[..]);
+            let other = Layout::new(&other[..]);
             Err(format!("this grid is ambiguous: it could be {one} or {other}; {fix}"))
         }
         _ => Ok(splitter.splits.pop()),
@@ -131,7 +135,8 @@ struct Splitter<'a> {
 impl Splitter<'_> {
     /// The first uncovered mark must begin a ship. Stops at the second split.
     fn extend(&mut self, from: usize, work: &mut Work) -> Result<(), OutOfWork> {
-        let (rules, marks) = (self.rules, self.marks);
+        let rules = self.rules;
+        let marks = self.marks;
         let is_free = |&index: &usize| {
             !self.ships.iter().any(|ship| ship.overlaps(Ship::single(marks[index].0)))
         };

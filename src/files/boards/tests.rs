@@ -30,7 +30,9 @@ fn with_labels(rows: &[Vec<String>], top: bool, side: bool) -> Vec<Vec<String>> 
     let mut heading: Vec<String> = (1..=rows[0].len()).map(|number| number.to_string()).collect();
     if side {
         heading.insert(0, String::new());
-        (0..).zip(&mut rows).for_each(|(index, row)| row.insert(0, Cell::row_letter(index).into()));
+        for (index, row) in (0..).zip(&mut rows) {
+            row.insert(0, Cell::row_letter(index).into());
+        }
     }
     top.then_some(heading).into_iter().chain(rows).collect()
 }
@@ -211,7 +213,8 @@ fn no_board_is_shifted_or_dropped_in_silence() {
 
 #[test]
 fn the_quick_reading_of_a_row_matches_the_full_one() {
-    let (mut rng, mut quick) = (crate::Rng::new(1), 0);
+    let mut rng = crate::Rng::new(1);
+    let mut quick = 0;
     for _ in 0..5000 {
         let rules = Rules::new(1 + rng.below(12), 1 + rng.below(3), &[1]).unwrap();
         let symbols = b"......aAbW012-#, ";

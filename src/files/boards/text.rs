@@ -37,9 +37,10 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem
                 boards.add(&layout).map_err(at_line)?;
             }
             Line::Row(row) => {
-                match row.squares.len() >= boards.rules.area() && !row.is_empty() {
-                    true => title.take().map_or(Ok(()), Err)?,
-                    false => title = title.filter(|_| row.is_empty()),
+                if row.squares.len() >= boards.rules.area() && !row.is_empty() {
+                    title.take().map_or(Ok(()), Err)?
+                } else {
+                    title = title.filter(|_| row.is_empty())
                 }
                 grids.push(row, boards)?;
             }

@@ -79,7 +79,9 @@ impl Play {
                 "play needs standard input for your shots; put the boards in a file",
             ));
         }
-        let (rules, seed, game) = (self.rules.rules()?, self.fleets.seed.draw(), self.game);
+        let rules = self.rules.rules()?;
+        let seed = self.fleets.seed.draw();
+        let game = self.game;
         let mut target = Board::new(&rules);
         self.fleets.fleets_with(game, &rules)?.with(seed, game, |ships| target.reset(ships));
         let lineup = self.bots.lineup(catalog, &rules);

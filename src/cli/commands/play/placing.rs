@@ -18,7 +18,8 @@ pub(super) fn place_fleet(
     rules: &Rules,
     rng: &mut Rng,
 ) -> Outcome<Option<Vec<Ship>>> {
-    let (empty, mut ships) = (Observation::new(rules), Vec::new());
+    let empty = Observation::new(rules);
+    let mut ships = Vec::new();
     console.say(format!("{HELP}\n\n{}\n", board::board(&empty, &ships)))?;
     while let unplaced @ [length, ..] = &rules.unplaced(&ships)[..] {
         let prompt = format!("Ship of length {length} (left: {})> ", joined(unplaced, ","));

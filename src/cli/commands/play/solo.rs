@@ -33,7 +33,8 @@ pub(super) fn play(mut table: Table<'_>) -> Outcome {
 }
 
 fn give_up(table: &Table<'_>) -> Outcome {
-    let (seen, ships) = (table.target.observation(), table.target.ships());
+    let seen = table.target.observation();
+    let ships = table.target.ships();
     table.console.say(format!(
         "\n{}\n\nThe fleet was {}.",
         board::board(seen, ships),

@@ -37,13 +37,16 @@ pub(super) fn play(
     first: First,
     fleet: Option<Layout>,
 ) -> Outcome {
-    let (rules, seed, game) = (table.lineup.rules, table.seed, table.game);
+    let rules = table.lineup.rules;
+    let seed = table.seed;
+    let game = table.game;
     let stream = |purpose| Rng::stream(seed, game, purpose);
     let contestant = table.lineup.one(strategy).map_err(Exit::usage)?;
     let checked = fleet.iter().try_for_each(|fleet| rules.check_layout(fleet.ships()));
     checked.map_err(|why| Exit::usage(format!("--my-fleet: {why}")))?;
 
-    let (mut toss, symmetries) = (stream(Purpose::Versus), Symmetry::all(rules));
+    let mut toss = stream(Purpose::Versus);
+    let symmetries = Symmetry::all(rules);
     let view = symmetries[toss.below(symmetries.len())];
     let player_starts = match first {
         First::Me => true,
@@ -75,8 +78,8 @@ pub(super) fn play(
 
     let last_words = exchange_fire(&mut table, &mut opponent, player_starts)?;
     table.console.say(format!("The enemy's fleet was {}.", Layout::new(table.target.ships())))?;
-    let (fleet, first) =
-        (Layout::new(ships).to_string(), if player_starts { "me" } else { "computer" });
+    let fleet = Layout::new(ships).to_string();
+    let first = if player_starts { "me" } else { "computer" };
     table.offer_rematch(&["--versus", strategy, "--first", first, "--my-fleet", &fleet])?;
     table.console.say(last_words)
 }
@@ -89,7 +92,8 @@ fn exchange_fire(
 ) -> Outcome<String> {
     let report =
         |who: &str, target: &Board| format!("{who} fired at {}", board::news(target.observation()));
-    let (mut is_players_turn, mut news) = (player_starts, Vec::new());
+    let mut is_players_turn = player_starts;
+    let mut news = Vec::new();
     let last_words = loop {
         if !std::mem::replace(&mut is_players_turn, false) {
             opponent.take_turn()?;
