@@ -3,9 +3,9 @@
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
 use crate::bot::{Timeouts, read_hackerrank_move};
-use crate::experiment::Lineup;
-use crate::experiment::log::LogFormat;
+use crate::files::log::LogFormat;
 use crate::files::{read_boards, read_position};
+use crate::game::Lineup;
 use crate::report::merge;
 use crate::text::joined;
 use crate::*;

@@ -45,6 +45,7 @@ mod strategies;
 
 mod bot;
 mod fleet;
+mod game;
 mod stats;
 
 mod report;

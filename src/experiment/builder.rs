@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use thiserror::Error;
 
-use super::{Goal, Lineup, Plan, Running, thread_count};
+use super::{Goal, Plan, Running, thread_count};
 use crate::board::Rules;
 use crate::bot::Timeouts;
 use crate::fleet::{Fleets, Placer};
+use crate::game::Lineup;
 use crate::report::{MAX_GAMES, Report};
 use crate::strategy::Catalog;
 use crate::text::grouped;

@@ -2,8 +2,6 @@
 
 mod builder;
 mod dead;
-mod lineup;
-pub(crate) mod log;
 mod plan;
 mod pool;
 mod running;
@@ -11,7 +9,6 @@ mod worker;
 
 pub use builder::{Experiment, ExperimentError};
 pub(crate) use dead::TRIAL_GAMES;
-pub(crate) use lineup::{Lineup, ParameterList};
 pub(crate) use plan::{Goal, Plan};
 pub(crate) use pool::thread_count;
 pub(crate) use running::Running;

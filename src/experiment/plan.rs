@@ -1,7 +1,7 @@
 //! What a run plays, and when it stops.
 
-use super::log::LogFormat;
 use crate::board::Rules;
+use crate::files::log::LogFormat;
 use crate::fleet::Fleets;
 use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
 use crate::stats::{Distribution, Tally};

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use super::Plan;
 use super::dead::{DeadBot, TRIAL_GAMES};
-use super::log::RowWriter;
 use crate::board::Board;
 use crate::cpu;
+use crate::files::log::RowWriter;
 use crate::rng::{Purpose, Rng};
 use crate::stats::Scores;
 use crate::strategy::{Contestant, Failure, Player, StrategyError};

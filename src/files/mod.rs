@@ -3,6 +3,7 @@
 mod boards;
 mod decode;
 mod held;
+pub(crate) mod log;
 mod position;
 
 pub(crate) use boards::read_boards;

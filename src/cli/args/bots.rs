@@ -7,7 +7,7 @@ use clap::Args;
 use super::numbers;
 use crate::board::Rules;
 use crate::bot::Timeouts;
-use crate::experiment::Lineup;
+use crate::game::Lineup;
 use crate::strategy::Catalog;
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! A strategy that is asked about one position at a time.
 
 use crate::board::{Cell, Observation};
-use crate::experiment::Lineup;
+use crate::game::Lineup;
 use crate::rng::Rng;
 use crate::strategy::{Player, StrategyError};
 

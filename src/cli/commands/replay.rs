@@ -14,7 +14,7 @@ use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, print_json, print_plain};
-use crate::experiment::log::{LogFormat, Row};
+use crate::files::log::{LogFormat, Row};
 use crate::files::name_of;
 use crate::inference::Odds;
 use crate::report::RulesRecord;

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::output::{IN_USE, back_up};
 use crate::cli::exit::{Exit, Outcome};
 use crate::experiment::Plan;
-use crate::experiment::log::LogFormat;
+use crate::files::log::LogFormat;
 use crate::files::{HeldFile, name_of};
 use crate::report::{LogMark, Report};
 use crate::text::hexadecimal;

@@ -2,7 +2,7 @@
 
 use super::{Boards, Problem};
 use crate::board::{Layout, NotationError, Rules};
-use crate::experiment::log::{LogFormat, Row};
+use crate::files::log::{LogFormat, Row};
 
 /// Room for any first row, without reading the whole of a file that is no log.
 const HEAD_BYTES: usize = 1 << 18;

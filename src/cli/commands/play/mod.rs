@@ -14,7 +14,7 @@ use crate::board::{Board, Layout};
 use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::experiment::Lineup;
+use crate::game::Lineup;
 use crate::strategy::Catalog;
 
 /// Sink a hidden fleet, alone or in a race against a strategy

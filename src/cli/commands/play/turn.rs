@@ -5,7 +5,7 @@ use crate::cli::commands::adviser::{Adviser, DEFAULT_ADVISER};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board;
-use crate::experiment::Lineup;
+use crate::game::Lineup;
 use crate::inference::Odds;
 use crate::text::counted;
 

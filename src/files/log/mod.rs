@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Plan;
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::experiment::Plan;
 use crate::report::Report;
 use crate::strategy::{Contestant, Failure};
 use crate::text::{inert, is_spelling_of};
@@ -154,7 +154,7 @@ impl<R: Read> Read for ShortLines<R> {
 }
 
 /// Writes rows from parts that are quoted once. Layouts and moves never need quoting.
-pub(super) struct RowWriter {
+pub(crate) struct RowWriter {
     format: LogFormat,
     names: Vec<String>,
     rules: String,
