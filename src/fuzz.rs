@@ -2,7 +2,7 @@
 //!
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
-use crate::bot::{Timeouts, read_hackerrank_move};
+use crate::bot::read_hackerrank_move;
 use crate::files::log::LogFormat;
 use crate::files::{read_boards, read_position};
 use crate::game::Lineup;
@@ -66,6 +66,15 @@ fn fuzz(samples: &[&str], mut check: impl FnMut(&str)) {
     }
 }
 
+/// Counts cells, and so shares nothing with the readers' own check.
+fn assert_legal(ships: &[Ship], rules: &Rules) {
+    let lengths: Vec<usize> = ships.iter().map(|ship| ship.cells().count()).collect();
+    assert_eq!(lengths, rules.fleet());
+    let covered =
+        rules.cells().filter(|&cell| ships.iter().any(|ship| ship.cells().any(|own| own == cell)));
+    assert_eq!(covered.count(), lengths.iter().sum::<usize>());
+}
+
 #[test]
 fn cells_and_bot_replies() {
     fuzz(&["C7", "10 10", "7c", "z,26", "3 4", "F6-F8"], |text| {
@@ -100,12 +109,17 @@ fn positions() {
 fn strategy_names() {
     let catalog = Catalog::default();
     let rules = Rules::new(3, 3, &[2]).unwrap();
-    let lineup = Lineup { catalog: &catalog, rules: &rules, timeouts: Timeouts::default() };
+    let lineup = Lineup::new(&catalog, &rules);
     // A bot is started at its first shot, so none of these commands runs.
     fuzz(
         &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
         |text| {
-            assert!(lineup.one(text).ok().is_none_or(|contestant| !contestant.name.is_empty()));
+            // What it reports as the strategy must name the same one again, as `replay` relies on.
+            if let Ok(contestant) = lineup.one(text) {
+                let again = lineup.one(&format!("label={}", contestant.strategy)).unwrap();
+                assert_eq!(again.entry.name, contestant.entry.name);
+                assert_eq!(again.parameters, contestant.parameters);
+            }
         },
     );
 }
@@ -126,7 +140,7 @@ fn boards() {
     }
     fuzz(&samples, |text| {
         for ships in read_boards(text, &rules).unwrap_or_default().chunks(2) {
-            assert_eq!(rules.check_layout(ships), Ok(()));
+            assert_legal(ships, &rules);
         }
     });
 }
@@ -164,7 +178,7 @@ fn logs() {
                 for board in
                     format.rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())
                 {
-                    assert_eq!(board.observation().rules().check_layout(board.ships()), Ok(()));
+                    assert_legal(board.ships(), board.observation().rules());
                 }
             }
         },

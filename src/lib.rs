@@ -2,10 +2,11 @@
 //!
 //! - [`Board`] hides a fleet and answers shots, under any [`Rules`].
 //! - A [`Strategy`] chooses shots from an [`Observation`], which never shows the fleet.
+//! - A [`Dealer`] deals the [`Game`]s of a seed, and a [`Shooter`] is a strategy built by name.
 //! - [`Odds`] counts exactly the layouts that fit a position.
 //! - An [`Experiment`] plays strategies from a [`Catalog`] on the same seeded fleets, in parallel,
 //!   and gives a [`Report`].
-//! - [`cli::main`] is the whole `battleship` program, with your strategies added.
+//! - `cli::main`, under the default feature `cli`, is the whole program with your strategies added.
 //!
 //! ```
 //! use battleship_lab::*;
@@ -29,7 +30,10 @@
 //! # Ok::<(), ExperimentError>(())
 //! ```
 
-// Each module imports only from those above it: see docs/architecture.md.
+// Logs, checkpoints and files have no caller but the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each group imports only from those above it, as docs/architecture.md lists them.
 mod cpu;
 mod text;
 
@@ -40,19 +44,24 @@ mod strategy;
 
 mod inference;
 
+mod fleet;
+
 #[path = "../strategies/mod.rs"]
 mod strategies;
 
 mod bot;
-mod fleet;
+
 mod game;
+
 mod stats;
 
 mod report;
 
-mod experiment;
 mod files;
 
+mod experiment;
+
+#[cfg(feature = "cli")]
 pub mod cli;
 
 #[cfg(test)]
@@ -64,6 +73,7 @@ pub use board::{
 };
 pub use experiment::{Experiment, ExperimentError};
 pub use fleet::Placer;
+pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, Report, StrategyResult};
 pub use rng::Rng;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::board::Remedy;
 use crate::inference::optimal::{MAX_CELLS, MAX_LAYOUTS, Solution};
 use crate::inference::{OutOfWork, list_layouts};
 use crate::text::grouped;
@@ -53,13 +54,12 @@ impl Strategy for Optimal {
         if let Some(cell) = self.solution.as_ref().and_then(|solution| solution.shot(seen)) {
             return Ok(cell);
         }
-        let solution = self.solution.insert(self.solve(seen).map_err(|OutOfWork| {
-            StrategyError::refusal(format!(
+        let solution =
+            self.solution.insert(self.solve(seen).map_err(|OutOfWork| {
+                StrategyError::refusal(format!(
                 "this is beyond the limit of {MAX_LAYOUTS} layouts over {MAX_CELLS} cells, and {} \
-                 searched states; use a smaller --size or --fleet, or lookahead or exact instead",
-                grouped(max_states(seen))
-            ))
-        })?);
+                 searched states", grouped(max_states(seen)))).with_remedy(Remedy::SmallerGame)
+            })?);
         solution.shot(seen).ok_or_else(StrategyError::no_layout)
     }
 }

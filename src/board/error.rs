@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Cell, Ship};
+use super::{Cell, MAX_SHIPS, MAX_SIDE, Remedied, Remedy, Ship};
 use crate::text::quoted;
 
 pub(super) const BEFORE_FIRST_CELL: &str = "numbers start at 1, as in A1";
@@ -30,8 +30,46 @@ impl NotationError {
 
 /// Rules that describe no game, or whose fleets cannot be drawn.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{0}")]
-pub struct RulesError(pub(crate) String);
+#[error(transparent)]
+pub struct RulesError(pub(crate) BadRules);
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub(crate) enum BadRules {
+    #[error("each side must be 1 to {MAX_SIDE}, not {0}x{1}")]
+    Sides(usize, usize),
+    #[error("a fleet has 1 to {MAX_SHIPS} ships, not {0}")]
+    Ships(usize),
+    #[error("a ship's length must be at least 1")]
+    EmptyShip,
+    #[error("a ship of length {length} cannot fit on a {width}x{height} board")]
+    LongShip { length: usize, width: usize, height: usize },
+    #[error("{} is no announcement level", quoted(.0))]
+    UnknownLevel(String),
+    /// A rule from a later release changes the game, so it cannot be passed over.
+    #[error("its rules have the key {}, which this release does not know; upgrade", quoted(.0))]
+    UnknownKey(String),
+    #[error("its rules are unreadable")]
+    Unreadable,
+    /// A placer gives no fleets, for a cause that it words itself.
+    #[error("{0}")]
+    NoFleets(String, Remedy),
+}
+
+impl From<BadRules> for RulesError {
+    fn from(cause: BadRules) -> Self {
+        Self(cause)
+    }
+}
+
+impl Remedied for RulesError {
+    fn remedy(&self) -> Option<Remedy> {
+        match &self.0 {
+            BadRules::LongShip { .. } => Some(Remedy::ShorterShips),
+            BadRules::NoFleets(_, remedy) => Some(remedy.clone()),
+            _ => None,
+        }
+    }
+}
 
 /// Why a ship may not be placed.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]

@@ -1,7 +1,31 @@
 //! Which ships and layouts the rules allow.
 
-use super::{Cell, Layout, MAX_SHIPS, PlacementError, Rules, Ship};
+use thiserror::Error;
+
+use super::{MAX_SHIPS, PlacementError, Refit, Remedied, Remedy, Rules, Ship};
 use crate::text::joined;
+
+/// Why a whole layout is illegal.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{fault}")]
+pub(crate) struct LayoutError {
+    fault: Illegality,
+    remedy: Remedy,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+enum Illegality {
+    #[error("its ships have lengths {}, but the fleet is {}", joined(.0, ","), joined(.1, ","))]
+    Lengths(Vec<usize>, Vec<usize>),
+    #[error("{0} is illegal: {1}")]
+    Ship(Ship, PlacementError),
+}
+
+impl Remedied for LayoutError {
+    fn remedy(&self) -> Option<Remedy> {
+        Some(self.remedy.clone())
+    }
+}
 
 impl Rules {
     /// Whether `ship` may join the ships already `placed`.
@@ -26,51 +50,65 @@ impl Rules {
     pub(crate) fn unplaced(&self, placed: &[Ship]) -> Vec<usize> {
         let mut lengths = self.fleet().to_vec();
         for ship in placed {
-            lengths.iter().position(|&length| length == ship.length()).map(|at| lengths.remove(at));
+            if let Some(index) = lengths.iter().position(|&length| length == ship.length()) {
+                lengths.remove(index);
+            }
         }
         lengths
     }
 
-    /// Checks a whole layout. The message names the flags under which it would be legal.
-    pub(crate) fn check_layout(&self, ships: &[Ship]) -> Result<(), String> {
-        let fault = |(index, &ship)| self.admit(ship, &ships[..index]).err().map(|why| (ship, why));
-        let cause = match ships.iter().enumerate().find_map(fault) {
-            None if ships.len() == self.fleet().len() => return Ok(()),
-            None | Some((_, PlacementError::NotInFleet(_))) => {
-                let lengths =
-                    Layout::new(ships).ships().iter().map(|s| s.length()).collect::<Vec<_>>();
-                let lengths = joined(lengths.iter().take(MAX_SHIPS + 1), ",");
-                format!(
-                    "its ships have lengths {lengths}, but the fleet is {}",
-                    joined(self.fleet(), ",")
-                )
-            }
-            Some((ship, why)) => format!("{ship} is illegal: {why}"),
-        };
-        let reach = |axis: fn(Cell) -> usize, side| {
-            ships.iter().map(|s| axis(s.end()) + 1).fold(side, usize::max)
-        };
-        let size = (reach(Cell::column, self.width()), reach(Cell::row, self.height()));
-        Err(format!("{cause}; {}", self.fix_for(ships, size)))
+    pub(crate) fn check_layout(&self, ships: &[Ship]) -> Result<(), LayoutError> {
+        let Some(fault) = self.illegality(ships) else { return Ok(()) };
+        let mut width = self.width();
+        let mut height = self.height();
+        for ship in ships {
+            width = width.max(ship.end().column() + 1);
+            height = height.max(ship.end().row() + 1);
+        }
+        Err(LayoutError { fault, remedy: self.refit(ships, width, height) })
     }
 
-    /// How to play these ships on a board of this width and height, in words.
-    pub(crate) fn fix_for(&self, ships: &[Ship], (width, height): (usize, usize)) -> String {
+    fn illegality(&self, ships: &[Ship]) -> Option<Illegality> {
+        let other_lengths = || {
+            let mut lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
+            lengths.sort_unstable_by(|a, b| b.cmp(a));
+            lengths.truncate(MAX_SHIPS + 1);
+            Illegality::Lengths(lengths, self.fleet().to_vec())
+        };
+        for (index, &ship) in ships.iter().enumerate() {
+            match self.admit(ship, &ships[..index]) {
+                Ok(()) => {}
+                Err(PlacementError::NotInFleet(_)) => return Some(other_lengths()),
+                Err(why) => return Some(Illegality::Ship(ship, why)),
+            }
+        }
+        (ships.len() < self.fleet().len()).then(other_lengths)
+    }
+
+    /// The changes that would make these ships legal on a board of this size: none, if none would.
+    pub(crate) fn refit(&self, ships: &[Ship], width: usize, height: usize) -> Remedy {
         let lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
         let any_pair = |meets: fn(Ship, Ship) -> bool| {
             (0..ships.len())
                 .any(|later| ships[..later].iter().any(|&ship| meets(ship, ships[later])))
         };
-        let Some(fitting) =
-            Self::new(width, height, &lengths).ok().filter(|_| !any_pair(Ship::overlaps))
-        else {
-            return "correct it".into();
-        };
-        let flags = [
-            ((width, height) != (self.width(), self.height()), format!("--size {width}x{height}")),
-            (fitting.fleet() != self.fleet(), format!("--fleet {}", joined(fitting.fleet(), ","))),
-            (!self.touch() && any_pair(Ship::touches), "--touch".into()),
-        ];
-        format!("correct it, or use {}", joined(flags.iter().filter(|f| f.0).map(|f| &f.1), " "))
+        let mut refit = Refit::default();
+        if let Ok(fitting) = Self::new(width, height, &lengths)
+            && !any_pair(Ship::overlaps)
+        {
+            refit = self.changes_to(&fitting);
+            refit.touch = !self.touch() && any_pair(Ship::touches);
+        }
+        Remedy::Refit(refit)
+    }
+
+    /// The size and the fleet of `other`, where they differ from these.
+    pub(crate) fn changes_to(&self, other: &Self) -> Refit {
+        let size = (other.width(), other.height());
+        Refit {
+            size: (size != (self.width(), self.height())).then_some(size),
+            fleet: (other.fleet() != self.fleet()).then(|| other.fleet().to_vec()),
+            touch: false,
+        }
     }
 }

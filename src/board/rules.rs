@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Answer, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
-use crate::text::{joined, quoted};
+use super::{Answer, BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
+use crate::text::joined;
 
 /// What the shot that sinks a ship is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,24 +88,19 @@ impl Rules {
     /// A side outside 1 to 26, a fleet outside 1 to 32 ships, or a ship that is empty or longer
     /// than the board. Whether the ships fit together is found when fleets are drawn.
     pub fn new(width: usize, height: usize, fleet: &[usize]) -> Result<Self, RulesError> {
-        let refuse = |message| Err(RulesError(message));
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return refuse(format!("each side must be 1 to {MAX_SIDE}, not {width}x{height}"));
+            return Err(BadRules::Sides(width, height).into());
         }
         if !(1..=MAX_SHIPS).contains(&fleet.len()) {
-            return refuse(format!("a fleet has 1 to {MAX_SHIPS} ships, not {}", fleet.len()));
+            return Err(BadRules::Ships(fleet.len()).into());
         }
         if fleet.contains(&0) {
-            return refuse("a ship's length must be at least 1".into());
+            return Err(BadRules::EmptyShip.into());
         }
         let mut fleet = fleet.to_vec();
         fleet.sort_unstable_by(|a, b| b.cmp(a));
         if fleet[0] > width.max(height) {
-            return refuse(format!(
-                "a ship of length {} cannot fit on a {width}x{height} board; use a larger \
-                 --size or a shorter --fleet",
-                fleet[0]
-            ));
+            return Err(BadRules::LongShip { length: fleet[0], width, height }.into());
         }
         Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk })
     }
@@ -187,23 +182,6 @@ impl Rules {
         self.cells().flat_map(from).filter(|ship| self.contains(ship.end()))
     }
 
-    /// The fewest command-line arguments that give these rules.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let from = |(name, base): (&str, Self)| {
-            let size = (self.width, self.height);
-            let touch = if self.touch { "" } else { "no-" };
-            let flags = [
-                (name != "classic", format!("--rules {name}")),
-                (size != (base.width, base.height), format!("--size {}x{}", size.0, size.1)),
-                (self.fleet != base.fleet, format!("--fleet {}", joined(&self.fleet, ","))),
-                (self.touch != base.touch, format!("--{touch}touch")),
-                (self.announce != base.announce, format!("--announce {}", self.announce)),
-            ];
-            flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).collect::<Vec<_>>()
-        };
-        Self::presets().map(from).min_by_key(Vec::len).unwrap_or_default()
-    }
-
     /// The rules on one line, as bots and logs are given them.
     pub(crate) fn settings(&self) -> String {
         let Self { width, height, announce, .. } = self;
@@ -213,20 +191,15 @@ impl Rules {
     }
 
     /// The reverse of [`settings`](Self::settings).
-    pub(crate) fn from_settings(text: &str) -> Result<Self, String> {
-        let rules = Self::from_known_settings(text).ok_or("its rules are unreadable")?;
+    pub(crate) fn from_settings(text: &str) -> Result<Self, RulesError> {
+        let rules = Self::from_known_settings(text).ok_or(BadRules::Unreadable)?;
         for setting in text.split_whitespace() {
             let key = setting.split('=').next().unwrap_or(setting);
             if !["size", "fleet", "touch", "announce"].contains(&key) {
-                return Err(Self::unknown_key(key));
+                return Err(BadRules::UnknownKey(key.into()).into());
             }
         }
         Ok(rules)
-    }
-
-    /// A rule from a later release changes the game, so it cannot be passed over.
-    pub(crate) fn unknown_key(key: &str) -> String {
-        format!("its rules have the key {}, which this release does not know; upgrade", quoted(key))
     }
 
     fn from_known_settings(text: &str) -> Option<Self> {

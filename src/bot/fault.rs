@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::board::ShotError;
+use crate::board::{Remedy, ShotError};
 use crate::strategy::{Failure, StrategyError};
 use crate::text::printable;
 
@@ -14,15 +14,20 @@ pub(crate) struct Fault {
     /// `None` if the trouble is the machine's.
     failure: Option<Failure>,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 impl Fault {
     pub fn new(failure: Failure, message: impl Into<String>) -> Self {
-        Self { failure: Some(failure), message: message.into() }
+        Self { failure: Some(failure), message: message.into(), remedy: None }
     }
 
     pub fn shortage(message: String) -> Self {
-        Self { failure: None, message }
+        Self { failure: None, message, remedy: None }
+    }
+
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     /// Adds the last exchanges, and the end of the bot's standard error.
@@ -44,7 +49,7 @@ impl Fault {
                 );
             }
         }
-        StrategyError::failed(failure, message)
+        StrategyError::failed(failure, message).with_remedy(self.remedy)
     }
 }
 

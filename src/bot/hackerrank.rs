@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::process::Process;
 use super::registry::Folder;
 use crate::board::picture::{self, Glyph};
-use crate::board::{Announce, Cell, Observation, Rules};
+use crate::board::{Announce, Cell, Observation, Remedy, Rules};
 use crate::rng::Rng;
 use crate::strategy::{Entry, Failure, Strategy, StrategyError};
 use crate::text::quoted;
@@ -23,15 +23,15 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
 
 fn check(rules: &Rules) -> Result<(), StrategyError> {
     if rules.announce() != Announce::Cells {
-        return Err(StrategyError::new(
-            "these bots are shown the cells of sunk ships; add --announce cells or --rules hackerrank",
-        ));
+        let error = StrategyError::new("these bots are shown the cells of sunk ships");
+        return Err(error.with_remedy(Remedy::AnnounceCells));
     }
-    if rules.width() == rules.height() {
-        Ok(())
-    } else {
-        Err(StrategyError::new("these bots are told one size; use a square --size"))
+    if rules.width() != rules.height() {
+        return Err(
+            StrategyError::new("these bots are told one size").with_remedy(Remedy::SquareBoard)
+        );
     }
+    Ok(())
 }
 
 /// Makes each word that names a file absolute, since the bot runs in another folder.

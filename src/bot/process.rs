@@ -11,6 +11,7 @@ use std::time::Duration;
 use super::deadline::Deadline;
 use super::fault::Fault;
 use super::{os, registry};
+use crate::board::Remedy;
 use crate::strategy::Failure;
 use crate::text::quoted;
 
@@ -206,23 +207,18 @@ impl Process {
                 .missed(&format!("it printed {} with no newline after it", quoted(&text)));
         }
         if self.has_answered {
-            return deadline
-                .missed("no answer came in time; if it is just slow, raise --move-timeout");
+            return deadline.missed("no answer came in time").with_remedy(Remedy::MoveTime);
         }
         if self.input.is_some() && self.dismiss() {
             self.receive(Duration::ZERO);
         }
-        deadline.missed(match self.surplus() {
-            Some(_) => {
-                "its answer came only after its input was closed, so it probably forgot to \
-                        flush. In Python, use print(cell, flush=True). If it is just slow, raise \
-                        --start-timeout or --move-timeout"
-            }
-            None => {
-                "no answer came. It must print a line and flush it for every shot; if it is \
-                     just slow, raise --move-timeout, or --start-timeout for its first move"
-            }
-        })
+        let what = if self.surplus().is_some() {
+            "its answer came only after its input was closed, so it probably forgot to flush. In \
+             Python, use print(cell, flush=True)"
+        } else {
+            "no answer came. It must print a line and flush it for every shot"
+        };
+        deadline.missed(what).with_remedy(Remedy::StartTime)
     }
 
     fn end(&mut self) -> &io::Result<ExitStatus> {

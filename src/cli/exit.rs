@@ -6,8 +6,6 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::board::RulesError;
-
 pub(super) const INTERRUPTED: u8 = 130;
 
 pub(super) type Outcome<T = ()> = Result<T, Exit>;
@@ -43,12 +41,6 @@ impl From<io::Error> for Exit {
                 Self::failed(format!("cannot write to standard output: {error}; send it elsewhere"))
             }
         }
-    }
-}
-
-impl From<RulesError> for Exit {
-    fn from(error: RulesError) -> Self {
-        Self::usage(error)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `battleship` command line.
 
+pub(crate) mod advice;
 mod args;
 mod commands;
 mod console;

@@ -1,18 +1,16 @@
 //! Experiments, for users of the library.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use thiserror::Error;
-
-use super::{Goal, Plan, Running, thread_count};
+use super::error::Cause;
+use super::{End, Event, ExperimentError, Goal, Plan, Running, Store, thread_count};
 use crate::board::Rules;
-use crate::bot::Timeouts;
-use crate::fleet::{Fleets, Placer};
-use crate::game::Lineup;
+use crate::fleet::Placer;
+use crate::game::{Dealer, Lineup};
 use crate::report::{MAX_GAMES, Report};
 use crate::strategy::Catalog;
-use crate::text::grouped;
 
 /// Plays strategies on the same seeded fleets, as `simulate` and `compare` do.
 ///
@@ -35,11 +33,6 @@ pub struct Experiment {
     games: u64,
     threads: usize,
 }
-
-/// An experiment was set up wrongly, or a strategy failed.
-#[derive(Clone, Debug, Error)]
-#[error("{0}")]
-pub struct ExperimentError(String);
 
 impl Experiment {
     /// The games in a run that names no number.
@@ -94,33 +87,43 @@ impl Experiment {
     /// # Errors
     /// A setting is refused, or a strategy fails. The lowest game that fails is named.
     pub fn run(&self) -> Result<Report, ExperimentError> {
-        let plan = Arc::new(self.plan().map_err(ExperimentError)?);
-        let blank = plan.blank_report(Goal { games: Some(self.games), ..Goal::default() });
-        let start = |threads| Running::start(Arc::clone(&plan), blank, threads);
-        let mut running = thread_count(self.threads).and_then(start).map_err(ExperimentError)?;
-        let mut fatal = None;
-        while !running.is_finished() && fatal.is_none() {
-            fatal = running.advance(Duration::from_secs(1)).and_then(|batch| batch.fatal);
-        }
-        let report = running.report();
-        running.wind_down(Duration::MAX);
-        fatal.map_or(Ok(report), |fatal| Err(ExperimentError(fatal.describe(&plan))))
+        self.run_with(|_| ControlFlow::Continue(()))
     }
 
-    fn plan(&self) -> Result<Plan, String> {
-        if !(1..=MAX_GAMES).contains(&self.games) {
-            return Err(format!("a run has 1 to {} games", grouped(MAX_GAMES)));
+    /// Like [`run`](Self::run), but tells `progress` the games played so far, at least every 50 ms.
+    /// A `Break` from it cancels the run, and the report then holds just those games.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with(
+        &self,
+        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Report, ExperimentError> {
+        let mut running = self.start().map_err(ExperimentError)?;
+        let end = running.attend(&mut Store::default(), |event| match event {
+            Event::Played(games) => progress(games),
+            Event::Forgiven(_) | Event::BackedUp(_) => ControlFlow::Continue(()),
+        });
+        let report = running.report();
+        running.wind_down(Duration::MAX);
+        match end.expect("there is no file to write") {
+            End::Finished | End::Cancelled => Ok(report),
+            End::Fatal(error) => Err(ExperimentError(error.into())),
         }
-        let rules = &self.rules;
-        let lineup = Lineup { catalog: &self.catalog, rules, timeouts: Timeouts::default() };
-        Ok(Plan {
-            rules: rules.clone(),
-            contestants: lineup.all(&self.strategies, &[]).map_err(|error| error.to_string())?,
-            fleets: Fleets::drawn(rules, self.placer).map_err(|error| error.to_string())?,
-            seed: self.seed,
+    }
+
+    fn start(&self) -> Result<Running, Cause> {
+        if !(1..=MAX_GAMES).contains(&self.games) {
+            return Err(Cause::Games);
+        }
+        let plan = Plan {
+            contestants: Lineup::new(&self.catalog, &self.rules).all(&self.strategies, &[])?,
+            dealer: Dealer::new(&self.rules, self.placer, self.seed)?,
             details: false,
             keep_going: false,
             log: None,
-        })
+        };
+        let blank = plan.blank_report(Goal { games: Some(self.games), ..Goal::default() });
+        Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
     }
 }

@@ -7,8 +7,8 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::Plan;
-use crate::board::{Board, Cell};
-use crate::rng::{Purpose, Rng};
+use crate::board::Cell;
+use crate::game::{Game, Shooter};
 use crate::strategy::{Contestant, StrategyError};
 
 /// A bot that fails this many games from game 0 on is not asked to play any other.
@@ -24,11 +24,11 @@ pub(super) struct DeadBot {
 
 impl DeadBot {
     /// A trial game goes as it went. Any other fails at once, as the last of those did.
-    pub fn fail(&self, game: u64, board: &mut Board) -> StrategyError {
-        let (cells, error) = &self.games[game.min(TRIAL_GAMES - 1) as usize];
-        if game < TRIAL_GAMES {
+    pub fn fail(&self, number: u64, game: &mut Game) -> StrategyError {
+        let (cells, error) = &self.games[number.min(TRIAL_GAMES - 1) as usize];
+        if number < TRIAL_GAMES {
             for &cell in cells {
-                let _ = board.shoot(cell);
+                let _ = game.shoot(cell);
             }
         }
         error.clone()
@@ -50,15 +50,13 @@ fn try_out(contestant: &Contestant, plan: &Plan) -> Option<DeadBot> {
     if !contestant.is_bot {
         return None;
     }
-    let mut player = contestant.player().ok()?;
-    let mut board = Board::new(&plan.rules);
+    let mut shooter = Shooter::of(contestant, 1).ok()?;
     let mut games = Vec::new();
-    for game in 0..TRIAL_GAMES {
-        plan.fleets.with(plan.seed, game, |ships| board.reset(ships));
-        let error =
-            player.play(&mut board, Rng::stream(plan.seed, game, Purpose::Strategy)).err()?;
+    for number in 0..TRIAL_GAMES {
+        let mut game = plan.dealer.deal(number);
+        let error = game.play(&mut shooter).err()?;
         error.failure()?;
-        games.push((board.observation().shots().iter().map(|shot| shot.cell()).collect(), error));
+        games.push((game.observation().shots().iter().map(|shot| shot.cell()).collect(), error));
     }
     Some(DeadBot { games, found_at: Instant::now() })
 }

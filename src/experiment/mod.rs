@@ -1,15 +1,24 @@
-//! Playing many games in parallel.
+//! Playing many games in parallel, with checkpoints.
 
+mod attend;
 mod builder;
 mod dead;
+mod error;
+mod log_file;
+mod output;
 mod plan;
 mod pool;
 mod running;
+mod store;
 mod worker;
 
-pub use builder::{Experiment, ExperimentError};
+pub(crate) use attend::{End, Event};
+pub use builder::Experiment;
 pub(crate) use dead::TRIAL_GAMES;
+pub use error::ExperimentError;
+pub(crate) use error::{GameError, Obstacle, StoreError, ThreadError};
+pub(crate) use output::{OutputFile, read_reports};
 pub(crate) use plan::{Goal, Plan};
 pub(crate) use pool::thread_count;
 pub(crate) use running::Running;
-pub(crate) use worker::GameError;
+pub(crate) use store::{Backup, Store};

@@ -2,16 +2,14 @@
 
 use crate::board::Rules;
 use crate::files::log::LogFormat;
-use crate::fleet::Fleets;
+use crate::game::Dealer;
 use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
 use crate::stats::{Distribution, Tally};
 use crate::strategy::Contestant;
 
 /// Everything that decides a game and what is kept of it. Threads share one.
 pub(crate) struct Plan {
-    pub rules: Rules,
-    pub fleets: Fleets,
-    pub seed: u64,
+    pub dealer: Dealer,
     pub contestants: Vec<Contestant>,
     pub details: bool,
     pub keep_going: bool,
@@ -27,27 +25,31 @@ pub(crate) struct Goal {
 }
 
 impl Plan {
+    pub fn rules(&self) -> &Rules {
+        self.dealer.rules()
+    }
+
     pub(super) fn blank_tally(&self) -> Tally {
-        Tally::new(self.contestants.len(), self.rules.area(), self.details)
+        Tally::new(self.contestants.len(), self.rules().area(), self.details)
     }
 
     /// The memory that one batch's scores take.
     pub(super) fn score_bytes(&self) -> usize {
         let lists = if self.details { 5 } else { 1 };
-        self.contestants.len() * lists * self.rules.area() * size_of::<u64>()
+        self.contestants.len() * lists * self.rules().area() * size_of::<u64>()
     }
 
     /// The result document before any game is played.
     pub fn blank_report(&self, Goal { games, precision, shard }: Goal) -> Report {
         let played = Vec::new();
         let stopped = Stop::Unfinished;
-        let boards = self.fleets.hash();
+        let boards = self.dealer.fleets().hash();
         let mut report = Report {
             schema: SCHEMA,
             version: String::new(),
-            rules: (&self.rules).into(),
-            placer: self.fleets.name().into(),
-            seed: self.seed,
+            rules: self.rules().into(),
+            placer: self.dealer.fleets().name().into(),
+            seed: self.dealer.seed(),
             complete: false,
             run: Run { games, played, stopped, precision, shard, boards, log: None },
             results: Vec::new(),

@@ -7,13 +7,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Plan;
 use super::dead::{self, DeadBot, TRIAL_GAMES};
 use super::plan::next_check;
 use super::worker::{Batch, Worker};
+use super::{Plan, ThreadError};
 use crate::report::Run;
 
-const MAX_THREADS: usize = 1024;
+pub(super) const MAX_THREADS: usize = 1024;
 /// Batches grow until they take this long. Their size changes no result.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 const BATCH_BYTES: usize = 100_000;
@@ -25,11 +25,11 @@ const BYTES_AHEAD: usize = 32 << 20;
 const CRASH_DELAY: Duration = Duration::from_millis(500);
 
 /// The threads to use when `asked` for this many; 0 means one for each core.
-pub(crate) fn thread_count(asked: usize) -> Result<usize, String> {
+pub(crate) fn thread_count(asked: usize) -> Result<usize, ThreadError> {
     match asked {
         0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
         1..=MAX_THREADS => Ok(asked),
-        _ => Err(format!("the limit is {MAX_THREADS} threads; use 0 for one on each core")),
+        _ => Err(ThreadError::TooMany),
     }
 }
 
@@ -65,7 +65,7 @@ impl Pool {
         games: Range<u64>,
         threads: usize,
         run: &Run,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ThreadError> {
         let batch_bytes = plan.score_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
         let is_long = run.games.is_none_or(|games| games > TRIAL_GAMES);
@@ -81,8 +81,7 @@ impl Pool {
         });
         let (sender, finished) = mpsc::channel();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let workers =
-            workers.map_err(|e| format!("cannot start {threads} threads: {e}; use fewer"))?;
+        let workers = workers.map_err(|error| ThreadError::Refused(threads, error.to_string()))?;
         let theirs = Arc::clone(&shared);
         workers.spawn_broadcast(move |_| theirs.work(&sender));
         Ok(Self { shared, finished, early: BTreeMap::new() })

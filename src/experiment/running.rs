@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::Plan;
 use super::plan::{next_check, widest_margin};
 use super::pool::Pool;
 use super::worker::Batch;
+use super::{Plan, ThreadError};
 use crate::bot;
 use crate::report::{Report, Stop, Timing};
 use crate::stats::Tally;
@@ -25,7 +25,7 @@ pub(crate) struct Running {
 
 impl Running {
     /// Goes on from `base`: a blank report, or one that holds the first games of its share.
-    pub fn start(plan: Arc<Plan>, base: Report, threads: usize) -> Result<Self, String> {
+    pub fn start(plan: Arc<Plan>, base: Report, threads: usize) -> Result<Self, ThreadError> {
         let share = base.run.share();
         let played = share.start..share.start + base.run.games_played();
         let is_done = played == share && base.run.stopped == Stop::Unfinished;
@@ -47,7 +47,7 @@ impl Running {
     }
 
     /// Adds the next batch and returns it, if it is ready within `patience`.
-    pub fn advance(&mut self, patience: Duration) -> Option<Batch> {
+    pub(super) fn advance(&mut self, patience: Duration) -> Option<Batch> {
         let batch = self.pool.collect(self.played.end, patience)?;
         self.tally.add(&batch.scores, &batch.shots);
         self.played.end = batch.games.end;

@@ -1,12 +1,14 @@
-//! Reading the files that people write: positions and boards.
+//! The file formats, each with its reader beside its writer. Results have theirs in `report`.
 
 mod boards;
 mod decode;
+mod error;
 mod held;
 pub(crate) mod log;
 mod position;
 
-pub(crate) use boards::read_boards;
-pub(crate) use decode::{name_of, read_text, read_text_from};
+pub(crate) use boards::{LayoutList, read_boards};
+pub(crate) use decode::{TextError, name_of, read_text, read_text_from};
+pub(crate) use error::{BadInput, BadLine};
 pub(crate) use held::{HeldFile, is_same_file, with_suffix};
 pub(crate) use position::{add_shot, read_position, read_shots};

@@ -1,19 +1,23 @@
 //! Positions: shots in the order fired.
 
-use crate::board::{Announce, Answer, Cell, NotationError, Observation, Shot, ShotError};
+use super::{BadInput, BadLine};
+use crate::board::{Announce, Answer, Cell, NotationError, Observation, Remedy, Shot, ShotError};
 use crate::text::{is_separator, joined};
 
-/// Adds the shots in `text`. A title may come before them. An error comes with its line, from 1.
-pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), (usize, String)> {
+/// Adds the shots in `text`. A title may come before them.
+pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), BadLine> {
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
     // Words with no shot after them are an error, not a title.
     let has_shots = |(_, line): &(usize, &str)| read_shots(line) != Ok(Vec::new());
     let has_title = matches!(&lines[..], [(_, first), rest @ ..] if is_title(first) && rest.iter().any(has_shots));
     for &(number, line) in &lines[usize::from(has_title)..] {
-        let shots = read_shots(line)
-            .map_err(|error| (number, format!("{error}. Begin a comment with #")))?;
-        shots.into_iter().try_for_each(|shot| add_shot(shot, seen)).map_err(|why| (number, why))?;
+        let shots = read_shots(line).map_err(|error| {
+            BadInput::new(format!("{error}. Begin a comment with #")).at(number)
+        })?;
+        for shot in shots {
+            add_shot(shot, seen).map_err(|why| why.at(number))?;
+        }
     }
     Ok(())
 }
@@ -60,10 +64,10 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
 }
 
 /// Adds a shot, unless the rules could never give it.
-pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), String> {
+pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), BadInput> {
     let rules = seen.rules();
     let number = seen.shots().len() + 1;
-    let refuse = |why: String| Err(format!("shot {number} ({shot}): {why}"));
+    let refusal = |why: String| BadInput::new(format!("shot {number} ({shot}): {why}"));
     let level = match shot.answer() {
         Answer::Miss | Answer::Hit => rules.announce(),
         Answer::Sunk => Announce::Sunk,
@@ -80,25 +84,22 @@ pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), String>
             }
             Announce::Cells => "'sunk:F6-F8'".into(),
         };
-        return refuse(format!(
-            "with --announce {} a sinking reads like {form}; write it so, or use --announce {level}",
-            rules.announce()
-        ));
+        let why = format!("at the level {} a sinking reads like {form}", rules.announce());
+        return Err(refusal(why).with_remedy(Remedy::Announce(level)));
     }
     if let Some(length) =
         shot.answer().sunk_length().filter(|length| !rules.fleet().contains(length))
     {
         let fleet = joined(rules.fleet(), ",");
-        return refuse(format!(
-            "the fleet {fleet} has no ship of length {length}; correct it or --fleet"
-        ));
+        let why = format!("the fleet {fleet} has no ship of length {length}");
+        return Err(refusal(why).with_remedy(Remedy::CheckFleet));
     }
     let last = rules.last_cell();
-    seen.record(shot).or_else(|error| match error {
+    seen.record(shot).map_err(|error| match error {
         ShotError::OffBoard(_) => {
-            refuse(format!("{error}, which ends at {last}; correct it or --size"))
+            refusal(format!("{error}, which ends at {last}")).with_remedy(Remedy::CheckSize)
         }
-        ShotError::Repeated(_) => refuse(format!("{error}; give each cell once")),
+        ShotError::Repeated(_) => refusal(format!("{error}; give each cell once")),
     })
 }
 
@@ -107,7 +108,7 @@ mod tests {
     use super::*;
     use crate::board::Rules;
 
-    fn read(text: &str) -> Result<String, (usize, String)> {
+    fn read(text: &str) -> Result<String, BadLine> {
         let mut seen = Observation::new(&Rules::default());
         read_position(text, &mut seen).map(|()| joined(seen.shots(), " "))
     }
@@ -128,7 +129,7 @@ mod tests {
     fn faults_are_named_with_their_line() {
         for (text, line, words) in [
             ("E5=miss\nE5=hit", 2, "shot 2 (E5=hit): E5 was already shot"),
-            ("E5=sunk:3", 1, "use --announce length"),
+            ("E5=sunk:3", 1, "a sinking reads like 'sunk'"),
             ("F6,hitt", 1, "'hitt' is not an answer"),
             ("nonsense", 1, "'nonsense' is not a shot"),
             ("K1=miss", 1, "K1 is off the board"),
@@ -141,7 +142,8 @@ mod tests {
             ("005Ehit\nF6=miss", 1, "'005Ehit' is not a shot"),
             ("(E5)\nF6=miss", 1, "'(E5)' is not a shot"),
         ] {
-            let (number, message) = read(text).unwrap_err();
+            let BadLine { line: number, cause } = read(text).unwrap_err();
+            let message = cause.to_string();
             assert!(number == line && message.contains(words), "{text}: {number}: {message}");
         }
     }

@@ -4,15 +4,17 @@ use sha2::{Digest, Sha256};
 
 use super::Placer;
 use super::samplers::Sampler;
-use crate::board::{Cell, Layout, MAX_SHIPS, Observation, Rules, RulesError, Ship};
-use crate::inference::{Census, Counter};
+use crate::board::{
+    BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship,
+};
+use crate::inference::{Census, Counter, OddsError};
 use crate::text::{grouped, hexadecimal};
 
 /// The most layouts that an exhaustive run plays.
 const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
 
 pub(crate) struct Fleets {
-    ships: usize,
+    rules: Rules,
     source: Source,
 }
 
@@ -35,16 +37,14 @@ impl Fleets {
     pub fn exhaustive(rules: &Rules) -> Result<Self, RulesError> {
         let refuse = |why: &str| {
             let limit = grouped(MAX_EXHAUSTIVE);
-            RulesError(format!(
-                "--exhaustive plays at most {limit} layouts, and {why}; use --games to play a \
-                 sample, or a smaller --size or --fleet"
-            ))
+            let cause = format!("an exhaustive run plays at most {limit} layouts, and {why}");
+            RulesError::from(BadRules::NoFleets(cause, Remedy::Sample))
         };
         let empty = Observation::new(rules);
         let too_many = "these rules have too many to number";
         let counts = Counter::new(rules, Counter::PER_SHOT).count(&empty);
         match counts.map_err(|_| refuse(too_many))?.layouts {
-            0 => Err(RulesError(crate::OddsError::NoLayout.to_string())),
+            0 => Err(BadRules::NoFleets(OddsError::NoLayout.to_string(), Remedy::MoreRoom).into()),
             1..=MAX_EXHAUSTIVE => {
                 let census = Census::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
                 Ok(Self::from(rules, Source::Every(census)))
@@ -59,7 +59,11 @@ impl Fleets {
     }
 
     fn from(rules: &Rules, source: Source) -> Self {
-        Self { ships: rules.fleet().len(), source }
+        Self { rules: rules.clone(), source }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
     }
 
     /// The number of games, unless there is no end to them.
@@ -67,7 +71,7 @@ impl Fleets {
         match &self.source {
             Source::Drawn { .. } => None,
             Source::Every(census) => Some(census.layouts() as u64),
-            Source::Stored(ships) => Some((ships.len() / self.ships) as u64),
+            Source::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
         }
     }
 
@@ -93,13 +97,12 @@ impl Fleets {
     /// Lends the ships of a game, which must be below [`games`](Self::games), to `use_ships`.
     #[inline(always)]
     pub fn with<T>(&self, seed: u64, game: u64, use_ships: impl FnOnce(&[Ship]) -> T) -> T {
-        let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..self.ships];
+        let count = self.rules.fleet().len();
+        let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..count];
         match &self.source {
             Source::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
             Source::Every(census) => census.layout(game.into(), ships),
-            Source::Stored(all) => {
-                ships.copy_from_slice(&all[game as usize * self.ships..][..self.ships])
-            }
+            Source::Stored(all) => ships.copy_from_slice(&all[game as usize * count..][..count]),
         }
         use_ships(ships)
     }

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::samplers::{self, Clustered, Sampler, succeeds};
-use crate::board::{Cell, Observation, Rules, RulesError, Ship};
+use crate::board::{BadRules, Cell, Observation, Remedy, Rules, RulesError, Ship};
 use crate::inference::{Census, Frame};
 use crate::text::joined;
 
@@ -59,27 +59,28 @@ impl Placer {
         let fleet = format!("the fleet {}", joined(rules.fleet(), ","));
         let touch = if rules.touch() { "" } else { " without touching" };
         let placer =
-            if self == Self::Uniform { String::new() } else { format!(" with --placer {self}") };
+            if self == Self::Uniform { String::new() } else { format!(" with the placer {self}") };
         let board = format!("on {}x{}{touch}{placer}", rules.width(), rules.height());
-        let fix = "use a larger --size or a smaller --fleet";
-        RulesError(match trouble {
-            Trouble::CannotFit => format!("{fleet} cannot fit {board}; {fix}"),
-            Trouble::TooCrowded => {
-                let other = if self == Self::Uniform { Self::Sequential } else { Self::Uniform };
-                format!(
-                    "{fleet} fits, but is too crowded to sample {board}; {fix}, or --placer {other}"
-                )
-            }
-            Trouble::Undecided => {
-                format!("{fleet} is too crowded to decide whether it fits {board}; {fix}")
-            }
-            Trouble::NeverClusters => "--placer clustered needs two or more ships that may touch; \
-                                       use --touch, a larger --fleet or another placer"
-                .into(),
-            Trouble::RarelyClusters => format!(
-                "{fleet} clusters too rarely to sample {board}; use a smaller --size or another placer"
+        let other = if self == Self::Uniform { Self::Sequential } else { Self::Uniform };
+        let (cause, remedy) = match trouble {
+            Trouble::CannotFit => (format!("{fleet} cannot fit {board}"), Remedy::MoreRoom),
+            Trouble::TooCrowded => (
+                format!("{fleet} fits, but is too crowded to sample {board}"),
+                Remedy::MoreRoomOrPlacer(other.name()),
             ),
-        })
+            Trouble::Undecided => (
+                format!("{fleet} is too crowded to decide whether it fits {board}"),
+                Remedy::MoreRoom,
+            ),
+            Trouble::NeverClusters => (
+                "the placer clustered needs two or more ships that may touch".into(),
+                Remedy::ShipsThatTouch,
+            ),
+            Trouble::RarelyClusters => {
+                (format!("{fleet} clusters too rarely to sample {board}"), Remedy::SmallerBoard)
+            }
+        };
+        BadRules::NoFleets(cause, remedy).into()
     }
 }
 

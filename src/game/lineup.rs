@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::Shooter;
 use crate::board::Rules;
 use crate::bot::{self, Timeouts};
 use crate::strategy::{Catalog, Contestant, Spec, StrategyError};
@@ -24,7 +25,15 @@ pub(crate) struct Lineup<'a> {
 /// A strategy's text, with the list values that were put into it.
 type Variant = (String, BTreeMap<String, String>);
 
-impl Lineup<'_> {
+impl<'a> Lineup<'a> {
+    pub fn new(catalog: &'a Catalog, rules: &'a Rules) -> Self {
+        Self { catalog, rules, timeouts: Timeouts::default() }
+    }
+
+    pub fn shooter(&self, text: &str) -> Result<Shooter, StrategyError> {
+        Shooter::of(&self.one(text)?, 1)
+    }
+
     pub fn one(&self, text: &str) -> Result<Contestant, StrategyError> {
         let spec = Spec::parse(text)?;
         let (entry, parameters) = match bot::entry(&spec, self.timeouts) {

@@ -1,5 +1,13 @@
-//! One seeded game, and strategies by name.
+//! One seeded game, dealt and played; strategies by name; advice; a duel.
 
+mod dealer;
+mod duel;
 mod lineup;
+mod shooter;
+mod solo;
 
+pub use dealer::Dealer;
+pub(crate) use duel::{Duel, Side};
 pub(crate) use lineup::{Lineup, ParameterList};
+pub use shooter::Shooter;
+pub use solo::Game;

@@ -7,9 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Comparison, Identity, MAX_GAMES, StrategyResult, json};
-use crate::board::{Announce, Rules};
+use crate::board::{Announce, BadRules, Rules, RulesError};
 use crate::stats::{Tally, pairs};
-use crate::text::quoted;
 
 /// The version of the document's format.
 pub(crate) const SCHEMA: u32 = 1;
@@ -134,15 +133,15 @@ impl From<&Rules> for RulesRecord {
 }
 
 impl RulesRecord {
-    pub fn rules(&self) -> Result<Rules, String> {
-        let unknown = || format!("{} is no announcement level", quoted(&self.announce));
+    pub fn rules(&self) -> Result<Rules, RulesError> {
+        let unknown = || BadRules::UnknownLevel(self.announce.clone());
         let announce = Announce::named(&self.announce).ok_or_else(unknown)?;
-        let rules = Rules::new(self.width, self.height, &self.fleet).map_err(|e| e.to_string())?;
+        let rules = Rules::new(self.width, self.height, &self.fleet)?;
         Ok(rules.with_touch(self.touch).with_announce(announce))
     }
 
     pub fn describe(&self) -> String {
-        self.rules().map_or_else(|problem| problem, |rules| rules.to_string())
+        self.rules().map_or_else(|error| error.to_string(), |rules| rules.to_string())
     }
 }
 
@@ -168,6 +167,11 @@ impl Report {
     /// One comparison for each pair of strategies.
     pub fn comparisons(&self) -> &[Comparison] {
         &self.comparisons
+    }
+
+    /// Whether every game asked for was played.
+    pub fn is_complete(&self) -> bool {
+        self.complete
     }
 
     /// The result document.

@@ -2,19 +2,50 @@
 
 use std::fmt::Display;
 
+use thiserror::Error;
+
 use super::{Report, Stop, Timing};
+use crate::board::{Remedied, Remedy};
 use crate::text::{joined, quoted};
 
 /// The most gaps that a message lists.
 const GAPS_NAMED: usize = 10;
 
+/// A setting in which two results are different experiments.
+#[derive(Debug, Error)]
+#[error("{setting}: {ours} and {theirs}")]
+pub(crate) struct Difference {
+    pub setting: &'static str,
+    pub ours: String,
+    pub theirs: String,
+}
+
+/// Why the results of these names do not join.
+#[derive(Debug, Error)]
+pub(crate) enum MergeError {
+    #[error("{0} and {1} differ in {2}; merge only shards of one experiment")]
+    Unlike(String, String, Difference),
+    #[error("{one} and {other} overlap: both hold games {first} to {last}; give each shard once")]
+    Overlap { one: String, other: String, first: u64, last: u64 },
+    #[error("games {0} are missing")]
+    Gaps(String),
+}
+
+impl Remedied for MergeError {
+    fn remedy(&self) -> Option<Remedy> {
+        matches!(self, Self::Gaps(_)).then_some(Remedy::MissingShards)
+    }
+}
+
 impl Report {
-    /// The first setting in which `other` is a different experiment, as "seed: 1 and 2".
-    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
-        let ours = self.settings();
-        let theirs = other.settings();
-        let differing = ours.into_iter().zip(theirs).find(|(ours, theirs)| ours != theirs);
-        differing.map(|((name, ours), (_, theirs))| format!("{name}: {ours} and {theirs}"))
+    /// The first setting in which `other` is a different experiment.
+    pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
+        for ((setting, ours), (_, theirs)) in self.settings().into_iter().zip(other.settings()) {
+            if ours != theirs {
+                return Some(Difference { setting, ours, theirs });
+            }
+        }
+        None
     }
 
     /// Whether this holds every game of `other`.
@@ -41,21 +72,19 @@ impl Report {
             ("names", each(|result| format!("{:?}", result.name()))),
             ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
             ("revisions", each(|result| result.identity.revision.to_string())),
-            ("--details", each(|result| result.details.is_some().to_string())),
-            ("--games", optional(self.run.games)),
-            ("--precision", optional(self.run.precision)),
+            ("details", each(|result| result.details.is_some().to_string())),
+            ("games", optional(self.run.games)),
+            ("precision", optional(self.run.precision)),
         ]
     }
 }
 
 /// Joins reports, each given with its file's name. There must be at least one.
-pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Report, String> {
+pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Report, MergeError> {
     let (first_name, first) = &parts[0];
     for (name, part) in parts {
         if let Some(difference) = first.difference(part) {
-            return Err(format!(
-                "{first_name} and {name} differ in {difference}; merge only shards of one experiment"
-            ));
+            return Err(MergeError::Unlike(first_name.clone(), name.clone(), difference));
         }
     }
     let mut merged = first.clone();
@@ -70,7 +99,7 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
     } else if allow_gaps {
         Stop::Unfinished
     } else {
-        return Err(describe_gaps(&gaps, parts));
+        return Err(MergeError::Gaps(describe_gaps(&gaps, parts)));
     };
 
     let mut tally = first.tally();
@@ -85,7 +114,7 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
     Ok(merged)
 }
 
-fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, String> {
+fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, MergeError> {
     let mut ranges = Vec::new();
     for (name, part) in parts {
         ranges.extend(part.run.played.iter().map(|&range| (range, name)));
@@ -95,9 +124,12 @@ fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, String> {
         let [([_, earlier_end], one), ([first, end], other)] = [pair[0], pair[1]];
         if first < earlier_end {
             let last = earlier_end.min(end) - 1;
-            return Err(format!(
-                "{one} and {other} overlap: both hold games {first} to {last}; give each shard once"
-            ));
+            return Err(MergeError::Overlap {
+                one: one.clone(),
+                other: other.clone(),
+                first,
+                last,
+            });
         }
     }
     let runs = ranges.chunk_by(|(earlier, _), (later, _)| earlier[1] == later[0]);
@@ -126,9 +158,5 @@ fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, Report)]) -> String {
         }
     };
     let more = if gaps.len() > GAPS_NAMED { " and more" } else { "" };
-    format!(
-        "games {}{more} are missing; add their shards, finish them with --resume, or accept the \
-         gaps with --partial",
-        joined(gaps.iter().take(GAPS_NAMED).map(describe), ", ")
-    )
+    joined(gaps.iter().take(GAPS_NAMED).map(describe), ", ") + more
 }

@@ -10,7 +10,8 @@ mod result;
 pub use comparison::Comparison;
 pub use document::Report;
 pub(crate) use document::{LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
-pub(crate) use merge::merge;
+pub(crate) use merge::{Difference, MergeError, merge};
+pub(crate) use read::ReportError;
 pub(crate) use result::Identity;
 pub use result::StrategyResult;
 

@@ -1,11 +1,51 @@
 //! Reads stored results, and checks that their counts agree before anything is built on them.
 
 use serde::Deserialize;
+use thiserror::Error;
 
 use super::{Comparison, MAX_GAMES, Report, Run, SCHEMA, Stop, StrategyResult};
-use crate::board::Rules;
+use crate::board::{BadRules, RulesError};
 use crate::stats::{Distribution, pairs};
 use crate::text::quoted;
+
+/// Why a text is not a result.
+#[derive(Debug, Error)]
+pub(crate) enum ReportError {
+    #[error("it is empty; rerun it")]
+    Empty,
+    #[error("it is cut short ({0}); copy it again, or rerun it")]
+    CutShort(serde_json::Error),
+    #[error("it is not a result of simulate or compare in JSON ({0})")]
+    Foreign(serde_json::Error),
+    #[error("its schema is {0}, and this release reads {SCHEMA}; upgrade")]
+    Schema(u64),
+    #[error(transparent)]
+    UnknownRule(BadRules),
+    #[error("it is damaged: {0}; rerun it")]
+    Damaged(#[from] Damage),
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum Damage {
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    #[error("its games or its shard are out of range")]
+    Range,
+    #[error("the games played are not those asked for")]
+    Played,
+    #[error("results or comparisons are missing")]
+    Missing,
+    #[error("the counts of {} disagree", quoted(.0))]
+    Counts(String),
+    #[error("the counts of {} and {} disagree", quoted(.0), quoted(.1))]
+    PairCounts(String, String),
+}
+
+impl From<serde_json::Error> for ReportError {
+    fn from(error: serde_json::Error) -> Self {
+        if error.is_eof() { Self::CutShort(error) } else { Self::Foreign(error) }
+    }
+}
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -14,61 +54,49 @@ struct Versioned {
 
 impl Report {
     /// Reads one document, or several that follow each other.
-    pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, String> {
-        let unreadable = |error: serde_json::Error| {
-            if error.is_eof() {
-                format!("it is cut short ({error}); copy it again, or rerun it")
-            } else {
-                format!("it is not a result of simulate or compare with --format json ({error})")
-            }
-        };
+    pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, ReportError> {
         for versioned in serde_json::Deserializer::from_str(text).into_iter() {
-            let Versioned { schema } = versioned.map_err(unreadable)?;
+            let Versioned { schema } = versioned?;
             if schema != u64::from(SCHEMA) {
-                return Err(format!(
-                    "its schema is {schema}, and this release reads {SCHEMA}; upgrade"
-                ));
+                return Err(ReportError::Schema(schema));
             }
         }
         let documents = serde_json::Deserializer::from_str(text).into_iter();
-        let reports: Vec<Self> = documents.collect::<Result<_, _>>().map_err(unreadable)?;
+        let reports: Vec<Self> = documents.collect::<Result<_, _>>()?;
         for report in &reports {
             if let Some(key) = report.rules.unknown.keys().next() {
-                return Err(Rules::unknown_key(key));
+                return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
             }
-            report.check().map_err(|problem| format!("it is damaged: {problem}; rerun it"))?;
+            report.check()?;
         }
-        if reports.is_empty() { Err("it is empty; rerun it".into()) } else { Ok(reports) }
+        if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), Damage> {
         let cells = self.rules.rules()?.area();
         check_run(&self.run)?;
         if self.results.is_empty() || self.comparisons.len() != pairs(self.results.len()).count() {
-            return Err("results or comparisons are missing".into());
+            return Err(Damage::Missing);
         }
-        if let Some(result) = self.results.iter().find(|result| !is_sound(result, &self.run, cells))
-        {
-            return Err(format!("the counts of {} disagree", quoted(result.name())));
+        for result in &self.results {
+            if !is_sound(result, &self.run, cells) {
+                return Err(Damage::Counts(result.name().into()));
+            }
         }
         for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
             if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells) {
-                return Err(format!(
-                    "the counts of {} and {} disagree",
-                    quoted(&pair.a),
-                    quoted(&pair.b)
-                ));
+                return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
             }
         }
         Ok(())
     }
 }
 
-fn check_run(run: &Run) -> Result<(), String> {
+fn check_run(run: &Run) -> Result<(), Damage> {
     if run.games.is_some_and(|games| games > MAX_GAMES)
         || run.shard.is_some_and(|[part, parts]| part == 0 || part > parts)
     {
-        return Err("its games or its shard are out of range".into());
+        return Err(Damage::Range);
     }
     let share = run.share();
     let ends = run.played.as_flattened();
@@ -76,7 +104,7 @@ fn check_run(run: &Run) -> Result<(), String> {
         && ends.iter().all(|end| (share.start..=share.end).contains(end));
     if !is_ordered || (run.stopped == Stop::Games && run.games_played() != share.end - share.start)
     {
-        return Err("the games played are not those asked for".into());
+        return Err(Damage::Played);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use crate::board::ShotError;
+use crate::board::{Remedied, Remedy, ShotError};
 
 /// The ways to lose a game by default, which `--keep-going` counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,7 @@ pub struct StrategyError(Box<Details>);
 struct Details {
     cause: Cause,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,18 +58,30 @@ impl StrategyError {
 
     #[cold]
     pub(crate) fn failed(failure: Failure, message: impl Display) -> Self {
-        Self(Box::new(Details { cause: Cause::Failure(failure), message: message.to_string() }))
+        Self(Box::new(Details {
+            cause: Cause::Failure(failure),
+            message: message.to_string(),
+            remedy: None,
+        }))
     }
 
     /// A stated limit was reached. That is no fault of play, so it is never scored as one.
     #[cold]
     pub(crate) fn refusal(message: impl Display) -> Self {
-        Self(Box::new(Details { cause: Cause::Refusal, message: message.to_string() }))
+        Self(Box::new(Details {
+            cause: Cause::Refusal,
+            message: message.to_string(),
+            remedy: None,
+        }))
     }
 
     /// The machine ran out of something. That is no fault of play either.
     pub(crate) fn shortage(message: impl Display) -> Self {
-        Self(Box::new(Details { cause: Cause::Shortage, message: message.to_string() }))
+        Self(Box::new(Details {
+            cause: Cause::Shortage,
+            message: message.to_string(),
+            remedy: None,
+        }))
     }
 
     #[cold]
@@ -87,8 +100,25 @@ impl StrategyError {
         }
     }
 
+    pub(crate) fn with_remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.0.remedy = remedy.into();
+        self
+    }
+
+    /// The same error, with these words before its message.
+    pub(crate) fn after(mut self, words: impl Display) -> Self {
+        self.0.message = format!("{words}: {}", self.0.message);
+        self
+    }
+
     pub(crate) fn is_refusal(&self) -> bool {
         self.0.cause == Cause::Refusal
+    }
+}
+
+impl Remedied for StrategyError {
+    fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy.clone()
     }
 }
 

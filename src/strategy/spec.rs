@@ -87,24 +87,24 @@ impl Contestant {
             is_bot: spec.is_bot(),
             setup: Setup { rules: rules.clone(), values, players: 1 },
         };
-        match contestant.player() {
+        match contestant.player(1) {
             Ok(_) => Ok(contestant),
-            Err(error) => Err(StrategyError::new(format!("{}: {error}", spec.name))),
+            Err(error) => Err(error.after(spec.name)),
         }
     }
 
-    pub fn player(&self) -> Result<Box<dyn Player>, StrategyError> {
-        self.player_among(1)
+    pub fn rules(&self) -> &Rules {
+        &self.setup.rules
     }
 
     /// One of this many players that live at once, and share the memory for caches.
-    pub fn player_among(&self, players: usize) -> Result<Box<dyn Player>, StrategyError> {
+    pub fn player(&self, players: usize) -> Result<Box<dyn Player>, StrategyError> {
         (self.entry.construct)(&Setup { players, ..self.setup.clone() })
     }
 
-    /// The words for a refusal of the empty board, which is a refusal of the rules.
-    pub fn cannot_play(&self, error: &StrategyError) -> String {
-        format!("{} cannot play these rules: {error}", printable(&self.name))
+    /// A refusal of the empty board is a refusal of the rules.
+    pub fn cannot_play(&self, error: StrategyError) -> StrategyError {
+        error.after(format!("{} cannot play these rules", printable(&self.name)))
     }
 }
 

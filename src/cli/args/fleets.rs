@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::one_of;
+use super::rules::flags_for;
 use crate::board::Rules;
+use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::files::{name_of, read_boards, read_text};
 use crate::fleet::{Fleets, Placer};
+use crate::game::Dealer;
 use crate::text::counted;
 
 const MAX_BOARDS_MEGABYTES: u64 = 1024;
@@ -20,11 +23,11 @@ pub enum Seed {
 }
 
 impl Seed {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, &'static str> {
         match text.parse() {
             Ok(seed) => Ok(Self::Fixed(seed)),
             Err(_) if text.eq_ignore_ascii_case("random") => Ok(Self::Random),
-            Err(_) => Err(format!("give a whole number from 0 to {}, or 'random'", u64::MAX)),
+            Err(_) => Err("give a whole number from 0 to 18446744073709551615, or 'random'"),
         }
     }
 
@@ -67,15 +70,14 @@ impl FleetArgs {
                 Fleets::drawn(rules, self.placer)
             }?);
         };
-        let text = read_text(path, MAX_BOARDS_MEGABYTES).map_err(Exit::Usage)?;
-        let ships = read_boards(&text, rules).map_err(|problem| {
-            Exit::usage(format!("{}, line {}: {}", name_of(path), problem.line, problem.cause))
-        })?;
+        let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
+        let ships = read_boards(&text, rules)
+            .map_err(|problem| Exit::usage(format!("{}, {}", name_of(path), advised(&problem))))?;
         Ok(Fleets::stored(rules, ships))
     }
 
-    /// The fleets, which must include this game's.
-    pub fn fleets_with(&self, game: u64, rules: &Rules) -> Outcome<Fleets> {
+    /// The dealer, whose games must include this one.
+    pub fn dealer_of(&self, game: u64, rules: &Rules) -> Outcome<Dealer> {
         let fleets = self.fleets(rules)?;
         match fleets.games().filter(|&games| game >= games) {
             Some(games) => Err(Exit::usage(format!(
@@ -83,19 +85,23 @@ impl FleetArgs {
                 counted(games, "fleet"),
                 games - 1
             ))),
-            None => Ok(fleets),
+            None => Ok(Dealer::of(fleets, self.seed.draw())),
         }
     }
 
     /// The flags that give this game again, ready for a shell.
-    pub fn flags(&self, rules: &Rules, seed: u64, game: u64) -> Vec<String> {
-        let mut flags = rules.flags();
-        flags.extend((self.placer != Placer::Uniform).then(|| format!("--placer {}", self.placer)));
-        let quoted =
-            self.boards.iter().map(|path| shell_words::quote(&path.to_string_lossy()).into_owned());
-        flags.extend(quoted.map(|path| format!("--boards {path}")));
-        flags.extend(self.exhaustive.then(|| "--exhaustive".into()));
-        flags.push(format!("--seed {seed} --game {game}"));
+    pub fn flags(&self, dealer: &Dealer, game: u64) -> Vec<String> {
+        let mut flags = flags_for(dealer.rules());
+        if self.placer != Placer::Uniform {
+            flags.push(format!("--placer {}", self.placer));
+        }
+        if let Some(path) = &self.boards {
+            flags.push(format!("--boards {}", shell_words::quote(&path.to_string_lossy())));
+        }
+        if self.exhaustive {
+            flags.push("--exhaustive".into());
+        }
+        flags.push(format!("--seed {} --game {game}", dealer.seed()));
         flags
     }
 }

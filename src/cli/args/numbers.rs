@@ -7,20 +7,17 @@ use crate::report::MAX_GAMES;
 const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A number of games: `1000000`, `1_000_000`, `1e6`, `1M` or `2.5k`.
-pub fn games(text: &str) -> Result<u64, String> {
+pub fn games(text: &str) -> Result<u64, &'static str> {
     match whole_number(text) {
         Some(games) if (1..=MAX_GAMES.into()).contains(&games) => Ok(games as u64),
-        _ => {
-            Err("give a whole number from 1 to 1e12, such as 5000, 1_000_000, 1e6, 100k or 1M"
-                .into())
-        }
+        _ => Err("give a whole number from 1 to 1e12, such as 5000, 1_000_000, 1e6, 100k or 1M"),
     }
 }
 
 /// A game's number, spelt like [`games`].
-pub fn game(text: &str) -> Result<u64, String> {
+pub fn game(text: &str) -> Result<u64, &'static str> {
     let number = whole_number(text).and_then(|number| number.try_into().ok());
-    number.ok_or_else(|| "give a game's number; games count from 0".into())
+    number.ok_or("give a game's number; games count from 0")
 }
 
 /// Works in integers, so that no count is ever rounded.
@@ -40,31 +37,31 @@ fn whole_number(text: &str) -> Option<u128> {
 }
 
 /// `K/N`
-pub fn shard(text: &str) -> Result<[u64; 2], String> {
+pub fn shard(text: &str) -> Result<[u64; 2], &'static str> {
     let parts = text
         .split_once('/')
         .and_then(|(k, n)| Some([k.trim().parse().ok()?, n.trim().parse().ok()?]));
     let is_valid = |&[part, parts]: &[u64; 2]| (1..=parts).contains(&part);
-    parts.filter(is_valid).ok_or_else(|| "give K/N with K from 1 to N, such as 1/8".into())
+    parts.filter(is_valid).ok_or("give K/N with K from 1 to N, such as 1/8")
 }
 
-pub fn precision(text: &str) -> Result<f64, String> {
+pub fn precision(text: &str) -> Result<f64, &'static str> {
     let margin = text.parse().ok().filter(|margin: &f64| margin.is_finite() && *margin > 0.0);
-    margin.ok_or_else(|| "give a positive number of shots, such as 0.05".into())
+    margin.ok_or("give a positive number of shots, such as 0.05")
 }
 
 /// Seconds, or a time with its unit. It may be 0.
-pub fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let duration = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),
     };
     let within_limit = duration.filter(|&duration| duration <= MAX_DURATION);
-    within_limit.ok_or_else(|| "give a time of at most a day, such as 0.5, 200ms or 2s".into())
+    within_limit.ok_or("give a time of at most a day, such as 0.5, 200ms or 2s")
 }
 
-pub fn timeout(text: &str) -> Result<Duration, String> {
-    Some(duration(text)?).filter(|time| !time.is_zero()).ok_or_else(|| "give a time above 0".into())
+pub fn timeout(text: &str) -> Result<Duration, &'static str> {
+    Some(duration(text)?).filter(|time| !time.is_zero()).ok_or("give a time above 0")
 }
 
 #[cfg(test)]

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 
-use super::adviser::{Adviser, DEFAULT_ADVISER};
+use super::DEFAULT_ADVISER;
 use crate::board::{Cell, Observation, Rules, Shot};
+use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, print_json};
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
+use crate::game::Shooter;
 use crate::inference::{Odds, OddsError};
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
@@ -104,11 +106,11 @@ impl OddsRecord {
 }
 
 impl Advise {
-    pub fn run(self, catalog: &Catalog) -> Outcome {
+    pub fn run(mut self, catalog: &Catalog) -> Outcome {
         let rules = self.rules.rules()?;
         let lineup = self.bots.lineup(catalog, &rules);
-        let mut adviser =
-            Adviser::new(&self.strategy, &lineup, self.seed.draw()).map_err(Exit::usage)?;
+        let mut adviser = lineup.shooter(&self.strategy)?;
+        self.seed = Seed::Fixed(self.seed.draw());
         let mut seen = self.position(&rules)?;
         let advice = self.advise(&seen, &mut adviser)?;
         if self.interactive {
@@ -137,31 +139,29 @@ impl Advise {
                     "--interactive needs standard input; put the position in a file",
                 ));
             }
-            let text = read_text(path, MAX_POSITION_MEGABYTES).map_err(Exit::Usage)?;
-            read_position(&text, &mut seen).map_err(|(line, why)| {
-                Exit::usage(format!("{}, line {line}: {why}", name_of(path)))
-            })?;
+            let text = read_text(path, MAX_POSITION_MEGABYTES)?;
+            read_position(&text, &mut seen)
+                .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), advised(&error))))?;
         }
         for line in self.shots.join(" ").lines() {
-            let shots = read_shots(line).map_err(Exit::usage)?;
-            shots
-                .into_iter()
-                .try_for_each(|shot| add_shot(shot, &mut seen))
-                .map_err(Exit::Usage)?;
+            add_shots(read_shots(line).map_err(Exit::usage)?, &mut seen)?;
         }
         Ok(seen)
     }
 
-    fn advise(&self, seen: &Observation, adviser: &mut Adviser) -> Outcome<Advice> {
+    fn advise(&self, seen: &Observation, adviser: &mut Shooter) -> Outcome<Advice> {
         let odds =
             (!self.no_odds).then(|| Odds::of(seen)).transpose().map_err(|error| match error {
                 OddsError::TooMuchWork | OddsError::Overflow => Exit::usage(format!(
                     "{error}; add --no-odds to get just a shot, from lookahead or density"
                 )),
-                _ => Exit::usage(error),
+                OddsError::NoLayout => {
+                    Exit::usage(format!("{error}; use a larger --size or a smaller --fleet"))
+                }
+                OddsError::Impossible(..) => Exit::usage(error),
             })?;
-        let shot = adviser.shot(seen).map_err(|error| {
-            let message = format!("{} gave no shot: {error}", printable(&adviser.name));
+        let shot = adviser.advise(seen, self.seed.draw()).map_err(|error| {
+            let message = format!("{} gave no shot: {}", printable(&adviser.name), advised(&error));
             if error.is_refusal() { Exit::Usage(message) } else { Exit::Failed(message) }
         })?;
         Ok(Advice { odds, shot })
@@ -171,7 +171,7 @@ impl Advise {
         &self,
         seen: &mut Observation,
         mut advice: Advice,
-        adviser: &mut Adviser,
+        adviser: &mut Shooter,
     ) -> Outcome {
         let mut console = Console::new();
         console.say(format!(
@@ -183,11 +183,13 @@ impl Advise {
             let mut next = seen.clone();
             let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
                 "quit" | "q" | "exit" => break,
-                "help" | "?" | "" => Err(HELP.into()),
-                "undo" | "u" => next.pop().map(drop).ok_or("There is no shot to take back.".into()),
+                "help" | "?" | "" => Err(Exit::usage(HELP)),
+                "undo" | "u" => {
+                    next.pop().map(drop).ok_or(Exit::usage("There is no shot to take back."))
+                }
                 line => add_typed(line, advised, &mut next),
             };
-            match change.map_err(Exit::Usage).and_then(|()| self.advise(&next, adviser)) {
+            match change.and_then(|()| self.advise(&next, adviser)) {
                 Ok(fresh) => {
                     *seen = next;
                     advice = fresh;
@@ -202,7 +204,7 @@ impl Advise {
 }
 
 /// Adds an answer to the advised shot, or whole shots.
-fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Result<(), String> {
+fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Outcome {
     let long = |word| {
         [("m", "miss"), ("h", "hit"), ("s", "sunk")]
             .iter()
@@ -213,9 +215,17 @@ fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Result<(), St
     let words = spelt_out.split([' ', ':']).filter(|word| !word.is_empty());
     let shots = match joined(words, ":").parse().ok() {
         Some(answer) => vec![Shot::new(advised, answer)],
-        None => read_shots(&spelt_out).map_err(|error| format!("{error}. Type help for help."))?,
+        None => read_shots(&spelt_out)
+            .map_err(|error| Exit::usage(format!("{error}. Type help for help.")))?,
     };
-    shots.into_iter().try_for_each(|shot| add_shot(shot, seen))
+    add_shots(shots, seen)
+}
+
+fn add_shots(shots: Vec<Shot>, seen: &mut Observation) -> Outcome {
+    for shot in shots {
+        add_shot(shot, seen).map_err(|error| Exit::Usage(advised(&error)))?;
+    }
+    Ok(())
 }
 
 fn describe(seen: &Observation, advice: &Advice, adviser: &str) -> String {

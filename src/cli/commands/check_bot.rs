@@ -3,13 +3,14 @@
 use clap::Args;
 use serde::Serialize;
 
-use crate::board::{Board, Shot};
+use crate::board::Shot;
+use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
-use crate::fleet::{Fleets, Placer};
-use crate::rng::{Purpose, Rng};
-use crate::strategy::{Catalog, Contestant};
+use crate::fleet::Placer;
+use crate::game::{Dealer, Shooter};
+use crate::strategy::{Catalog, Contestant, StrategyError};
 use crate::text::{counted, printable};
 
 const MAX_GAMES: u64 = 10_000;
@@ -62,14 +63,11 @@ impl CheckBot {
             )));
         }
         let rules = self.rules.rules()?;
-        let bot = self.bots.lineup(catalog, &rules).one(&self.bot).map_err(Exit::usage)?;
-        let fleets = Fleets::drawn(&rules, Placer::Uniform)?;
-        let seed = self.seed.draw();
-        let mut trial = Trial { bot: &bot, fleets, seed, board: Board::new(&rules) };
+        let bot = self.bots.lineup(catalog, &rules).one(&self.bot)?;
+        let dealer = Dealer::new(&rules, Placer::Uniform, self.seed.draw())?;
         // The second process meets the games in reverse, which shows up state kept between them.
-        let runs = trial
-            .play(0..self.games)
-            .and_then(|first| Ok((first, trial.play((0..self.games).rev())?)));
+        let runs = play(&bot, &dealer, 0..self.games)
+            .and_then(|first| Ok((first, play(&bot, &dealer, (0..self.games).rev())?)));
         let warning = runs.as_ref().ok().and_then(|(first, second)| first_change(first, second));
         let findings = Findings {
             name: bot.name.clone(),
@@ -78,7 +76,7 @@ impl CheckBot {
             mean: runs.as_ref().ok().map(|runs| runs.0.concat().len() as f64 / self.games as f64),
             repeatable: runs.is_ok().then_some(warning.is_none()),
             warning,
-            problem: runs.err(),
+            problem: runs.as_ref().err().map(advised),
         };
         match self.format {
             Format::Json => print_json(&findings)?,
@@ -107,26 +105,20 @@ impl Findings {
     }
 }
 
-struct Trial<'a> {
-    bot: &'a Contestant,
-    fleets: Fleets,
-    seed: u64,
-    board: Board,
-}
-
-impl Trial<'_> {
-    /// Each game's shots, from one fresh start of the bot.
-    fn play(&mut self, games: impl Iterator<Item = u64>) -> Result<Vec<Vec<Shot>>, String> {
-        let mut player = self.bot.player().map_err(|error| error.to_string())?;
-        let play = |game| {
-            self.fleets.with(self.seed, game, |ships| self.board.reset(ships));
-            let outcome =
-                player.play(&mut self.board, Rng::stream(self.seed, game, Purpose::Strategy));
-            outcome.map_err(|error| format!("failed in game {game}: {error}"))?;
-            Ok(self.board.observation().shots().to_vec())
-        };
-        games.map(play).collect()
+/// Each game's shots, from one fresh start of the bot.
+fn play(
+    bot: &Contestant,
+    dealer: &Dealer,
+    numbers: impl Iterator<Item = u64>,
+) -> Result<Vec<Vec<Shot>>, StrategyError> {
+    let mut shooter = Shooter::of(bot, 1)?;
+    let mut games = Vec::new();
+    for number in numbers {
+        let mut game = dealer.deal(number);
+        game.play(&mut shooter).map_err(|error| error.after(format!("failed in game {number}")))?;
+        games.push(game.observation().shots().to_vec());
     }
+    Ok(games)
 }
 
 fn first_change(forward: &[Vec<Shot>], backward: &[Vec<Shot>]) -> Option<String> {

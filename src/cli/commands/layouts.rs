@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::args::{self, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Outcome, note};
 use crate::experiment::Experiment;
-use crate::report::RulesRecord;
+use crate::files::LayoutList;
 
 /// Print the fleets that games would use, one a line
 #[derive(Args)]
@@ -40,23 +40,13 @@ impl Layouts {
         if self.fleets.seed == Seed::Random {
             note(format!("the seed is {seed}"));
         }
-        let mut layouts = (0..games).map(|game| fleets.layout(seed, game));
         let mut out = BufWriter::new(io::stdout().lock());
         if self.format == Format::Text {
-            layouts.try_for_each(|layout| writeln!(out, "{layout}"))?;
+            for game in 0..games {
+                writeln!(out, "{}", fleets.layout(seed, game))?;
+            }
         } else {
-            // Written piece by piece, since the list may be larger than memory.
-            let rules = serde_json::json!(RulesRecord::from(&rules));
-            let placer = fleets.name();
-            write!(
-                out,
-                "{{\n  \"rules\": {rules},\n  \"placer\": \"{placer}\",\n  \"seed\": {seed},\n  \"layouts\": ["
-            )?;
-            let separators = std::iter::once("").chain(std::iter::repeat(","));
-            layouts
-                .zip(separators)
-                .try_for_each(|(layout, comma)| write!(out, "{comma}\n    \"{layout}\""))?;
-            writeln!(out, "\n  ]\n}}")?;
+            LayoutList::new(&fleets, seed, 0..games).write(&mut out)?;
         }
         Ok(out.flush()?)
     }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::ReportFormat;
-use crate::cli::exit::{Exit, Outcome, warn};
+use crate::cli::exit::{Outcome, warn};
 use crate::cli::render;
-use crate::cli::run::{OutputFile, read_reports};
+use crate::cli::run::{check_output_name, warn_of_backup};
+use crate::experiment::{OutputFile, read_reports};
 use crate::files::name_of;
 use crate::report::{self, Report};
 
@@ -41,12 +42,15 @@ impl Merge {
         for path in &self.files {
             parts.extend(read_reports(path)?.into_iter().map(|report| (name_of(path), report)));
         }
-        let merged = report::merge(&parts, self.partial).map_err(Exit::Usage)?;
+        let merged = report::merge(&parts, self.partial)?;
         if !merged.complete {
             warn("some games are missing, so the result is marked incomplete");
         }
         if let Some(path) = &self.output {
-            OutputFile::open(path)?.save_whole(&merged)?;
+            check_output_name(path)?;
+            for backup in OutputFile::open(path)?.save_whole(&merged)? {
+                warn_of_backup(&backup);
+            }
         }
         render::print_report(&merged, self.format)
     }

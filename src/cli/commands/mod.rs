@@ -1,7 +1,6 @@
 //! One file for each command.
 
 mod advise;
-mod adviser;
 mod check_bot;
 mod compare;
 mod completions;
@@ -20,6 +19,8 @@ pub(super) use strategies::strategy_summary;
 
 use super::exit::Outcome;
 use crate::strategy::Catalog;
+
+const DEFAULT_ADVISER: &str = "lookahead";
 
 /// Battleship solver experiments: play, get exact odds, and measure strategies
 #[derive(Parser)]

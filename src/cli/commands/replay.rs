@@ -10,15 +10,15 @@ use serde::Serialize;
 
 use super::advise::OddsRecord;
 use crate::board::{Board, Layout, Observation};
+use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, print_json, print_plain};
-use crate::files::log::{LogFormat, Row};
+use crate::files::log::{LogFormat, LogRow};
 use crate::files::name_of;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
-use crate::rng::{Purpose, Rng};
 use crate::strategy::Catalog;
 use crate::text::{counted, is_spelling_of, printable, quoted};
 
@@ -67,7 +67,7 @@ pub struct Replay {
 }
 
 /// A game that was played to its end, or to a failure.
-struct Game {
+struct Replayed {
     number: u64,
     strategy: String,
     seed: Option<u64>,
@@ -93,9 +93,7 @@ struct GameRecord<'a> {
 impl Replay {
     pub fn run(self, catalog: &Catalog) -> Outcome {
         let game = match &self.log {
-            Some(path) => {
-                self.find(path).map_err(|why| Exit::usage(format!("{}: {why}", name_of(path))))?
-            }
+            Some(path) => self.find(path)?,
             None => self.play(catalog)?,
         };
         let shown =
@@ -110,50 +108,48 @@ impl Replay {
         }
     }
 
-    fn play(&self, catalog: &Catalog) -> Outcome<Game> {
+    fn play(&self, catalog: &Catalog) -> Outcome<Replayed> {
         let rules = self.rules.rules()?;
         let number = self.game.unwrap_or(0);
-        let seed = self.fleets.seed.draw();
         let strategy = self.strategy.as_deref().unwrap_or_default();
-        let contestant = self.bots.lineup(catalog, &rules).one(strategy).map_err(Exit::usage)?;
-        let mut board = Board::new(&rules);
-        self.fleets.fleets_with(number, &rules)?.with(seed, number, |ships| board.reset(ships));
-        let rng = Rng::stream(seed, number, Purpose::Strategy);
-        let outcome = contestant.player().and_then(|mut player| player.play(&mut board, rng));
-        let failure = outcome.err().map(|error| error.to_string());
-        Ok(Game { number, strategy: contestant.name, seed: Some(seed), board, failure })
+        let mut shooter = self.bots.lineup(catalog, &rules).shooter(strategy)?;
+        let dealer = self.fleets.dealer_of(number, &rules)?;
+        let mut game = dealer.deal(number);
+        let failure = game.play(&mut shooter).err().as_ref().map(advised);
+        let board = game.board().clone();
+        Ok(Replayed { number, strategy: shooter.name, seed: Some(dealer.seed()), board, failure })
     }
 
-    fn find(&self, path: &Path) -> Result<Game, String> {
-        let format = LogFormat::of(path)?;
-        let file = File::open(path).map_err(|error| format!("{error}; check the path"))?;
+    fn find(&self, path: &Path) -> Outcome<Replayed> {
+        let refuse = |why: String| Exit::usage(format!("{}: {why}", name_of(path)));
+        let format = LogFormat::of(path).map_err(|error| refuse(error.to_string()))?;
+        let file = File::open(path).map_err(|error| refuse(format!("{error}; check the path")))?;
         let mut rivals = Vec::new();
         for row in format.rows(file) {
-            let row = row.map_err(|why| format!("this is not a game log, or is damaged: {why}"))?;
+            let row =
+                row.map_err(|why| refuse(format!("this is not a game log, or is damaged: {why}")))?;
             if self.game.is_some_and(|game| game != row.game) {
                 continue;
             }
             if self.strategy.iter().all(|name| is_spelling_of(&row.strategy, name)) {
-                let damaged = |why| format!("the row of game {} is damaged: {why}", row.game);
+                let damaged =
+                    |why| refuse(format!("the row of game {} is damaged: {why}", row.game));
                 let board = row.board().map_err(damaged)?;
-                let Row { game: number, strategy, failure, .. } = row;
-                return Ok(Game { number, strategy, seed: None, board, failure });
+                let LogRow { game: number, strategy, failure, .. } = row;
+                return Ok(Replayed { number, strategy, seed: None, board, failure });
             }
-            rivals.extend(
-                (rivals.len() < 10)
-                    .then(|| quoted(&row.strategy))
-                    .filter(|name| !rivals.contains(name)),
-            );
+            let name = quoted(&row.strategy);
+            if rivals.len() < 10 && !rivals.contains(&name) {
+                rivals.push(name);
+            }
         }
-        Err(match (rivals.is_empty(), self.game) {
-            (false, _) => {
-                format!("it has no such strategy; give --strategy one of {}", rivals.join(", "))
-            }
-            (true, Some(game)) => {
-                format!("it has no game {game}; give a --game from its first column")
-            }
-            (true, None) => "it has no games".into(),
-        })
+        Err(refuse(if !rivals.is_empty() {
+            format!("it has no such strategy; give --strategy one of {}", rivals.join(", "))
+        } else if let Some(game) = self.game {
+            format!("it has no game {game}; give a --game from its first column")
+        } else {
+            "it has no games".into()
+        }))
     }
 
     fn odds(&self, seen: &Observation) -> Outcome<Option<Odds>> {
@@ -161,7 +157,7 @@ impl Replay {
         odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat")))
     }
 
-    fn narrate(&self, game: &Game) -> Outcome {
+    fn narrate(&self, game: &Replayed) -> Outcome {
         let console = Console::plain();
         let whole = game.board.observation();
         let ships = game.board.ships();
@@ -217,7 +213,7 @@ impl Replay {
         })
     }
 
-    fn record(&self, game: &Game) -> Outcome {
+    fn record(&self, game: &Replayed) -> Outcome {
         let whole = game.board.observation();
         let odds =
             |shots| Ok(OddsRecord::new(self.odds(&whole.prefix(shots))?.as_ref(), whole.rules()));

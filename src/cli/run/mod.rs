@@ -1,24 +1,20 @@
 //! What `simulate` and `compare` share: their flags, and the run from start to result.
 
-mod log_file;
-mod output;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 
-use self::log_file::LogFile;
-pub(super) use self::output::{OutputFile, read_reports};
-use self::watch::Watcher;
+pub(super) use self::watch::warn_of_backup;
 use super::args::{self, BotArgs, FleetArgs, ReportFormat, RulesArgs, Seed, numbers};
 use super::exit::{Exit, Outcome};
 use crate::bot;
-use crate::experiment::{Experiment, GameError, Goal, Plan, Running, thread_count};
+use crate::experiment::{Experiment, GameError, Goal, Plan, Running, Store, thread_count};
 use crate::files::log::LogFormat;
 use crate::files::{is_same_file, name_of};
-use crate::game::ParameterList;
+use crate::game::{Dealer, ParameterList};
 use crate::report::Report;
 use crate::strategy::{Catalog, Contestant};
 use crate::text::quoted;
@@ -85,25 +81,21 @@ impl RunArgs {
         format: ReportFormat,
         catalog: &Catalog,
     ) -> Outcome {
-        let threads = thread_count(self.threads).map_err(Exit::Usage)?;
+        let threads = thread_count(self.threads)?;
         self.check_files_differ(&[])?;
-        let output = self.output.as_deref().map(OutputFile::open).transpose()?;
-        let earlier =
-            output.as_ref().map(|output| output.earlier_run(self.resume)).transpose()?.flatten();
-        let plan = Arc::new(self.plan(strategies, earlier.as_ref(), catalog)?);
+        if let Some(path) = &self.output {
+            check_output_name(path)?;
+        }
+        let mut store = Store::open(self.output.as_deref(), self.resume)?;
+        let plan = Arc::new(self.plan(strategies, store.earlier(), catalog)?);
         self.check_files_differ(&plan.contestants)?;
         if plan.contestants.len() < least {
             return Err(Exit::usage("compare needs two or more strategies; use simulate for one"));
         }
         let blank = plan.blank_report(self.goal(&plan)?);
-        let base = earlier.map_or(Ok(blank.clone()), |earlier| self.resumable(earlier, &blank))?;
-        let log = match &self.log {
-            Some(path) => LogFile::open(path, &plan, &base)?,
-            None => None,
-        };
-        let running = Running::start(Arc::clone(&plan), base, threads).map_err(Exit::Failed)?;
-        Watcher { args: self, plan: &plan, output, log, forgiven: Vec::new() }
-            .see_through(running, format)
+        let base = store.begin(&plan, blank, self.log.as_deref())?;
+        let running = Running::start(Arc::clone(&plan), base, threads)?;
+        watch::see_through(running, store, self, &plan, format)
     }
 
     fn plan(
@@ -118,8 +110,7 @@ impl RunArgs {
             values: values.split(',').map(|value| value.trim().to_owned()).collect(),
         };
         let lists: Vec<_> = self.parameter_list.as_chunks().0.iter().map(list).collect();
-        let contestants =
-            self.bots.lineup(catalog, &rules).all(strategies, &lists).map_err(Exit::usage)?;
+        let contestants = self.bots.lineup(catalog, &rules).all(strategies, &lists)?;
         let seed = match (self.fleets.seed, earlier) {
             (Seed::Random, Some(earlier)) => earlier.seed,
             (Seed::Random, None) if self.shard.is_some() => {
@@ -127,45 +118,15 @@ impl RunArgs {
             }
             (seed, _) => seed.draw(),
         };
-        let log = self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::Usage)?;
-        let fleets = self.fleets.fleets(&rules)?;
-        let details = self.details;
-        let keep_going = self.keep_going;
-        Ok(Plan { rules, fleets, seed, contestants, details, keep_going, log })
+        let log = self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::usage)?;
+        let dealer = Dealer::of(self.fleets.fleets(&rules)?, seed);
+        Ok(Plan { dealer, contestants, details: self.details, keep_going: self.keep_going, log })
     }
 
     fn goal(&self, plan: &Plan) -> Outcome<Goal> {
         let default = self.precision.is_none().then_some(Experiment::DEFAULT_GAMES);
-        let games = args::games_from(&plan.fleets, self.games)?.or(default);
+        let games = args::games_from(plan.dealer.fleets(), self.games)?.or(default);
         Ok(Goal { games, precision: self.precision, shard: self.shard })
-    }
-
-    fn resumable(&self, earlier: Report, blank: &Report) -> Outcome<Report> {
-        let run = &earlier.run;
-        let first = blank.run.share().start;
-        let shard =
-            |report: &Report| report.run.shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
-        let obstacle = if let Some(difference) = earlier.difference(blank) {
-            format!("it and this command differ in {difference}")
-        } else if run.shard != blank.run.shard {
-            format!(
-                "it and this command differ in --shard: {} and {}",
-                shard(&earlier),
-                shard(blank)
-            )
-        } else if !earlier.complete && run.log.is_some() != self.log.is_some() {
-            format!("it was begun {} --log", if run.log.is_some() { "with" } else { "without" })
-        } else if earlier.complete && self.log.as_ref().is_some_and(|log| !log.exists()) {
-            "it is finished, so no game would reach a new --log".into()
-        } else if run.played.iter().any(|range| range[0] != first) {
-            "it is a merge with gaps".into()
-        } else {
-            return Ok(earlier);
-        };
-        let file = quoted(&self.output.as_deref().unwrap_or("".as_ref()).to_string_lossy());
-        Err(Exit::usage(format!(
-            "cannot resume {file}: {obstacle}; repeat its command, or use another --output"
-        )))
     }
 
     fn check_files_differ(&self, contestants: &[Contestant]) -> Outcome {
@@ -196,12 +157,20 @@ impl RunArgs {
 
     fn how_to_replay(&self, error: &GameError, plan: &Plan) -> String {
         let strategy = &plan.contestants[error.contestant].strategy;
-        let flags = self
-            .fleets
-            .flags(&plan.rules, plan.seed, error.game)
-            .into_iter()
-            .chain(self.bots.flags());
+        let flags =
+            self.fleets.flags(&plan.dealer, error.game).into_iter().chain(self.bots.flags());
         let replay = args::command_line(&["replay", "--strategy", strategy], flags);
         format!("To replay the failed game:\n  {replay}")
     }
+}
+
+pub(super) fn check_output_name(path: &Path) -> Outcome {
+    if path.extension().is_some_and(|ending| ending == "csv" || ending == "md") {
+        return Err(Exit::usage(format!(
+            "cannot write --output {}: it always holds JSON; for other formats use --format and \
+             redirect with >",
+            name_of(path)
+        )));
+    }
+    Ok(())
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::row::{Row, Square};
-use super::{Boards, Problem, ships};
+use super::row::{GridRow, Square};
+use super::{BadInput, BadLine, Boards, ships};
 use crate::board::Rules;
 
 /// The most empty rows between boards that a spreadsheet is taken to have.
@@ -12,12 +12,12 @@ const MAX_GAP: usize = 3;
 /// The rows gathered so far, under their heading if they have one.
 #[derive(Default)]
 pub(super) struct Grids {
-    heading: Option<Row>,
-    rows: Vec<Row>,
+    heading: Option<GridRow>,
+    rows: Vec<GridRow>,
 }
 
 impl Grids {
-    pub fn push(&mut self, row: Row, boards: &mut Boards<'_>) -> Result<(), Problem> {
+    pub fn push(&mut self, row: GridRow, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         let rules = boards.rules;
         let is_whole = rules.height() > 1
             && row.squares.len() >= rules.area().max(rules.width() + 3)
@@ -27,7 +27,7 @@ impl Grids {
             let squares =
                 if row.squares.len() == rules.area() { &row.squares } else { row.written() };
             return ships::add(squares, rules.width(), boards)
-                .map_err(|cause| Problem { line: row.line, cause });
+                .map_err(|cause| BadLine { line: row.line, cause });
         }
         // On a narrow board, 1 2 3 could be three ships side by side, unless it is indented.
         if row.is_heading()
@@ -49,7 +49,7 @@ impl Grids {
     }
 
     /// A blank line ends a grid, unless the grid is still short of rows.
-    pub fn pause(&mut self, boards: &mut Boards<'_>) -> Result<(), Problem> {
+    pub fn pause(&mut self, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         let rules = boards.rules;
         let is_whole = self.rows.len() >= rules.height()
             || self.rows.first().is_some_and(|row| {
@@ -58,14 +58,15 @@ impl Grids {
         if is_whole { self.finish(boards) } else { Ok(()) }
     }
 
-    pub fn finish(&mut self, boards: &mut Boards<'_>) -> Result<(), Problem> {
+    pub fn finish(&mut self, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         let mut heading = self.heading.take();
         let rules = boards.rules;
         let mut rows = std::mem::take(&mut self.rows);
-        if rows.iter().all(Row::is_empty) {
-            let cause =
-                "these column labels have no grid under them; add it, or remove them".into();
-            return heading.map_or(Ok(()), |heading| Err(Problem { line: heading.line, cause }));
+        if rows.iter().all(GridRow::is_empty) {
+            let cause = BadInput::new(
+                "these column labels have no grid under them; add it, or remove them",
+            );
+            return heading.map_or(Ok(()), |heading| Err(BadLine { line: heading.line, cause }));
         }
         if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
             heading = Some(rows.remove(0));
@@ -79,7 +80,7 @@ impl Grids {
         };
         let labelled = Labelled { left, width: heading.map(|heading| heading.written().len()) };
         // A grid with some rows too many is one board of another size.
-        if rows.len() < 2 * rules.height() && !rows.iter().any(Row::is_empty) {
+        if rows.len() < 2 * rules.height() && !rows.iter().any(GridRow::is_empty) {
             return add_board(&rows, labelled, boards);
         }
         for top in tops(&rows, rules)? {
@@ -91,7 +92,7 @@ impl Grids {
 
 /// Removes the label before each row, if every row has one, along with any empty rows.
 /// Returns how many squares that takes from each.
-fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -> usize {
+fn strip_row_labels(rows: &mut Vec<GridRow>, heading: Option<&GridRow>, rules: &Rules) -> usize {
     let written = || rows.iter().filter(|row| !row.is_empty());
     let Some(first) = written().next() else { return 0 };
     let indent = first.indent();
@@ -115,11 +116,11 @@ fn strip_row_labels(rows: &mut Vec<Row>, heading: Option<&Row>, rules: &Rules) -
 }
 
 /// The first row of each board. Empty rows may be water or may lie between boards.
-fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
+fn tops(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
     let height = rules.height();
-    let are_empty = |rows: &[Row]| rows.iter().all(Row::is_empty);
+    let are_empty = |rows: &[GridRow]| rows.iter().all(GridRow::is_empty);
     let holds_fleet =
-        |board: &[Row]| board.iter().map(Row::marks).sum::<usize>() == rules.ship_cells();
+        |board: &[GridRow]| board.iter().map(GridRow::marks).sum::<usize>() == rules.ship_cells();
     if rows.len() <= height {
         return Ok(vec![0]);
     }
@@ -137,8 +138,8 @@ fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
     while let Some(first) = (next..rows.len()).find(|&index| !rows[index].is_empty()) {
         let fits = |&top: &usize| {
             rows.get(top..top + height).is_some_and(|board| {
-                let is_closed = rows.get(top + height).is_none_or(Row::is_empty);
-                holds_fleet(board) && (is_closed || !board.iter().any(Row::is_empty))
+                let is_closed = rows.get(top + height).is_none_or(GridRow::is_empty);
+                holds_fleet(board) && (is_closed || !board.iter().any(GridRow::is_empty))
             })
         };
         let earliest = next.max((first + 1).saturating_sub(height));
@@ -153,7 +154,7 @@ fn tops(rows: &[Row], rules: &Rules) -> Result<Vec<usize>, Problem> {
             }
         };
         let is_sure =
-            fits(&top) || top == next || !rows[top..].iter().take(height).any(Row::is_empty);
+            fits(&top) || top == next || !rows[top..].iter().take(height).any(GridRow::is_empty);
         if !is_sure {
             return Err(uncertain(&rows[first], "its rows and ships do not make up whole boards"));
         }
@@ -170,7 +171,7 @@ struct Labelled {
     width: Option<usize>,
 }
 
-fn add_board(rows: &[Row], labelled: Labelled, boards: &mut Boards<'_>) -> Result<(), Problem> {
+fn add_board(rows: &[GridRow], labelled: Labelled, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let wanted = boards.rules.width();
     let columns = columns(rows, labelled, wanted)?;
     if draws_water(rows) {
@@ -183,20 +184,20 @@ fn add_board(rows: &[Row], labelled: Labelled, boards: &mut Boards<'_>) -> Resul
         );
     }
     ships::add(&squares, columns.len(), boards)
-        .map_err(|cause| Problem { line: rows[0].line, cause })
+        .map_err(|cause| BadLine { line: rows[0].line, cause })
 }
 
 /// If so, its empty squares at the sides are padding.
-fn draws_water(rows: &[Row]) -> bool {
+fn draws_water(rows: &[GridRow]) -> bool {
     rows.iter()
         .flat_map(|row| &row.squares)
         .any(|&square| square != Square::EMPTY && !square.is_mark())
 }
 
 /// The squares of each row that are the board's, which may be of another width than is `wanted`.
-fn columns(rows: &[Row], labelled: Labelled, wanted: usize) -> Result<Range<usize>, Problem> {
+fn columns(rows: &[GridRow], labelled: Labelled, wanted: usize) -> Result<Range<usize>, BadLine> {
     let written = || rows.iter().filter(|row| !row.is_empty());
-    let first = written().map(Row::indent).min().unwrap_or(0);
+    let first = written().map(GridRow::indent).min().unwrap_or(0);
     let end = written().map(|row| row.indent() + row.written().len()).max().unwrap_or(0);
     let longest = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
     Ok(match labelled.left {
@@ -214,24 +215,25 @@ fn columns(rows: &[Row], labelled: Labelled, wanted: usize) -> Result<Range<usiz
 }
 
 /// Where water is drawn, a row of another length has lost or gained a cell, and nothing says which.
-fn check_row_lengths(rows: &[Row], columns: &Range<usize>, wanted: usize) -> Result<(), Problem> {
+fn check_row_lengths(
+    rows: &[GridRow],
+    columns: &Range<usize>,
+    wanted: usize,
+) -> Result<(), BadLine> {
     let written = || rows.iter().filter(|row| !row.is_empty());
-    let length = |row: &Row| row.squares.len().min(columns.end).saturating_sub(columns.start);
+    let length = |row: &GridRow| row.squares.len().min(columns.end).saturating_sub(columns.start);
     let odd = written().find(|row| length(row) != wanted);
     match odd.filter(|_| written().any(|row| length(row) != columns.len())) {
         Some(row) => {
             let cause =
                 format!("this row has {} cells where {wanted} are needed; correct it", length(row));
-            Err(Problem { line: row.line, cause })
+            Err(BadInput::new(cause).at(row.line))
         }
         None => Ok(()),
     }
 }
 
-fn uncertain(row: &Row, why: &str) -> Problem {
+fn uncertain(row: &GridRow, why: &str) -> BadLine {
     let fix = "write its water as '.', or label its rows and columns";
-    Problem {
-        line: row.line,
-        cause: format!("the position of this grid is uncertain: {why}; {fix}"),
-    }
+    BadInput::new(format!("the position of this grid is uncertain: {why}; {fix}")).at(row.line)
 }

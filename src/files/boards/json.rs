@@ -10,9 +10,9 @@ use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::grid::Grids;
-use super::row::{Row, Square};
+use super::row::{GridRow, Square};
 use super::text::{Line, classify};
-use super::{Boards, Problem, is_comment};
+use super::{BadInput, BadLine, Boards, is_comment};
 use crate::board::{Layout, Rules, Ship};
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
@@ -33,7 +33,7 @@ pub(super) fn start(content: &str) -> Option<usize> {
     first_two.find(opens).map(|line| offset(content, line))
 }
 
-pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Result<(), Problem> {
+pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     // Titles and comments become empty lines, which keeps the numbering.
     let mut json = "\n".repeat(content[..start].matches('\n').count());
     json.extend(
@@ -42,11 +42,11 @@ pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Resu
             .map(|line| if line.trim_start().starts_with(['#', '/']) { "\n" } else { line }),
     );
     for value in serde_json::Deserializer::from_str(&json).into_iter::<&RawValue>() {
-        let value = value.map_err(|error| Problem {
+        let value = value.map_err(|error| BadLine {
             line: error.line(),
-            cause: format!("bad JSON: {error}; correct it"),
+            cause: BadInput::new(format!("bad JSON: {error}; correct it")),
         })?;
-        add(value, 0, boards).map_err(|(value, cause)| Problem {
+        add(value, 0, boards).map_err(|(value, cause)| BadLine {
             line: json[..offset(&json, value.get())].matches('\n').count() + 1,
             cause,
         })?;
@@ -63,13 +63,13 @@ fn add<'a>(
     value: &'a RawValue,
     depth: usize,
     boards: &mut Boards<'_>,
-) -> Result<(), (&'a RawValue, String)> {
+) -> Result<(), (&'a RawValue, BadInput)> {
     let here = |cause| (value, cause);
     let not_a_board = || {
-        here(format!(
+        here(BadInput::new(format!(
             "{} is not a board; write a layout in quotes, or a list of rows",
             quoted(value.get())
-        ))
+        )))
     };
     if let Some(text) = string(value) {
         return match classify(&text, 0, boards.rules) {
@@ -96,10 +96,10 @@ fn add<'a>(
         });
         return match (holders.next(), holders.next()) {
             (Some((_, inner)), None) => add(inner, depth + 1, boards),
-            _ => Err(here(format!(
+            _ => Err(here(BadInput::new(format!(
                 "give this object just one of the keys {}, once",
                 joined(KEYS, ", ")
-            ))),
+            )))),
         };
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
@@ -107,11 +107,11 @@ fn add<'a>(
     if let Some(ships) = ships.filter(|_| boards.rules.fleet().len() > 1) {
         return boards.add(&Layout::new(ships)).map_err(here);
     }
-    let whole_board = || squares(value).map(|squares| vec![Row { line: 0, squares }]);
+    let whole_board = || squares(value).map(|squares| vec![GridRow { line: 0, squares }]);
     match items
         .iter()
         .map(|item| row(item, boards))
-        .collect::<Option<Vec<Row>>>()
+        .collect::<Option<Vec<GridRow>>>()
         .or_else(whole_board)
     {
         Some(rows) => add_rows(rows, boards).map_err(here),
@@ -127,11 +127,11 @@ fn stated_rules(name: &str, value: &RawValue) -> Option<Rules> {
 }
 
 /// The value as one row of a grid, which a whole board is not.
-fn row(value: &RawValue, boards: &Boards<'_>) -> Option<Row> {
+fn row(value: &RawValue, boards: &Boards<'_>) -> Option<GridRow> {
     let row = match string(value).map(|text| classify(&text, 0, boards.rules)) {
         Some(Ok(Line::Row(row))) if row.squares.len() > 1 || boards.rules.width() == 1 => row,
         Some(_) => return None,
-        None => Row { line: 0, squares: squares(value)? },
+        None => GridRow { line: 0, squares: squares(value)? },
     };
     (row.squares.len() != boards.rules.area()).then_some(row)
 }
@@ -147,12 +147,16 @@ fn squares(value: &RawValue) -> Option<Vec<Square>> {
     list(value)?.into_iter().map(square).collect()
 }
 
-fn add_rows(rows: Vec<Row>, boards: &mut Boards<'_>) -> Result<(), String> {
+fn add_rows(rows: Vec<GridRow>, boards: &mut Boards<'_>) -> Result<(), BadInput> {
     let mut grids = Grids::default();
     let before = boards.ships.len();
     let pushed = rows.into_iter().try_for_each(|row| grids.push(row, boards));
     pushed.and_then(|()| grids.finish(boards)).map_err(|problem| problem.cause)?;
-    if boards.ships.len() > before { Ok(()) } else { Err("this grid is empty; correct it".into()) }
+    if boards.ships.len() > before {
+        Ok(())
+    } else {
+        Err(BadInput::new("this grid is empty; correct it"))
+    }
 }
 
 fn string(value: &RawValue) -> Option<String> {

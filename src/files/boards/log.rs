@@ -1,36 +1,32 @@
 //! The fleets of a game log.
 
-use super::{Boards, Problem};
-use crate::board::{Layout, NotationError, Rules};
-use crate::files::log::{LogFormat, Row};
-
-/// Room for any first row, without reading the whole of a file that is no log.
-const HEAD_BYTES: usize = 1 << 18;
+use super::{BadInput, BadLine, Boards};
+use crate::board::{Layout, Rules};
+use crate::files::log::{LogFormat, LogRow};
 
 /// The log's format, if its first row shows it to be one.
 pub(super) fn format(content: &str) -> Option<LogFormat> {
-    let head = &content.as_bytes()[..content.len().min(HEAD_BYTES)];
     [LogFormat::Csv, LogFormat::JsonLines]
         .into_iter()
-        .find(|format| format.rows(head).next().is_some_and(|row| row.is_ok()))
+        .find(|format| format.begins(content.as_bytes()))
 }
 
 pub(super) fn read(
     content: &str,
     format: LogFormat,
     boards: &mut Boards<'_>,
-) -> Result<(), Problem> {
+) -> Result<(), BadLine> {
     let first_line = 1 + format.header().lines().count();
-    let mut previous: Option<Row> = None;
+    let mut previous: Option<LogRow> = None;
     for (line, row) in (first_line..).zip(format.rows(content.as_bytes())) {
-        let row = row.map_err(|error| Problem { line, cause: format!("{error}; correct it") })?;
-        add(&row, previous.as_ref(), boards).map_err(|cause| Problem { line, cause })?;
+        let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;
+        add(&row, previous.as_ref(), boards).map_err(|cause| BadLine { line, cause })?;
         previous = Some(row);
     }
     Ok(())
 }
 
-fn add(row: &Row, previous: Option<&Row>, boards: &mut Boards<'_>) -> Result<(), String> {
+fn add(row: &LogRow, previous: Option<&LogRow>, boards: &mut Boards<'_>) -> Result<(), BadInput> {
     if previous.is_none_or(|previous| previous.rules != row.rules) {
         boards.check_stated(&Rules::from_settings(&row.rules)?)?;
     }
@@ -39,6 +35,6 @@ fn add(row: &Row, previous: Option<&Row>, boards: &mut Boards<'_>) -> Result<(),
     {
         return Ok(());
     }
-    let layout: Layout = row.layout.parse().map_err(|error: NotationError| error.to_string())?;
+    let layout: Layout = row.layout.parse()?;
     boards.add(&layout)
 }

@@ -7,19 +7,14 @@ mod json;
 mod log;
 mod row;
 mod ships;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod text;
+mod write;
 
-use crate::board::{Layout, Rules, Ship};
-use crate::text::joined;
-
-/// What is wrong, and on which line, from 1.
-#[derive(Debug)]
-pub(crate) struct Problem {
-    pub line: usize,
-    pub cause: String,
-}
+pub(crate) use self::write::LayoutList;
+use super::{BadInput, BadLine};
+use crate::board::{Layout, Remedy, Rules, Ship};
 
 /// The boards read so far.
 struct Boards<'a> {
@@ -29,31 +24,27 @@ struct Boards<'a> {
 }
 
 impl Boards<'_> {
-    fn add(&mut self, layout: &Layout) -> Result<(), String> {
+    fn add(&mut self, layout: &Layout) -> Result<(), BadInput> {
         self.rules.check_layout(layout.ships())?;
         self.ships.extend(layout.ships());
         Ok(())
     }
 
     /// Ships from a smaller board are legal on a larger one, so only a file's word can tell.
-    fn check_stated(&self, stated: &Rules) -> Result<(), String> {
-        let size = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
-        let size = size(stated);
-        let wanted = size(self.rules);
+    fn check_stated(&self, stated: &Rules) -> Result<(), BadInput> {
+        let size_of = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
+        let size = size_of(stated);
+        let wanted = size_of(self.rules);
         if size == wanted {
             return Ok(());
         }
-        let fleet = if stated.fleet() == self.rules.fleet() {
-            String::new()
-        } else {
-            format!(" --fleet {}", joined(stated.fleet(), ","))
-        };
-        Err(format!("its rules say {size}, not {wanted}; use --size {size}{fleet}"))
+        let remedy = Remedy::Stated(self.rules.changes_to(stated));
+        Err(BadInput::new(format!("its rules say {size}, not {wanted}")).with_remedy(remedy))
     }
 }
 
 /// Every board's ships, end to end. There is at least one board, and all are legal.
-pub(crate) fn read_boards(content: &str, rules: &Rules) -> Result<Vec<Ship>, Problem> {
+pub(crate) fn read_boards(content: &str, rules: &Rules) -> Result<Vec<Ship>, BadLine> {
     let mut boards = Boards { rules, ships: Vec::new() };
     match (log::format(content), json::start(content)) {
         (Some(format), _) => log::read(content, format, &mut boards)?,
@@ -62,7 +53,7 @@ pub(crate) fn read_boards(content: &str, rules: &Rules) -> Result<Vec<Ship>, Pro
     }
     if boards.ships.is_empty() {
         let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
-        return Err(Problem { line: 1, cause: cause.into() });
+        return Err(BadInput::new(cause).at(1));
     }
     Ok(boards.ships)
 }

@@ -66,12 +66,12 @@ impl Square {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct GridRow {
     pub line: usize,
     pub squares: Vec<Square>,
 }
 
-impl Row {
+impl GridRow {
     /// The line as a row of any width, if it can be read as one.
     pub fn parse(text: &str, line: usize, rules: &Rules) -> Option<Self> {
         let separator = text.bytes().find(|byte| matches!(byte, b',' | b';' | b'\t'));
@@ -137,7 +137,7 @@ fn separated(text: &str, separator: char) -> Option<Vec<Square>> {
         squares.push(Square::parse(field)?);
     }
     // Only a heading may begin with a word, such as "row".
-    let row = Row { line: 0, squares };
+    let row = GridRow { line: 0, squares };
     (corner.is_some() || row.is_heading()).then_some(row.squares)
 }
 
@@ -179,7 +179,7 @@ fn joined(word: &str, rules: &Rules) -> Option<Vec<Square>> {
         squares.push(square);
     }
     let has_width = [rules.width(), rules.area()].contains(&word.len());
-    let row = Row { line: 0, squares };
+    let row = GridRow { line: 0, squares };
     let is_row = (has_width && marks.count_ones() as usize <= rules.fleet().len())
         || 3 * water >= word.len()
         || (word.len() > 2 && (marks.count_ones() == 1 || row.is_heading()));

@@ -1,15 +1,19 @@
 //! Splits a grid's marks into ships.
 
-use super::Boards;
 use super::row::Square;
-use crate::board::{Cell, Direction, Layout, MAX_SIDE, Rules, Ship};
+use super::{BadInput, Boards};
+use crate::board::{Cell, Direction, Layout, MAX_SIDE, Refit, Remedy, Rules, Ship};
 use crate::inference::{OutOfWork, Work};
 
 /// The most ships that the search for a split tries.
 const SEARCH_LIMIT: u64 = 1_000_000;
 
 /// Adds the board whose squares these are, in reading order.
-pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> Result<(), String> {
+pub(super) fn add(
+    squares: &[Square],
+    width: usize,
+    boards: &mut Boards<'_>,
+) -> Result<(), BadInput> {
     let rules = boards.rules;
     let height = squares.len() / width.max(1);
     let has_size = (width, height) == (rules.width(), rules.height());
@@ -21,7 +25,7 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
         )
     };
     if width > MAX_SIDE || height > MAX_SIDE {
-        return Err(format!("{}; correct it", size()));
+        return Err(BadInput::new(format!("{}; correct it", size())));
     }
     let marks = marks(squares, width);
     if has_size {
@@ -32,19 +36,21 @@ pub(super) fn add(squares: &[Square], width: usize, boards: &mut Boards<'_>) -> 
             return boards.add(&Layout::new(ships));
         }
     }
-    match (straight_groups(&marks), has_size) {
-        (Ok(ships), true) if ships.is_empty() => Err("this grid has no ships; correct it".into()),
-        (Ok(ships), true) => {
-            boards.add(&Layout::new(ships)).map_err(|cause| format!("{cause} (0 and W are water)"))
+    let ships = straight_groups(&marks);
+    if !has_size {
+        let resize = Remedy::Refit(Refit { size: Some((width, height)), ..Refit::default() });
+        let remedy = ships.map_or(resize, |ships| rules.refit(&ships, width, height));
+        return Err(BadInput::new(size()).with_remedy(remedy));
+    }
+    match ships {
+        Ok(ships) if ships.is_empty() => Err(BadInput::new("this grid has no ships; correct it")),
+        Ok(ships) => {
+            boards.add(&Layout::new(ships)).map_err(|cause| cause.with_note("0 and W are water"))
         }
-        (Ok(ships), false) => {
-            Err(format!("{}; {}", size(), rules.fix_for(&ships, (width, height))))
-        }
-        (Err(bent), true) => Err(format!(
+        Err(bent) => Err(BadInput::new(format!(
             "the marks around {bent} do not split into the ships of the fleet; \
-             write water as . - ~ 0 or W, give each ship its own letter, or check --fleet"
-        )),
-        (Err(_), false) => Err(format!("{}; correct it, or use --size {width}x{height}", size())),
+             write water as . - ~ 0 or W, give each ship its own letter, or check the fleet"
+        ))),
     }
 }
 
@@ -108,17 +114,19 @@ fn straight_groups(marks: &[(Cell, Square)]) -> Result<Vec<Ship>, Cell> {
 }
 
 /// The one way to cover the marks with the fleet, each ship on cells of one mark, if there is any.
-fn only_split(marks: &[(Cell, Square)], rules: &Rules) -> Result<Option<Vec<Ship>>, String> {
+fn only_split(marks: &[(Cell, Square)], rules: &Rules) -> Result<Option<Vec<Ship>>, BadInput> {
     let mut splitter = Splitter { rules, marks, ships: Vec::new(), splits: Vec::new() };
     let fix = "give each ship its own letter or digit";
     if marks.len() == rules.ship_cells() && splitter.extend(0, &mut Work(SEARCH_LIMIT)).is_err() {
-        return Err(format!("this grid is too crowded to split into ships; {fix}"));
+        return Err(BadInput::new(format!("this grid is too crowded to split into ships; {fix}")));
     }
     match &splitter.splits[..] {
         [one, other, ..] => {
             let one = Layout::new(&one[..]);
             let other = Layout::new(&other[..]);
-            Err(format!("this grid is ambiguous: it could be {one} or {other}; {fix}"))
+            Err(BadInput::new(format!(
+                "this grid is ambiguous: it could be {one} or {other}; {fix}"
+            )))
         }
         _ => Ok(splitter.splits.pop()),
     }

@@ -3,12 +3,17 @@
 use super::*;
 use crate::board::Cell;
 use crate::fleet::{Fleets, Placer};
+use crate::text::joined;
 
 const LAYOUT: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
 
-fn read(content: &str, rules: &Rules) -> Result<Vec<String>, String> {
-    let ships = read_boards(content, rules).map_err(|p| format!("line {}: {}", p.line, p.cause))?;
+fn read(content: &str, rules: &Rules) -> Result<Vec<String>, BadLine> {
+    let ships = read_boards(content, rules)?;
     Ok(ships.chunks(rules.fleet().len()).map(|ships| joined(ships, " ")).collect())
+}
+
+fn refusal(content: &str, rules: &Rules) -> String {
+    crate::cli::advice::advised(&read(content, rules).unwrap_err())
 }
 
 /// Rows of cells, with the ships marked in turn from `marks`.
@@ -82,7 +87,8 @@ fn every_style_of_grid_gives_its_fleets() {
                         let may_be_uncertain =
                             top && !side && water.is_empty() && between == spreadsheet_gap;
                         match read(&content, rules) {
-                            Err(why) if may_be_uncertain && why.contains("uncertain") => {}
+                            Err(why)
+                                if may_be_uncertain && why.to_string().contains("uncertain") => {}
                             outcome => assert_eq!(outcome, Ok(texts(&layouts)), "\n{content}"),
                         }
                     }
@@ -179,13 +185,11 @@ fn faults_are_named_with_their_line() {
         (format!("[\"{LAYOUT}\""), "bad JSON"),
         ("Only a title\n".into(), "there is no board"),
     ] {
-        let message = read(&content, &Rules::default()).unwrap_err();
+        let message = refusal(&content, &Rules::default());
         assert!(message.contains(words), "{message}\n{content}");
     }
     let no_touch = Rules::default().with_touch(false);
-    assert!(
-        read(&LAYOUT.replace("C3-F3", "B3-E3"), &no_touch).unwrap_err().contains("use --touch")
-    );
+    assert!(refusal(&LAYOUT.replace("C3-F3", "B3-E3"), &no_touch).contains("use --touch"));
 }
 
 #[test]
@@ -220,8 +224,12 @@ fn the_quick_reading_of_a_row_matches_the_full_one() {
         let symbols = b"......aAbW012-#, ";
         let text: String =
             (0..rules.width()).map(|_| char::from(symbols[rng.below(symbols.len())])).collect();
-        if let Some(row) = row::Row::plain(&text, 1, &rules) {
-            assert_eq!(row.squares, row::Row::parse(&text, 1, &rules).unwrap().squares, "{text}");
+        if let Some(row) = row::GridRow::plain(&text, 1, &rules) {
+            assert_eq!(
+                row.squares,
+                row::GridRow::parse(&text, 1, &rules).unwrap().squares,
+                "{text}"
+            );
             assert!(text.parse::<Layout>().is_err(), "{text}");
             quick += 1;
         }

@@ -1,8 +1,8 @@
 //! Sorts the lines of a text file into layouts, grid rows, titles and comments.
 
 use super::grid::Grids;
-use super::row::Row;
-use super::{Boards, Problem, is_comment};
+use super::row::GridRow;
+use super::{BadInput, BadLine, Boards, is_comment};
 use crate::board::{Cell, Layout, Rules, Ship};
 use crate::text::{is_separator, quoted};
 
@@ -10,17 +10,17 @@ pub(super) enum Line {
     Blank,
     Comment,
     Layout(Layout),
-    Row(Row),
+    Row(GridRow),
     Words,
 }
 
-pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem> {
+pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let mut grids = Grids::default();
     // Words after the first board are a title only if a grid follows them.
-    let mut title: Option<Problem> = None;
+    let mut title: Option<BadLine> = None;
     let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
-        let at_line = |cause| Problem { line: number, cause };
+        let at_line = |cause| BadLine { line: number, cause };
         let is_rule = || text.starts_with(['-', '=']) && text.trim_matches(['-', '=']).is_empty();
         if std::mem::take(&mut is_under_words)
             && is_rule()
@@ -59,8 +59,8 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), Problem
     title.map_or(Ok(()), Err)
 }
 
-pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line, String> {
-    if let Some(row) = Row::plain(text, number, rules) {
+pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line, BadInput> {
+    if let Some(row) = GridRow::plain(text, number, rules) {
         return Ok(Line::Row(row));
     }
     if text.trim_matches(' ').is_empty() {
@@ -78,12 +78,12 @@ pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line,
         }
         other => other,
     };
-    let row = Row::parse(text, number, rules)
-        .or_else(|| Row::parse(uncommented, number, rules).filter(|_| comment.is_some()));
-    let is_wide_enough = |row: &Row| row.squares.len() >= rules.width();
+    let row = GridRow::parse(text, number, rules)
+        .or_else(|| GridRow::parse(uncommented, number, rules).filter(|_| comment.is_some()));
+    let is_wide_enough = |row: &GridRow| row.squares.len() >= rules.width();
     if is_comment(text) {
         // A row of # ships counts even if it is a cell or two out, so that no board goes missing.
-        let is_row = |row: &Row| {
+        let is_row = |row: &GridRow| {
             let is_drawn = uncommented.contains(['.', '~', '0'])
                 && row.marks() == uncommented.matches('#').count();
             let has_width = [rules.width(), rules.area()].contains(&row.written().len());
@@ -96,7 +96,7 @@ pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line,
         (Some(row), _) if is_wide_enough(&row) => Ok(Line::Row(row)),
         (_, Some(Ok(layout))) => Ok(Line::Layout(layout)),
         (Some(row), _) => Ok(Line::Row(row)),
-        (None, Some(Err(error))) if is_mostly_ships(uncommented) => Err(error.to_string()),
+        (None, Some(Err(error))) if is_mostly_ships(uncommented) => Err(error.into()),
         _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
@@ -123,10 +123,10 @@ fn could_be_title(text: &str, rules: &Rules) -> bool {
         && 5 * water < 2 * text.len()
 }
 
-fn not_a_board(text: &str) -> String {
-    format!(
+fn not_a_board(text: &str) -> BadInput {
+    BadInput::new(format!(
         "{} is neither a layout nor a row of a grid, whose cells are single letters or digits, \
          with . - ~ 0 or W for water; correct it, or begin it with # if it is a comment",
         quoted(text.trim())
-    )
+    ))
 }

@@ -9,12 +9,12 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
-use self::turn::Shooter;
-use crate::board::{Board, Layout};
+use self::turn::Person;
+use crate::board::Layout;
 use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::game::Lineup;
+use crate::game::{Dealer, Lineup};
 use crate::strategy::Catalog;
 
 /// Sink a hidden fleet, alone or in a race against a strategy
@@ -60,14 +60,13 @@ enum First {
 }
 
 /// What both kinds of game begin with.
-struct Table<'a> {
+struct Sitting<'a> {
     console: Console,
     lineup: Lineup<'a>,
-    /// The computer's fleet, and the player's shots at it.
-    target: Board,
-    shooter: Shooter,
-    seed: u64,
-    game: u64,
+    person: Person,
+    /// Deals the computer's fleet, as the game of this number.
+    dealer: Dealer,
+    number: u64,
     /// The flags that hide the same fleet again.
     flags: Vec<String>,
 }
@@ -80,25 +79,31 @@ impl Play {
             ));
         }
         let rules = self.rules.rules()?;
-        let seed = self.fleets.seed.draw();
-        let game = self.game;
-        let mut target = Board::new(&rules);
-        self.fleets.fleets_with(game, &rules)?.with(seed, game, |ships| target.reset(ships));
+        let dealer = self.fleets.dealer_of(self.game, &rules)?;
         let lineup = self.bots.lineup(catalog, &rules);
-        let shooter = Shooter::new(&lineup, seed)?;
-        let flags =
-            self.fleets.flags(&rules, seed, game).into_iter().chain(self.bots.flags()).collect();
-        let table = Table { console: Console::new(), lineup, target, shooter, seed, game, flags };
+        let sitting = Sitting {
+            console: Console::new(),
+            person: Person::new(&lineup, dealer.seed())?,
+            lineup,
+            flags: self
+                .fleets
+                .flags(&dealer, self.game)
+                .into_iter()
+                .chain(self.bots.flags())
+                .collect(),
+            dealer,
+            number: self.game,
+        };
         match &self.versus {
             Some(opponent) => {
-                versus::play(table, opponent, self.first.unwrap_or(First::Me), self.my_fleet)
+                versus::play(sitting, opponent, self.first.unwrap_or(First::Me), self.my_fleet)
             }
-            None => solo::play(table),
+            None => solo::play(sitting),
         }
     }
 }
 
-impl Table<'_> {
+impl Sitting<'_> {
     /// `more` are the arguments of the two-player game.
     fn offer_rematch(&self, more: &[&str]) -> Outcome {
         let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());

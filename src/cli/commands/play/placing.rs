@@ -12,6 +12,15 @@ const HELP: &str = "\
 Place each ship by its ends (A1-A5), or by its start and direction (A1 down,
 A1 across). undo takes one back, random places the rest, and quit ends.";
 
+/// What the player is told when a line places nothing.
+struct Objection(String);
+
+impl From<&str> for Objection {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
 /// The whole fleet, or `None` if the player quit.
 pub(super) fn place_fleet(
     console: &mut Console,
@@ -33,13 +42,13 @@ pub(super) fn place_fleet(
             line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
                 rules
                     .admit(ship, &ships)
-                    .map_err(|why| format!("{ship} cannot go there: {why}."))?;
+                    .map_err(|why| Objection(format!("{ship} cannot go there: {why}.")))?;
                 ships.push(ship);
                 Ok(())
             }),
         };
         match change {
-            Err(why) => console.say(why)?,
+            Err(Objection(why)) => console.say(why)?,
             Ok(()) if ships.len() < rules.fleet().len() => {
                 console.say(format!("\n{}\n", board::board(&empty, &ships)))?
             }
@@ -50,7 +59,7 @@ pub(super) fn place_fleet(
 }
 
 /// `length` is for a ship given by its start and direction.
-fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, String> {
+fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Objection> {
     let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
     let direction = match word {
         "across" | "right" | "horizontal" => Some(Direction::Across),
@@ -58,21 +67,24 @@ fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, String
         _ => None,
     };
     if let Some(direction) = direction {
-        let start =
-            start.trim_end_matches(',').parse::<Cell>().map_err(|error| format!("{error}."))?;
-        return Ship::new(start, length, direction)
-            .ok_or_else(|| format!("It cannot go there: {}.", PlacementError::OffBoard));
+        let start = start
+            .trim_end_matches(',')
+            .parse::<Cell>()
+            .map_err(|error| Objection(format!("{error}.")))?;
+        return Ship::new(start, length, direction).ok_or_else(|| {
+            Objection(format!("It cannot go there: {}.", PlacementError::OffBoard))
+        });
     }
     match line.parse::<Ship>().or_else(|error| format!("{start}-{word}").parse().map_err(|_| error))
     {
         Ok(ship) if ship.length() == 1 && !has_single => {
-            Err(format!("Add a direction, as in {ship} down."))
+            Err(Objection(format!("Add a direction, as in {ship} down.")))
         }
         Ok(ship) => Ok(ship),
-        Err(error) if line.contains('-') => Err(format!("{error}.")),
-        Err(_) => Err(format!(
+        Err(error) if line.contains('-') => Err(Objection(format!("{error}."))),
+        Err(_) => Err(Objection(format!(
             "{} is not a ship. Type its ends (A1-A5), or A1 down, or help.",
             quoted(line)
-        )),
+        ))),
     }
 }

@@ -1,30 +1,32 @@
 //! The player's turn: asks until a shot is fired, and serves `hint`, `heat` and `help` meanwhile.
 
-use crate::board::{Board, Cell, NotationError, Observation, Shot, ShotError};
-use crate::cli::commands::adviser::{Adviser, DEFAULT_ADVISER};
+use crate::board::{Cell, Observation, ShotError};
+use crate::cli::commands::DEFAULT_ADVISER;
 use crate::cli::console::Console;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::Outcome;
 use crate::cli::render::board;
-use crate::game::Lineup;
+use crate::game::{Game, Lineup, Shooter};
 use crate::inference::Odds;
 use crate::text::counted;
 
 pub(super) const INVITATION: &str = "Type a cell such as B2 to fire, or hint, heat, help or quit.";
 
-pub(super) struct Shooter {
-    adviser: Adviser,
+/// The player at the keyboard.
+pub(super) struct Person {
+    adviser: Shooter,
+    seed: u64,
 }
 
-impl Shooter {
+impl Person {
     pub fn new(lineup: &Lineup<'_>, seed: u64) -> Outcome<Self> {
-        Ok(Self { adviser: Adviser::new(DEFAULT_ADVISER, lineup, seed).map_err(Exit::usage)? })
+        Ok(Self { adviser: lineup.shooter(DEFAULT_ADVISER)?, seed })
     }
 
     /// Whether the player fired. If not, they quit.
-    pub fn take_turn(&mut self, console: &mut Console, target: &mut Board) -> Outcome<bool> {
+    pub fn take_turn(&mut self, console: &mut Console, game: &mut Game) -> Outcome<bool> {
         loop {
-            let line = console.ask(&format!("Shot {}> ", target.shots_used() + 1))?;
-            let seen = target.observation();
+            let line = console.ask(&format!("Shot {}> ", game.shots() + 1))?;
+            let seen = game.observation();
             let reply = match line.as_str() {
                 "quit" | "q" | "exit" => return Ok(false),
                 "" => INVITATION.into(),
@@ -32,9 +34,9 @@ impl Shooter {
                 "undo" => "A shot cannot be taken back.".into(),
                 "hint" => self.hint(seen),
                 "heat" => heat(seen),
-                cell => match fire(cell, target) {
-                    Ok(_) => return Ok(true),
-                    Err(hint) => hint,
+                cell => match objection(cell, game) {
+                    Some(objection) => objection,
+                    None => return Ok(true),
                 },
             };
             console.say(reply)?;
@@ -42,17 +44,22 @@ impl Shooter {
     }
 
     fn hint(&mut self, seen: &Observation) -> String {
-        match self.adviser.shot(seen) {
+        match self.adviser.advise(seen, self.seed) {
             Ok(cell) => cell.map_or(String::new(), |cell| format!("Try {cell}.")),
             Err(error) => format!("No hint: {error}."),
         }
     }
 }
 
-fn fire(text: &str, target: &mut Board) -> Result<Shot, String> {
-    let last = target.observation().rules().last_cell();
-    let cell: Cell = text.parse().map_err(|error: NotationError| format!("{error}."))?;
-    target.fire(cell).map_err(|error| match error {
+/// Fires at the cell, or else says why not.
+fn objection(text: &str, game: &mut Game) -> Option<String> {
+    let last = game.observation().rules().last_cell();
+    let cell = match text.parse::<Cell>() {
+        Ok(cell) => cell,
+        Err(error) => return Some(format!("{error}.")),
+    };
+    let error = game.shoot(cell).err()?;
+    Some(match error {
         ShotError::OffBoard(_) => format!("{error}, which runs from A1 to {last}."),
         ShotError::Repeated(_) => format!("{error}. Choose another cell."),
     })

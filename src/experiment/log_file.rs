@@ -1,18 +1,16 @@
-//! The `--log` file, kept in step with the checkpoints of `--output`.
+//! A run's log file, kept in step with its checkpoints.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::output::{IN_USE, back_up};
-use crate::cli::exit::{Exit, Outcome};
-use crate::experiment::Plan;
+use super::{Backup, Plan, StoreError};
 use crate::files::log::LogFormat;
 use crate::files::{HeldFile, name_of};
 use crate::report::{LogMark, Report};
-use crate::text::hexadecimal;
+use crate::text::{hexadecimal, is_spelling_of};
 
 const TAIL_BYTES: u64 = 4096;
 
@@ -25,25 +23,20 @@ pub(super) struct LogFile {
     /// The length of the part that belongs to the games counted.
     bytes: u64,
     is_begun: bool,
+    pub backup: Option<Backup>,
 }
 
 impl LogFile {
     /// Locks the log without changing it, and checks that it is the one that `base` was made with.
     /// `None` if that run is finished.
-    pub fn open(path: &Path, plan: &Plan, base: &Report) -> Outcome<Option<Self>> {
+    pub fn open(path: &Path, plan: &Plan, base: &Report) -> Result<Option<Self>, StoreError> {
         let name = name_of(path);
-        let format = LogFormat::of(path).map_err(Exit::Usage)?;
-        let unopened = |error: io::Error| match error.kind() {
-            ErrorKind::WouldBlock => Exit::usage(format!("cannot open the log {name}: {IN_USE}")),
-            _ => Exit::usage(format!("cannot open the log {name}: {error}; check the path")),
-        };
-        let stranger = || {
-            Exit::usage(format!(
-                "{name} is not the log of this run, or has been changed; restore it, or start afresh"
-            ))
-        };
+        let format = LogFormat::of(path)?;
+        let unopened = |error: io::Error| StoreError::Log(name.clone(), error.into());
+        let stranger = || StoreError::OtherLog(name.clone());
         if base.complete {
-            if path.is_file() && !format.holds(File::open(path).map_err(unopened)?, plan, base) {
+            if path.is_file() && !is_log_of(format, File::open(path).map_err(unopened)?, plan, base)
+            {
                 return Err(stranger());
             }
             return Ok(None);
@@ -56,7 +49,8 @@ impl LogFile {
         };
         let file = file.map_err(unopened)?;
         let bytes = base.run.log.as_ref().map_or(0, |mark| mark.bytes);
-        let mut log = Self { name: name.clone(), format, file, held, bytes, is_begun: false };
+        let mut log =
+            Self { name: name.clone(), format, file, held, bytes, is_begun: false, backup: None };
         if base.run.log.is_some() && log.mark().ok() != base.run.log {
             return Err(stranger());
         }
@@ -65,18 +59,21 @@ impl LogFile {
 
     /// Drops any rows beyond the games counted, and gives a new log its header.
     /// That waits for the first row, so a run that fails at once spares an earlier log.
-    pub fn begin(&mut self) -> Outcome {
+    pub fn begin(&mut self) -> Result<(), StoreError> {
         if std::mem::replace(&mut self.is_begun, true) {
             return Ok(());
         }
-        self.cut_back().map_err(|error| self.failure(&error))?;
+        self.cut_back().map_err(|error| self.failure(error))?;
         if self.bytes == 0 { self.append(self.format.header().as_bytes()) } else { Ok(()) }
     }
 
     fn cut_back(&mut self) -> io::Result<()> {
         let Some(held) = &mut self.held else { return Ok(()) };
-        if !held.is_empty() && !self.format.begins(held.rewound()?) {
-            back_up(held)?;
+        let mut head = Vec::new();
+        held.rewound()?.take(TAIL_BYTES).read_to_end(&mut head)?;
+        let has_no_rows = self.format.header().as_bytes().starts_with(&head);
+        if !has_no_rows && !self.format.begins(held.rewound()?) {
+            self.backup = Some(Backup::of(held)?);
         }
         held.keep();
         self.file.set_len(self.bytes)?;
@@ -84,7 +81,7 @@ impl LogFile {
         Ok(())
     }
 
-    pub fn append(&mut self, rows: &[u8]) -> Outcome {
+    pub fn append(&mut self, rows: &[u8]) -> Result<(), StoreError> {
         if rows.is_empty() {
             return Ok(());
         }
@@ -92,16 +89,16 @@ impl LogFile {
         if let Err(error) = self.file.write_all(rows) {
             // Leaves whole rows only.
             let _ = self.file.set_len(self.bytes);
-            return Err(self.failure(&error));
+            return Err(self.failure(error));
         }
         self.bytes += rows.len() as u64;
         Ok(())
     }
 
     /// Puts the rows safely on disk, so that a checkpoint may count them.
-    pub fn sync(&mut self) -> Outcome<LogMark> {
+    pub fn sync(&mut self) -> Result<LogMark, StoreError> {
         let synced = if self.held.is_some() { self.file.sync_data() } else { Ok(()) };
-        synced.and_then(|()| self.mark()).map_err(|error| self.failure(&error))
+        synced.and_then(|()| self.mark()).map_err(|error| self.failure(error))
     }
 
     fn mark(&mut self) -> io::Result<LogMark> {
@@ -114,10 +111,27 @@ impl LogFile {
         Ok(LogMark { bytes: self.bytes, tail: hexadecimal(&Sha256::digest(tail)) })
     }
 
-    fn failure(&self, error: &io::Error) -> Exit {
-        Exit::failed(format!(
-            "cannot write the log {}: {error}; make room, or log elsewhere",
-            self.name
-        ))
+    fn failure(&self, error: io::Error) -> StoreError {
+        StoreError::WritingLog(self.name.clone(), error)
     }
+}
+
+/// Whether the log holds just the games of this result, on their fleets and with their scores.
+fn is_log_of(format: LogFormat, log: File, plan: &Plan, report: &Report) -> bool {
+    let mut rows = format.rows(log);
+    let mut totals = vec![0.0; report.results.len()];
+    let rules = plan.rules().settings();
+    for game in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+        let layout = plan.dealer.layout(game).to_string();
+        for (result, total) in report.results.iter().zip(&mut totals) {
+            let Some(Ok(row)) = rows.next() else { return false };
+            let is_ours = row.game == game && row.rules == rules && row.layout == layout;
+            if !is_ours || !is_spelling_of(&row.strategy, result.name()) {
+                return false;
+            }
+            *total += row.shots.unwrap_or(0.0);
+        }
+    }
+    let expected = report.results.iter().map(|result| result.total_shots as f64);
+    rows.next().is_none() && expected.eq(totals)
 }

@@ -1,0 +1,140 @@
+//! Adds to the library's errors the flags that would put them right.
+
+use super::exit::Exit;
+use crate::board::{Refit, Remedied, Remedy, RulesError};
+use crate::experiment::{Obstacle, StoreError, ThreadError};
+use crate::files::TextError;
+use crate::report::{Difference, MergeError};
+use crate::strategy::StrategyError;
+use crate::text::joined;
+
+/// The error with its remedy, which follows the first line: a bot's transcript may come after.
+pub(crate) fn advised(error: &impl Remedied) -> String {
+    let mut text = error.to_string();
+    if let Some(remedy) = error.remedy() {
+        let end = text.find('\n').unwrap_or(text.len());
+        text.insert_str(end, &format!("; {}", in_flags(&remedy)));
+    }
+    text
+}
+
+fn in_flags(remedy: &Remedy) -> String {
+    const MORE_ROOM: &str = "use a larger --size or a smaller --fleet";
+    match remedy {
+        Remedy::ShorterShips => "use a larger --size or a shorter --fleet".into(),
+        Remedy::MoreRoom => MORE_ROOM.into(),
+        Remedy::MoreRoomOrPlacer(placer) => format!("{MORE_ROOM}, or --placer {placer}"),
+        Remedy::ShipsThatTouch => "use --touch, a larger --fleet or another placer".into(),
+        Remedy::SmallerBoard => "use a smaller --size or another placer".into(),
+        Remedy::Sample => "use --games to play a sample, or a smaller --size or --fleet".into(),
+        Remedy::SmallerGame => {
+            "use a smaller --size or --fleet, or lookahead or exact instead".into()
+        }
+        Remedy::Refit(refit) if *refit == Refit::default() => "correct it".into(),
+        Remedy::Refit(refit) => format!("correct it, or use {}", refit_flags(refit)),
+        Remedy::Stated(refit) => format!("use {}", refit_flags(refit)),
+        Remedy::Announce(level) => format!("write it so, or use --announce {level}"),
+        Remedy::CheckFleet => "correct it or --fleet".into(),
+        Remedy::CheckSize => "correct it or --size".into(),
+        Remedy::AnnounceCells => "add --announce cells or --rules hackerrank".into(),
+        Remedy::SquareBoard => "use a square --size".into(),
+        Remedy::MoveTime => "if it is just slow, raise --move-timeout".into(),
+        Remedy::StartTime => {
+            "if it is just slow, raise --move-timeout, or --start-timeout for its first move".into()
+        }
+        Remedy::MissingShards => {
+            "add their shards, finish them with --resume, or accept the gaps with --partial".into()
+        }
+    }
+}
+
+fn refit_flags(refit: &Refit) -> String {
+    let mut flags = Vec::new();
+    if let Some((width, height)) = refit.size {
+        flags.push(format!("--size {width}x{height}"));
+    }
+    if let Some(fleet) = &refit.fleet {
+        flags.push(format!("--fleet {}", joined(fleet, ",")));
+    }
+    if refit.touch {
+        flags.push("--touch".into());
+    }
+    flags.join(" ")
+}
+
+/// With the setting named by its flag, where it is nothing but a flag.
+fn differing(difference: &Difference) -> String {
+    let is_flag = ["details", "games", "precision", "shard"].contains(&difference.setting);
+    format!("{}{difference}", if is_flag { "--" } else { "" })
+}
+
+impl From<RulesError> for Exit {
+    fn from(error: RulesError) -> Self {
+        Self::Usage(advised(&error))
+    }
+}
+
+/// For a strategy that cannot be built. One that fails in play has its own words and exit code.
+impl From<StrategyError> for Exit {
+    fn from(error: StrategyError) -> Self {
+        Self::Usage(advised(&error))
+    }
+}
+
+impl From<TextError> for Exit {
+    fn from(error: TextError) -> Self {
+        Self::usage(error)
+    }
+}
+
+impl From<ThreadError> for Exit {
+    fn from(error: ThreadError) -> Self {
+        match error {
+            ThreadError::TooMany => Self::usage(error),
+            ThreadError::Refused(..) => Self::failed(error),
+        }
+    }
+}
+
+impl From<MergeError> for Exit {
+    fn from(error: MergeError) -> Self {
+        Self::Usage(match &error {
+            MergeError::Unlike(one, other, difference) => format!(
+                "{one} and {other} differ in {}; merge only shards of one experiment",
+                differing(difference)
+            ),
+            _ => advised(&error),
+        })
+    }
+}
+
+impl From<StoreError> for Exit {
+    fn from(error: StoreError) -> Self {
+        Self::Usage(match &error {
+            StoreError::WritingOutput(..) => {
+                return Self::Failed(format!("{error}; make room, then add --resume"));
+            }
+            StoreError::WritingLog(..) => return Self::failed(error),
+            StoreError::Output(name, why) => format!("cannot write --output {name}: {why}"),
+            StoreError::Unfinished(..) => {
+                format!("{error}; add --resume to go on with it, or delete it")
+            }
+            StoreError::WouldReplaceFinished(_) => format!("{error}; use another --output"),
+            StoreError::WouldLoseGames(_) => format!("{error}; use another --output, or delete it"),
+            StoreError::Resume(name, obstacle) => {
+                let obstacle = match obstacle {
+                    Obstacle::Differs(difference) => {
+                        format!("it and this command differ in {}", differing(difference))
+                    }
+                    Obstacle::NeedsLog => "it was begun with --log".into(),
+                    Obstacle::HasNoLog => "it was begun without --log".into(),
+                    Obstacle::Finished | Obstacle::Gaps => obstacle.to_string(),
+                };
+                format!(
+                    "cannot resume '{name}': {obstacle}; repeat its command, or use another --output"
+                )
+            }
+            _ => error.to_string(),
+        })
+    }
+}

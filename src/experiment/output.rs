@@ -1,0 +1,174 @@
+//! A run's result file: replaced atomically, and never by something that holds less.
+
+use std::io;
+use std::path::Path;
+
+use super::error::Unwritable;
+use super::{Backup, StoreError};
+use crate::files::{HeldFile, name_of, read_text, read_text_from, with_suffix};
+use crate::report::Report;
+
+const MAX_RESULT_MEGABYTES: u64 = 256;
+
+pub(crate) fn read_reports(path: &Path) -> Result<Vec<Report>, StoreError> {
+    parse_reports(&read_text(path, MAX_RESULT_MEGABYTES)?, path)
+}
+
+fn parse_reports(text: &str, path: &Path) -> Result<Vec<Report>, StoreError> {
+    Report::read_all(text).map_err(|why| StoreError::NotAResult(name_of(path), why))
+}
+
+fn only_report(file: &HeldFile, path: &Path) -> Result<Box<Report>, StoreError> {
+    let text = read_text_from(file.file(), name_of(path), MAX_RESULT_MEGABYTES)?;
+    match <[Report; 1]>::try_from(parse_reports(&text, path)?) {
+        Ok([report]) => Ok(Box::new(report)),
+        Err(_) => Err(StoreError::SeveralResults(name_of(path))),
+    }
+}
+
+/// What a file held when it was opened.
+enum Contents {
+    Nothing,
+    Finished(Box<Report>),
+    Unfinished(Box<Report>),
+    /// Not one result, and why.
+    Other(StoreError),
+}
+
+struct ResultFile {
+    file: HeldFile,
+    contents: Contents,
+}
+
+impl ResultFile {
+    fn open(path: &Path) -> Result<Self, StoreError> {
+        let file = Self::hold(path).map_err(|why| StoreError::Output(name_of(path), why))?;
+        let contents = match only_report(&file, path) {
+            _ if file.is_empty() => Contents::Nothing,
+            Ok(report) if report.complete => Contents::Finished(report),
+            Ok(report) => Contents::Unfinished(report),
+            Err(why) => Contents::Other(why),
+        };
+        Ok(Self { file, contents })
+    }
+
+    fn hold(path: &Path) -> Result<HeldFile, Unwritable> {
+        let metadata = path.metadata().ok();
+        if path == Path::new("-") || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return Err(Unwritable::Irregular);
+        }
+        if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(Unwritable::ReadOnly);
+        }
+        let file = HeldFile::open(path)?;
+        file.scratch()?;
+        Ok(file)
+    }
+
+    /// Its run, if that is unfinished and has games to lose.
+    fn unfinished(&self) -> Option<&Report> {
+        match &self.contents {
+            Contents::Unfinished(report) if report.run.games_played() > 0 => Some(report),
+            _ => None,
+        }
+    }
+
+    fn write(&mut self, report: &Report, backups: &mut Vec<Backup>) -> io::Result<()> {
+        if matches!(self.contents, Contents::Other(_)) {
+            backups.push(Backup::of(&self.file)?);
+        }
+        self.contents = Contents::Nothing;
+        self.file.replace(report.to_json().as_bytes())
+    }
+}
+
+pub(crate) struct OutputFile {
+    pub(super) name: String,
+    backups: Vec<Backup>,
+    result: ResultFile,
+    /// Where unfinished results go, if `result` holds anything but such a result.
+    partial: Option<ResultFile>,
+}
+
+impl OutputFile {
+    /// Locks the file and checks that it can be replaced, and changes nothing.
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        let result = ResultFile::open(path)?;
+        let partial = match result.contents {
+            Contents::Nothing | Contents::Unfinished(_) => None,
+            Contents::Finished(_) | Contents::Other(_) => {
+                Some(ResultFile::open(&with_suffix(result.file.path(), ".partial"))?)
+            }
+        };
+        Ok(Self { name: name_of(path), backups: Vec::new(), result, partial })
+    }
+
+    fn checkpoint(&self) -> &ResultFile {
+        self.partial.as_ref().unwrap_or(&self.result)
+    }
+
+    /// The run to go on with. Without `resume` there is none, and none may be lost.
+    pub(super) fn earlier_run(&mut self, resume: bool) -> Result<Option<Report>, StoreError> {
+        if !resume {
+            return match self.checkpoint().unfinished() {
+                Some(earlier) => {
+                    Err(StoreError::Unfinished(self.checkpoint_name(), earlier.run.games_played()))
+                }
+                None => Ok(None),
+            };
+        }
+        if let (Contents::Unfinished(report), _) | (_, Contents::Finished(report)) =
+            (&self.checkpoint().contents, &self.result.contents)
+        {
+            return Ok(Some(Report::clone(report)));
+        }
+        match std::mem::replace(&mut self.result.contents, Contents::Nothing) {
+            Contents::Other(why) => Err(why),
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn save(&mut self, report: &Report) -> Result<(), StoreError> {
+        let target = match &mut self.partial {
+            Some(partial) if !report.complete => partial,
+            _ => &mut self.result,
+        };
+        target
+            .write(report, &mut self.backups)
+            .map_err(|error| StoreError::WritingOutput(self.name.clone(), error))?;
+        let is_superseded = |partial: &mut ResultFile| match &partial.contents {
+            Contents::Nothing => true,
+            Contents::Unfinished(earlier) => report.includes(earlier),
+            Contents::Finished(_) | Contents::Other(_) => false,
+        };
+        if report.complete
+            && let Some(partial) = self.partial.take_if(is_superseded)
+        {
+            partial.file.remove();
+        }
+        Ok(())
+    }
+
+    /// Saves a result that was made in one go, unless the file holds games that it lacks.
+    pub fn save_whole(mut self, report: &Report) -> Result<Vec<Backup>, StoreError> {
+        if !report.complete && matches!(self.result.contents, Contents::Finished(_)) {
+            return Err(StoreError::WouldReplaceFinished(self.name));
+        }
+        if self.result.unfinished().is_some_and(|earlier| !report.includes(earlier)) {
+            return Err(StoreError::WouldLoseGames(self.name));
+        }
+        if !report.complete {
+            self.partial = None;
+        }
+        self.save(report)?;
+        Ok(self.backups)
+    }
+
+    pub(super) fn checkpoint_name(&self) -> String {
+        name_of(self.checkpoint().file.path())
+    }
+
+    pub(super) fn take_backups(&mut self) -> Vec<Backup> {
+        std::mem::take(&mut self.backups)
+    }
+}

@@ -1,0 +1,112 @@
+//! The files that a run keeps, and going on from them.
+
+use std::io;
+use std::path::Path;
+
+use super::log_file::LogFile;
+use super::{Obstacle, OutputFile, Plan, StoreError};
+use crate::files::{HeldFile, name_of};
+use crate::report::{Difference, Report};
+
+/// A file that this program did not write was copied before it was replaced.
+pub(crate) struct Backup {
+    pub original: String,
+    pub copy: String,
+}
+
+impl Backup {
+    pub(super) fn of(file: &HeldFile) -> io::Result<Self> {
+        Ok(Self { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
+    }
+}
+
+/// A run's result file and its log, of which it may have either, both or neither.
+#[derive(Default)]
+pub(crate) struct Store {
+    output: Option<OutputFile>,
+    log: Option<LogFile>,
+    earlier: Option<Report>,
+}
+
+impl Store {
+    /// Locks the result file, and finds the run to go on with.
+    pub fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
+        let Some(path) = output else { return Ok(Self::default()) };
+        let mut output = OutputFile::open(path)?;
+        Ok(Self { earlier: output.earlier_run(resume)?, output: Some(output), log: None })
+    }
+
+    pub fn earlier(&self) -> Option<&Report> {
+        self.earlier.as_ref()
+    }
+
+    /// Locks the log, and returns the report to start from: the earlier run's, or else `blank`.
+    pub fn begin(
+        &mut self,
+        plan: &Plan,
+        blank: Report,
+        log: Option<&Path>,
+    ) -> Result<Report, StoreError> {
+        let mut base = blank;
+        if let (Some(earlier), Some(output)) = (self.earlier.take(), &self.output) {
+            if let Some(obstacle) = obstacle(&earlier, &base, log) {
+                return Err(StoreError::Resume(output.name.clone(), obstacle));
+            }
+            base = earlier;
+        }
+        if let Some(path) = log {
+            self.log = LogFile::open(path, plan, &base)?;
+        }
+        Ok(base)
+    }
+
+    /// The name of the file that unfinished results go to.
+    pub fn checkpoint_name(&self) -> Option<String> {
+        self.output.as_ref().map(OutputFile::checkpoint_name)
+    }
+
+    pub(super) fn log(&mut self) -> Option<&mut LogFile> {
+        self.log.as_mut()
+    }
+
+    /// `report` is called only if there is a file for it.
+    pub fn save(&mut self, report: impl FnOnce() -> Report) -> Result<(), StoreError> {
+        let Some(output) = &mut self.output else { return Ok(()) };
+        let mut report = report();
+        if let Some(log) = &mut self.log {
+            let mark = log.sync()?;
+            report.run.log = Some(mark).filter(|_| !report.complete);
+        }
+        output.save(&report)
+    }
+
+    /// Those made since the last call.
+    pub fn take_backups(&mut self) -> Vec<Backup> {
+        let mut backups = self.output.as_mut().map(OutputFile::take_backups).unwrap_or_default();
+        backups.extend(self.log.as_mut().and_then(|log| log.backup.take()));
+        backups
+    }
+}
+
+fn obstacle(earlier: &Report, blank: &Report, log: Option<&Path>) -> Option<Obstacle> {
+    let run = &earlier.run;
+    let shard =
+        |report: &Report| report.run.shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
+    if let Some(difference) = earlier.difference(blank) {
+        Some(Obstacle::Differs(difference))
+    } else if run.shard != blank.run.shard {
+        Some(Obstacle::Differs(Difference {
+            setting: "shard",
+            ours: shard(earlier),
+            theirs: shard(blank),
+        }))
+    } else if !earlier.complete && run.log.is_some() != log.is_some() {
+        Some(if log.is_none() { Obstacle::NeedsLog } else { Obstacle::HasNoLog })
+    } else if earlier.complete && log.is_some_and(|log| !log.exists()) {
+        Some(Obstacle::Finished)
+    } else if run.played.iter().any(|range| range[0] != blank.run.share().start) {
+        Some(Obstacle::Gaps)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,103 @@
+//! Writes a log's rows into memory, for the run to append in game order.
+
+use std::io::Write;
+
+use serde::Serialize;
+
+use super::LogFormat;
+use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::strategy::{Contestant, Failure};
+use crate::text::inert;
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    game: u64,
+    strategy: &'a str,
+    shots: usize,
+    layout: String,
+    moves: String,
+    failure: Option<&'a str>,
+    rules: &'a str,
+}
+
+pub(crate) struct LogWriter {
+    format: LogFormat,
+    /// For CSV, these and the rules are quoted once. Layouts and moves never need quoting.
+    names: Vec<String>,
+    rules: String,
+    /// The text of a miss and of a hit at each cell, as an index into `moves`.
+    first_move: Box<Grid<u16>>,
+    moves: Vec<String>,
+}
+
+impl LogWriter {
+    pub fn new(format: LogFormat, rules: &Rules, contestants: &[Contestant]) -> Self {
+        let mut first_move = Box::new(Grid::filled(0));
+        let mut moves = Vec::new();
+        for cell in rules.cells() {
+            first_move[cell] = moves.len() as u16;
+            moves.push(Shot::new(cell, Answer::Miss).to_string());
+            moves.push(Shot::new(cell, Answer::Hit).to_string());
+        }
+        let field = |text: &str| match format {
+            LogFormat::Csv => csv_field(text),
+            LogFormat::JsonLines => text.to_owned(),
+        };
+        let names = contestants.iter().map(|contestant| field(&contestant.name)).collect();
+        Self { format, names, rules: field(&rules.settings()), first_move, moves }
+    }
+
+    pub fn write(
+        &self,
+        log: &mut Vec<u8>,
+        game: u64,
+        contestant: usize,
+        shots: usize,
+        board: &Board,
+        failure: Option<Failure>,
+    ) {
+        let fields = Fields {
+            game,
+            strategy: &self.names[contestant],
+            shots,
+            layout: Layout::new(board.ships()).to_string(),
+            moves: self.moves(board.observation().shots()),
+            failure: failure.map(Failure::name),
+            rules: &self.rules,
+        };
+        let written = match self.format {
+            LogFormat::Csv => {
+                let Fields { strategy, layout, moves, rules, .. } = &fields;
+                let failure = fields.failure.unwrap_or_default();
+                write!(log, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}")
+            }
+            LogFormat::JsonLines => serde_json::to_writer(&mut *log, &fields).map_err(Into::into),
+        };
+        written.expect("memory takes any text");
+        log.push(b'\n');
+    }
+
+    fn moves(&self, shots: &[Shot]) -> String {
+        let mut text = String::with_capacity(10 * shots.len());
+        for shot in shots {
+            let miss = usize::from(self.first_move[shot.cell()]);
+            match shot.answer() {
+                Answer::Miss => text += &self.moves[miss],
+                Answer::Hit => text += &self.moves[miss + 1],
+                Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_) => {
+                    text += &shot.to_string()
+                }
+            }
+            text.push(' ');
+        }
+        text.pop();
+        text
+    }
+}
+
+fn csv_field(text: &str) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record([inert(text)]).expect("memory takes any text");
+    let line = writer.into_inner().expect("memory takes any text");
+    String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
+}
