@@ -75,3 +75,38 @@ fn a_failing_strategy_names_its_lowest_game_on_any_threads() {
     assert_eq!(failure(repeats_a_first_sinking, 7), message);
     assert_eq!(failure(|_| panic!("a bug"), 2), "fragile failed in game 0: it panicked");
 }
+
+#[test]
+fn a_game_goes_alike_stepped_played_and_in_an_experiment() {
+    let rules = Rules::default();
+    let dealer = Dealer::new(&rules, Placer::Edges, 3).unwrap();
+    for name in ["random", "hunt", "parity", "density"] {
+        let mut shooter = Shooter::new(&Catalog::default(), name, &rules).unwrap();
+        let mut played = dealer.deal(0);
+        let shots = played.play(&mut shooter).unwrap();
+        let mut stepped = dealer.deal(9);
+        dealer.redeal(0, &mut stepped);
+        stepped.step(&mut shooter).unwrap();
+        assert_eq!(stepped.play(&mut shooter).unwrap(), shots);
+        assert_eq!(stepped.observation().shots(), played.observation().shots());
+        assert!(stepped.step(&mut shooter).is_err());
+        let experiment = Experiment::new(&rules).strategy(name).placer(Placer::Edges).seed(3);
+        assert_eq!(experiment.games(1).run().unwrap().results()[0].mean(), Some(shots as f64));
+    }
+    let mut stranger = Shooter::new(&Catalog::default(), "hunt", &rules.with_touch(false)).unwrap();
+    assert!(dealer.deal(0).play(&mut stranger).unwrap_err().to_string().contains("other rules"));
+}
+
+#[test]
+fn an_experiment_reports_progress_and_can_be_cancelled() {
+    use std::ops::ControlFlow::{Break, Continue};
+    let experiment = Experiment::new(&Rules::default()).strategy("hunt").games(1_000_000_000_000);
+    let mut played = 0;
+    let report = experiment.run_with(|games| {
+        played = games;
+        if games < 1000 { Continue(()) } else { Break(()) }
+    });
+    let report = report.unwrap();
+    assert!(!report.is_complete() && played >= 1000);
+    assert_eq!(report.results()[0].games(), played);
+}

@@ -10,7 +10,6 @@ mod formats;
 #[cfg(unix)]
 mod long_runs;
 mod lookahead;
-mod pins;
 mod play;
 #[cfg(unix)]
 mod processes;
