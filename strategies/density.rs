@@ -1,6 +1,6 @@
 //! Placement counting: fires where the most placements of the ships afloat lie.
 
-use crate::inference::{Density, Reader};
+use crate::inference::{PlacementCounts, Tracker};
 use crate::strategy::SharedOpenings;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
@@ -13,27 +13,27 @@ pub fn entry() -> Entry {
 }
 
 pub struct PlacementCounter {
-    reader: Reader,
-    density: Density,
+    tracker: Tracker,
+    density: PlacementCounts,
 }
 
 impl PlacementCounter {
     pub fn new(rules: &Rules) -> Self {
-        Self { reader: Reader::new(rules), density: Density::new(rules) }
+        Self { tracker: Tracker::new(rules), density: PlacementCounts::new(rules) }
     }
 }
 
 impl Strategy for PlacementCounter {
     fn start(&mut self) {
-        self.reader.restart();
+        self.tracker.restart();
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
-        self.reader.choose(
+        self.tracker.choose(
             seen,
             #[inline(always)]
-            |chart, missed| self.density.densest(chart, missed),
+            |belief, missed| self.density.densest(belief, missed),
         )
     }
 }

@@ -1,7 +1,7 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
 use crate::board::MAX_SIDE;
-use crate::inference::{Bits, Chart, Reader};
+use crate::inference::{Bits, Belief, Tracker};
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
@@ -13,7 +13,7 @@ pub fn entry() -> Entry {
 type Rows = [u32; 32];
 
 struct Parity {
-    reader: Reader,
+    tracker: Tracker,
     /// By spacing, each set of diagonals that lie so far apart.
     lattices: Vec<Vec<Rows>>,
     /// Kept to spare an allocation a shot.
@@ -28,27 +28,27 @@ impl Parity {
         };
         let spaced = |spacing| (0..spacing).map(|offset| lattice(spacing, offset)).collect();
         let lattices = (0..=rules.fleet()[0]).map(spaced).collect();
-        Self { reader: Reader::new(rules), lattices, leads: Vec::new() }
+        Self { tracker: Tracker::new(rules), lattices, leads: Vec::new() }
     }
 }
 
 impl Strategy for Parity {
     fn start(&mut self) {
-        self.reader.restart();
+        self.tracker.restart();
     }
 
     #[inline(always)]
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        self.reader.choose(
+        self.tracker.choose(
             seen,
             #[inline(always)]
-            |chart, _| {
-                let shortest = chart.afloat().shortest()?;
-                if chart.open_hits().is_empty() {
-                    let roomy = chart.water_with_room(shortest);
+            |belief, _| {
+                let shortest = belief.afloat().shortest()?;
+                if belief.open_hits().is_empty() {
+                    let roomy = belief.water_with_room(shortest);
                     return hunt(&roomy, &self.lattices[shortest], seen.rules().height(), rng);
                 }
-                find_leads(chart, shortest, &mut self.leads);
+                find_leads(belief, shortest, &mut self.leads);
                 (!self.leads.is_empty()).then(|| self.leads[rng.below(self.leads.len())])
             },
         )
@@ -57,20 +57,20 @@ impl Strategy for Parity {
 
 /// The cells that extend the longest line of hits along which some ship afloat fits.
 #[inline(always)]
-fn find_leads(chart: &Chart, shortest: usize, leads: &mut Vec<Cell>) {
+fn find_leads(belief: &Belief, shortest: usize, leads: &mut Vec<Cell>) {
     let mut longest = 0;
     leads.clear();
-    for &hit in chart.open_hits() {
+    for &hit in belief.open_hits() {
         for direction in Direction::BOTH {
-            for lead in chart.leads(hit, direction) {
+            for end in belief.line_ends(hit, direction) {
                 let fits =
-                    chart.is_water(lead.cell) && chart.room(lead.cell, direction) >= shortest;
-                if fits && lead.hits > longest {
-                    longest = lead.hits;
+                    belief.is_water(end.cell) && belief.room(end.cell, direction) >= shortest;
+                if fits && end.hits > longest {
+                    longest = end.hits;
                     leads.clear();
                 }
-                if fits && lead.hits == longest {
-                    leads.push(lead.cell);
+                if fits && end.hits == longest {
+                    leads.push(end.cell);
                 }
             }
         }

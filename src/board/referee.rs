@@ -10,12 +10,12 @@ use super::{
 /// Whatever lies on a cell: a ship, or a patch of water. Water is struck like a ship that never
 /// sinks, so that a shot takes no branch on whether it hits.
 #[derive(Clone, Copy)]
-struct Owner(u8);
+struct Occupant(u8);
 
 /// One for each value of a byte, which spares a bounds check.
-const OWNERS: usize = 256;
+const OCCUPANTS: usize = 256;
 
-impl Owner {
+impl Occupant {
     #[inline(always)]
     fn ship(index: usize) -> Self {
         Self(2 * index as u8 + 1)
@@ -23,7 +23,7 @@ impl Owner {
 
     /// With just one patch of water, every miss would wait for the miss before it.
     fn water(patch: usize) -> Self {
-        Self((2 * patch % OWNERS) as u8)
+        Self((2 * patch % OCCUPANTS) as u8)
     }
 
     #[inline(always)]
@@ -59,24 +59,24 @@ impl Owner {
 pub struct Board {
     seen: Observation,
     ships: Vec<Ship>,
-    owner: Grid<Owner>,
-    open_sea: Grid<Owner>,
-    /// By owner, the shots that would sink it. Water's outlast the longest run.
-    cells_left: [u64; OWNERS],
+    occupant: Grid<Occupant>,
+    open_sea: Grid<Occupant>,
+    /// By occupant, the shots that would sink it. Water's outlast the longest run.
+    cells_left: [u64; OCCUPANTS],
     afloat: usize,
 }
 
 impl Board {
     /// A board with no ships and no shots.
     pub fn new(rules: &Rules) -> Self {
-        let mut open_sea = Grid::filled(Owner::water(0));
-        rules.cells().enumerate().for_each(|(patch, cell)| open_sea[cell] = Owner::water(patch));
+        let mut open_sea = Grid::filled(Occupant::water(0));
+        rules.cells().enumerate().for_each(|(patch, cell)| open_sea[cell] = Occupant::water(patch));
         Self {
             seen: Observation::new(rules),
             ships: Vec::new(),
-            owner: open_sea.clone(),
+            occupant: open_sea.clone(),
             open_sea,
-            cells_left: [u64::MAX; OWNERS],
+            cells_left: [u64::MAX; OCCUPANTS],
             afloat: 0,
         }
     }
@@ -97,7 +97,7 @@ impl Board {
         direction: Direction,
     ) -> Result<Ship, PlacementError> {
         let ship = self.admit(start, length, direction)?;
-        self.launch(self.ships.len(), ship);
+        self.occupy(self.ships.len(), ship);
         self.ships.push(ship);
         self.afloat += 1;
         Ok(ship)
@@ -120,18 +120,18 @@ impl Board {
     #[inline(always)]
     pub(crate) fn strike(&mut self, cell: Cell) -> Result<(Shot, bool), ShotError> {
         self.seen.check(cell)?;
-        let owner = self.owner[cell];
-        let cells_left = &mut self.cells_left[usize::from(owner.0)];
+        let occupant = self.occupant[cell];
+        let cells_left = &mut self.cells_left[usize::from(occupant.0)];
         *cells_left -= 1;
         if *cells_left == 0 {
             std::hint::cold_path();
             self.afloat -= 1;
-            let sinking = self.seen.rules().announce().answer(self.ships[owner.index()], true);
+            let sinking = self.seen.rules().announce().answer(self.ships[occupant.index()], true);
             let shot = Shot::new(cell, sinking);
             self.seen.push(shot);
             return Ok((shot, self.all_sunk()));
         }
-        let shot = Shot::without_sinking(cell, owner.is_ship());
+        let shot = Shot::without_sinking(cell, occupant.is_ship());
         self.seen.push(shot);
         Ok((shot, false))
     }
@@ -155,8 +155,8 @@ impl Board {
 
     /// The ship that lies on this cell.
     pub fn ship_at(&self, cell: Cell) -> Option<Ship> {
-        let owner = self.owner[cell];
-        owner.is_ship().then(|| self.ships[owner.index()])
+        let occupant = self.occupant[cell];
+        occupant.is_ship().then(|| self.ships[occupant.index()])
     }
 
     /// What the shooter knows: the rules, and which cells have been shot with what answers.
@@ -169,29 +169,34 @@ impl Board {
     #[inline(always)]
     pub(crate) fn reset(&mut self, ships: &[Ship]) {
         self.seen.clear();
-        self.owner.copy_rows(&self.open_sea, self.seen.rules().height());
+        self.occupant.copy_rows(&self.open_sea, self.seen.rules().height());
         self.ships.resize(ships.len(), Ship::single(Cell::at(0, 0)));
         for (index, &ship) in ships.iter().enumerate() {
-            self.launch(index, ship);
+            self.occupy(index, ship);
             self.ships[index] = ship;
         }
         self.afloat = ships.len();
     }
 
     #[inline(always)]
-    fn launch(&mut self, index: usize, ship: Ship) {
-        let owner = Owner::ship(index);
+    fn occupy(&mut self, index: usize, ship: Ship) {
+        let occupant = Occupant::ship(index);
         for cell in ship.cells() {
-            self.owner[cell] = owner;
+            self.occupant[cell] = occupant;
         }
-        self.cells_left[usize::from(owner.0)] = ship.length() as u64;
+        self.cells_left[usize::from(occupant.0)] = ship.length() as u64;
     }
 
-    fn admit(&self, start: Cell, length: usize, way: Direction) -> Result<Ship, PlacementError> {
+    fn admit(
+        &self,
+        start: Cell,
+        length: usize,
+        direction: Direction,
+    ) -> Result<Ship, PlacementError> {
         if self.shots_used() > 0 {
             return Err(PlacementError::ShootingBegun);
         }
-        let ship = Ship::new(start, length, way).ok_or(match length {
+        let ship = Ship::new(start, length, direction).ok_or(match length {
             0 => PlacementError::NotInFleet(0),
             _ => PlacementError::OffBoard,
         })?;

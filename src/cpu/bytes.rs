@@ -10,14 +10,14 @@ impl Bytes {
     pub const LENGTH: usize = 128;
     /// As an index, it picks nothing.
     pub const NO_INDEX: u8 = 0x80;
-    /// Each byte's own place.
-    pub(super) const PLACES: Self = {
-        let (mut places, mut place) = ([0; Self::LENGTH], 0);
-        while place < Self::LENGTH {
-            places[place] = place as u8;
-            place += 1;
+    /// Each byte's own index.
+    pub(super) const INDICES: Self = {
+        let (mut indices, mut index) = ([0; Self::LENGTH], 0);
+        while index < Self::LENGTH {
+            indices[index] = index as u8;
+            index += 1;
         }
-        Self(bytemuck::must_cast(places))
+        Self(bytemuck::must_cast(indices))
     };
 
     pub fn from_fn(byte: impl FnMut(usize) -> u8) -> Self {
@@ -34,6 +34,6 @@ pub(crate) trait Kernels: Copy {
     /// An index is below 16, or [`Bytes::NO_INDEX`].
     fn subtract_picked(self, totals: Bytes, values: u8x16, indices: &Bytes) -> Bytes;
 
-    /// The first place that holds the least byte, and that byte.
+    /// The first index that holds the least byte, and that byte.
     fn least(self, bytes: Bytes) -> [u8; 2];
 }

@@ -30,11 +30,11 @@ impl Kernels for Portable {
 
     #[inline(always)]
     fn least(self, bytes: Bytes) -> [u8; 2] {
-        // With its place as a low byte beside it, the least pair is the answer.
+        // With its index as a low byte beside it, the least pair is the answer.
         let mut least = u16x8::MAX;
-        for (places, bytes) in Bytes::PLACES.parts().into_iter().zip(bytes.parts()) {
+        for (indices, bytes) in Bytes::INDICES.parts().into_iter().zip(bytes.parts()) {
             let (low, high) =
-                if cfg!(target_endian = "little") { (places, bytes) } else { (bytes, places) };
+                if cfg!(target_endian = "little") { (indices, bytes) } else { (bytes, indices) };
             least = least.min(bytemuck::cast(low.interleave_low(high)));
             least = least.min(bytemuck::cast(low.interleave_high(high)));
         }
@@ -56,13 +56,13 @@ mod tests {
             let totals = Bytes::from_fn(|_| (floor + rng.below(256 - floor)) as u8);
             let values: [u8; 16] = std::array::from_fn(|_| rng.below(256) as u8);
             let indices = Bytes::from_fn(|_| [rng.below(16) as u8, Bytes::NO_INDEX][rng.below(2)]);
-            let picked = |place| values.get(usize::from(plain(indices)[place])).map_or(0, |&v| v);
+            let picked = |index| values.get(usize::from(plain(indices)[index])).map_or(0, |&v| v);
             assert_eq!(
                 plain(kernels.subtract_picked(totals, values.into(), &indices)),
-                std::array::from_fn(|place| plain(totals)[place].wrapping_sub(picked(place)))
+                std::array::from_fn(|index| plain(totals)[index].wrapping_sub(picked(index)))
             );
-            let (byte, place) = plain(totals).into_iter().zip(0..).min().unwrap();
-            assert_eq!(kernels.least(totals), [place, byte]);
+            let (byte, index) = plain(totals).into_iter().zip(0..).min().unwrap();
+            assert_eq!(kernels.least(totals), [index, byte]);
         }
     }
 

@@ -64,9 +64,9 @@ impl Kernels for Avx2 {
         // SAFETY: `self` proves AVX2, and these instructions touch no memory.
         unsafe {
             let mut least = _mm256_set1_epi8(-1);
-            for (places, bytes) in Bytes::PLACES.0.into_iter().zip(bytes.0) {
-                let low = _mm256_unpacklo_epi8(cast(places), cast(bytes));
-                let high = _mm256_unpackhi_epi8(cast(places), cast(bytes));
+            for (indices, bytes) in Bytes::INDICES.0.into_iter().zip(bytes.0) {
+                let low = _mm256_unpacklo_epi8(cast(indices), cast(bytes));
+                let high = _mm256_unpackhi_epi8(cast(indices), cast(bytes));
                 least = _mm256_min_epu16(least, _mm256_min_epu16(low, high));
             }
             let halves = (_mm256_castsi256_si128(least), _mm256_extracti128_si256::<1>(least));

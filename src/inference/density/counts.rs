@@ -1,27 +1,27 @@
 //! Finds the cell under the most placements, by the quickest method that suits the rules.
 
-use super::chart::Chart;
-use super::large::Large;
-use super::small::Small;
+use super::any_board::AnyBoardCounts;
+use super::belief::Belief;
+use super::small_board::SmallBoardCounts;
 use crate::board::{Cell, Rules};
 use crate::cpu::{self, Native};
 
-pub(crate) struct Density {
+pub(crate) struct PlacementCounts {
     method: Method,
     /// The last choice, if it was made with no hit open. The method then still holds its counts.
     hunted: Option<Cell>,
 }
 
 enum Method {
-    Small(Box<Small<Native>>),
-    Large(Box<Large>),
+    SmallBoard(Box<SmallBoardCounts<Native>>),
+    AnyBoard(Box<AnyBoardCounts>),
 }
 
-impl Density {
+impl PlacementCounts {
     pub fn new(rules: &Rules) -> Self {
-        let method = match Small::new(rules) {
-            Some(small) => Method::Small(Box::new(small)),
-            None => Method::Large(Box::new(Large::new(rules))),
+        let method = match SmallBoardCounts::new(rules) {
+            Some(small) => Method::SmallBoard(Box::new(small)),
+            None => Method::AnyBoard(Box::new(AnyBoardCounts::new(rules))),
         };
         Self { method, hunted: None }
     }
@@ -29,25 +29,25 @@ impl Density {
     /// The unshot cell under the most placements: of those through open hits, if there are any.
     /// `None` if no placement fits.
     ///
-    /// If the chart is that of the last call but for one miss, naming it saves counting afresh.
+    /// If the belief is that of the last call but for one miss, naming it saves counting afresh.
     #[inline(always)]
-    pub fn densest(&mut self, chart: &Chart, missed: Option<Cell>) -> Option<Cell> {
+    pub fn densest(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
         let hunted = self.hunted.take();
-        if !chart.open_hits().is_empty() {
+        if !belief.open_hits().is_empty() {
             return match &mut self.method {
-                Method::Small(small) => small.target(chart),
-                Method::Large(large) => cpu::fastest(
+                Method::SmallBoard(small) => small.target(belief),
+                Method::AnyBoard(any) => cpu::fastest(
                     #[inline(always)]
-                    || large.target(chart),
+                    || any.target(belief),
                 ),
             };
         }
         let missed = hunted.filter(|_| missed == hunted);
         self.hunted = match &mut self.method {
-            Method::Small(small) => small.hunt(chart, missed),
-            Method::Large(large) => cpu::fastest(
+            Method::SmallBoard(small) => small.hunt(belief, missed),
+            Method::AnyBoard(any) => cpu::fastest(
                 #[inline(always)]
-                || large.hunt(chart, missed),
+                || any.hunt(belief, missed),
             ),
         };
         self.hunted
@@ -58,15 +58,15 @@ impl Density {
 mod tests {
     use std::cmp::Reverse;
 
-    use super::super::{Reader, tie_rank};
+    use super::super::{Tracker, tie_rank};
     use super::*;
     use crate::board::{Announce, Board, Direction, Ship};
     use crate::cpu::Portable;
     use crate::rng::Rng;
 
-    fn placements_over(cell: Cell, chart: &Chart, rules: &Rules) -> Vec<Ship> {
+    fn placements_over(cell: Cell, belief: &Belief, rules: &Rules) -> Vec<Ship> {
         let fits = |ship: &Ship| {
-            ship.cells().any(|own| own == cell) && ship.cells().all(|own| chart.free.contains(own))
+            ship.cells().any(|own| own == cell) && ship.cells().all(|own| belief.free.contains(own))
         };
         let through = |length: usize| {
             let ends = Direction::BOTH.map(|way| (0..length as isize).map(move |back| (way, back)));
@@ -74,12 +74,12 @@ mod tests {
             ships.filter_map(move |(way, back)| Ship::new(cell.step(way, -back), length, way))
         };
         let on_board = |ship: &Ship| rules.contains(ship.end());
-        chart.afloat().lengths().flat_map(through).filter(on_board).filter(fits).collect()
+        belief.afloat().lengths().flat_map(through).filter(on_board).filter(fits).collect()
     }
 
-    fn plain_hunt(chart: &Chart, rules: &Rules) -> Option<Cell> {
-        let water = rules.cells().filter(|&cell| chart.is_water(cell));
-        let counted = water.map(|cell| (placements_over(cell, chart, rules).len(), cell));
+    fn plain_hunt(belief: &Belief, rules: &Rules) -> Option<Cell> {
+        let water = rules.cells().filter(|&cell| belief.is_water(cell));
+        let counted = water.map(|cell| (placements_over(cell, belief, rules).len(), cell));
         let best = counted.max_by_key(|&(count, cell)| (count, Reverse(tie_rank(cell))));
         best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
     }
@@ -99,27 +99,28 @@ mod tests {
     /// Plays with the quick, incremental method, and checks each choice against fresh counts.
     fn check_game(rules: &Rules, rng: &mut Rng) {
         let mut board = random_board(rules, rng);
-        let (mut reader, mut density) = (Reader::new(rules), Density::new(rules));
-        let (mut large, mut portable) = (Large::new(rules), Small::<Portable>::new(rules));
+        let (mut tracker, mut density) = (Tracker::new(rules), PlacementCounts::new(rules));
+        let (mut any, mut portable) =
+            (AnyBoardCounts::new(rules), SmallBoardCounts::<Portable>::new(rules));
         while !board.all_sunk() {
-            let pick = |chart: &Chart, missed| {
-                let cell = density.densest(chart, missed);
-                if chart.open_hits().is_empty() {
-                    assert_eq!(cell, plain_hunt(chart, rules));
-                    assert_eq!(cell, large.hunt(chart, None));
-                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.hunt(chart, None)));
+            let pick = |belief: &Belief, missed| {
+                let cell = density.densest(belief, missed);
+                if belief.open_hits().is_empty() {
+                    assert_eq!(cell, plain_hunt(belief, rules));
+                    assert_eq!(cell, any.hunt(belief, None));
+                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.hunt(belief, None)));
                 } else {
-                    assert_eq!(cell, large.target(chart));
-                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.target(chart)));
+                    assert_eq!(cell, any.target(belief));
+                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.target(belief)));
                     let reaches_a_hit =
-                        |ship: &Ship| ship.cells().any(|own| chart.open.contains(own));
+                        |ship: &Ship| ship.cells().any(|own| belief.open.contains(own));
                     assert!(cell.is_none_or(|cell| {
-                        placements_over(cell, chart, rules).iter().any(reaches_a_hit)
+                        placements_over(cell, belief, rules).iter().any(reaches_a_hit)
                     }));
                 }
                 cell
             };
-            let chosen = reader.choose(board.observation(), pick).unwrap();
+            let chosen = tracker.choose(board.observation(), pick).unwrap();
             // Now and then a person overrules the advice.
             let unshot: Vec<Cell> = board.observation().unshot().collect();
             let overruled = (rng.below(10) == 0).then(|| unshot[rng.below(unshot.len())]);

@@ -10,7 +10,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// The line through `cell`, and the cell's place along it.
+    /// The line through `cell`, and the cell's index along it.
     #[inline(always)]
     pub fn through(&self, cell: Cell, direction: Direction) -> (u32, usize) {
         match direction {
@@ -37,28 +37,28 @@ impl Lines {
     }
 }
 
-/// How many set bits run on from `place` without a gap, before it and after it.
+/// How many set bits run on from `index` without a gap, before it and after it.
 #[inline(always)]
-pub(super) fn reach(line: u32, place: usize) -> (usize, usize) {
-    let before = (line << 1 << (31 - place)).leading_ones();
-    let after = (line >> 1 >> place).trailing_ones();
+pub(super) fn reach(line: u32, index: usize) -> (usize, usize) {
+    let before = (line << 1 << (31 - index)).leading_ones();
+    let after = (line >> 1 >> index).trailing_ones();
     (before as usize, after as usize)
 }
 
 /// The unbroken line of hits through a sinking shot.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct HitLine {
     cell: Cell,
     direction: Direction,
     before: usize,
     after: usize,
 }
 
-impl Span {
+impl HitLine {
     #[inline(always)]
     pub fn new(hits: &Lines, shot: Shot, direction: Direction) -> Self {
-        let (line, place) = hits.through(shot.cell(), direction);
-        let (before, after) = reach(line, place);
+        let (line, index) = hits.through(shot.cell(), direction);
+        let (before, after) = reach(line, index);
         Self { cell: shot.cell(), direction, before, after }
     }
 
@@ -67,9 +67,9 @@ impl Span {
         self.before + 1 + self.after
     }
 
-    /// The ships of this length that lie within the span and under the shot.
+    /// The ships of this length that lie within the line and under the shot.
     #[inline(always)]
-    pub fn wrecks(self, length: usize) -> impl Iterator<Item = Ship> {
+    pub fn placements(self, length: usize) -> impl Iterator<Item = Ship> {
         let steps_back = (length - 1).saturating_sub(self.after)..self.before.min(length - 1) + 1;
         steps_back.filter_map(move |back| {
             Ship::new(self.cell.step(self.direction, -(back as isize)), length, self.direction)

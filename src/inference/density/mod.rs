@@ -1,19 +1,19 @@
 //! The quick, inexact view of a position: one reading of its sinkings, and placement counts.
 
 mod afloat;
-mod chart;
+mod any_board;
+mod belief;
 mod counts;
-mod large;
-mod leads;
 mod lines;
-mod reader;
-mod rereading;
 mod runs;
-mod small;
+mod sinkings;
+mod small_board;
+mod targeting;
+mod tracker;
 
-pub(crate) use chart::Chart;
-pub(crate) use counts::Density;
-pub(crate) use reader::Reader;
+pub(crate) use belief::Belief;
+pub(crate) use counts::PlacementCounts;
+pub(crate) use tracker::Tracker;
 
 use crate::board::{Cell, SLOTS};
 

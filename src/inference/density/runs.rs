@@ -4,9 +4,9 @@ use super::afloat::Afloat;
 use super::lines::reach;
 
 /// By its length, how many placements of the ships afloat fit in a run of free cells.
-pub(super) struct Runs([u16; 64]);
+pub(super) struct RunCounts([u16; 64]);
 
-impl Runs {
+impl RunCounts {
     pub fn new(afloat: &Afloat) -> Self {
         let mut fitting = [0; 64];
         for length in afloat.lengths() {
@@ -17,14 +17,14 @@ impl Runs {
         Self(fitting)
     }
 
-    /// The placements that lie within a line's free cells and over `place`: those in its run, less
+    /// The placements that lie within a line's free cells and over `index`: those in its run, less
     /// those to either side of it.
     #[inline(always)]
-    pub fn count(&self, line: u32, place: usize) -> usize {
-        let (before, after) = reach(line, place);
+    pub fn count(&self, line: u32, index: usize) -> usize {
+        let (before, after) = reach(line, index);
         let fitting = |run: usize| usize::from(self.0[run % 64]);
         let over = fitting(before + 1 + after) - fitting(before) - fitting(after);
-        over * (line >> place & 1) as usize
+        over * (line >> index & 1) as usize
     }
 }
 
@@ -36,15 +36,15 @@ mod tests {
     #[test]
     fn counts_match_listing_the_placements() {
         let rules = Rules::new(9, 1, &[5, 3, 3, 2, 1]).unwrap();
-        let runs = Runs::new(&Afloat::whole_fleet(&rules));
+        let runs = RunCounts::new(&Afloat::whole_fleet(&rules));
         for line in 0..1 << 9 {
-            for place in 0..9 {
+            for index in 0..9 {
                 let ships = rules.fleet().iter().flat_map(|&length| rules.placements(length));
                 let over = ships.filter(|ship| {
                     ship.cells().all(|cell| line >> cell.column() & 1 == 1)
-                        && ship.cells().any(|cell| cell.column() == place)
+                        && ship.cells().any(|cell| cell.column() == index)
                 });
-                assert_eq!(runs.count(line, place), over.count());
+                assert_eq!(runs.count(line, index), over.count());
             }
         }
     }

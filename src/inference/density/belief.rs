@@ -1,21 +1,21 @@
 //! One reading of a position: which cells are spent, and which hits still await a ship.
 
 use super::afloat::Afloat;
-use super::lines::{Lines, Span, reach};
+use super::lines::{HitLine, Lines, reach};
 use crate::board::Direction::{self, Across, Down};
 use crate::board::{Answer, Cell, Rules, Ship, Shot};
 
 /// The cell just past one end of a line of open hits. It may be shot already, or off the board.
 #[derive(Clone, Copy)]
-pub(crate) struct Lead {
+pub(crate) struct LineEnd {
     pub cell: Cell,
     pub hits: usize,
     /// Where along the line its farthest hit lies.
-    pub(super) far_end: usize,
+    pub(super) farthest_hit: usize,
 }
 
 #[derive(Clone)]
-pub(crate) struct Chart {
+pub(crate) struct Belief {
     /// Cells where a ship afloat may lie: water, open hits, and doubtful ends of sunk ships.
     pub(super) free: Lines,
     /// By row, the free cells that are unshot.
@@ -27,7 +27,7 @@ pub(crate) struct Chart {
     touch: bool,
 }
 
-impl Chart {
+impl Belief {
     pub(super) fn new(rules: &Rules) -> Self {
         let (mut free, open) = (Lines::default(), Lines::default());
         rules.cells().for_each(|cell| free.insert(cell));
@@ -44,11 +44,11 @@ impl Chart {
         self.open_hits.clone_from(&other.open_hits);
     }
 
-    /// The chart for hunting on when no open hit leads anywhere.
+    /// The belief for hunting on when no open hit leads anywhere.
     pub(super) fn without_open_hits(&self) -> Self {
-        let mut chart = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
-        self.open_hits.iter().for_each(|&hit| chart.free.remove(hit));
-        chart
+        let mut belief = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
+        self.open_hits.iter().for_each(|&hit| belief.free.remove(hit));
+        belief
     }
 
     #[inline]
@@ -69,9 +69,9 @@ impl Chart {
 
     /// The length of the longest ship that could lie over `cell`.
     pub fn room(&self, cell: Cell, direction: Direction) -> usize {
-        let (line, place) = self.free.through(cell, direction);
-        let (before, after) = reach(line, place);
-        if line >> place & 1 == 1 { before + 1 + after } else { 0 }
+        let (line, index) = self.free.through(cell, direction);
+        let (before, after) = reach(line, index);
+        if line >> index & 1 == 1 { before + 1 + after } else { 0 }
     }
 
     /// By row, the water that a ship of this length could lie over.
@@ -92,15 +92,15 @@ impl Chart {
 
     /// Both ends of the line of open hits through `hit`.
     #[inline(always)]
-    pub fn leads(&self, hit: Cell, direction: Direction) -> [Lead; 2] {
-        let (open, place) = self.open.through(hit, direction);
-        let (before, after) = reach(open, place);
-        let lead = |steps, far_end| Lead {
+    pub fn line_ends(&self, hit: Cell, direction: Direction) -> [LineEnd; 2] {
+        let (open, index) = self.open.through(hit, direction);
+        let (before, after) = reach(open, index);
+        let end = |steps, farthest_hit| LineEnd {
             cell: hit.step(direction, steps),
             hits: before + 1 + after,
-            far_end,
+            farthest_hit,
         };
-        [lead(-1 - before as isize, place + after), lead(1 + after as isize, place - before)]
+        [end(-1 - before as isize, index + after), end(1 + after as isize, index - before)]
     }
 
     #[inline(always)]
@@ -148,22 +148,22 @@ impl Chart {
 
     /// The longest ship afloat, or the one of the told length, on open hits and under `shot`.
     #[inline(always)]
-    pub(super) fn longest_wreck(&self, shot: Shot) -> Option<Ship> {
+    pub(super) fn longest_sunk_ship(&self, shot: Shot) -> Option<Ship> {
         let (across, down) =
-            (Span::new(&self.open, shot, Across), Span::new(&self.open, shot, Down));
-        let span = if across.hits() >= down.hits() { across } else { down };
+            (HitLine::new(&self.open, shot, Across), HitLine::new(&self.open, shot, Down));
+        let line = if across.hits() >= down.hits() { across } else { down };
         let told = shot.answer().sunk_length();
-        let length = self.afloat.longest_within(told.unwrap_or(span.hits()));
-        span.wrecks(length.filter(|&length| told.is_none_or(|told| told == length))?).next()
+        let length = self.afloat.longest_within(told.unwrap_or(line.hits()));
+        line.placements(length.filter(|&length| told.is_none_or(|told| told == length))?).next()
     }
 
     /// A quick test that can rule this reading out: each open hit needs a ship that is not yet
-    /// complete, and the longest ship afloat needs a place.
+    /// complete, and the longest ship afloat needs a placement.
     pub(super) fn is_plausible(&self) -> bool {
         let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.is_empty() };
         let may_be_afloat = |hit, direction| {
-            let (leads, room) = (self.leads(hit, direction), self.room(hit, direction));
-            leads.iter().any(|lead| self.is_water(lead.cell))
+            let (leads, room) = (self.line_ends(hit, direction), self.room(hit, direction));
+            leads.iter().any(|end| self.is_water(end.cell))
                 && self.afloat.lengths().any(|length| leads[0].hits < length && length <= room)
         };
         let holds_longest =

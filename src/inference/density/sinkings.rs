@@ -1,23 +1,23 @@
 //! Searches the ways to read a position's sinkings.
 
 use super::afloat::Afloat;
-use super::chart::Chart;
-use super::lines::{Lines, Span};
+use super::belief::Belief;
+use super::lines::{HitLine, Lines};
 use crate::board::{Answer, Direction, Ship, Shot};
 
-/// The most wrecks that one search tries.
+/// The most sunk that one search tries.
 const SEARCH_LIMIT: usize = 500;
 
 struct Sinking {
     shot: Shot,
-    spans: [Span; 2],
+    lines: [HitLine; 2],
     /// The most cells that this sinking and the later ones can account for.
     most_cells: usize,
 }
 
-/// The plausible reading with the fewest open hits, and the longest early wrecks among equals.
+/// The plausible reading with the fewest open hits, and the longest early sunk among equals.
 #[inline(never)]
-pub(super) fn best_reading(blank: &Chart, shots: &[Shot]) -> Option<Chart> {
+pub(super) fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     let (mut unread, mut wounds, mut sinkings) = (blank.clone(), Lines::default(), Vec::new());
     for &shot in shots {
         match shot.answer() {
@@ -28,32 +28,33 @@ pub(super) fn best_reading(blank: &Chart, shots: &[Shot]) -> Option<Chart> {
             }
             answer => {
                 unread.hit(shot.cell());
-                let spans = Direction::BOTH.map(|direction| Span::new(&wounds, shot, direction));
+                let lines = Direction::BOTH.map(|direction| HitLine::new(&wounds, shot, direction));
                 let most_cells =
-                    answer.sunk_length().unwrap_or(spans[0].hits().max(spans[1].hits()));
+                    answer.sunk_length().unwrap_or(lines[0].hits().max(lines[1].hits()));
                 sinkings
                     .iter_mut()
                     .for_each(|earlier: &mut Sinking| earlier.most_cells += most_cells);
-                sinkings.push(Sinking { shot, spans, most_cells });
+                sinkings.push(Sinking { shot, lines, most_cells });
             }
         }
     }
-    let (wrecks, tries_left) = (Vec::new(), SEARCH_LIMIT);
-    let mut search = Search { unread: &unread, wrecks, best: None, cells_to_beat: 0, tries_left };
+    let (sunk, tries_left) = (Vec::new(), SEARCH_LIMIT);
+    let mut search =
+        SinkingSearch { unread: &unread, sunk, best: None, cells_to_beat: 0, tries_left };
     search.choose(&sinkings, *blank.afloat(), 0);
     search.best
 }
 
-struct Search<'a> {
+struct SinkingSearch<'a> {
     /// The position with every hit open.
-    unread: &'a Chart,
-    wrecks: Vec<(Ship, Shot)>,
-    best: Option<Chart>,
+    unread: &'a Belief,
+    sunk: Vec<(Ship, Shot)>,
+    best: Option<Belief>,
     cells_to_beat: usize,
     tries_left: usize,
 }
 
-impl Search<'_> {
+impl SinkingSearch<'_> {
     fn choose(&mut self, sinkings: &[Sinking], afloat: Afloat, cells: usize) {
         let Some((sinking, later)) = sinkings.split_first() else { return self.consider(cells) };
         let (answer, mut previous) = (sinking.shot.answer(), 0);
@@ -67,17 +68,17 @@ impl Search<'_> {
             if is_repeat || answer.sunk_length().is_some_and(|told| told != length) {
                 continue;
             }
-            for span in sinking.spans {
-                for ship in span.wrecks(length) {
+            for line in sinking.lines {
+                for ship in line.placements(length) {
                     let is_as_told = !matches!(answer, Answer::SunkShip(told) if told != ship);
-                    let is_clear = self.wrecks.iter().all(|(wreck, _)| !wreck.overlaps(ship));
+                    let is_clear = self.sunk.iter().all(|(other, _)| !other.overlaps(ship));
                     if is_as_told && is_clear && self.tries_left > 0 {
                         self.tries_left -= 1;
                         let mut rest = afloat;
                         rest.remove(length);
-                        self.wrecks.push((ship, sinking.shot));
+                        self.sunk.push((ship, sinking.shot));
                         self.choose(later, rest, cells + length);
-                        self.wrecks.pop();
+                        self.sunk.pop();
                     }
                 }
             }
@@ -85,10 +86,10 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, cells: usize) {
-        let mut chart = self.unread.clone();
-        self.wrecks.iter().for_each(|&(ship, shot)| chart.sink(ship, shot));
-        if cells > self.cells_to_beat && chart.is_plausible() {
-            (self.best, self.cells_to_beat) = (Some(chart), cells);
+        let mut belief = self.unread.clone();
+        self.sunk.iter().for_each(|&(ship, shot)| belief.sink(ship, shot));
+        if cells > self.cells_to_beat && belief.is_plausible() {
+            (self.best, self.cells_to_beat) = (Some(belief), cells);
         }
     }
 }

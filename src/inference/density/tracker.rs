@@ -1,26 +1,26 @@
-//! Keeps a chart up to date, and revises it when a sinking proves to have been misread.
+//! Keeps a belief up to date, and revises it when a sinking proves to have been misread.
 //!
-//! Where ships touch, a sinking may not tell which hits were the sunk ship's. The reader takes the
+//! Where ships touch, a sinking may not tell which hits were the sunk ship's. The tracker takes the
 //! reading that leaves the fewest hits open, and looks for another once that one leads nowhere.
 
-use super::chart::Chart;
-use super::rereading::best_reading;
+use super::belief::Belief;
+use super::sinkings::best_belief;
 use crate::board::{Announce, Answer, Cell, Observation, Rules, Shot};
 use crate::strategy::StrategyError;
 
-pub(crate) struct Reader {
-    blank: Chart,
-    chart: Chart,
+pub(crate) struct Tracker {
+    blank: Belief,
+    belief: Belief,
     shots_read: usize,
-    /// Whether `chart` is the last one that was picked on.
+    /// Whether `belief` is the last one that was picked on.
     is_picked_on: bool,
 }
 
-impl Reader {
+impl Tracker {
     pub fn new(rules: &Rules) -> Self {
         Self {
-            blank: Chart::new(rules),
-            chart: Chart::new(rules),
+            blank: Belief::new(rules),
+            belief: Belief::new(rules),
             shots_read: 0,
             is_picked_on: false,
         }
@@ -28,19 +28,19 @@ impl Reader {
 
     #[inline]
     pub fn restart(&mut self) {
-        self.chart.copy(&self.blank);
+        self.belief.copy(&self.blank);
         (self.shots_read, self.is_picked_on) = (0, false);
     }
 
     /// The shot that `pick` chooses on the best reading where it finds one.
     ///
-    /// The chart depends on the shots alone, not on when or whether this was called before.
+    /// The belief depends on the shots alone, not on when or whether this was called before.
     /// If just one miss has changed it since `pick` last saw it, `pick` is told that cell too.
     #[inline(always)]
     pub fn choose(
         &mut self,
         seen: &Observation,
-        mut pick: impl FnMut(&Chart, Option<Cell>) -> Option<Cell>,
+        mut pick: impl FnMut(&Belief, Option<Cell>) -> Option<Cell>,
     ) -> Result<Cell, StrategyError> {
         let only_shot = seen.only_shot_after(self.shots_read);
         let missed = only_shot.filter(|shot| self.is_picked_on && !shot.is_hit()).map(Shot::cell);
@@ -52,7 +52,7 @@ impl Reader {
                 self.read(shot, seen);
             }
         }
-        let picked = pick(&self.chart, missed);
+        let picked = pick(&self.belief, missed);
         self.is_picked_on = picked.is_some();
         match picked {
             Some(cell) => Ok(cell),
@@ -64,9 +64,9 @@ impl Reader {
     fn read(&mut self, shot: Shot, seen: &Observation) {
         self.shots_read += 1;
         if !shot.is_hit() {
-            return self.chart.miss(shot.cell());
+            return self.belief.miss(shot.cell());
         }
-        self.chart.hit(shot.cell());
+        self.belief.hit(shot.cell());
         if shot.is_sunk() {
             self.read_sinking(&seen.shots()[..self.shots_read]);
         }
@@ -76,16 +76,16 @@ impl Reader {
     fn read_sinking(&mut self, shots: &[Shot]) {
         let shot = shots[shots.len() - 1];
         if let Answer::SunkShip(ship) = shot.answer() {
-            return self.chart.sink(ship, shot);
+            return self.belief.sink(ship, shot);
         }
-        let longest = self.chart.longest_wreck(shot);
+        let longest = self.belief.longest_sunk_ship(shot);
         if let Some(ship) = longest {
-            self.chart.sink(ship, shot);
+            self.belief.sink(ship, shot);
         }
-        if (longest.is_none() || !self.chart.open_hits().is_empty())
-            && let Some(better) = best_reading(&self.blank, shots)
+        if (longest.is_none() || !self.belief.open_hits().is_empty())
+            && let Some(better) = best_belief(&self.blank, shots)
         {
-            self.chart = better;
+            self.belief = better;
         }
     }
 
@@ -93,16 +93,16 @@ impl Reader {
     fn reconsider(
         &self,
         seen: &Observation,
-        pick: &mut dyn FnMut(&Chart, Option<Cell>) -> Option<Cell>,
+        pick: &mut dyn FnMut(&Belief, Option<Cell>) -> Option<Cell>,
     ) -> Option<Cell> {
         let is_unshot = |&cell: &Cell| seen.is_unshot(cell);
-        let other_reading = match seen.rules().announce() {
-            Announce::None => Some(self.chart.without_open_hits()),
-            _ => best_reading(&self.blank, seen.shots()),
+        let other_belief = match seen.rules().announce() {
+            Announce::None => Some(self.belief.without_open_hits()),
+            _ => best_belief(&self.blank, seen.shots()),
         };
-        other_reading
-            .and_then(|chart| pick(&chart, None))
-            .or_else(|| self.chart.open_hits().iter().flat_map(|hit| hit.sides()).find(is_unshot))
+        other_belief
+            .and_then(|belief| pick(&belief, None))
+            .or_else(|| self.belief.open_hits().iter().flat_map(|hit| hit.sides()).find(is_unshot))
             .or_else(|| seen.hits().flat_map(Cell::sides).find(is_unshot))
             .or_else(|| seen.unshot().next())
     }

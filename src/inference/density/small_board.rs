@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use wide::u8x16;
 
 use super::afloat::Afloat;
-use super::chart::Chart;
-use super::leads::best_lead;
-use super::runs::Runs;
+use super::belief::Belief;
+use super::runs::RunCounts;
+use super::targeting::best_line_end;
 use super::tie_rank;
 use crate::board::{Cell, Rules};
 use crate::cpu::{Bytes, Kernels};
@@ -29,7 +29,7 @@ static RULED_OUT: [[u8; 16]; LINES] = {
     bytes
 };
 
-pub(super) struct Small<K> {
+pub(super) struct SmallBoardCounts<K> {
     kernels: K,
     tables: Arc<Tables>,
     /// A cost for each of `cells`.
@@ -41,7 +41,7 @@ pub(super) struct Small<K> {
     along_column: [Bytes; SIDE],
 }
 
-impl<K: Kernels> Small<K> {
+impl<K: Kernels> SmallBoardCounts<K> {
     pub fn new(rules: &Rules) -> Option<Self> {
         let ships = rules.fleet().len();
         if rules.width() > SIDE || rules.height() > SIDE || ships > MAX_SHIPS {
@@ -49,10 +49,10 @@ impl<K: Kernels> Small<K> {
         }
         let mut cells: Vec<Cell> = rules.cells().collect();
         cells.sort_by_key(|&cell| tie_rank(cell));
-        let along = |line_of: fn(Cell) -> usize, place_of: fn(Cell) -> usize| {
+        let along = |line_of: fn(Cell) -> usize, index_of: fn(Cell) -> usize| {
             std::array::from_fn(|line| {
                 Bytes::from_fn(|index| match cells.get(index) {
-                    Some(&cell) if line_of(cell) == line => place_of(cell) as u8,
+                    Some(&cell) if line_of(cell) == line => index_of(cell) as u8,
                     _ => Bytes::NO_INDEX,
                 })
             })
@@ -68,28 +68,28 @@ impl<K: Kernels> Small<K> {
     }
 
     #[inline(always)]
-    pub fn target(&mut self, chart: &Chart) -> Option<Cell> {
-        let table = Table::of(&self.tables, chart.afloat());
-        best_lead(chart, |line, place| table.line(line).as_array()[place % 16].into())
+    pub fn target(&mut self, belief: &Belief) -> Option<Cell> {
+        let table = LineCounts::of(&self.tables, belief.afloat());
+        best_line_end(belief, |line, index| table.line(line).as_array()[index % 16].into())
     }
 
     #[inline(always)]
-    pub fn hunt(&mut self, chart: &Chart, missed: Option<Cell>) -> Option<Cell> {
-        let (kernels, table) = (self.kernels, Table::of(&self.tables, chart.afloat()));
+    pub fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
+        let (kernels, table) = (self.kernels, LineCounts::of(&self.tables, belief.afloat()));
         let mut costs = self.costs;
         if let Some(cell) = missed {
             let (row, column) = (cell.row(), cell.column());
-            let across = table.change_on_blocking(chart.free.rows[row], column);
-            let down = table.change_on_blocking(chart.free.columns[column], row);
+            let across = table.change_on_blocking(belief.free.rows[row], column);
+            let down = table.change_on_blocking(belief.free.columns[column], row);
             costs = kernels.subtract_picked(costs, across, &self.along_row[row]);
             costs = kernels.subtract_picked(costs, down, &self.along_column[column]);
         } else {
             costs = Bytes::from_fn(|_| NO_PLACEMENTS);
             for line in 0..SIDE {
-                let doubts = chart.free.rows[line] & !chart.water[line];
-                let across = *table.line(chart.free.rows[line])
+                let doubts = belief.free.rows[line] & !belief.water[line];
+                let across = *table.line(belief.free.rows[line])
                     | u8x16::from_array(RULED_OUT[doubts as usize % LINES]);
-                let down = *table.line(chart.free.columns[line]);
+                let down = *table.line(belief.free.columns[line]);
                 costs = kernels.subtract_picked(costs, across, &self.along_row[line]);
                 costs = kernels.subtract_picked(costs, down, &self.along_column[line]);
             }
@@ -101,7 +101,7 @@ impl<K: Kernels> Small<K> {
 }
 
 /// One for each set of ships afloat, built when first needed.
-type Tables = [OnceLock<Box<Table>>];
+type Tables = [OnceLock<Box<LineCounts>>];
 
 /// All the strategies and threads that are playing one fleet share its tables.
 fn tables_for(fleet: &[usize]) -> Arc<Tables> {
@@ -113,9 +113,9 @@ fn tables_for(fleet: &[usize]) -> Arc<Tables> {
 }
 
 /// The counts along a line, by the line's free cells.
-struct Table([u8x16; LINES]);
+struct LineCounts([u8x16; LINES]);
 
-impl Table {
+impl LineCounts {
     #[inline(always)]
     fn of<'a>(tables: &'a Tables, afloat: &Afloat) -> &'a Self {
         tables[afloat.key()].get_or_init(|| Self::new(afloat))
@@ -123,8 +123,8 @@ impl Table {
 
     #[cold]
     fn new(afloat: &Afloat) -> Box<Self> {
-        let runs = Runs::new(afloat);
-        let along = |line| std::array::from_fn(|place| runs.count(line as u32, place) as u8);
+        let runs = RunCounts::new(afloat);
+        let along = |line| std::array::from_fn(|index| runs.count(line as u32, index) as u8);
         Box::new(Self(std::array::from_fn(|line| u8x16::from_array(along(line)))))
     }
 
@@ -133,9 +133,9 @@ impl Table {
         &self.0[line as usize % LINES]
     }
 
-    /// What the counts gained, wrapping, when `place` was blocked to leave this line.
+    /// What the counts gained, wrapping, when `index` was blocked to leave this line.
     #[inline(always)]
-    fn change_on_blocking(&self, line: u32, place: usize) -> u8x16 {
-        *self.line(line) - *self.line(line | 1 << place)
+    fn change_on_blocking(&self, line: u32, index: usize) -> u8x16 {
+        *self.line(line) - *self.line(line | 1 << index)
     }
 }
