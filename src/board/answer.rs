@@ -87,9 +87,8 @@ impl FromStr for Answer {
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let sinking = |detail: &str| match detail.parse::<u8>() {
-            Ok(length) => {
-                (1..=MAX_SIDE).contains(&length.into()).then_some(Self::SunkLength(length))
-            }
+            Ok(length) if (1..=MAX_SIDE).contains(&length.into()) => Some(Self::SunkLength(length)),
+            Ok(_) => None,
             Err(_) => detail.parse().ok().map(Self::SunkShip),
         };
         let answer = match text.trim().to_ascii_lowercase().as_str() {

@@ -28,7 +28,7 @@ pub struct Cell(u16);
 impl Cell {
     /// The cell in this row and column, both from 0, or `None` beyond the largest board.
     pub fn new(row: usize, column: usize) -> Option<Self> {
-        (row < MAX_SIDE && column < MAX_SIDE).then(|| Self::at(row, column))
+        if row < MAX_SIDE && column < MAX_SIDE { Some(Self::at(row, column)) } else { None }
     }
 
     /// The row, from 0 at the top.
@@ -139,7 +139,7 @@ fn letter(text: &str) -> Option<usize> {
 
 fn number(text: &str) -> Option<usize> {
     let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| text.parse().unwrap_or(usize::MAX))
+    if is_number { Some(text.parse().unwrap_or(usize::MAX)) } else { None }
 }
 
 #[cfg(test)]

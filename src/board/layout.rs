@@ -1,4 +1,4 @@
-//! A whole fleet at its places.
+//! A placement for each ship of a fleet.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use super::{NotationError, Ship};
 use crate::text::{is_separator, joined};
 
-/// Ships at their places, longest first and then in reading order.
+/// A fleet's placements, longest first and then in reading order.
 ///
 /// ```
 /// use battleship_lab::Layout;

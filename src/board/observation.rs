@@ -48,7 +48,9 @@ impl Observation {
     /// The position before the first shot.
     pub fn new(rules: &Rules) -> Self {
         let mut blank = Grid::filled(OFF_BOARD);
-        rules.cells().for_each(|cell| blank[cell] = UNKNOWN);
+        for cell in rules.cells() {
+            blank[cell] = UNKNOWN;
+        }
         let shots = [Shot::new(Cell::at(0, 0), Answer::Miss); SLOTS];
         Self { rules: rules.clone(), marks: blank.clone(), blank, shots, fired: 0 }
     }
@@ -105,7 +107,10 @@ impl Observation {
     #[cold]
     #[inline(never)]
     fn refusal(&self, cell: Cell) -> ShotError {
-        self.mark(cell).map_or(ShotError::OffBoard(cell), |_| ShotError::Repeated(cell))
+        match self.mark(cell) {
+            Some(_) => ShotError::Repeated(cell),
+            None => ShotError::OffBoard(cell),
+        }
     }
 
     /// Adds a shot at a cell that has passed `check`.
@@ -119,7 +124,7 @@ impl Observation {
     /// The shot that follows the first `known`, if it is the last.
     #[inline(always)]
     pub(crate) fn only_shot_after(&self, known: usize) -> Option<Shot> {
-        (known + 1 == self.fired).then_some(self.shots[known % SLOTS])
+        if known + 1 == self.fired { Some(self.shots[known % SLOTS]) } else { None }
     }
 
     /// Takes back the last shot.
@@ -139,7 +144,9 @@ impl Observation {
     /// The position after the first `shots` shots.
     pub(crate) fn prefix(&self, shots: usize) -> Self {
         let mut earlier = Self::new(&self.rules);
-        self.shots()[..shots].iter().for_each(|&shot| earlier.push(shot));
+        for &shot in &self.shots()[..shots] {
+            earlier.push(shot);
+        }
         earlier
     }
 

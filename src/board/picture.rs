@@ -29,7 +29,9 @@ impl Glyph {
 /// What the answers have shown, and the unhit cells of the `revealed` ships.
 pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     let mut glyphs = Grid::filled(Glyph::Unknown);
-    revealed.iter().flat_map(|ship| ship.cells()).for_each(|cell| glyphs[cell] = Glyph::Ship);
+    for cell in revealed.iter().flat_map(|ship| ship.cells()) {
+        glyphs[cell] = Glyph::Ship;
+    }
     for shot in seen.shots() {
         glyphs[shot.cell()] = match shot.answer() {
             Answer::Miss => Glyph::Miss,
@@ -37,8 +39,11 @@ pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
             Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_) => Glyph::Sunk,
         };
         if let Some(ship) = shot.answer().sunk_ship() {
-            let struck = ship.cells().filter(|&cell| seen.mark(cell) == Some(Mark::Hit));
-            struck.for_each(|cell| glyphs[cell] = Glyph::Sunk);
+            for cell in ship.cells() {
+                if seen.mark(cell) == Some(Mark::Hit) {
+                    glyphs[cell] = Glyph::Sunk;
+                }
+            }
         }
     }
     glyphs

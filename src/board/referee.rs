@@ -37,6 +37,13 @@ impl Occupant {
     }
 }
 
+/// What came of a shot.
+pub(crate) struct Outcome {
+    pub shot: Shot,
+    /// Whether it sank the last ship. Told here, it spares the game loop a test after most shots.
+    pub is_won: bool,
+}
+
 /// A board with its ships, which answers shots. It starts empty.
 ///
 /// A strategy is shown only the board's [`Observation`], so it cannot look at the ships.
@@ -60,6 +67,7 @@ pub struct Board {
     seen: Observation,
     ships: Vec<Ship>,
     occupant: Grid<Occupant>,
+    /// `occupant` with no ships, kept for a quick reset.
     open_sea: Grid<Occupant>,
     /// By occupant, the shots that would sink it. Water's outlast the longest run.
     cells_left: [u64; OCCUPANTS],
@@ -70,7 +78,9 @@ impl Board {
     /// A board with no ships and no shots.
     pub fn new(rules: &Rules) -> Self {
         let mut open_sea = Grid::filled(Occupant::water(0));
-        rules.cells().enumerate().for_each(|(patch, cell)| open_sea[cell] = Occupant::water(patch));
+        for (patch, cell) in rules.cells().enumerate() {
+            open_sea[cell] = Occupant::water(patch);
+        }
         Self {
             seen: Observation::new(rules),
             ships: Vec::new(),
@@ -113,12 +123,12 @@ impl Board {
 
     #[inline]
     pub(crate) fn fire(&mut self, cell: Cell) -> Result<Shot, ShotError> {
-        self.strike(cell).map(|(shot, _)| shot)
+        Ok(self.strike(cell)?.shot)
     }
 
-    /// Also says whether the shot sank the last ship, which spares the game loop a test.
+    /// Every shot of every game comes through here.
     #[inline(always)]
-    pub(crate) fn strike(&mut self, cell: Cell) -> Result<(Shot, bool), ShotError> {
+    pub(crate) fn strike(&mut self, cell: Cell) -> Result<Outcome, ShotError> {
         self.seen.check(cell)?;
         let occupant = self.occupant[cell];
         let cells_left = &mut self.cells_left[usize::from(occupant.0)];
@@ -126,14 +136,24 @@ impl Board {
         if *cells_left == 0 {
             std::hint::cold_path();
             self.afloat -= 1;
-            let sinking = self.seen.rules().announce().answer(self.ships[occupant.index()], true);
-            let shot = Shot::new(cell, sinking);
+            let shot = Shot::new(cell, self.answer(occupant, true));
             self.seen.push(shot);
-            return Ok((shot, self.all_sunk()));
+            return Ok(Outcome { shot, is_won: self.all_sunk() });
         }
-        let shot = Shot::without_sinking(cell, occupant.is_ship());
+        // A shortcut to `self.answer` that takes no branch.
+        let shot = Shot::hit_or_miss(cell, occupant.is_ship());
+        debug_assert_eq!(shot.answer(), self.answer(occupant, false));
         self.seen.push(shot);
-        Ok((shot, false))
+        Ok(Outcome { shot, is_won: false })
+    }
+
+    #[inline(always)]
+    fn answer(&self, occupant: Occupant, is_last_cell: bool) -> Answer {
+        if occupant.is_ship() {
+            self.seen.rules().announce().answer(self.ships[occupant.index()], is_last_cell)
+        } else {
+            Answer::Miss
+        }
     }
 
     /// Whether every ship on the board is sunk.
@@ -156,7 +176,7 @@ impl Board {
     /// The ship that lies on this cell.
     pub fn ship_at(&self, cell: Cell) -> Option<Ship> {
         let occupant = self.occupant[cell];
-        occupant.is_ship().then(|| self.ships[occupant.index()])
+        if occupant.is_ship() { Some(self.ships[occupant.index()]) } else { None }
     }
 
     /// What the shooter knows: the rules, and which cells have been shot with what answers.
@@ -196,11 +216,12 @@ impl Board {
         if self.shots_used() > 0 {
             return Err(PlacementError::ShootingBegun);
         }
-        let ship = Ship::new(start, length, direction).ok_or(match length {
-            0 => PlacementError::NotInFleet(0),
-            _ => PlacementError::OffBoard,
-        })?;
-        self.seen.rules().admit(ship, &self.ships).map(|()| ship)
+        if length == 0 {
+            return Err(PlacementError::NotInFleet(0));
+        }
+        let ship = Ship::new(start, length, direction).ok_or(PlacementError::OffBoard)?;
+        self.seen.rules().admit(ship, &self.ships)?;
+        Ok(ship)
     }
 }
 

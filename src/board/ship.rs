@@ -19,7 +19,7 @@ impl Direction {
     pub(crate) const BOTH: [Self; 2] = [Self::Across, Self::Down];
 }
 
-/// A ship at its place, written as its two ends.
+/// A ship's placement, written as its two ends.
 ///
 /// ```
 /// use battleship_lab::{Direction, Ship};
@@ -46,7 +46,7 @@ impl Ship {
         // A single cell has one spelling, so that equal ships compare equal.
         let direction = if length == 1 { Direction::Across } else { direction };
         let fits = length > 0 && length <= MAX_SIDE.saturating_sub(first);
-        fits.then(|| Self::pack(start, length, direction))
+        if fits { Some(Self::pack(start, length, direction)) } else { None }
     }
 
     pub(crate) const fn single(cell: Cell) -> Self {
@@ -60,7 +60,8 @@ impl Ship {
 
     /// The ship with these ends, in either order, if they share a row or a column.
     pub(crate) fn between(one: Cell, other: Cell) -> Option<Self> {
-        let (start, end) = (one.min(other), one.max(other));
+        let start = one.min(other);
+        let end = one.max(other);
         if start.row() == end.row() {
             Self::new(start, end.column() - start.column() + 1, Direction::Across)
         } else if start.column() == end.column() {
@@ -97,8 +98,8 @@ impl Ship {
     /// Its cells, from start to end.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let (first, stride) =
-            (self.start().slot(), Cell::at(0, 0).step(self.direction(), 1).slot());
+        let first = self.start().slot();
+        let stride = Cell::at(0, 0).step(self.direction(), 1).slot();
         (0..self.length()).map(move |steps| Cell::from_slot(first + steps * stride))
     }
 
@@ -165,10 +166,9 @@ impl FromStr for Ship {
         let error = |hint| NotationError::new(text, "a ship", hint);
         // Word processors turn hyphens into dashes.
         let (one, other) = text.split_once(['-', '–']).unwrap_or((text, text));
-        let (Ok(one), Ok(other)) = (one.parse(), other.parse()) else {
-            return Err(error("give its two ends, such as F6-F8"));
-        };
-        Self::between(one, other).ok_or_else(|| error("its ends must share a row or a column"))
+        let end = |text: &str| text.parse().map_err(|_| error("give its two ends, such as F6-F8"));
+        Self::between(end(one)?, end(other)?)
+            .ok_or_else(|| error("its ends must share a row or a column"))
     }
 }
 
@@ -197,7 +197,8 @@ mod tests {
     #[test]
     fn contact_is_told_apart() {
         let contact = |text| {
-            let (one, other) = (ship("C3-C5"), ship(text));
+            let one = ship("C3-C5");
+            let other = ship(text);
             (one.overlaps(other), one.lies_against(other), one.touches(other))
         };
         assert_eq!(contact("A4-D4"), (true, false, true));

@@ -44,7 +44,7 @@ impl Shot {
     }
 
     #[inline(always)]
-    pub(super) fn without_sinking(cell: Cell, is_hit: bool) -> Self {
+    pub(super) fn hit_or_miss(cell: Cell, is_hit: bool) -> Self {
         Self { cell, told: u16::from(is_hit) * HIT }
     }
 

@@ -25,22 +25,18 @@ impl Symmetry {
     }
 
     pub fn inverse(self) -> Self {
-        match self.transpose {
-            true => {
-                Self { mirror_rows: self.mirror_columns, mirror_columns: self.mirror_rows, ..self }
-            }
-            false => self,
+        if self.transpose {
+            Self { mirror_rows: self.mirror_columns, mirror_columns: self.mirror_rows, ..self }
+        } else {
+            self
         }
     }
 
     /// The image of a cell that is on the board.
     pub fn cell(self, cell: Cell) -> Cell {
-        let mirrored = |mirror, axis: fn(Cell) -> usize| match mirror {
-            true => axis(self.corner) - axis(cell),
-            false => axis(cell),
-        };
-        let row = mirrored(self.mirror_rows, Cell::row);
-        let column = mirrored(self.mirror_columns, Cell::column);
+        let row = if self.mirror_rows { self.corner.row() - cell.row() } else { cell.row() };
+        let column =
+            if self.mirror_columns { self.corner.column() - cell.column() } else { cell.column() };
         if self.transpose { Cell::at(column, row) } else { Cell::at(row, column) }
     }
 

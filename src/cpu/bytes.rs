@@ -12,7 +12,8 @@ impl Bytes {
     pub const NO_INDEX: u8 = 0x80;
     /// Each byte's own index.
     pub(super) const INDICES: Self = {
-        let (mut indices, mut index) = ([0; Self::LENGTH], 0);
+        let mut indices = [0; Self::LENGTH];
+        let mut index = 0;
         while index < Self::LENGTH {
             indices[index] = index as u8;
             index += 1;

@@ -33,8 +33,9 @@ impl Kernels for Portable {
         // With its index as a low byte beside it, the least pair is the answer.
         let mut least = u16x8::MAX;
         for (indices, bytes) in Bytes::INDICES.parts().into_iter().zip(bytes.parts()) {
-            let (low, high) =
-                if cfg!(target_endian = "little") { (indices, bytes) } else { (bytes, indices) };
+            let is_little_endian = cfg!(target_endian = "little");
+            let low = if is_little_endian { indices } else { bytes };
+            let high = if is_little_endian { bytes } else { indices };
             least = least.min(bytemuck::cast(low.interleave_low(high)));
             least = least.min(bytemuck::cast(low.interleave_high(high)));
         }
@@ -69,6 +70,8 @@ mod tests {
     #[test]
     fn kernels_match_plain_loops() {
         check(Portable);
-        Native::detect().into_iter().for_each(check);
+        if let Some(native) = Native::detect() {
+            check(native);
+        }
     }
 }

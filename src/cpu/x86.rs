@@ -43,7 +43,7 @@ fn with_avx2<A, B, T>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) ->
 impl Kernels for Avx2 {
     #[inline(always)]
     fn detect() -> Option<Self> {
-        AVAILABLE.then_some(Self(()))
+        if *AVAILABLE { Some(Self(())) } else { None }
     }
 
     #[inline(always)]
@@ -69,8 +69,9 @@ impl Kernels for Avx2 {
                 let high = _mm256_unpackhi_epi8(cast(indices), cast(bytes));
                 least = _mm256_min_epu16(least, _mm256_min_epu16(low, high));
             }
-            let halves = (_mm256_castsi256_si128(least), _mm256_extracti128_si256::<1>(least));
-            let least = _mm_minpos_epu16(_mm_min_epu16(halves.0, halves.1));
+            let low = _mm256_castsi256_si128(least);
+            let high = _mm256_extracti128_si256::<1>(least);
+            let least = _mm_minpos_epu16(_mm_min_epu16(low, high));
             (_mm_cvtsi128_si32(least) as u16).to_le_bytes()
         }
     }
