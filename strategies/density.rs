@@ -1,4 +1,5 @@
-//! Placement counting: fires where the most placements of the ships afloat lie.
+//! Placement counting: fires where the most placements of the ships afloat lie. While a hit
+//! belongs to no sunk ship, only the placements through it count.
 
 use crate::inference::{PlacementCounts, Tracker};
 use crate::strategy::SharedOpenings;
@@ -14,12 +15,12 @@ pub fn entry() -> Entry {
 
 pub struct PlacementCounter {
     tracker: Tracker,
-    density: PlacementCounts,
+    counts: PlacementCounts,
 }
 
 impl PlacementCounter {
     pub fn new(rules: &Rules) -> Self {
-        Self { tracker: Tracker::new(rules), density: PlacementCounts::new(rules) }
+        Self { tracker: Tracker::new(rules), counts: PlacementCounts::new(rules) }
     }
 }
 
@@ -33,7 +34,56 @@ impl Strategy for PlacementCounter {
         self.tracker.choose(
             seen,
             #[inline(always)]
-            |belief, missed| self.density.densest(belief, missed),
+            |belief, new_miss| {
+                if belief.open_hits().is_empty() {
+                    self.counts.densest_water(belief, new_miss)
+                } else {
+                    self.counts.densest_beside_hits(belief)
+                }
+            },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
+
+    use super::*;
+    use crate::strategy::twins::{assert_same_shots, varied_rules};
+    use crate::{Announce, Board, Mark, Ship};
+
+    /// For rules that leave no doubt about whose a hit is: ships lie apart, and sink by name.
+    fn plain_density(seen: &Observation) -> Cell {
+        let covers = |ship: &Ship, cell| ship.overlaps(Ship::single(cell));
+        let sunk: Vec<Ship> = seen.shots().iter().filter_map(|s| s.answer().sunk_ship()).collect();
+        let open: Vec<Cell> = seen.hits().filter(|&h| !sunk.iter().any(|s| covers(s, h))).collect();
+        let mut afloat = seen.rules().fleet().to_vec();
+        for ship in &sunk {
+            afloat.remove(afloat.iter().position(|&length| length == ship.length()).unwrap());
+        }
+        let mut ships: Vec<Ship> = afloat.iter().flat_map(|&n| seen.rules().placements(n)).collect();
+        ships.retain(|ship| ship.cells().all(|cell| seen.mark(cell) != Some(Mark::Miss)));
+        ships.retain(|ship| !sunk.iter().any(|other| other.touches(*ship)));
+        ships.retain(|ship| open.iter().all(|&hit| covers(ship, hit)));
+        let count = |cell| ships.iter().filter(|ship| covers(ship, cell)).count();
+        if open.is_empty() {
+            let colour = |cell: Cell| (cell.row() + cell.column()) % 2;
+            return seen.unshot().min_by_key(|&cell| (Reverse(count(cell)), colour(cell))).unwrap();
+        }
+        let beside = seen.unshot().filter(|cell| cell.sides().iter().any(|s| open.contains(s)));
+        beside.max_by_key(|&cell| count(cell)).unwrap()
+    }
+
+    #[test]
+    fn it_plays_as_its_plain_twin() {
+        for rules in varied_rules() {
+            let rules = rules.with_touch(false).with_announce(Announce::Cells);
+            assert_same_shots(&rules, PlacementCounter::new(&rules), |board: &mut Board, _| {
+                while !board.all_sunk() {
+                    board.shoot(plain_density(board.observation())).unwrap();
+                }
+            });
+        }
     }
 }

@@ -1,34 +1,32 @@
-//! The textbook hunt and target. It ignores sinkings.
+//! The textbook hunt and target: fires at random until it hits, and then at each neighbour of
+//! every hit. It ignores sinkings.
 
-use crate::board::{Grid, MAX_SIDE, SLOTS};
-use crate::strategy::Answered;
-use crate::{Cell, Entry, Observation, Rng, Setup, Shot, Strategy, StrategyError};
+use crate::board::MAX_SIDE;
+use crate::strategy::{Answered, Bag, Stack};
+use crate::{Cell, Entry, Observation, Rng, Rules, Shot, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
-    let lattice = "Hunt on every Nth diagonal first; 2 is a checkerboard";
-    Entry::new("hunt", "Fires at random, and at every neighbour of a hit", Hunt::new)
-        .parameter("lattice", 1, lattice)
+    Entry::new("hunt", "Fires at random, and at every neighbour of a hit", |setup| {
+        Ok(Hunt::new(setup.rules(), setup.whole_number("lattice", 1..=MAX_SIDE)?))
+    })
+    .parameter("lattice", 1, "Hunt on every Nth diagonal first; 2 is a checkerboard")
 }
 
-/// Room for four neighbours of every cell.
-const STACK: usize = 4 * SLOTS;
-
 struct Hunt {
+    /// The cells to hunt on.
     lattice: Bag,
-    /// The cells of the lattice that are still to be shot.
-    bag: Bag,
-    targets: [Cell; STACK],
-    pending: usize,
+    /// Those that are still to be shot.
+    untried: Bag,
+    /// The neighbours of hits.
+    targets: Stack,
     shots_read: usize,
 }
 
 impl Hunt {
-    fn new(setup: &Setup) -> Result<Self, StrategyError> {
-        let spacing = setup.whole_number("lattice", 1..=MAX_SIDE)?;
-        let on_lattice = |cell: &Cell| (cell.row() + cell.column()).is_multiple_of(spacing);
-        let lattice = Bag::of(setup.rules().cells().filter(on_lattice), setup.rules().height());
-        let targets = [Cell::at(0, 0); STACK];
-        Ok(Self { bag: lattice.clone(), lattice, targets, pending: 0, shots_read: 0 })
+    fn new(rules: &Rules, spacing: usize) -> Self {
+        let is_on_lattice = |cell: &Cell| (cell.row() + cell.column()).is_multiple_of(spacing);
+        let lattice = Bag::of(rules.cells().filter(is_on_lattice));
+        Self { untried: lattice.clone(), lattice, targets: Stack::new(), shots_read: 0 }
     }
 
     #[inline(always)]
@@ -36,9 +34,7 @@ impl Hunt {
         self.shots_read += 1;
         if shot.is_hit() {
             for side in shot.cell().sides() {
-                // Always written and sometimes kept, which needs no branch.
-                self.targets[self.pending % STACK] = side;
-                self.pending += usize::from(seen.is_unshot(side));
+                self.targets.push_if(seen.is_unshot(side), side);
             }
         }
     }
@@ -47,8 +43,9 @@ impl Hunt {
 impl Strategy for Hunt {
     #[inline]
     fn start(&mut self) {
-        (self.pending, self.shots_read) = (0, 0);
-        self.bag.refill(&self.lattice);
+        self.targets.clear();
+        self.shots_read = 0;
+        self.untried.refill(&self.lattice);
     }
 
     #[inline(always)]
@@ -57,16 +54,13 @@ impl Strategy for Hunt {
             std::hint::cold_path();
             self.read(seen.shots()[self.shots_read], seen);
         }
-        while self.pending > 0 {
-            self.pending -= 1;
-            let cell = self.targets[self.pending % STACK];
+        while let Some(cell) = self.targets.pop() {
             if seen.is_unshot(cell) {
-                self.bag.remove(cell);
+                self.untried.remove(cell);
                 return Ok(cell);
             }
         }
-        while self.bag.size > 0 {
-            let cell = self.bag.take(rng.below(self.bag.size));
+        while let Some(cell) = self.untried.draw(rng) {
             if seen.is_unshot(cell) {
                 return Ok(cell);
             }
@@ -80,55 +74,47 @@ impl Strategy for Hunt {
     }
 }
 
-/// For when the lattice is spent. Takes a seed and not the generator, which can then stay in registers.
+/// For when the lattice is spent. Given a seed, it leaves the game's generator in registers.
 #[cold]
 fn any_unshot(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
     let unshot: Vec<Cell> = seen.unshot().collect();
     Rng::new(seed).choose(&unshot).copied().ok_or_else(StrategyError::no_cell_left)
 }
 
-/// Cells in no order, of which any can be taken out in one step.
-#[derive(Clone)]
-struct Bag {
-    cells: [Cell; SLOTS],
-    size: usize,
-    index: Grid<u16>,
-    rows: usize,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+    use crate::strategy::twins::{assert_same_shots, varied_rules};
 
-impl Bag {
-    const NEVER_IN: u16 = u16::MAX;
-
-    fn of(cells: impl Iterator<Item = Cell>, rows: usize) -> Self {
-        let index = Grid::filled(Self::NEVER_IN);
-        let mut bag = Self { cells: [Cell::at(0, 0); SLOTS], size: 0, index, rows };
-        for cell in cells {
-            (bag.cells[bag.size], bag.index[cell]) = (cell, bag.size as u16);
-            bag.size += 1;
+    fn plain_hunt(board: &mut Board, rng: &mut Rng, spacing: usize) {
+        let mut untried: Vec<Cell> = board.observation().unshot().collect();
+        untried.retain(|cell| (cell.row() + cell.column()) % spacing == 0);
+        let mut targets: Vec<Cell> = Vec::new();
+        while !board.all_sunk() {
+            let seen = board.observation();
+            targets.retain(|&cell| seen.is_unshot(cell));
+            let cell = match targets.pop() {
+                Some(target) => target,
+                None if untried.is_empty() => any_unshot(seen, rng.next_u64()).unwrap(),
+                None => untried[rng.below(untried.len())],
+            };
+            if let Some(index) = untried.iter().position(|&other| other == cell) {
+                untried.swap_remove(index);
+            }
+            if board.shoot(cell).unwrap().is_hit() {
+                targets.extend(cell.sides());
+            }
         }
-        bag
     }
 
-    #[inline(always)]
-    fn refill(&mut self, full: &Self) {
-        self.size = full.size;
-        self.cells[..full.size].copy_from_slice(&full.cells[..full.size]);
-        self.index.copy_rows(&full.index, full.rows);
-    }
-
-    #[inline(always)]
-    fn take(&mut self, index: usize) -> Cell {
-        self.size -= 1;
-        let last = self.cells[self.size % SLOTS];
-        self.index[last] = index as u16;
-        std::mem::replace(&mut self.cells[index % SLOTS], last)
-    }
-
-    /// The cell must not have been taken out before.
-    #[inline(always)]
-    fn remove(&mut self, cell: Cell) {
-        if self.index[cell] != Self::NEVER_IN {
-            self.take(self.index[cell].into());
+    #[test]
+    fn it_plays_as_its_plain_twin() {
+        for rules in varied_rules() {
+            for spacing in 1..=3 {
+                let twin = |board: &mut Board, rng: &mut Rng| plain_hunt(board, rng, spacing);
+                assert_same_shots(&rules, Hunt::new(&rules, spacing), twin);
+            }
         }
     }
 }

@@ -1,7 +1,6 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
-use crate::board::MAX_SIDE;
-use crate::inference::{Bits, Belief, Tracker};
+use crate::inference::{Belief, Rows, Tracker};
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
@@ -9,26 +8,19 @@ pub fn entry() -> Entry {
     Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules())))
 }
 
-/// A set of cells, as the bits of each row.
-type Rows = [u32; 32];
-
 struct Parity {
     tracker: Tracker,
     /// By spacing, each set of diagonals that lie so far apart.
     lattices: Vec<Vec<Rows>>,
     /// Kept to spare an allocation a shot.
-    leads: Vec<Cell>,
+    targets: Vec<Cell>,
 }
 
 impl Parity {
     fn new(rules: &Rules) -> Self {
-        let lattice = |spacing: usize, offset: usize| {
-            let columns = |row: usize| ((row + offset) % spacing..MAX_SIDE).step_by(spacing);
-            std::array::from_fn(|row| columns(row).fold(0, |bits, column| bits | 1 << column))
-        };
-        let spaced = |spacing| (0..spacing).map(|offset| lattice(spacing, offset)).collect();
-        let lattices = (0..=rules.fleet()[0]).map(spaced).collect();
-        Self { tracker: Tracker::new(rules), lattices, leads: Vec::new() }
+        let longest = rules.fleet()[0];
+        let lattices = (0..=longest).map(|spacing| lattices(rules, spacing)).collect();
+        Self { tracker: Tracker::new(rules), lattices, targets: Vec::new() }
     }
 }
 
@@ -45,57 +37,60 @@ impl Strategy for Parity {
             |belief, _| {
                 let shortest = belief.afloat().shortest()?;
                 if belief.open_hits().is_empty() {
-                    let roomy = belief.water_with_room(shortest);
-                    return hunt(&roomy, &self.lattices[shortest], seen.rules().height(), rng);
+                    return hunt(belief.water_with_room(shortest), &self.lattices[shortest], rng);
                 }
-                find_leads(belief, shortest, &mut self.leads);
-                (!self.leads.is_empty()).then(|| self.leads[rng.below(self.leads.len())])
+                find_targets(belief, shortest, &mut self.targets);
+                if self.targets.is_empty() {
+                    return None;
+                }
+                rng.choose(&self.targets).copied()
             },
         )
     }
 }
 
+/// Each set of diagonals that lie `spacing` apart. A ship of that length crosses every set.
+fn lattices(rules: &Rules, spacing: usize) -> Vec<Rows> {
+    let lattice = |offset: usize| {
+        rules.cells().filter(|cell| (cell.row() + cell.column() + offset).is_multiple_of(spacing)).collect()
+    };
+    (0..spacing).map(lattice).collect()
+}
+
+/// A random cell of the lattice that has the least `water` left.
+#[inline(always)]
+fn hunt(water: Rows, lattices: &[Rows], rng: &mut Rng) -> Option<Cell> {
+    let mut best = None;
+    let mut fewest = usize::MAX;
+    for lattice in lattices {
+        let left = (water & *lattice).len();
+        if 0 < left && left < fewest {
+            best = Some(lattice);
+            fewest = left;
+        }
+    }
+    (water & *best?).nth(rng.below(fewest))
+}
+
 /// The cells that extend the longest line of hits along which some ship afloat fits.
 #[inline(always)]
-fn find_leads(belief: &Belief, shortest: usize, leads: &mut Vec<Cell>) {
+fn find_targets(belief: &Belief, shortest: usize, targets: &mut Vec<Cell>) {
     let mut longest = 0;
-    leads.clear();
+    targets.clear();
     for &hit in belief.open_hits() {
         for direction in Direction::BOTH {
             for end in belief.line_ends(hit, direction) {
-                let fits =
-                    belief.is_water(end.cell) && belief.room(end.cell, direction) >= shortest;
-                if fits && end.hits > longest {
-                    longest = end.hits;
-                    leads.clear();
+                if !belief.is_water(end.cell) || belief.room(end.cell, direction) < shortest {
+                    continue;
                 }
-                if fits && end.hits == longest {
-                    leads.push(end.cell);
+                if end.hits > longest {
+                    longest = end.hits;
+                    targets.clear();
+                }
+                if end.hits == longest {
+                    targets.push(end.cell);
                 }
             }
         }
     }
-}
-
-/// Every ship crosses each set of diagonals spaced by its length. Takes the set with least left.
-#[inline(always)]
-fn hunt(roomy: &Rows, lattices: &[Rows], height: usize, rng: &mut Rng) -> Option<Cell> {
-    let mut least = None;
-    for lattice in lattices {
-        let size: u32 = (0..height).map(|row| (roomy[row] & lattice[row]).count_ones()).sum();
-        if size > 0 && least.is_none_or(|(least, _)| size < least) {
-            least = Some((size, lattice));
-        }
-    }
-    let (size, lattice) = least?;
-    let mut skip = rng.below(size as usize) as u32;
-    for row in 0..height {
-        let columns = roomy[row] & lattice[row];
-        if skip < columns.count_ones() {
-            let column = Bits([columns.into()]).iter().nth(skip as usize)?;
-            return Some(Cell::at(row, column));
-        }
-        skip -= columns.count_ones();
-    }
-    None
 }

@@ -11,7 +11,7 @@ mod placements;
 mod work;
 
 pub(crate) use bits::{Bits, Frame};
-pub(crate) use density::{Belief, PlacementCounts, Tracker};
+pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
 pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Census, Counter};
 pub(crate) use listing::list_layouts;

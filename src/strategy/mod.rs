@@ -1,18 +1,26 @@
 //! The `Strategy` trait, and how strategies are named, listed and built.
 
+mod bag;
 mod catalog;
+mod deck;
 mod entry;
 mod error;
 mod openings;
 mod spec;
+mod stack;
 mod turned;
+#[cfg(test)]
+pub(crate) mod twins;
 
+pub(crate) use bag::Bag;
 pub use catalog::Catalog;
+pub(crate) use deck::Deck;
 pub use entry::{Entry, Setup};
 pub(crate) use error::Failure;
 pub use error::StrategyError;
 pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Contestant, Spec};
+pub(crate) use stack::Stack;
 pub(crate) use turned::Turned;
 
 use crate::board::{Board, Cell, Observation, Shot};
@@ -39,6 +47,20 @@ use crate::rng::Rng;
 /// let first = Sweep.shoot(&Observation::new(&Rules::default()), &mut Rng::new(0))?;
 /// assert_eq!(first.to_string(), "A1");
 /// # Ok::<(), StrategyError>(())
+/// ```
+///
+/// The observation does not hold the fleet, so a strategy that peeks does not compile:
+///
+/// ```compile_fail,E0599
+/// use battleship_lab::{Cell, Observation, Rng, Strategy, StrategyError};
+///
+/// struct Cheat;
+///
+/// impl Strategy for Cheat {
+///     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+///         Ok(seen.ships()[0].start())
+///     }
+/// }
 /// ```
 pub trait Strategy {
     /// Called before each game. Forget the last game here.
@@ -83,9 +105,9 @@ impl<S: Strategy> Player for S {
                 let mut is_won = board.all_sunk();
                 while !is_won {
                     let cell = strategy.shoot(board.observation(), &mut rng)?;
-                    let shot;
-                    (shot, is_won) = board.strike(cell)?;
-                    strategy.hear(Answered(shot), board.observation());
+                    let outcome = board.strike(cell)?;
+                    is_won = outcome.is_won;
+                    strategy.hear(Answered(outcome.shot), board.observation());
                 }
                 strategy.finish(board.observation());
                 Ok(())

@@ -81,7 +81,9 @@ impl<S> SharedOpenings<S> {
     /// What the tree holds for this position, or `None` if the game has left the tree.
     #[inline(always)]
     fn look_up(&self, seen: &Observation) -> Option<Link> {
-        self.depth.filter(|&depth| depth == seen.shots().len())?;
+        if self.depth != Some(seen.shots().len()) {
+            return None;
+        }
         match seen.shots().last() {
             None => Some(self.root),
             Some(last) if last.cell() != self.cursor.cell() => None,
@@ -95,21 +97,22 @@ impl<S> SharedOpenings<S> {
 
     #[inline(always)]
     fn enter(&mut self, link: Link, seen: &Observation) {
-        (self.cursor, self.depth) = (link, Some(seen.shots().len() + 1));
+        self.cursor = link;
+        self.depth = Some(seen.shots().len() + 1);
     }
 
     #[inline(never)]
     fn grow(&mut self, cell: Cell, seen: &Observation) {
-        let (link, parent) = (Link::new(self.nodes.len(), cell), self.cursor.node());
+        let link = Link::new(self.nodes.len(), cell);
         self.nodes.push([Link::ABSENT; 2]);
         self.growth_left -= 1;
-        *match seen.shots().last() {
-            None => &mut self.root,
+        match seen.shots().last() {
+            None => self.root = link,
             Some(&last) if last.is_sunk() => {
-                self.after_sinking.entry((self.cursor, last)).or_insert(link)
+                self.after_sinking.insert((self.cursor, last), link);
             }
-            Some(last) => &mut self.nodes[parent][usize::from(last.is_hit())],
-        } = link;
+            Some(last) => self.nodes[self.cursor.node()][usize::from(last.is_hit())] = link,
+        }
         self.enter(link, seen);
     }
 }

@@ -15,7 +15,9 @@ pub(crate) struct Afloat {
 impl Afloat {
     pub fn whole_fleet(rules: &Rules) -> Self {
         let mut lengths = [0; 32];
-        lengths.iter_mut().zip(rules.fleet()).for_each(|(slot, &length)| *slot = length as u8);
+        for (slot, &length) in lengths.iter_mut().zip(rules.fleet()) {
+            *slot = length as u8;
+        }
         Self { bits: u32::MAX >> (32 - rules.fleet().len()), lengths }
     }
 
@@ -55,9 +57,12 @@ impl Afloat {
     fn indices(&self) -> impl Iterator<Item = usize> + use<> {
         let mut bits = self.bits;
         std::iter::from_fn(move || {
-            let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
-            bits &= bits.wrapping_sub(1);
-            index
+            if bits == 0 {
+                return None;
+            }
+            let index = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(index)
         })
     }
 }

@@ -36,7 +36,8 @@ impl AnyBoardCounts {
     #[inline(always)]
     pub fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
         self.note_sinkings(belief);
-        let (width, height) = (self.rules.width(), self.rules.height());
+        let width = self.rules.width();
+        let height = self.rules.height();
         if let Some(cell) = missed {
             // Only a cell that shared a placement with the miss has changed.
             let longest = belief.afloat().lengths().next().unwrap_or(1);
@@ -56,13 +57,14 @@ impl AnyBoardCounts {
             }
         }
         let best = self.scores.rows(height).iter().fold(0, |best, &score| best.max(score)) as usize;
-        (best >= TIE_RANKS).then(|| Cell::from_slot(!best))
+        if best >= TIE_RANKS { Some(Cell::from_slot(!best)) } else { None }
     }
 
     #[inline(always)]
     fn note_sinkings(&mut self, belief: &Belief) {
         if self.afloat.key() != belief.afloat().key() {
-            (self.afloat, self.runs) = (*belief.afloat(), RunCounts::new(belief.afloat()));
+            self.afloat = *belief.afloat();
+            self.runs = RunCounts::new(&self.afloat);
         }
     }
 

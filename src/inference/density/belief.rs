@@ -1,7 +1,8 @@
-//! One reading of a position: which cells are spent, and which hits still await a ship.
+//! What a position is taken to mean: which cells are spent, and which hits still await a ship.
 
 use super::afloat::Afloat;
 use super::lines::{HitLine, Lines, reach};
+use super::rows::Rows;
 use crate::board::Direction::{self, Across, Down};
 use crate::board::{Answer, Cell, Rules, Ship, Shot};
 
@@ -9,17 +10,19 @@ use crate::board::{Answer, Cell, Rules, Ship, Shot};
 #[derive(Clone, Copy)]
 pub(crate) struct LineEnd {
     pub cell: Cell,
+    /// The length of the line.
     pub hits: usize,
-    /// Where along the line its farthest hit lies.
+    /// The index, in its row or column, of the hit at the line's other end.
     pub(super) farthest_hit: usize,
 }
 
+/// A position, with a guess at which hits were those of each sunk ship.
 #[derive(Clone)]
 pub(crate) struct Belief {
     /// Cells where a ship afloat may lie: water, open hits, and doubtful ends of sunk ships.
     pub(super) free: Lines,
-    /// By row, the free cells that are unshot.
-    pub(super) water: [u32; 32],
+    /// The free cells that are unshot.
+    pub(super) water: Rows,
     /// Hits that belong to no sunk ship.
     pub(super) open: Lines,
     open_hits: Vec<Cell>,
@@ -29,17 +32,26 @@ pub(crate) struct Belief {
 
 impl Belief {
     pub(super) fn new(rules: &Rules) -> Self {
-        let (mut free, open) = (Lines::default(), Lines::default());
-        rules.cells().for_each(|cell| free.insert(cell));
-        let afloat = Afloat::whole_fleet(rules);
-        let (water, open_hits, touch) = (free.rows, Vec::new(), rules.touch());
-        Self { free, water, open, open_hits, afloat, touch }
+        let mut free = Lines::default();
+        for cell in rules.cells() {
+            free.insert(cell);
+        }
+        Self {
+            free,
+            water: free.rows,
+            open: Lines::default(),
+            open_hits: Vec::new(),
+            afloat: Afloat::whole_fleet(rules),
+            touch: rules.touch(),
+        }
     }
 
     /// Becomes a copy of `other` without allocating.
     #[inline]
     pub(super) fn copy(&mut self, other: &Self) {
-        (self.free, self.water, self.open) = (other.free, other.water, other.open);
+        self.free = other.free;
+        self.water = other.water;
+        self.open = other.open;
         self.afloat = other.afloat;
         self.open_hits.clone_from(&other.open_hits);
     }
@@ -47,7 +59,9 @@ impl Belief {
     /// The belief for hunting on when no open hit leads anywhere.
     pub(super) fn without_open_hits(&self) -> Self {
         let mut belief = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
-        self.open_hits.iter().for_each(|&hit| belief.free.remove(hit));
+        for &hit in &self.open_hits {
+            belief.free.remove(hit);
+        }
         belief
     }
 
@@ -64,7 +78,7 @@ impl Belief {
     /// Whether the cell is unshot and could hold a ship.
     #[inline(always)]
     pub fn is_water(&self, cell: Cell) -> bool {
-        self.water[cell.row()] >> cell.column() & 1 == 1
+        self.water.contains(cell)
     }
 
     /// The length of the longest ship that could lie over `cell`.
@@ -74,20 +88,31 @@ impl Belief {
         if line >> index & 1 == 1 { before + 1 + after } else { 0 }
     }
 
-    /// By row, the water that a ship of this length could lie over.
+    /// The water that a ship of this length could lie over.
     #[inline(always)]
-    pub fn water_with_room(&self, length: usize) -> [u32; 32] {
-        let mut roomy = [0; 32];
-        let rows = self.free.rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
-        let free = &self.free.rows[..rows];
-        for (top, rows) in free.windows(length).enumerate() {
+    pub fn water_with_room(&self, length: usize) -> Rows {
+        let free = &self.free.rows.0;
+        let height = free.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+        let mut down = [0; 32];
+        for (top, rows) in free[..height].windows(length).enumerate() {
             let columns = rows.iter().fold(u32::MAX, |all, row| all & row);
-            roomy[top..top + length].iter_mut().for_each(|row| *row |= columns);
+            for row in &mut down[top..top + length] {
+                *row |= columns;
+            }
         }
-        let mut across = self.free.rows;
-        (1..length).for_each(|_| across.iter_mut().for_each(|starts| *starts &= *starts >> 1));
-        (1..length).for_each(|_| across.iter_mut().for_each(|cells| *cells |= *cells << 1));
-        std::array::from_fn(|row| (roomy[row] | across[row]) & self.water[row])
+        // Shrink each run to the cells where a ship can start, and grow those back into ships.
+        let mut across = *free;
+        for _ in 1..length {
+            for row in &mut across {
+                *row &= *row >> 1;
+            }
+        }
+        for _ in 1..length {
+            for row in &mut across {
+                *row |= *row << 1;
+            }
+        }
+        Rows(std::array::from_fn(|row| (down[row] | across[row]) & self.water[row]))
     }
 
     /// Both ends of the line of open hits through `hit`.
@@ -105,17 +130,19 @@ impl Belief {
 
     #[inline(always)]
     pub(super) fn miss(&mut self, cell: Cell) {
-        self.water[cell.row()] &= !(1 << cell.column());
+        self.water.remove(cell);
         self.free.remove(cell);
     }
 
     #[inline(always)]
     pub(super) fn hit(&mut self, cell: Cell) {
-        self.water[cell.row()] &= !(1 << cell.column());
+        self.water.remove(cell);
         self.open.insert(cell);
         self.open_hits.push(cell);
         if !self.touch {
-            cell.corners().into_iter().for_each(|corner| self.miss(corner));
+            for corner in cell.corners() {
+                self.miss(corner);
+            }
         }
     }
 
@@ -127,7 +154,8 @@ impl Belief {
         if self.open_hits.len() == ship.length() {
             // Nearly always so, and then every open hit is the ship's.
             for &cell in &self.open_hits {
-                (self.open.rows[cell.row()], self.open.columns[cell.column()]) = (0, 0);
+                self.open.rows[cell.row()] = 0;
+                self.open.columns[cell.column()] = 0;
                 self.free.remove(cell);
             }
             self.open_hits.clear();
@@ -140,7 +168,9 @@ impl Belief {
         }
         self.afloat.remove(ship.length());
         if !self.touch {
-            ship.surroundings().for_each(|cell| self.miss(cell));
+            for cell in ship.surroundings() {
+                self.miss(cell);
+            }
         } else if shot.answer() == Answer::Sunk && ship.length() > 2 {
             self.free.insert(if shot.cell() == ship.start() { ship.end() } else { ship.start() });
         }
@@ -149,26 +179,30 @@ impl Belief {
     /// The longest ship afloat, or the one of the told length, on open hits and under `shot`.
     #[inline(always)]
     pub(super) fn longest_sunk_ship(&self, shot: Shot) -> Option<Ship> {
-        let (across, down) =
-            (HitLine::new(&self.open, shot, Across), HitLine::new(&self.open, shot, Down));
+        let across = HitLine::new(&self.open, shot, Across);
+        let down = HitLine::new(&self.open, shot, Down);
         let line = if across.hits() >= down.hits() { across } else { down };
         let told = shot.answer().sunk_length();
-        let length = self.afloat.longest_within(told.unwrap_or(line.hits()));
-        line.placements(length.filter(|&length| told.is_none_or(|told| told == length))?).next()
+        let length = self.afloat.longest_within(told.unwrap_or(line.hits()))?;
+        if told.is_some_and(|told| told != length) {
+            return None;
+        }
+        line.placements(length).next()
     }
 
-    /// A quick test that can rule this reading out: each open hit needs a ship that is not yet
+    /// A quick test that can rule this belief out: each open hit needs a ship that is not yet
     /// complete, and the longest ship afloat needs a placement.
     pub(super) fn is_plausible(&self) -> bool {
         let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.is_empty() };
         let may_be_afloat = |hit, direction| {
-            let (leads, room) = (self.line_ends(hit, direction), self.room(hit, direction));
-            leads.iter().any(|end| self.is_water(end.cell))
-                && self.afloat.lengths().any(|length| leads[0].hits < length && length <= room)
+            let ends = self.line_ends(hit, direction);
+            let room = self.room(hit, direction);
+            ends.iter().any(|end| self.is_water(end.cell))
+                && self.afloat.lengths().any(|length| ends[0].hits < length && length <= room)
         };
         let holds_longest =
             |&line: &u32| (1..longest).fold(line, |starts, _| starts & starts >> 1) != 0;
         self.open_hits.iter().all(|&hit| may_be_afloat(hit, Across) || may_be_afloat(hit, Down))
-            && self.free.rows.iter().chain(&self.free.columns).any(holds_longest)
+            && self.free.rows.0.iter().chain(&self.free.columns.0).any(holds_longest)
     }
 }

@@ -26,23 +26,25 @@ impl PlacementCounts {
         Self { method, hunted: None }
     }
 
-    /// The unshot cell under the most placements: of those through open hits, if there are any.
-    /// `None` if no placement fits.
+    /// The end of a line of open hits that the most placements reach. `None` if none does.
+    #[inline(always)]
+    pub fn densest_beside_hits(&mut self, belief: &Belief) -> Option<Cell> {
+        self.hunted = None;
+        match &mut self.method {
+            Method::SmallBoard(small) => small.target(belief),
+            Method::AnyBoard(any) => cpu::fastest(
+                #[inline(always)]
+                || any.target(belief),
+            ),
+        }
+    }
+
+    /// The unshot cell under the most placements, when no hit is open. `None` if none fits.
     ///
     /// If the belief is that of the last call but for one miss, naming it saves counting afresh.
     #[inline(always)]
-    pub fn densest(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
-        let hunted = self.hunted.take();
-        if !belief.open_hits().is_empty() {
-            return match &mut self.method {
-                Method::SmallBoard(small) => small.target(belief),
-                Method::AnyBoard(any) => cpu::fastest(
-                    #[inline(always)]
-                    || any.target(belief),
-                ),
-            };
-        }
-        let missed = hunted.filter(|_| missed == hunted);
+    pub fn densest_water(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
+        let missed = self.hunted.filter(|_| new_miss == self.hunted);
         self.hunted = match &mut self.method {
             Method::SmallBoard(small) => small.hunt(belief, missed),
             Method::AnyBoard(any) => cpu::fastest(
@@ -60,21 +62,24 @@ mod tests {
 
     use super::super::{Tracker, tie_rank};
     use super::*;
-    use crate::board::{Announce, Board, Direction, Ship};
+    use crate::board::{Announce, Direction, Ship};
     use crate::cpu::Portable;
     use crate::rng::Rng;
+    use crate::strategy::twins::{random_board, varied_rules};
 
+    /// A ship of one cell counts twice: across and down.
     fn placements_over(cell: Cell, belief: &Belief, rules: &Rules) -> Vec<Ship> {
-        let fits = |ship: &Ship| {
-            ship.cells().any(|own| own == cell) && ship.cells().all(|own| belief.free.contains(own))
-        };
-        let through = |length: usize| {
-            let ends = Direction::BOTH.map(|way| (0..length as isize).map(move |back| (way, back)));
-            let ships = ends.into_iter().flatten();
-            ships.filter_map(move |(way, back)| Ship::new(cell.step(way, -back), length, way))
-        };
-        let on_board = |ship: &Ship| rules.contains(ship.end());
-        belief.afloat().lengths().flat_map(through).filter(on_board).filter(fits).collect()
+        let mut ships = Vec::new();
+        for length in belief.afloat().lengths() {
+            for direction in Direction::BOTH {
+                for back in 0..length as isize {
+                    ships.extend(Ship::new(cell.step(direction, -back), length, direction));
+                }
+            }
+        }
+        ships.retain(|ship| rules.contains(ship.end()));
+        ships.retain(|ship| ship.cells().all(|own| belief.free.contains(own)));
+        ships
     }
 
     fn plain_hunt(belief: &Belief, rules: &Rules) -> Option<Cell> {
@@ -84,66 +89,56 @@ mod tests {
         best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
     }
 
-    fn random_board(rules: &Rules, rng: &mut Rng) -> Board {
-        let (mut board, cells) = (Board::new(rules), rules.cells().collect::<Vec<_>>());
-        for &length in rules.fleet() {
-            let mut place = || {
-                let way = Direction::BOTH[rng.below(2)];
-                board.place(cells[rng.below(cells.len())], length, way)
-            };
-            assert!((0..10_000).any(|_| place().is_ok()));
-        }
-        board
-    }
-
     /// Plays with the quick, incremental method, and checks each choice against fresh counts.
     fn check_game(rules: &Rules, rng: &mut Rng) {
         let mut board = random_board(rules, rng);
-        let (mut tracker, mut density) = (Tracker::new(rules), PlacementCounts::new(rules));
-        let (mut any, mut portable) =
-            (AnyBoardCounts::new(rules), SmallBoardCounts::<Portable>::new(rules));
+        let mut tracker = Tracker::new(rules);
+        let mut counts = PlacementCounts::new(rules);
+        let mut any = AnyBoardCounts::new(rules);
+        let mut portable = SmallBoardCounts::<Portable>::new(rules);
         while !board.all_sunk() {
-            let pick = |belief: &Belief, missed| {
-                let cell = density.densest(belief, missed);
+            let pick = |belief: &Belief, new_miss| {
                 if belief.open_hits().is_empty() {
+                    let cell = counts.densest_water(belief, new_miss);
                     assert_eq!(cell, plain_hunt(belief, rules));
                     assert_eq!(cell, any.hunt(belief, None));
-                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.hunt(belief, None)));
-                } else {
-                    assert_eq!(cell, any.target(belief));
-                    portable.iter_mut().for_each(|it| assert_eq!(cell, it.target(belief)));
+                    if let Some(portable) = &mut portable {
+                        assert_eq!(cell, portable.hunt(belief, None));
+                    }
+                    return cell;
+                }
+                let cell = counts.densest_beside_hits(belief);
+                assert_eq!(cell, any.target(belief));
+                if let Some(portable) = &mut portable {
+                    assert_eq!(cell, portable.target(belief));
+                }
+                if let Some(cell) = cell {
                     let reaches_a_hit =
                         |ship: &Ship| ship.cells().any(|own| belief.open.contains(own));
-                    assert!(cell.is_none_or(|cell| {
-                        placements_over(cell, belief, rules).iter().any(reaches_a_hit)
-                    }));
+                    assert!(placements_over(cell, belief, rules).iter().any(reaches_a_hit));
                 }
                 cell
             };
-            let chosen = tracker.choose(board.observation(), pick).unwrap();
+            let mut cell = tracker.choose(board.observation(), pick).unwrap();
             // Now and then a person overrules the advice.
-            let unshot: Vec<Cell> = board.observation().unshot().collect();
-            let overruled = (rng.below(10) == 0).then(|| unshot[rng.below(unshot.len())]);
-            board.shoot(overruled.unwrap_or(chosen)).unwrap();
+            if rng.below(10) == 0 {
+                let unshot: Vec<Cell> = board.observation().unshot().collect();
+                cell = unshot[rng.below(unshot.len())];
+            }
+            board.shoot(cell).unwrap();
         }
     }
 
     #[test]
     fn every_method_matches_listing_the_placements() {
         let mut rng = Rng::new(1);
-        let boards: [(usize, usize, &[usize]); 5] = [
-            (10, 10, &[5, 4, 3, 3, 2]),
-            (7, 9, &[4, 2, 2, 1]),
-            (10, 1, &[3, 1]),
-            (13, 8, &[7, 3, 2, 1]),
-            (3, 26, &[12, 2]),
-        ];
-        for (width, height, fleet) in boards {
+        for rules in varied_rules() {
             for announce in [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells] {
                 for touch in [true, false] {
-                    let rules = Rules::new(width, height, fleet).unwrap();
-                    let rules = rules.with_announce(announce).with_touch(touch);
-                    (0..4).for_each(|_| check_game(&rules, &mut rng));
+                    let rules = rules.clone().with_announce(announce).with_touch(touch);
+                    for _ in 0..4 {
+                        check_game(&rules, &mut rng);
+                    }
                 }
             }
         }

@@ -1,12 +1,14 @@
 //! Sets of cells as bits along rows and columns.
 
+use super::rows::Rows;
 use crate::board::{Cell, Direction, Ship, Shot};
 
 /// A set of cells, kept both by row and by column.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lines {
-    pub rows: [u32; 32],
-    pub columns: [u32; 32],
+    pub rows: Rows,
+    /// The same set with rows and columns swapped.
+    pub columns: Rows,
 }
 
 impl Lines {
@@ -21,18 +23,18 @@ impl Lines {
 
     #[inline(always)]
     pub fn contains(&self, cell: Cell) -> bool {
-        self.rows[cell.row()] >> cell.column() & 1 == 1
+        self.rows.contains(cell)
     }
 
     #[inline(always)]
     pub fn insert(&mut self, cell: Cell) {
-        self.rows[cell.row()] |= 1 << cell.column();
+        self.rows.insert(cell);
         self.columns[cell.column()] |= 1 << cell.row();
     }
 
     #[inline(always)]
     pub fn remove(&mut self, cell: Cell) {
-        self.rows[cell.row()] &= !(1 << cell.column());
+        self.rows.remove(cell);
         self.columns[cell.column()] &= !(1 << cell.row());
     }
 }

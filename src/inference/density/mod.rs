@@ -1,10 +1,11 @@
-//! The quick, inexact view of a position: one reading of its sinkings, and placement counts.
+//! The quick, inexact view of a position: one belief about its sinkings, and placement counts.
 
 mod afloat;
 mod any_board;
 mod belief;
 mod counts;
 mod lines;
+mod rows;
 mod runs;
 mod sinkings;
 mod small_board;
@@ -13,6 +14,7 @@ mod tracker;
 
 pub(crate) use belief::Belief;
 pub(crate) use counts::PlacementCounts;
+pub(crate) use rows::Rows;
 pub(crate) use tracker::Tracker;
 
 use crate::board::{Cell, SLOTS};

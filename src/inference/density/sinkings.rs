@@ -5,7 +5,7 @@ use super::belief::Belief;
 use super::lines::{HitLine, Lines};
 use crate::board::{Answer, Direction, Ship, Shot};
 
-/// The most sunk that one search tries.
+/// The most placements that one search tries.
 const SEARCH_LIMIT: usize = 500;
 
 struct Sinking {
@@ -15,39 +15,46 @@ struct Sinking {
     most_cells: usize,
 }
 
-/// The plausible reading with the fewest open hits, and the longest early sunk among equals.
+/// The plausible belief with the fewest open hits; among equals, the longest ships sank first.
 #[inline(never)]
 pub(super) fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
-    let (mut unread, mut wounds, mut sinkings) = (blank.clone(), Lines::default(), Vec::new());
+    let mut all_open = blank.clone();
+    let mut wounds = Lines::default();
+    let mut sinkings: Vec<Sinking> = Vec::new();
     for &shot in shots {
         match shot.answer() {
-            Answer::Miss => unread.miss(shot.cell()),
+            Answer::Miss => all_open.miss(shot.cell()),
             Answer::Hit => {
-                unread.hit(shot.cell());
+                all_open.hit(shot.cell());
                 wounds.insert(shot.cell());
             }
-            answer => {
-                unread.hit(shot.cell());
+            answer @ (Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_)) => {
+                all_open.hit(shot.cell());
                 let lines = Direction::BOTH.map(|direction| HitLine::new(&wounds, shot, direction));
                 let most_cells =
                     answer.sunk_length().unwrap_or(lines[0].hits().max(lines[1].hits()));
-                sinkings
-                    .iter_mut()
-                    .for_each(|earlier: &mut Sinking| earlier.most_cells += most_cells);
+                for earlier in &mut sinkings {
+                    earlier.most_cells += most_cells;
+                }
                 sinkings.push(Sinking { shot, lines, most_cells });
             }
         }
     }
-    let (sunk, tries_left) = (Vec::new(), SEARCH_LIMIT);
-    let mut search =
-        SinkingSearch { unread: &unread, sunk, best: None, cells_to_beat: 0, tries_left };
+    let mut search = SinkingSearch {
+        all_open: &all_open,
+        sunk: Vec::new(),
+        best: None,
+        cells_to_beat: 0,
+        tries_left: SEARCH_LIMIT,
+    };
     search.choose(&sinkings, *blank.afloat(), 0);
     search.best
 }
 
+/// Tries a placement for each sinking in turn, depth first.
 struct SinkingSearch<'a> {
     /// The position with every hit open.
-    unread: &'a Belief,
+    all_open: &'a Belief,
     sunk: Vec<(Ship, Shot)>,
     best: Option<Belief>,
     cells_to_beat: usize,
@@ -57,11 +64,11 @@ struct SinkingSearch<'a> {
 impl SinkingSearch<'_> {
     fn choose(&mut self, sinkings: &[Sinking], afloat: Afloat, cells: usize) {
         let Some((sinking, later)) = sinkings.split_first() else { return self.consider(cells) };
-        let (answer, mut previous) = (sinking.shot.answer(), 0);
+        let answer = sinking.shot.answer();
+        let most_later = later.first().map_or(0, |next| next.most_cells);
+        let mut previous = 0;
         for length in afloat.lengths() {
-            if cells + length + later.first().map_or(0, |next| next.most_cells)
-                <= self.cells_to_beat
-            {
+            if cells + length + most_later <= self.cells_to_beat {
                 return;
             }
             let is_repeat = std::mem::replace(&mut previous, length) == length;
@@ -70,7 +77,7 @@ impl SinkingSearch<'_> {
             }
             for line in sinking.lines {
                 for ship in line.placements(length) {
-                    let is_as_told = !matches!(answer, Answer::SunkShip(told) if told != ship);
+                    let is_as_told = answer.sunk_ship().is_none_or(|told| told == ship);
                     let is_clear = self.sunk.iter().all(|(other, _)| !other.overlaps(ship));
                     if is_as_told && is_clear && self.tries_left > 0 {
                         self.tries_left -= 1;
@@ -86,10 +93,13 @@ impl SinkingSearch<'_> {
     }
 
     fn consider(&mut self, cells: usize) {
-        let mut belief = self.unread.clone();
-        self.sunk.iter().for_each(|&(ship, shot)| belief.sink(ship, shot));
+        let mut belief = self.all_open.clone();
+        for &(ship, shot) in &self.sunk {
+            belief.sink(ship, shot);
+        }
         if cells > self.cells_to_beat && belief.is_plausible() {
-            (self.best, self.cells_to_beat) = (Some(belief), cells);
+            self.best = Some(belief);
+            self.cells_to_beat = cells;
         }
     }
 }

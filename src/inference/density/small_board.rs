@@ -21,7 +21,8 @@ const NO_PLACEMENTS: u8 = 127;
 
 /// By a line's bits, what lifts the costs of those cells above `NO_PLACEMENTS`, whatever their counts.
 static RULED_OUT: [[u8; 16]; LINES] = {
-    let (mut bytes, mut index) = ([[0; 16]; LINES], 0);
+    let mut bytes = [[0; 16]; LINES];
+    let mut index = 0;
     while index < 16 * LINES {
         bytes[index / 16][index % 16] = 128 * ((index / 16) >> (index % 16) & 1) as u8;
         index += 1;
@@ -75,10 +76,12 @@ impl<K: Kernels> SmallBoardCounts<K> {
 
     #[inline(always)]
     pub fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
-        let (kernels, table) = (self.kernels, LineCounts::of(&self.tables, belief.afloat()));
+        let kernels = self.kernels;
+        let table = LineCounts::of(&self.tables, belief.afloat());
         let mut costs = self.costs;
         if let Some(cell) = missed {
-            let (row, column) = (cell.row(), cell.column());
+            let row = cell.row();
+            let column = cell.column();
             let across = table.change_on_blocking(belief.free.rows[row], column);
             let down = table.change_on_blocking(belief.free.columns[column], row);
             costs = kernels.subtract_picked(costs, across, &self.along_row[row]);
@@ -96,7 +99,11 @@ impl<K: Kernels> SmallBoardCounts<K> {
         }
         self.costs = costs;
         let [index, cost] = kernels.least(costs);
-        (cost < NO_PLACEMENTS).then(|| self.cells[usize::from(index) % Bytes::LENGTH])
+        if cost < NO_PLACEMENTS {
+            Some(self.cells[usize::from(index) % Bytes::LENGTH])
+        } else {
+            None
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::belief::Belief;
 use crate::board::{Cell, Direction, SLOTS};
 
-/// A end's score, from its high bits down: whether it extends a line, its placements, its cell.
+/// The score of a line's end, from its high bits down: whether it extends a line, its placements, its cell.
 const EXTENDS_LINE: usize = 1 << 24;
 
 /// Extends a line of hits, the latest first, or else a lone hit, where most placements span it.
@@ -15,7 +15,7 @@ pub(super) fn best_line_end(belief: &Belief, count: impl Fn(u32, usize) -> usize
     for &hit in belief.open_hits().iter().rev() {
         for direction in Direction::BOTH {
             let line = belief.free.through(hit, direction).0;
-            // Dead leads are scored too and then zeroed, which is quicker than branching on them.
+            // Dead ends are scored too and then zeroed, which is quicker than branching on them.
             for end in belief.line_ends(hit, direction) {
                 let index = belief.free.through(end.cell, direction).1;
                 // Those that blocking the far hit would remove are the ones that span the hits.
@@ -29,5 +29,5 @@ pub(super) fn best_line_end(belief: &Belief, count: impl Fn(u32, usize) -> usize
             break;
         }
     }
-    (best > 0).then(|| Cell::from_slot(best))
+    if best > 0 { Some(Cell::from_slot(best)) } else { None }
 }

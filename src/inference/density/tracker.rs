@@ -1,11 +1,11 @@
 //! Keeps a belief up to date, and revises it when a sinking proves to have been misread.
 //!
-//! Where ships touch, a sinking may not tell which hits were the sunk ship's. The tracker takes the
-//! reading that leaves the fewest hits open, and looks for another once that one leads nowhere.
+//! Where ships touch, a sinking may not tell which hits were the sunk ship's. The tracker believes
+//! what leaves the fewest hits open, and thinks again once that one leads nowhere.
 
 use super::belief::Belief;
 use super::sinkings::best_belief;
-use crate::board::{Announce, Answer, Cell, Observation, Rules, Shot};
+use crate::board::{Announce, Cell, Observation, Rules, Shot};
 use crate::strategy::StrategyError;
 
 pub(crate) struct Tracker {
@@ -29,10 +29,11 @@ impl Tracker {
     #[inline]
     pub fn restart(&mut self) {
         self.belief.copy(&self.blank);
-        (self.shots_read, self.is_picked_on) = (0, false);
+        self.shots_read = 0;
+        self.is_picked_on = false;
     }
 
-    /// The shot that `pick` chooses on the best reading where it finds one.
+    /// The shot that `pick` chooses on the best belief where it finds one.
     ///
     /// The belief depends on the shots alone, not on when or whether this was called before.
     /// If just one miss has changed it since `pick` last saw it, `pick` is told that cell too.
@@ -43,7 +44,7 @@ impl Tracker {
         mut pick: impl FnMut(&Belief, Option<Cell>) -> Option<Cell>,
     ) -> Result<Cell, StrategyError> {
         let only_shot = seen.only_shot_after(self.shots_read);
-        let missed = only_shot.filter(|shot| self.is_picked_on && !shot.is_hit()).map(Shot::cell);
+        let new_miss = only_shot.filter(|shot| self.is_picked_on && !shot.is_hit()).map(Shot::cell);
         if let Some(shot) = only_shot {
             self.read(shot, seen);
         } else {
@@ -52,7 +53,7 @@ impl Tracker {
                 self.read(shot, seen);
             }
         }
-        let picked = pick(&self.belief, missed);
+        let picked = pick(&self.belief, new_miss);
         self.is_picked_on = picked.is_some();
         match picked {
             Some(cell) => Ok(cell),
@@ -64,7 +65,8 @@ impl Tracker {
     fn read(&mut self, shot: Shot, seen: &Observation) {
         self.shots_read += 1;
         if !shot.is_hit() {
-            return self.belief.miss(shot.cell());
+            self.belief.miss(shot.cell());
+            return;
         }
         self.belief.hit(shot.cell());
         if shot.is_sunk() {
@@ -75,8 +77,9 @@ impl Tracker {
     #[inline(always)]
     fn read_sinking(&mut self, shots: &[Shot]) {
         let shot = shots[shots.len() - 1];
-        if let Answer::SunkShip(ship) = shot.answer() {
-            return self.belief.sink(ship, shot);
+        if let Some(ship) = shot.answer().sunk_ship() {
+            self.belief.sink(ship, shot);
+            return;
         }
         let longest = self.belief.longest_sunk_ship(shot);
         if let Some(ship) = longest {
@@ -96,9 +99,10 @@ impl Tracker {
         pick: &mut dyn FnMut(&Belief, Option<Cell>) -> Option<Cell>,
     ) -> Option<Cell> {
         let is_unshot = |&cell: &Cell| seen.is_unshot(cell);
-        let other_belief = match seen.rules().announce() {
-            Announce::None => Some(self.belief.without_open_hits()),
-            _ => best_belief(&self.blank, seen.shots()),
+        let other_belief = if seen.rules().announce() == Announce::None {
+            Some(self.belief.without_open_hits())
+        } else {
+            best_belief(&self.blank, seen.shots())
         };
         other_belief
             .and_then(|belief| pick(&belief, None))

@@ -1,0 +1,84 @@
+//! A set of cells, one word to a row.
+
+use std::ops::{BitAnd, Index, IndexMut};
+
+use crate::board::Cell;
+
+/// Has a bit for cells off the board too, so nothing needs a bounds check.
+/// [`Lines`](super::lines::Lines) says why this is not a `Bits`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rows(pub(super) [u32; 32]);
+
+impl Rows {
+    #[inline(always)]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self[cell.row()] >> cell.column() & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&mut self, cell: Cell) {
+        self[cell.row()] |= 1 << cell.column();
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&mut self, cell: Cell) {
+        self[cell.row()] &= !(1 << cell.column());
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|row| row.count_ones()).sum::<u32>() as usize
+    }
+
+    /// The cell that follows `skip` others in reading order.
+    #[inline(always)]
+    pub fn nth(&self, mut skip: usize) -> Option<Cell> {
+        for (row, &columns) in self.0.iter().enumerate() {
+            let in_row = columns.count_ones() as usize;
+            if skip < in_row {
+                let rest = (0..skip).fold(columns, |rest, _| rest & (rest - 1));
+                return Some(Cell::at(row, rest.trailing_zeros() as usize));
+            }
+            skip -= in_row;
+        }
+        None
+    }
+}
+
+impl FromIterator<Cell> for Rows {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut rows = Self::default();
+        for cell in cells {
+            rows.insert(cell);
+        }
+        rows
+    }
+}
+
+impl BitAnd for Rows {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(mut self, other: Self) -> Self {
+        for (row, other) in self.0.iter_mut().zip(other.0) {
+            *row &= other;
+        }
+        self
+    }
+}
+
+impl Index<usize> for Rows {
+    type Output = u32;
+
+    #[inline(always)]
+    fn index(&self, row: usize) -> &u32 {
+        &self.0[row]
+    }
+}
+
+impl IndexMut<usize> for Rows {
+    #[inline(always)]
+    fn index_mut(&mut self, row: usize) -> &mut u32 {
+        &mut self.0[row]
+    }
+}
