@@ -15,7 +15,7 @@ impl<T: Copy> Grid<T> {
     }
 
     /// Every slot of the first `rows` rows.
-    #[inline(always)]
+    #[inline]
     pub fn rows(&self, rows: usize) -> &[T] {
         &self.0[..Cell::at(rows, 0).slot()]
     }

@@ -122,7 +122,7 @@ impl Observation {
     }
 
     /// The shot that follows the first `known`, if it is the last.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn only_shot_after(&self, known: usize) -> Option<Shot> {
         if known + 1 == self.fired { Some(self.shots[known % SLOTS]) } else { None }
     }

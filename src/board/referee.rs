@@ -16,7 +16,7 @@ struct Occupant(u8);
 const OCCUPANTS: usize = 256;
 
 impl Occupant {
-    #[inline(always)]
+    #[inline]
     fn ship(index: usize) -> Self {
         Self(2 * index as u8 + 1)
     }
@@ -26,12 +26,12 @@ impl Occupant {
         Self((2 * patch % OCCUPANTS) as u8)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_ship(self) -> bool {
         self.0 % 2 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn index(self) -> usize {
         usize::from(self.0 / 2)
     }

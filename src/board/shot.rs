@@ -43,7 +43,7 @@ impl Shot {
         Self { cell, told }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn hit_or_miss(cell: Cell, is_hit: bool) -> Self {
         Self { cell, told: u16::from(is_hit) * HIT }
     }
@@ -66,12 +66,12 @@ impl Shot {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_hit(self) -> bool {
         self.told != MISS
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_sunk(self) -> bool {
         self.told >= SUNK
     }

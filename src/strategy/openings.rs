@@ -21,12 +21,12 @@ impl Link {
         Self((node * SLOTS + cell.slot()) as u32)
     }
 
-    #[inline(always)]
+    #[inline]
     fn node(self) -> usize {
         self.0 as usize / SLOTS
     }
 
-    #[inline(always)]
+    #[inline]
     fn cell(self) -> Cell {
         Cell::from_slot(self.0 as usize)
     }
@@ -95,7 +95,7 @@ impl<S> SharedOpenings<S> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn enter(&mut self, link: Link, seen: &Observation) {
         self.cursor = link;
         self.depth = Some(seen.shots().len() + 1);

@@ -22,14 +22,14 @@ impl Stack {
         self.size = 0;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push_if(&mut self, is_wanted: bool, cell: Cell) {
         // Always written, and sometimes kept.
         self.cells[self.size % CAPACITY] = cell;
         self.size += usize::from(is_wanted);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self) -> Option<Cell> {
         self.size = self.size.checked_sub(1)?;
         Some(self.cells[self.size % CAPACITY])

@@ -76,7 +76,7 @@ impl Belief {
     }
 
     /// Whether the cell is unshot and could hold a ship.
-    #[inline(always)]
+    #[inline]
     pub fn is_water(&self, cell: Cell) -> bool {
         self.water.contains(cell)
     }

@@ -13,7 +13,7 @@ pub(super) struct Lines {
 
 impl Lines {
     /// The line through `cell`, and the cell's index along it.
-    #[inline(always)]
+    #[inline]
     pub fn through(&self, cell: Cell, direction: Direction) -> (u32, usize) {
         match direction {
             Direction::Across => (self.rows[cell.row()], cell.column()),
@@ -21,18 +21,18 @@ impl Lines {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.rows.contains(cell)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, cell: Cell) {
         self.rows.insert(cell);
         self.columns[cell.column()] |= 1 << cell.row();
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn remove(&mut self, cell: Cell) {
         self.rows.remove(cell);
         self.columns[cell.column()] &= !(1 << cell.row());
@@ -40,7 +40,7 @@ impl Lines {
 }
 
 /// How many set bits run on from `index` without a gap, before it and after it.
-#[inline(always)]
+#[inline]
 pub(super) fn reach(line: u32, index: usize) -> (usize, usize) {
     let before = (line << 1 << (31 - index)).leading_ones();
     let after = (line >> 1 >> index).trailing_ones();
@@ -64,7 +64,7 @@ impl HitLine {
         Self { cell: shot.cell(), direction, before, after }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn hits(self) -> usize {
         self.before + 1 + self.after
     }

@@ -23,7 +23,7 @@ const TIE_RANKS: usize = 2 * SLOTS;
 
 /// The lowest wins a tie: `A1`'s colour of the checkerboard, which leaves fewer gaps for the
 /// smallest ship, and then reading order.
-#[inline(always)]
+#[inline]
 fn tie_rank(cell: Cell) -> usize {
     (cell.row() + cell.column()) % 2 * SLOTS + cell.slot()
 }

@@ -10,17 +10,17 @@ use crate::board::Cell;
 pub(crate) struct Rows(pub(super) [u32; 32]);
 
 impl Rows {
-    #[inline(always)]
+    #[inline]
     pub(super) fn contains(&self, cell: Cell) -> bool {
         self[cell.row()] >> cell.column() & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert(&mut self, cell: Cell) {
         self[cell.row()] |= 1 << cell.column();
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn remove(&mut self, cell: Cell) {
         self[cell.row()] &= !(1 << cell.column());
     }
@@ -70,14 +70,14 @@ impl BitAnd for Rows {
 impl Index<usize> for Rows {
     type Output = u32;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, row: usize) -> &u32 {
         &self.0[row]
     }
 }
 
 impl IndexMut<usize> for Rows {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, row: usize) -> &mut u32 {
         &mut self.0[row]
     }

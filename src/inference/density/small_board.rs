@@ -135,7 +135,7 @@ impl LineCounts {
         Box::new(Self(std::array::from_fn(|line| u8x16::from_array(along(line)))))
     }
 
-    #[inline(always)]
+    #[inline]
     fn line(&self, line: u32) -> &u8x16 {
         &self.0[line as usize % LINES]
     }

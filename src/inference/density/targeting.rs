@@ -3,7 +3,7 @@
 use super::belief::Belief;
 use crate::board::{Cell, Direction, SLOTS};
 
-/// The score of a line's end, from its high bits down: whether it extends a line, its placements, its cell.
+/// An end's score, from its high bits down: whether it extends a line, its placements, its cell.
 const EXTENDS_LINE: usize = 1 << 24;
 
 /// Extends a line of hits, the latest first, or else a lone hit, where most placements span it.
