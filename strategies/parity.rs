@@ -52,7 +52,10 @@ impl Strategy for Parity {
 /// Each set of diagonals that lie `spacing` apart. A ship of that length crosses every set.
 fn lattices(rules: &Rules, spacing: usize) -> Vec<Rows> {
     let lattice = |offset: usize| {
-        rules.cells().filter(|cell| (cell.row() + cell.column() + offset).is_multiple_of(spacing)).collect()
+        rules
+            .cells()
+            .filter(|cell| cell.column() % spacing == (cell.row() + offset) % spacing)
+            .collect()
     };
     (0..spacing).map(lattice).collect()
 }
