@@ -37,7 +37,8 @@ impl Strategy for Parity {
             |belief, _| {
                 let shortest = belief.afloat().shortest()?;
                 if belief.open_hits().is_empty() {
-                    return hunt(belief.water_with_room(shortest), &self.lattices[shortest], rng);
+                    let water = belief.water_with_room(shortest);
+return hunt(&water, &self.lattices[shortest], seen.rules().height(), rng);
                 }
                 find_targets(belief, shortest, &mut self.targets);
                 if self.targets.is_empty() {
@@ -62,17 +63,17 @@ fn lattices(rules: &Rules, spacing: usize) -> Vec<Rows> {
 
 /// A random cell of the lattice that has the least `water` left.
 #[inline(always)]
-fn hunt(water: Rows, lattices: &[Rows], rng: &mut Rng) -> Option<Cell> {
+fn hunt(water: &Rows, lattices: &[Rows], height: usize, rng: &mut Rng) -> Option<Cell> {
     let mut best = None;
     let mut fewest = usize::MAX;
     for lattice in lattices {
-        let left = (water & *lattice).len();
+        let left = water.count_shared(lattice, height);
         if 0 < left && left < fewest {
             best = Some(lattice);
             fewest = left;
         }
     }
-    (water & *best?).nth(rng.below(fewest))
+    water.nth_shared(best?, rng.below(fewest))
 }
 
 /// The cells that extend the longest line of hits along which some ship afloat fits.

@@ -1,6 +1,6 @@
 //! A set of cells, one word to a row.
 
-use std::ops::{BitAnd, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 
 use crate::board::Cell;
 
@@ -25,15 +25,17 @@ impl Rows {
         self[cell.row()] &= !(1 << cell.column());
     }
 
+    /// How many cells of the first `height` rows are in both sets.
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.0.iter().map(|row| row.count_ones()).sum::<u32>() as usize
+    pub fn count_shared(&self, other: &Self, height: usize) -> usize {
+        (0..height).map(|row| (self[row] & other[row]).count_ones()).sum::<u32>() as usize
     }
 
-    /// The cell that follows `skip` others in reading order.
+    /// Of the cells in both sets, the one that follows `skip` others in reading order.
     #[inline(always)]
-    pub fn nth(&self, mut skip: usize) -> Option<Cell> {
-        for (row, &columns) in self.0.iter().enumerate() {
+    pub fn nth_shared(&self, other: &Self, mut skip: usize) -> Option<Cell> {
+        for row in 0..self.0.len() {
+            let columns = self[row] & other[row];
             let in_row = columns.count_ones() as usize;
             if skip < in_row {
                 let rest = (0..skip).fold(columns, |rest, _| rest & (rest - 1));
@@ -52,18 +54,6 @@ impl FromIterator<Cell> for Rows {
             rows.insert(cell);
         }
         rows
-    }
-}
-
-impl BitAnd for Rows {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(mut self, other: Self) -> Self {
-        for (row, other) in self.0.iter_mut().zip(other.0) {
-            *row &= other;
-        }
-        self
     }
 }
 
