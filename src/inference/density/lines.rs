@@ -3,7 +3,10 @@
 use super::rows::Rows;
 use crate::board::{Cell, Direction, Ship, Shot};
 
-/// A set of cells, kept both by row and by column.
+/// A set of cells, kept both by row and by column, so that any line is one load.
+///
+/// It is not a `Bits`, where a column must be gathered from the rows: doing that with vectors took
+/// `density` 13% longer on the classic rules.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lines {
     pub rows: Rows,

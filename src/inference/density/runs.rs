@@ -4,6 +4,8 @@ use super::afloat::Afloat;
 use super::lines::reach;
 
 /// By its length, how many placements of the ships afloat fit in a run of free cells.
+///
+/// The one formula behind both methods of counting. It lists no placement, as exact counts must.
 pub(super) struct RunCounts([u16; 64]);
 
 impl RunCounts {
