@@ -1,6 +1,6 @@
 //! Nearly exact odds, ship by ship: every explanation of the hits, with unhit ships independent.
 
-use crate::inference::{Placements, Bits, Evidence, Explanation, OutOfWork, Work, number_of};
+use crate::inference::{Bits, Evidence, Explanation, OutOfWork, Placements, Work, number_of};
 use crate::{Observation, Rules};
 
 pub const SIDE: usize = 10;
@@ -46,21 +46,28 @@ impl Estimator {
             layouts: 0.0,
         };
         let mut struck = vec![0.0; evidence.struck.len()];
-        evidence.explain(placements, &mut Work(STEPS), &mut |explanation: &Explanation<1>, _| {
-            let unhit = || explanation.unhit.iter().enumerate().filter(|&(_, &ships)| ships > 0);
-            let mut weight = 1.0;
-            for (kind, &ships) in unhit() {
-                let placements = number_of(placements.within(kind, explanation.free));
-                (0..ships.into())
-                    .for_each(|n| weight *= placements.saturating_sub(n) as f32 / (n + 1) as f32);
-            }
-            for (kind, &ships) in unhit() {
-                estimate.unhit[placements.kinds[kind].length - SHORTEST] += weight * f32::from(ships);
-            }
-            explanation.struck.iter().for_each(|&index| struck[index as usize] += weight);
-            estimate.layouts += weight;
-            Ok(())
-        })?;
+        evidence.explain(
+            placements,
+            &mut Work(STEPS),
+            &mut |explanation: &Explanation<1>, _| {
+                let unhit =
+                    || explanation.unhit.iter().enumerate().filter(|&(_, &ships)| ships > 0);
+                let mut weight = 1.0;
+                for (kind, &ships) in unhit() {
+                    let placements = number_of(placements.within(kind, explanation.free));
+                    (0..ships.into()).for_each(|n| {
+                        weight *= placements.saturating_sub(n) as f32 / (n + 1) as f32
+                    });
+                }
+                for (kind, &ships) in unhit() {
+                    estimate.unhit[placements.kinds[kind].length - SHORTEST] +=
+                        weight * f32::from(ships);
+                }
+                explanation.struck.iter().for_each(|&index| struck[index as usize] += weight);
+                estimate.layouts += weight;
+                Ok(())
+            },
+        )?;
 
         let total = estimate.layouts.max(f32::MIN_POSITIVE);
         estimate.unhit = estimate.unhit.map(|weight| weight / total);

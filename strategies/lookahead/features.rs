@@ -68,7 +68,9 @@ impl Survey {
         let cover =
             if estimate.unhit[0] > NEGLIGIBLE { Cover::of(estimate.unshot) } else { Cover::NONE };
         let live = from_fn(|kind| match estimate.unhit[kind] > NEGLIGIBLE {
-            true => Bits::of(estimate.unshot.iter().filter(|&cell| placements_over[kind][cell] > 0)),
+            true => {
+                Bits::of(estimate.unshot.iter().filter(|&cell| placements_over[kind][cell] > 0))
+            }
             false => Bits::EMPTY,
         });
 
@@ -162,7 +164,12 @@ impl Survey {
         }
         let placements = f32::from(over[cell]) / length as f32;
         let chance = self.placement_chance[kind] * f32::from(over[cell]);
-        [10.0 * chance, weight * placements, weight * scarcity, weight * 2.0 * neglect / length as f32]
+        [
+            10.0 * chance,
+            weight * placements,
+            weight * scarcity,
+            weight * 2.0 * neglect / length as f32,
+        ]
     }
 
     /// How the shot fits the sparsest patterns that must find the small ships.

@@ -8,7 +8,8 @@ use crate::board::{Grid, Observation, Rules, Ship};
 use crate::cpu;
 use crate::inference::Frame;
 
-use super::sweep::{Graph, Node, Sweep};
+use super::graph::{Graph, Node};
+use super::sweep::Sweep;
 use super::{Counts, Refusal};
 
 /// Every layout that fits a position, each with a number.

@@ -2,6 +2,7 @@
 
 mod census;
 mod closed_form;
+mod graph;
 mod lanes;
 mod search;
 mod sweep;

@@ -1,10 +1,9 @@
 //! Builds the graph of states that a [`Census`](super::Census) counts over.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::Refusal;
+use super::graph::{Choice, Edge, Graph, Node, Subfleets};
 use crate::board::{Observation, Ship};
 use crate::inference::{Bits, Evidence, Placement, Placements};
 
@@ -13,85 +12,6 @@ use crate::inference::{Bits, Evidence, Placement, Placements};
 const MAX_SUBFLEETS: usize = 256;
 const MAX_NODES: usize = 1_500_000;
 const MAX_STATES: usize = 20_000_000;
-
-/// A set of subfleets. Each is numbered in mixed radix, with a digit for each length of ship.
-type Subfleets = Bits<2>;
-
-/// One pattern of free cells, with the subfleets that may remain to be placed in it.
-pub(super) struct Node {
-    subfleets: Subfleets,
-    first_slot: u32,
-    edges: Range<u32>,
-    pub is_end: bool,
-}
-
-impl Node {
-    /// Each subfleet with its slot in a table of all states.
-    #[inline(always)]
-    pub fn states(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.subfleets.iter().zip(self.first_slot as usize..)
-    }
-
-    #[inline(always)]
-    pub fn slot(&self, subfleet: usize) -> Option<usize> {
-        let rank = || self.first_slot as usize + self.subfleets.rank(subfleet);
-        self.subfleets.contains(subfleet).then(rank)
-    }
-}
-
-pub(super) struct Edge {
-    /// `None` leaves the cell as water.
-    pub ship: Option<Ship>,
-    choice: u8,
-    to: u32,
-}
-
-/// What one choice, a kind of ship or water, does to a subfleet.
-struct Choice {
-    open_to: Subfleets,
-    digit: usize,
-}
-
-pub(super) struct Graph {
-    nodes: Vec<Node>,
-    edges: Vec<Edge>,
-    /// Node numbers, with every edge pointing forward.
-    order: Vec<u32>,
-    /// One for each kind of ship, then water.
-    choices: Vec<Choice>,
-    pub whole_fleet: usize,
-    pub states: usize,
-}
-
-impl Graph {
-    pub fn root(&self) -> Option<&Node> {
-        self.nodes.first()
-    }
-
-    #[inline(always)]
-    pub fn in_order(&self) -> impl DoubleEndedIterator<Item = &Node> {
-        self.order.iter().map(|&index| &self.nodes[index as usize])
-    }
-
-    #[inline(always)]
-    pub fn edges(&self, node: &Node) -> &[Edge] {
-        &self.edges[node.edges.start as usize..node.edges.end as usize]
-    }
-
-    /// The node, subfleet and slot that an edge leads to, if this subfleet can take it.
-    #[inline(always)]
-    pub fn follow(&self, edge: &Edge, subfleet: usize) -> Option<(&Node, usize, usize)> {
-        let is_open = self.choices[usize::from(edge.choice)].open_to.contains(subfleet);
-        let (node, rest) = is_open.then(|| self.take(edge, subfleet))?;
-        Some((node, rest, node.slot(rest)?))
-    }
-
-    /// The node and subfleet that an edge leads to. The subfleet must be able to take it.
-    #[inline(always)]
-    pub fn take(&self, edge: &Edge, subfleet: usize) -> (&Node, usize) {
-        (&self.nodes[edge.to as usize], subfleet - self.choices[usize::from(edge.choice)].digit)
-    }
-}
 
 pub(super) struct Sweep<const WORDS: usize> {
     graph: Graph,

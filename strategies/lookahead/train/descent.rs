@@ -5,7 +5,9 @@ use wide::f32x4;
 
 use crate::Rng;
 use crate::strategies::lookahead::features::{FEATURES, Features};
-use crate::strategies::lookahead::network::{Activations, FIRST, HIDDEN, Network, HiddenVector, SECOND};
+use crate::strategies::lookahead::network::{
+    Activations, FIRST, HIDDEN, HiddenVector, Network, SECOND,
+};
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     /// Random hidden layers under an output layer of zeros.

@@ -1,0 +1,84 @@
+//! Gives each cell of a board its index in a set of bits.
+
+use super::Bits;
+use crate::board::{Cell, Direction, Rules, Ship};
+
+/// Numbers a board's cells in reading order, for use as bits.
+///
+/// Where ships may not touch, the frame has one more row and column. Each ship then claims the
+/// cells to its right and below as well, and under either rule two ships clash exactly when their
+/// claims overlap.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub stride: usize,
+    pub area: usize,
+    /// 1 where ships may not touch, else 0.
+    pub margin: usize,
+}
+
+impl Frame {
+    pub fn new(rules: &Rules) -> Self {
+        let margin = usize::from(!rules.touch());
+        let stride = rules.width() + margin;
+        Self { stride, area: stride * (rules.height() + margin), margin }
+    }
+
+    #[inline]
+    pub fn index(self, cell: Cell) -> usize {
+        cell.row() * self.stride + cell.column()
+    }
+
+    /// The distance between a ship's cells.
+    #[inline]
+    pub fn step(self, direction: Direction) -> usize {
+        match direction {
+            Direction::Across => 1,
+            Direction::Down => self.stride,
+        }
+    }
+
+    pub fn set<const WORDS: usize>(self, cells: impl Iterator<Item = Cell>) -> Bits<WORDS> {
+        Bits::of(cells.map(|cell| self.index(cell)))
+    }
+
+    /// The rows and columns that a ship claims.
+    pub fn claim_size(self, length: usize, direction: Direction) -> (usize, usize) {
+        match direction {
+            Direction::Across => (1 + self.margin, length + self.margin),
+            Direction::Down => (length + self.margin, 1 + self.margin),
+        }
+    }
+
+    pub fn claim_area(self, length: usize) -> usize {
+        (length + self.margin) * (1 + self.margin)
+    }
+
+    /// The indices of a rectangle whose top left is index 0.
+    pub fn rectangle(self, (rows, columns): (usize, usize)) -> impl Iterator<Item = usize> {
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| row * self.stride + column))
+    }
+
+    pub fn claim<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
+        let offsets = self.rectangle(self.claim_size(ship.length(), ship.direction()));
+        Bits::of(offsets.map(|offset| self.index(ship.start()) + offset))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claims_overlap_exactly_when_ships_clash() {
+        for touch in [true, false] {
+            let rules = Rules::new(5, 4, &[3, 2]).unwrap().with_touch(touch);
+            let frame = Frame::new(&rules);
+            for one in rules.placements(3) {
+                for other in rules.placements(2) {
+                    let clash = rules.admit(one, &[other]).is_err();
+                    assert_eq!(frame.claim::<1>(one).meets(frame.claim(other)), clash);
+                }
+            }
+        }
+    }
+}
