@@ -1,7 +1,7 @@
 //! Ways to try for a random layout. Each draws from the generator in a way that must never change.
 
 use crate::board::{Rules, Ship};
-use crate::inference::{Bits, Census, Frame};
+use crate::inference::{Bits, Census, Frame, with_board_size};
 use crate::rng::{Purpose, Rng};
 
 pub(super) trait Sampler: Send + Sync {
@@ -45,10 +45,7 @@ impl<const WORDS: usize> Claims<WORDS> {
 struct Rejection<const WORDS: usize>(Claims<WORDS>);
 
 pub(super) fn rejection(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Box<dyn Sampler> {
-    match Frame::new(rules).area {
-        0..=128 => Box::new(Rejection(Claims::<1>::new(rules, allowed))),
-        _ => Box::new(Rejection(Claims::<6>::new(rules, allowed))),
-    }
+    with_board_size!(rules, WORDS => Box::new(Rejection(Claims::<WORDS>::new(rules, allowed))))
 }
 
 impl<const WORDS: usize> Sampler for Rejection<WORDS> {
@@ -74,10 +71,7 @@ struct Sequential<const WORDS: usize>(Claims<WORDS>);
 const BLIND_TRIES: usize = 16;
 
 pub(super) fn sequential(rules: &Rules) -> Box<dyn Sampler> {
-    match Frame::new(rules).area {
-        0..=128 => Box::new(Sequential(Claims::<1>::new(rules, &|_| true))),
-        _ => Box::new(Sequential(Claims::<6>::new(rules, &|_| true))),
-    }
+    with_board_size!(rules, WORDS => Box::new(Sequential(Claims::<WORDS>::new(rules, &|_| true))))
 }
 
 impl<const WORDS: usize> Sampler for Sequential<WORDS> {

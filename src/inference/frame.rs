@@ -64,6 +64,23 @@ impl Frame {
     }
 }
 
+/// Evaluates an expression with constants that suit the size of a board, so that small boards get
+/// small sets: `with_board_size!(rules, WORDS => Placements::<WORDS>::new(rules).kinds.len())`.
+///
+/// The first constant is the words in a set of cells. The second, if it is named, is the length of
+/// an array with a number for every index of the frame.
+macro_rules! with_board_size {
+    ($rules:expr, $words:ident $(, $lanes:ident)? => $body:expr) => {
+        match $crate::inference::Frame::new($rules).area {
+            0..=104 => { const $words: usize = 1; $(const $lanes: usize = 104;)? $body }
+            105..=128 => { const $words: usize = 1; $(const $lanes: usize = 128;)? $body }
+            129..=256 => { const $words: usize = 2; $(const $lanes: usize = 256;)? $body }
+            _ => { const $words: usize = 6; $(const $lanes: usize = 736;)? $body }
+        }
+    };
+}
+pub(crate) use with_board_size;
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Lists the layouts that fit a position, when they are few.
 
-use super::{Bits, Evidence, Explanation, Frame, OutOfWork, Placements, Work};
+use super::{Bits, Evidence, Explanation, OutOfWork, Placements, Work, with_board_size};
 use crate::board::{Observation, Ship};
 
 /// Allows for the dead ends that a crowded fleet meets.
@@ -8,17 +8,20 @@ const STEPS_PER_LAYOUT: u64 = 2_000;
 
 /// Every layout that fits, in a fixed order, unless there are more than `most`.
 pub(crate) fn list_layouts(seen: &Observation, most: usize) -> Result<Vec<Vec<Ship>>, OutOfWork> {
-    match Frame::new(seen.rules()).area {
-        0..=128 => list_on(&Placements::<1>::new(seen.rules()), seen, most),
-        _ => list_on(&Placements::<6>::new(seen.rules()), seen, most),
-    }
+    with_board_size!(seen.rules(), WORDS => list_with::<{ listing_words(WORDS) }>(seen, most))
 }
 
-fn list_on<const WORDS: usize>(
-    placements: &Placements<WORDS>,
+/// Work is charged by the word, so the width of a set decides which positions can be listed, and
+/// with that how `lookahead` plays. Narrowing it needs a new revision.
+const fn listing_words(words: usize) -> usize {
+    if words == 1 { 1 } else { 6 }
+}
+
+fn list_with<const WORDS: usize>(
     seen: &Observation,
     most: usize,
 ) -> Result<Vec<Vec<Ship>>, OutOfWork> {
+    let placements = &Placements::<WORDS>::new(seen.rules());
     let evidence = Evidence::new(placements, seen);
     let mut lister = Lister { placements, most, ships: Vec::new(), layouts: Vec::new() };
     let mut work = Work(STEPS_PER_LAYOUT * most as u64);

@@ -15,7 +15,7 @@ pub(crate) use bits::Bits;
 pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
 pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Census, Counter};
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, with_board_size};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Placement, Placements, Starts, number_of};

@@ -6,7 +6,7 @@
 
 use crate::board::{Grid, Observation, Rules, Ship};
 use crate::cpu;
-use crate::inference::Frame;
+use crate::inference::with_board_size;
 
 use super::graph::{Graph, Node};
 use super::sweep::Sweep;
@@ -25,11 +25,7 @@ pub(crate) struct Census {
 impl Census {
     /// Counts the layouts whose ships are all `allowed`.
     pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
-        let graph = match Frame::new(seen.rules()).area {
-            0..=128 => Sweep::<1>::graph(seen, allowed),
-            129..=256 => Sweep::<2>::graph(seen, allowed),
-            _ => Sweep::<6>::graph(seen, allowed),
-        }?;
+        let graph = with_board_size!(seen.rules(), WORDS => Sweep::<WORDS>::graph(seen, allowed))?;
         let completions = cpu::fastest(
             #[inline(always)]
             || count_completions(&graph),

@@ -7,7 +7,7 @@ use super::Counts;
 use super::closed_form::{self, ClosedForm, SCALE};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
 use crate::inference::{
-    Bits, Evidence, Explanation, Frame, OutOfWork, Placements, Work, number_of,
+    Bits, Evidence, Explanation, OutOfWork, Placements, Work, number_of, with_board_size,
 };
 
 /// Hides the size of the board from the caller.
@@ -16,12 +16,7 @@ pub(super) trait AnySearcher: Send {
 }
 
 pub(super) fn for_rules(rules: &Rules) -> Box<dyn AnySearcher> {
-    match Frame::new(rules).area {
-        0..=104 => Box::new(Searcher::<1, 104>::new(rules)),
-        105..=128 => Box::new(Searcher::<1, 128>::new(rules)),
-        129..=256 => Box::new(Searcher::<2, 256>::new(rules)),
-        _ => Box::new(Searcher::<6, 736>::new(rules)),
-    }
+    with_board_size!(rules, WORDS, N => Box::new(Searcher::<WORDS, N>::new(rules)))
 }
 
 struct Searcher<const WORDS: usize, const N: usize> {
