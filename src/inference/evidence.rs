@@ -5,15 +5,22 @@
 
 use super::placements::{Placement, Placements};
 use super::{Bits, OutOfWork, Work};
-use crate::board::{Answer, Observation};
+use crate::board::{Announce, Answer, Observation};
 
 pub(crate) struct Evidence<const WORDS: usize> {
     pub hits: Bits<WORDS>,
     pub unshot: Bits<WORDS>,
     /// The placements that cover a hit and agree with the answers.
     pub struck: Vec<Placement<WORDS>>,
-    /// Each hit's index with the `struck` placements over it, the least ambiguous hit first.
-    covering_hit: Vec<(usize, Vec<u32>)>,
+    /// The least ambiguous hit comes first.
+    choices: Vec<HitChoice>,
+}
+
+/// A hit, and the placements that could explain it.
+struct HitChoice {
+    hit: usize,
+    /// Indices into [`Evidence::struck`].
+    covering: Vec<u32>,
 }
 
 /// Ships that together cover every hit. The rest of the fleet is unhit.
@@ -37,43 +44,33 @@ impl<const WORDS: usize> Explanation<WORDS> {
 
 impl<const WORDS: usize> Evidence<WORDS> {
     pub fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
-        let frame = placements.frame;
-        let hit_shots: Vec<_> = seen.shots().iter().filter(|shot| shot.is_hit()).collect();
-        let hits: Bits<WORDS> = frame.set(hit_shots.iter().map(|shot| shot.cell()));
-        let sinkings = hit_shots.iter().filter(|shot| shot.is_sunk());
-        let sinkings: Bits<WORDS> = frame.set(sinkings.map(|shot| shot.cell()));
-        let unshot = placements.board & !frame.set(seen.shots().iter().map(|shot| shot.cell()));
+        let answers = Answers::new(placements, seen);
+        let Answers { hits, unshot, .. } = answers;
 
-        let agrees = |placement: &&Placement<WORDS>| {
-            if (placement.zone & !placement.cells).meets(hits) {
-                return false;
-            }
-            if placement.cells.meets(unshot) {
-                return !placement.cells.meets(sinkings);
-            }
-            let sinking = seen.rules().announce().sinking(placement.ship);
-            let latest_first = hit_shots.iter().rev();
-            let mut own =
-                latest_first.filter(|shot| placement.cells.contains(frame.index(shot.cell())));
-            own.next().is_some_and(|last| last.answer() == sinking)
-                && own.all(|earlier| earlier.answer() == Answer::Hit)
-        };
         let mut struck = Vec::new();
         for kind in 0..placements.kinds.len() {
-            let (possible, unhit) =
-                (placements.within(kind, unshot | hits), placements.within(kind, unshot));
+            let possible = placements.within(kind, unshot | hits);
+            let unhit = placements.within(kind, unshot);
             let over_a_hit = [possible[0] & !unhit[0], possible[1] & !unhit[1]];
-            struck.extend(placements.at(kind, over_a_hit).filter(agrees));
+            for placement in placements.at(kind, over_a_hit) {
+                if answers.agree_with(placement) {
+                    struck.push(*placement);
+                }
+            }
         }
 
-        let over = |hit| {
-            let covering =
-                (0..).zip(&struck).filter(|(_, b): &(_, &Placement<WORDS>)| b.cells.contains(hit));
-            (hit, covering.map(|(index, _)| index).collect::<Vec<u32>>())
-        };
-        let mut covering_hit: Vec<_> = hits.iter().map(over).collect();
-        covering_hit.sort_by_key(|(_, placements)| placements.len());
-        Self { hits, unshot, struck, covering_hit }
+        let mut choices = Vec::with_capacity(hits.len());
+        for hit in hits.iter() {
+            let mut covering = Vec::new();
+            for (index, placement) in struck.iter().enumerate() {
+                if placement.cells.contains(hit) {
+                    covering.push(index as u32);
+                }
+            }
+            choices.push(HitChoice { hit, covering });
+        }
+        choices.sort_by_key(|choice| choice.covering.len());
+        Self { hits, unshot, struck, choices }
     }
 
     /// Visits every explanation once, in a fixed order.
@@ -89,6 +86,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         self.extend(&mut partial, ship_cells, work, visit)
     }
 
+    /// Tries each placement over the first hit that `partial` leaves unexplained.
     fn extend(
         &self,
         partial: &mut Explanation<WORDS>,
@@ -97,7 +95,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
         let free = partial.free;
-        let Some((_, covering)) = self.covering_hit.iter().find(|(hit, _)| free.contains(*hit))
+        let Some(HitChoice { covering, .. }) =
+            self.choices.iter().find(|choice| free.contains(choice.hit))
         else {
             return visit(partial, work);
         };
@@ -118,5 +117,67 @@ impl<const WORDS: usize> Evidence<WORDS> {
             partial.unhit[placement.kind] += 1;
         }
         Ok(())
+    }
+}
+
+/// A position's shots, arranged for testing placements against them.
+struct Answers<const WORDS: usize> {
+    announce: Announce,
+    hits: Bits<WORDS>,
+    unshot: Bits<WORDS>,
+    /// Each hit's index and answer, in the order of firing.
+    in_order: Vec<(usize, Answer)>,
+    /// The hits that were told of no sinking, by what they were told.
+    wounds: Vec<(Answer, Bits<WORDS>)>,
+}
+
+impl<const WORDS: usize> Answers<WORDS> {
+    fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
+        let mut hits = Bits::EMPTY;
+        let mut unshot = placements.board;
+        let mut in_order = Vec::with_capacity(seen.shots().len());
+        let mut wounds: Vec<(Answer, Bits<WORDS>)> = Vec::new();
+        for shot in seen.shots() {
+            let index = placements.frame.index(shot.cell());
+            unshot = unshot.without(index);
+            if !shot.is_hit() {
+                continue;
+            }
+            hits = hits.with(index);
+            in_order.push((index, shot.answer()));
+            if shot.is_sunk() {
+                continue;
+            }
+            match wounds.iter_mut().find(|(answer, _)| *answer == shot.answer()) {
+                Some((_, cells)) => *cells = cells.with(index),
+                None => wounds.push((shot.answer(), Bits::of([index]))),
+            }
+        }
+        Self { announce: seen.rules().announce(), hits, unshot, in_order, wounds }
+    }
+
+    /// Whether a ship here, which lies on no miss, would have given the answers at its cells.
+    #[inline]
+    fn agree_with(&self, placement: &Placement<WORDS>) -> bool {
+        let Placement { ship, cells, zone, .. } = *placement;
+        if (zone & !cells).meets(self.hits) {
+            return false;
+        }
+        let mut wounds = cells & self.hits;
+        if !cells.meets(self.unshot) {
+            let last_hit = self.in_order.iter().rfind(|(index, _)| cells.contains(*index));
+            let &(index, answer) = last_hit.expect("all of its cells are hits");
+            if answer != self.announce.answer(ship, true) {
+                return false;
+            }
+            wounds = wounds.without(index);
+        }
+        !wounds.meets(!self.wounds_told(self.announce.answer(ship, false)))
+    }
+
+    #[inline]
+    fn wounds_told(&self, answer: Answer) -> Bits<WORDS> {
+        let found = self.wounds.iter().find(|(told, _)| *told == answer);
+        found.map_or(Bits::EMPTY, |&(_, cells)| cells)
     }
 }

@@ -4,6 +4,9 @@
 //! It skips only cells that no layout covers. Even a certain hit is not always best fired at once:
 //! the order of hits decides which of them is told of the sinking.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::{Bits, OutOfWork, Work};
@@ -13,27 +16,32 @@ pub(crate) const MAX_LAYOUTS: usize = 512;
 /// The most unshot cells that the layouts may cover between them.
 pub(crate) const MAX_CELLS: usize = 64;
 
+/// A set of indices into the list of layouts.
 type Layouts = Bits<4>;
+/// A set of indices into [`Solution::targets`].
+type Targets = Bits<1>;
 
 /// The layouts that still fit, and the targets that have been hit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     layouts: Layouts,
-    hits: u64,
+    hits: Targets,
 }
 
 /// An unshot cell that some layout covers.
 struct Target {
     cell: Cell,
     covered_in: Layouts,
+    /// The layouts of `covered_in`, by the answer of a hit that sinks nothing.
+    wounds: Vec<(Answer, Layouts)>,
     ships: Vec<PossibleShip>,
 }
 
 /// A ship over a target: it sinks once its `targets` are all hit.
 struct PossibleShip {
-    targets: u64,
+    targets: Targets,
     lies_in: Layouts,
-    answer: Answer,
+    sinking: Answer,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +65,7 @@ impl Solution {
         if layouts.len() > MAX_LAYOUTS {
             return Err(OutOfWork);
         }
-        let root = State { layouts: Bits::of(0..layouts.len()), hits: 0 };
+        let root = State { layouts: Bits::of(0..layouts.len()), hits: Targets::EMPTY };
         let (shots, targets) = (seen.shots().to_vec(), targets(seen, layouts)?);
         let mut solution = Self { shots, root, targets, evaluations: FxHashMap::default() };
         solution.search(root, u32::MAX, &mut Work(states))?;
@@ -156,30 +164,49 @@ impl Solution {
 
     /// Each target worth a shot, with the layouts that cover it, most covered first.
     fn shots_by_cover(&self, state: State) -> Vec<(u32, usize)> {
-        let unhit = (0..self.targets.len()).filter(|target| state.hits >> target & 1 == 0);
-        let cover = |target: usize| (self.targets[target].covered_in & state.layouts).len() as u32;
-        let mut shots: Vec<_> = unhit.map(|t| (cover(t), t)).filter(|shot| shot.0 > 0).collect();
-        shots.sort_by_key(|&(covered, _)| std::cmp::Reverse(covered));
+        let mut shots = Vec::new();
+        for (index, target) in self.targets.iter().enumerate() {
+            if state.hits.contains(index) {
+                continue;
+            }
+            let covered = (target.covered_in & state.layouts).len() as u32;
+            if covered > 0 {
+                shots.push((covered, index));
+            }
+        }
+        shots.sort_by_key(|&(covered, _)| Reverse(covered));
         shots
     }
 
+    /// Each answer that a shot at this target may get, with the state that follows.
     fn outcomes(&self, state: State, index: usize) -> Vec<(Answer, State)> {
-        let (target, hits) = (&self.targets[index], state.hits | 1 << index);
-        let missed = State { layouts: state.layouts & !target.covered_in, ..state };
-        let struck = State { layouts: state.layouts & target.covered_in, hits };
-        let mut outcomes = vec![(Answer::Miss, missed), (Answer::Hit, struck)];
-        for ship in target.ships.iter().filter(|ship| ship.targets & !hits == 0) {
+        let target = &self.targets[index];
+        let hits = state.hits.with(index);
+        let mut outcomes = Vec::with_capacity(4);
+        outcomes
+            .push((Answer::Miss, State { layouts: state.layouts & !target.covered_in, ..state }));
+        for &(answer, layouts) in &target.wounds {
+            outcomes.push((answer, State { layouts: state.layouts & layouts, hits }));
+        }
+        for ship in &target.ships {
+            if ship.targets.meets(!hits) {
+                continue;
+            }
+            // Where this ship lies, the shot sinks it and is no mere wound.
             let layouts = ship.lies_in & state.layouts;
-            outcomes[1].1.layouts = outcomes[1].1.layouts & !layouts;
-            match outcomes.iter_mut().find(|(answer, _)| *answer == ship.answer) {
+            for (_, wounded) in &mut outcomes[1..=target.wounds.len()] {
+                wounded.layouts = wounded.layouts & !layouts;
+            }
+            match outcomes.iter_mut().find(|(answer, _)| *answer == ship.sinking) {
                 Some((_, same)) => same.layouts = same.layouts | layouts,
-                None => outcomes.push((ship.answer, State { layouts, hits })),
+                None => outcomes.push((ship.sinking, State { layouts, hits })),
             }
         }
         outcomes.retain(|(_, next)| !next.layouts.is_empty());
         outcomes
     }
 
+    /// Keeps from `all` only the states that best play can reach.
     fn keep_best_lines(&mut self, state: State, all: &FxHashMap<State, Evaluation>) {
         if let Some(&evaluation @ Evaluation { best: Some(best), .. }) = all.get(&state) {
             self.evaluations.insert(state, evaluation);
@@ -191,27 +218,39 @@ impl Solution {
 }
 
 fn targets(seen: &Observation, layouts: &[Vec<Ship>]) -> Result<Vec<Target>, OutOfWork> {
-    let mut ships = std::collections::BTreeMap::new();
+    let mut ships = BTreeMap::new();
     for (index, layout) in layouts.iter().enumerate() {
         for &ship in layout {
             let lies_in = ships.entry(ship).or_insert(Layouts::EMPTY);
             *lies_in = lies_in.with(index);
         }
     }
-    let over = |cell| ships.iter().filter(move |(ship, _)| ship.overlaps(Ship::single(cell)));
-    let cells: Vec<Cell> = seen.unshot().filter(|&cell| over(cell).next().is_some()).collect();
+    let ships_over = |cell| ships.iter().filter(move |(ship, _)| ship.overlaps(Ship::single(cell)));
+    let cells: Vec<Cell> =
+        seen.unshot().filter(|&cell| ships_over(cell).next().is_some()).collect();
     if cells.len() > MAX_CELLS {
         return Err(OutOfWork);
     }
-    let possible = |(&ship, &lies_in): (&Ship, &Layouts)| PossibleShip {
-        targets: ship.cells().flat_map(|cell| cells.binary_search(&cell)).map(|i| 1 << i).sum(),
-        lies_in,
-        answer: seen.rules().announce().sinking(ship),
-    };
-    let target = |&cell: &Cell| Target {
-        cell,
-        covered_in: over(cell).fold(Layouts::EMPTY, |all, (_, &layouts)| all | layouts),
-        ships: over(cell).map(possible).collect(),
-    };
-    Ok(cells.iter().map(target).collect())
+
+    let announce = seen.rules().announce();
+    let mut targets = Vec::with_capacity(cells.len());
+    for &cell in &cells {
+        let mut target =
+            Target { cell, covered_in: Layouts::EMPTY, wounds: Vec::new(), ships: Vec::new() };
+        for (&ship, &lies_in) in ships_over(cell) {
+            target.covered_in = target.covered_in | lies_in;
+            let wound = announce.answer(ship, false);
+            match target.wounds.iter_mut().find(|(answer, _)| *answer == wound) {
+                Some((_, layouts)) => *layouts = *layouts | lies_in,
+                None => target.wounds.push((wound, lies_in)),
+            }
+            target.ships.push(PossibleShip {
+                targets: Bits::of(ship.cells().filter_map(|cell| cells.binary_search(&cell).ok())),
+                lies_in,
+                sinking: announce.answer(ship, true),
+            });
+        }
+        targets.push(target);
+    }
+    Ok(targets)
 }

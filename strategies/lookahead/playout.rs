@@ -84,13 +84,11 @@ impl Playout<'_> {
     }
 
     fn answer(&self, cell: Cell, layout: &[Ship]) -> Answer {
-        match layout.iter().find(|ship| ship.overlaps(Ship::single(cell))) {
-            None => Answer::Miss,
-            Some(ship) if ship.cells().any(|other| other != cell && self.seen.is_unshot(other)) => {
-                Answer::Hit
-            }
-            Some(&ship) => self.seen.rules().announce().sinking(ship),
-        }
+        let Some(&ship) = layout.iter().find(|ship| ship.overlaps(Ship::single(cell))) else {
+            return Answer::Miss;
+        };
+        let is_last_cell = ship.cells().all(|other| other == cell || !self.seen.is_unshot(other));
+        self.seen.rules().announce().answer(ship, is_last_cell)
     }
 }
 
