@@ -12,25 +12,42 @@ pub(crate) fn complete_fleet(rules: &Rules, placed: &[Ship], rng: &mut Rng) -> O
     let lengths = rules.unplaced(placed);
     let placements: Vec<Vec<Ship>> =
         lengths.iter().map(|&length| rules.placements(length).collect()).collect();
-    let attempt = |_| {
-        placements.iter().try_fold(placed.to_vec(), |mut ships, placements| {
-            ships.push(*rng.choose(placements).filter(|&&ship| rules.admit(ship, &ships).is_ok())?);
-            Some(ships)
-        })
-    };
-    (0..ATTEMPTS).find_map(attempt).or_else(|| {
-        // The layouts that include a ship are those that fit its having been sunk in plain sight.
-        let mut board = Board::new(&rules.clone().with_announce(Announce::Cells));
-        board.reset(placed);
-        placed
-            .iter()
-            .flat_map(|ship| ship.cells())
-            .try_for_each(|cell| board.shoot(cell).map(drop))
-            .ok()?;
-        let census =
-            Census::new(board.observation(), &|_| true).ok().filter(|c| c.layouts() > 0)?;
-        let mut ships = vec![Ship::single(rules.last_cell()); rules.fleet().len()];
-        census.layout(rng.below_wide(census.layouts()), &mut ships);
-        Some(ships)
-    })
+    for _ in 0..ATTEMPTS {
+        if let Some(ships) = by_rejection(rules, placed, &placements, rng) {
+            return Some(ships);
+        }
+    }
+    by_census(rules, placed, rng)
+}
+
+/// Draws one of each missing ship's `placements`, and gives up at the first clash.
+fn by_rejection(
+    rules: &Rules,
+    placed: &[Ship],
+    placements: &[Vec<Ship>],
+    rng: &mut Rng,
+) -> Option<Vec<Ship>> {
+    let mut ships = placed.to_vec();
+    for choices in placements {
+        let ship = *rng.choose(choices)?;
+        rules.admit(ship, &ships).ok()?;
+        ships.push(ship);
+    }
+    Some(ships)
+}
+
+/// The layouts that include a ship are those that fit its having been sunk in plain sight.
+fn by_census(rules: &Rules, placed: &[Ship], rng: &mut Rng) -> Option<Vec<Ship>> {
+    let mut board = Board::new(&rules.clone().with_announce(Announce::Cells));
+    board.reset(placed);
+    for cell in placed.iter().flat_map(|ship| ship.cells()) {
+        board.shoot(cell).ok()?;
+    }
+    let census = Census::new(board.observation(), &|_| true).ok()?;
+    if census.layouts() == 0 {
+        return None;
+    }
+    let mut ships = vec![Ship::single(rules.last_cell()); rules.fleet().len()];
+    census.layout(rng.below_wide(census.layouts()), &mut ships);
+    Some(ships)
 }

@@ -24,20 +24,32 @@ pub(super) fn succeeds(
 ) -> bool {
     let mut rng = Rng::stream(0, 0, Purpose::SamplerTrial);
     let mut ships = vec![Ship::single(rules.last_cell()); rules.fleet().len()];
-    (0..attempts).filter(|_| sampler.attempt(&mut rng, &mut ships)).nth(needed - 1).is_some()
+    let mut successes = 0;
+    for _ in 0..attempts {
+        if sampler.attempt(&mut rng, &mut ships) {
+            successes += 1;
+            if successes == needed {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// Each ship's placements, with what it claims there.
-struct Claims<const WORDS: usize>(Vec<Vec<(Bits<WORDS>, Ship)>>);
+struct Claims<const WORDS: usize> {
+    by_ship: Vec<Vec<(Bits<WORDS>, Ship)>>,
+}
 
 impl<const WORDS: usize> Claims<WORDS> {
     fn new(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Self {
         let frame = Frame::new(rules);
-        let placements = |&length: &usize| {
+        let mut by_ship = Vec::new();
+        for &length in rules.fleet() {
             let ships = rules.placements(length).filter(|&ship| allowed(ship));
-            ships.map(|ship| (frame.claim(ship), ship)).collect()
-        };
-        Self(rules.fleet().iter().map(placements).collect())
+            by_ship.push(ships.map(|ship| (frame.claim(ship), ship)).collect());
+        }
+        Self { by_ship }
     }
 }
 
@@ -52,13 +64,13 @@ impl<const WORDS: usize> Sampler for Rejection<WORDS> {
     #[inline(always)]
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
-        for (slot, placements) in ships.iter_mut().zip(&self.0.0) {
-            match rng.choose(placements) {
-                Some(&(claim, ship)) if !claim.meets(taken) => {
-                    (taken, *slot) = (taken | claim, ship)
-                }
-                _ => return false,
+        for (slot, placements) in ships.iter_mut().zip(&self.0.by_ship) {
+            let Some(&(claim, ship)) = rng.choose(placements) else { return false };
+            if claim.meets(taken) {
+                return false;
             }
+            taken = taken | claim;
+            *slot = ship;
         }
         true
     }
@@ -77,16 +89,31 @@ pub(super) fn sequential(rules: &Rules) -> Box<dyn Sampler> {
 impl<const WORDS: usize> Sampler for Sequential<WORDS> {
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
-        for (slot, placements) in ships.iter_mut().zip(&self.0.0) {
-            let fits = |(claim, _): &&(Bits<WORDS>, Ship)| !claim.meets(taken);
-            let lucky = (0..BLIND_TRIES).find_map(|_| rng.choose(placements).filter(fits));
-            let listed =
-                || rng.choose(&placements.iter().filter(fits).collect::<Vec<_>>()).copied();
-            let Some(&(claim, ship)) = lucky.or_else(listed) else { return false };
-            (taken, *slot) = (taken | claim, ship);
+        for (slot, placements) in ships.iter_mut().zip(&self.0.by_ship) {
+            let Some((claim, ship)) = choose_clear(placements, taken, rng) else { return false };
+            taken = taken | claim;
+            *slot = ship;
         }
         true
     }
+}
+
+/// One of the placements that claim nothing `taken`, each equally likely.
+#[inline]
+fn choose_clear<const WORDS: usize>(
+    placements: &[(Bits<WORDS>, Ship)],
+    taken: Bits<WORDS>,
+    rng: &mut Rng,
+) -> Option<(Bits<WORDS>, Ship)> {
+    for _ in 0..BLIND_TRIES {
+        if let Some(&(claim, ship)) = rng.choose(placements)
+            && !claim.meets(taken)
+        {
+            return Some((claim, ship));
+        }
+    }
+    let clear: Vec<_> = placements.iter().filter(|(claim, _)| !claim.meets(taken)).collect();
+    rng.choose(&clear).map(|&&chosen| chosen)
 }
 
 /// Draws a layout's number. The census must hold a layout.

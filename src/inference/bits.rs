@@ -89,7 +89,11 @@ impl<const WORDS: usize> Bits<WORDS> {
     /// Each index lowered by any number of steps.
     #[inline]
     pub fn lowered_far(self, steps: usize) -> Self {
-        (0..steps).step_by(63).fold(self, |set, done| set.lowered((steps - done).min(63)))
+        let mut set = self;
+        for done in (0..steps).step_by(63) {
+            set = set.lowered((steps - done).min(63));
+        }
+        set
     }
 }
 
@@ -128,6 +132,7 @@ mod tests {
     fn indices_carry_across_words() {
         let set = Bits::<3>::of([2, 130, 256, 383]);
         assert_eq!(set.lowered(3).iter().collect::<Vec<_>>(), [127, 253, 380]);
-        assert_eq!((set.len(), set.without(2).first()), (4, Some(130)));
+        assert_eq!(set.len(), 4);
+        assert_eq!(set.without(2).first(), Some(130));
     }
 }

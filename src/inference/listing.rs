@@ -27,7 +27,9 @@ fn list_with<const WORDS: usize>(
     let mut work = Work(STEPS_PER_LAYOUT * most as u64);
     evidence.explain(placements, &mut work, &mut |explanation: &Explanation<WORDS>, work| {
         lister.ships.clear();
-        lister.ships.extend(explanation.struck.iter().map(|&i| evidence.struck[i as usize].ship));
+        for &index in &explanation.struck {
+            lister.ships.push(evidence.struck[index as usize].ship);
+        }
         let kinds: Vec<_> = explanation.unhit_kinds().collect();
         lister.place(&kinds, explanation.free, None, work)
     })?;
@@ -42,6 +44,7 @@ struct Lister<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Lister<'_, WORDS> {
+    /// Lists every way to add ships of these kinds, within `free`, to `ships`.
     fn place(
         &mut self,
         kinds: &[usize],

@@ -138,7 +138,10 @@ impl fmt::Debug for OddsCounter {
 fn first_contradiction(seen: &Observation) -> OddsError {
     let mut counter = Counter::new(seen.rules(), Counter::PER_SHOT);
     let lengths: Vec<usize> = (0..seen.shots().len()).collect();
-    let fits = |&shots: &usize| !counter.count(&seen.prefix(shots)).is_ok_and(|c| c.layouts == 0);
+    let fits = |&shots: &usize| match counter.count(&seen.prefix(shots)) {
+        Ok(counts) => counts.layouts > 0,
+        Err(_) => true,
+    };
     match lengths.partition_point(fits) {
         0 => OddsError::NoLayout,
         number => OddsError::Impossible(number, seen.shots()[number - 1]),

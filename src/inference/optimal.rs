@@ -44,6 +44,7 @@ struct PossibleShip {
     sinking: Answer,
 }
 
+/// What the search has learnt about a state.
 #[derive(Clone, Copy)]
 struct Evaluation {
     /// The least misses if `best` is known, or else a lower bound on them.
@@ -66,7 +67,8 @@ impl Solution {
             return Err(OutOfWork);
         }
         let root = State { layouts: Bits::of(0..layouts.len()), hits: Targets::EMPTY };
-        let (shots, targets) = (seen.shots().to_vec(), targets(seen, layouts)?);
+        let shots = seen.shots().to_vec();
+        let targets = targets(seen, layouts)?;
         let mut solution = Self { shots, root, targets, evaluations: FxHashMap::default() };
         solution.search(root, u32::MAX, &mut Work(states))?;
         let all = std::mem::take(&mut solution.evaluations);
@@ -86,14 +88,14 @@ impl Solution {
     }
 
     fn best(&self, state: State) -> Option<usize> {
-        match state.layouts.len() {
-            1 => self.shots_by_cover(state).first().map(|&(_, target)| target),
-            _ => self.evaluations.get(&state)?.best.map(usize::from),
+        if state.layouts.len() == 1 {
+            return self.shots_by_cover(state).first().map(|&(_, target)| target);
         }
+        self.evaluations.get(&state)?.best.map(usize::from)
     }
 
     /// The least misses from `state` if below `limit`, or else a lower bound of at least `limit`.
-    fn search(&mut self, state: State, limit: u32, work: &mut Work) -> Result<u32, OutOfWork> {
+    fn search(&mut self, state: State, mut limit: u32, work: &mut Work) -> Result<u32, OutOfWork> {
         let layouts = state.layouts.len() as u32;
         if layouts <= 1 {
             return Ok(0);
@@ -112,12 +114,14 @@ impl Solution {
             // The fleet is sunk, though its cells split into ships in more than one way.
             return Ok(0);
         }
-        let (mut limit, mut best, mut least_bound) = (limit, None, u32::MAX);
+        let mut best = None;
+        let mut least_bound = u32::MAX;
         for (covered, target) in shots {
             let misses = self.try_shot(state, target, layouts - covered, limit, work)?;
             least_bound = least_bound.min(misses);
             if misses < limit {
-                (limit, best) = (misses, Some(target as u8));
+                limit = misses;
+                best = Some(target as u8);
             }
             if limit <= floor {
                 break;
@@ -136,12 +140,17 @@ impl Solution {
         limit: u32,
         work: &mut Work,
     ) -> Result<u32, OutOfWork> {
-        let bounded = |(_, next): (Answer, State)| match self.evaluations.get(&next) {
-            Some(known) => (next, known.misses),
-            None => (next, self.lower_bound(next)),
-        };
-        let branches: Vec<_> = self.outcomes(state, target).into_iter().map(bounded).collect();
-        let mut total = missed + branches.iter().map(|&(_, bound)| bound).sum::<u32>();
+        let outcomes = self.outcomes(state, target);
+        let mut branches = Vec::with_capacity(outcomes.len());
+        let mut total = missed;
+        for (_, next) in outcomes {
+            let bound = match self.evaluations.get(&next) {
+                Some(known) => known.misses,
+                None => self.lower_bound(next),
+            };
+            branches.push((next, bound));
+            total += bound;
+        }
         for (next, bound) in branches {
             if total >= limit {
                 break;
@@ -155,11 +164,12 @@ impl Solution {
     /// While shots keep missing, each rules out no more layouts than cover its cell now.
     fn lower_bound(&self, state: State) -> u32 {
         let mut left = state.layouts.len() as u32;
-        let still_missed = self.shots_by_cover(state).into_iter().map(|(covered, _)| {
+        let mut misses = 0;
+        for (covered, _) in self.shots_by_cover(state) {
             left = left.saturating_sub(covered);
-            left
-        });
-        still_missed.sum()
+            misses += left;
+        }
+        misses
     }
 
     /// Each target worth a shot, with the layouts that cover it, most covered first.
@@ -208,11 +218,11 @@ impl Solution {
 
     /// Keeps from `all` only the states that best play can reach.
     fn keep_best_lines(&mut self, state: State, all: &FxHashMap<State, Evaluation>) {
-        if let Some(&evaluation @ Evaluation { best: Some(best), .. }) = all.get(&state) {
-            self.evaluations.insert(state, evaluation);
-            for (_, next) in self.outcomes(state, best.into()) {
-                self.keep_best_lines(next, all);
-            }
+        let Some(&evaluation) = all.get(&state) else { return };
+        let Some(best) = evaluation.best else { return };
+        self.evaluations.insert(state, evaluation);
+        for (_, next) in self.outcomes(state, best.into()) {
+            self.keep_best_lines(next, all);
         }
     }
 }

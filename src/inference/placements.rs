@@ -1,7 +1,7 @@
 //! Every placement of every ship of a fleet, as bits.
 
 use super::{Bits, Frame};
-use crate::board::{Cell, Direction, Rules, Ship};
+use crate::board::{Direction, Rules, Ship};
 
 /// A ship at one place, with its cells as bits.
 #[derive(Clone, Copy)]
@@ -35,20 +35,21 @@ pub(crate) struct Placements<const WORDS: usize> {
 impl<const WORDS: usize> Placements<WORDS> {
     pub fn new(rules: &Rules) -> Self {
         let frame = Frame::new(rules);
-        let describe = |(kind, (length, ships))| {
+        let mut kinds = Vec::new();
+        for (kind, (length, ships)) in rules.kinds().enumerate() {
             let mut starts = [Bits::EMPTY; 2];
             let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
             for ship in rules.placements(length) {
-                let (way, start) = (ship.direction() as usize, frame.index(ship.start()));
+                let way = ship.direction() as usize;
+                let start = frame.index(ship.start());
                 let cells = frame.set(ship.cells());
-                let around = ship.surroundings().filter(|&cell: &Cell| rules.contains(cell));
+                let around = ship.surroundings().filter(|&cell| rules.contains(cell));
                 let zone = if rules.touch() { cells } else { frame.set(around) };
                 starts[way] = starts[way].with(start);
                 by_start[way][start] = Some(Placement { ship, kind, cells, zone });
             }
-            Kind { length, ships, starts, by_start }
-        };
-        let kinds = rules.kinds().enumerate().map(describe).collect();
+            kinds.push(Kind { length, ships, starts, by_start });
+        }
         Self { frame, board: frame.set(rules.cells()), kinds }
     }
 
@@ -99,6 +100,7 @@ impl<const WORDS: usize> Placements<WORDS> {
     }
 }
 
+/// How many placements begin at these starts.
 #[inline(always)]
 pub(crate) fn number_of<const WORDS: usize>(starts: Starts<WORDS>) -> usize {
     starts[0].len() + starts[1].len()

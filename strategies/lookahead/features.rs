@@ -36,6 +36,10 @@ pub struct Survey {
     about_position: [f32; ABOUT_POSITION],
 }
 
+/// The placements over a cell along one axis, given the room before and after it.
+///
+/// `Placements::within` finds where ships can start. The features need a count at every cell, which
+/// this gives in a few byte operations that the compiler vectorises.
 fn placements(length: usize, before: u8, after: u8) -> u8 {
     (before.min(length as u8) + after.min(length as u8)).saturating_sub(length as u8)
 }

@@ -9,7 +9,7 @@ use super::features::{FEATURES, Features};
 
 pub const HIDDEN: usize = 32;
 
-/// Each layer has a row of weights for each input, and then a row of biases.
+/// The weights in the first and second layers. Each has a row of weights for each input, and then a row of biases.
 pub const FIRST: usize = (FEATURES + 1) * HIDDEN;
 pub const SECOND: usize = (HIDDEN + 1) * HIDDEN;
 
@@ -42,7 +42,9 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         let rows = self.weights[FIRST + SECOND..].as_chunks::<OUTPUTS>().0;
         let mut outputs = rows[HIDDEN];
         for (row, input) in rows.iter().zip(second) {
-            outputs.iter_mut().zip(row).for_each(|(output, weight)| *output += weight * input);
+            for (output, weight) in outputs.iter_mut().zip(row) {
+                *output += weight * input;
+            }
         }
         Activations { hidden: [first, second], outputs }
     }
@@ -56,11 +58,13 @@ fn hidden_layer<const INPUTS: usize>(weights: &[f32], inputs: &[f32; INPUTS]) ->
     let rows = weights.as_chunks::<HIDDEN>().0;
     let mut sums: HiddenVector = cast(rows[INPUTS]);
     for (&row, &input) in rows.iter().zip(inputs) {
-        let (row, input): (HiddenVector, _) = (cast(row), f32x4::splat(input));
+        let row: HiddenVector = cast(row);
+        let input = f32x4::splat(input);
         for (sum, weights) in sums.iter_mut().zip(row) {
             *sum += weights * input;
         }
     }
+    // Negative sums become zero.
     for sum in &mut sums {
         *sum &= sum.simd_gt(f32x4::ZERO);
     }

@@ -1,5 +1,7 @@
 //! Judges a shot by playing the game out over every layout that still fits.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::policy::Policy;
@@ -10,7 +12,27 @@ use crate::{Answer, Cell, Observation, Ship, Shot};
 const OBVIOUS: usize = 4;
 
 /// A position without the order of its misses, which tells nothing.
-type Key = (Vec<Cell>, Vec<Shot>);
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    sorted_misses: Vec<Cell>,
+    hits: Vec<Shot>,
+}
+
+impl Key {
+    fn new(seen: &Observation) -> Self {
+        let mut sorted_misses = Vec::new();
+        let mut hits = Vec::new();
+        for &shot in seen.shots() {
+            if shot.is_hit() {
+                hits.push(shot);
+            } else {
+                sorted_misses.push(shot.cell());
+            }
+        }
+        sorted_misses.sort_unstable();
+        Self { sorted_misses, hits }
+    }
+}
 
 /// The misses to come from positions that were played out. It changes no result.
 #[derive(Default)]
@@ -36,15 +58,18 @@ impl Playout<'_> {
         let mut groups: Vec<(Answer, Vec<&[Ship]>)> = Vec::new();
         for &layout in layouts {
             let answer = self.answer(cell, layout);
-            match groups.iter_mut().find(|group| group.0 == answer) {
-                Some(group) => group.1.push(layout),
+            match groups.iter_mut().find(|(told, _)| *told == answer) {
+                Some((_, group)) => group.push(layout),
                 None => groups.push((answer, vec![layout])),
             }
         }
         let mut misses = 0;
         for (answer, group) in groups {
+            if !answer.is_hit() {
+                misses += group.len();
+            }
             self.seen.push(Shot::new(cell, answer));
-            misses += self.misses_from(&group) + if answer.is_hit() { 0 } else { group.len() };
+            misses += self.misses_from(&group);
             self.seen.pop();
         }
         misses
@@ -71,10 +96,13 @@ impl Playout<'_> {
         let (cover, likeliest) = cover(&self.seen, layouts);
         let Some(likeliest) = likeliest else { return Move::Known(0) };
         let is_obvious = layouts.len() <= OBVIOUS || cover[likeliest] as usize == layouts.len();
-        let Some(policy) = self.policy.as_mut().filter(|_| !is_obvious) else {
+        if is_obvious {
+            return Move::Shoot(likeliest, None);
+        }
+        let Some(policy) = &mut self.policy else {
             return Move::Shoot(likeliest, None);
         };
-        let key = key(&self.seen);
+        let key = Key::new(&self.seen);
         if let Some(&misses) = self.memo.0.get(&key) {
             return Move::Known(misses);
         }
@@ -94,19 +122,15 @@ impl Playout<'_> {
 
 /// How many layouts cover each cell, and the first of the unshot cells that most do.
 pub fn cover(seen: &Observation, layouts: &[&[Ship]]) -> (Grid<u32>, Option<Cell>) {
-    let (mut cover, mut best) = (Grid::filled(0), None);
-    let cells = layouts.iter().copied().flatten().flat_map(|ship| ship.cells());
-    for cell in cells.filter(|&cell| seen.is_unshot(cell)) {
-        cover[cell] += 1;
-        best = best.max(Some((cover[cell], std::cmp::Reverse(cell))));
+    let mut cover = Grid::filled(0);
+    let mut best = None;
+    for ship in layouts.iter().copied().flatten() {
+        for cell in ship.cells() {
+            if seen.is_unshot(cell) {
+                cover[cell] += 1;
+                best = best.max(Some((cover[cell], Reverse(cell))));
+            }
+        }
     }
-    (cover, best.map(|(_, cell)| cell.0))
-}
-
-fn key(seen: &Observation) -> Key {
-    let (hits, misses): (Vec<Shot>, Vec<Shot>) =
-        seen.shots().iter().partition(|shot| shot.is_hit());
-    let mut misses: Vec<Cell> = misses.into_iter().map(Shot::cell).collect();
-    misses.sort_unstable();
-    (misses, hits)
+    (cover, best.map(|(_, Reverse(cell))| cell))
 }

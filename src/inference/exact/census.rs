@@ -8,7 +8,7 @@ use crate::board::{Grid, Observation, Rules, Ship};
 use crate::cpu;
 use crate::inference::with_board_size;
 
-use super::graph::{Graph, Node};
+use super::graph::Graph;
 use super::sweep::Sweep;
 use super::{Counts, Refusal};
 
@@ -31,21 +31,16 @@ impl Census {
             || count_completions(&graph),
         );
         // Sums saturate, and any sum that a layout passes through is part of the total.
-        match Self::total(&graph, &completions) {
-            u128::MAX => Err(Refusal::Overflow),
-            _ => Ok(Self { graph, completions }),
+        let census = Self { graph, completions };
+        if census.layouts() == u128::MAX {
+            return Err(Refusal::Overflow);
         }
+        Ok(census)
     }
 
     pub fn layouts(&self) -> u128 {
-        Self::total(&self.graph, &self.completions)
-    }
-
-    fn total(graph: &Graph, completions: &[u128]) -> u128 {
-        graph
-            .root()
-            .and_then(|root| root.slot(graph.whole_fleet))
-            .map_or(0, |slot| completions[slot])
+        let start = self.graph.root().and_then(|root| root.slot(self.graph.whole_fleet));
+        start.map_or(0, |slot| self.completions[slot])
     }
 
     /// Writes the layout with this number, which must be below [`layouts`](Self::layouts).
@@ -59,14 +54,15 @@ impl Census {
     #[inline(always)]
     fn descend(&self, mut number: u128, ships: &mut [Ship]) {
         let graph = &self.graph;
-        let (mut node, mut fleet) = (graph.root().expect("a layout exists"), graph.whole_fleet);
+        let mut node = graph.root().expect("a layout exists");
+        let mut fleet = graph.whole_fleet;
         let mut placed = 0;
         while placed < ships.len() {
             let (last, others) = graph.edges(node).split_last().expect("a layout goes on");
             // Each look-up is a cache miss, and the last edge needs none.
             let mut edge = last;
             for other in others {
-                let Some((_, _, slot)) = graph.follow(other, fleet) else { continue };
+                let Some(slot) = graph.follow(other, fleet) else { continue };
                 if number < self.completions[slot] {
                     edge = other;
                     break;
@@ -95,23 +91,27 @@ impl Census {
     fn add_cover(&self, by_cell: &mut Grid<u128>) {
         let graph = &self.graph;
         let mut beginnings = vec![0u128; self.completions.len()];
-        graph.root().into_iter().flat_map(Node::states).for_each(|(_, slot)| beginnings[slot] = 1);
+        let Some(root) = graph.root() else { return };
+        for (_, slot) in root.states() {
+            beginnings[slot] = 1;
+        }
         for node in graph.in_order() {
             for edge in graph.edges(node) {
                 let mut layouts = 0;
                 for (fleet, from) in node.states() {
                     // Skipping dead ends keeps every sum within the total.
-                    if let Some((_, _, to)) = graph.follow(edge, fleet)
+                    if let Some(to) = graph.follow(edge, fleet)
                         && self.completions[to] > 0
                     {
                         beginnings[to] += beginnings[from];
                         layouts += beginnings[from] * self.completions[to];
                     }
                 }
-                edge.ship
-                    .into_iter()
-                    .flat_map(Ship::cells)
-                    .for_each(|cell| by_cell[cell] += layouts);
+                if let Some(ship) = edge.ship {
+                    for cell in ship.cells() {
+                        by_cell[cell] += layouts;
+                    }
+                }
             }
         }
     }
@@ -125,7 +125,7 @@ fn count_completions(graph: &Graph) -> Vec<u128> {
         for (fleet, slot) in node.states() {
             let mut ways = u128::from(node.is_end);
             for edge in edges {
-                if let Some((_, _, to)) = graph.follow(edge, fleet) {
+                if let Some(to) = graph.follow(edge, fleet) {
                     ways = ways.saturating_add(completions[to]);
                 }
             }

@@ -19,11 +19,23 @@ use crate::inference::{Placements, Starts, number_of};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
-pub(super) const SCALE: u64 = 6;
+pub(super) const SCALE: u64 = FACTORIALS[MAX_SHIPS];
+const FACTORIALS: [u64; MAX_SHIPS + 1] = [1, 1, 2, 6];
 
-/// Rows and columns to take off a claim, and the sign: cells, edges of both kinds, corners.
-const LAYERS: [(usize, usize, bool); 4] =
-    [(0, 0, true), (0, 1, false), (1, 0, false), (1, 1, true)];
+/// One term of Euler's sum: a claim with some rows and columns taken off.
+struct Layer {
+    fewer_rows: usize,
+    fewer_columns: usize,
+    adds: bool,
+}
+
+/// Cells, edges of both kinds, and corners.
+const LAYERS: [Layer; 4] = [
+    Layer { fewer_rows: 0, fewer_columns: 0, adds: true },
+    Layer { fewer_rows: 0, fewer_columns: 1, adds: false },
+    Layer { fewer_rows: 1, fewer_columns: 0, adds: false },
+    Layer { fewer_rows: 1, fewer_columns: 1, adds: true },
+];
 
 type Layers<const N: usize> = [Padded<N>; 4];
 /// A number for each placement of one kind, by direction and start.
@@ -34,21 +46,24 @@ struct Stencil(Vec<[Vec<isize>; 2]>);
 
 impl Stencil {
     fn new<const WORDS: usize>(placements: &Placements<WORDS>, kind: usize) -> Self {
-        let (frame, length) = (placements.frame, placements.kinds[kind].length);
+        let frame = placements.frame;
+        let length = placements.kinds[kind].length;
         // A ship too long for one direction would reach beyond the frame.
         let can_run = placements.within(kind, placements.board).map(|starts| !starts.is_empty());
-        let layer = |&(fewer_rows, fewer_columns, _): &(usize, usize, bool)| {
-            Direction::BOTH.map(|direction| {
-                let (rows, columns) = frame.claim_size(length, direction);
-                let offsets = frame.rectangle((rows - fewer_rows, columns - fewer_columns));
-                offsets
-                    .filter(|_| can_run[direction as usize])
-                    .map(|offset| offset as isize)
-                    .collect()
-            })
+        let offsets = |layer: &Layer, direction: Direction| {
+            if !can_run[direction as usize] {
+                return Vec::new();
+            }
+            let (rows, columns) = frame.claim_size(length, direction);
+            let size = (rows - layer.fewer_rows, columns - layer.fewer_columns);
+            frame.rectangle(size).map(|offset| offset as isize).collect()
         };
+        let mut layers = Vec::new();
         // A claim one cell thick has no inner corner.
-        Self(LAYERS[..3 + frame.margin].iter().map(layer).collect())
+        for layer in &LAYERS[..3 + frame.margin] {
+            layers.push(Direction::BOTH.map(|direction| offsets(layer, direction)));
+        }
+        Self(layers)
     }
 
     /// Adds each placement's weight to the cells that it covers in one layer.
@@ -66,11 +81,12 @@ impl Stencil {
     fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByPlacement<N>) {
         for (way, into) in into.iter_mut().enumerate() {
             let mut sums = zeros();
-            for ((offsets, layer), (_, _, adds)) in self.0.iter().zip(layers).zip(LAYERS) {
+            for ((offsets, layer), Layer { adds, .. }) in self.0.iter().zip(layers).zip(LAYERS) {
                 for &offset in &offsets[way] {
-                    match adds {
-                        true => update(&mut sums, layer.shifted(offset), |sum, each| sum + each),
-                        false => update(&mut sums, layer.shifted(offset), |sum, each| sum - each),
+                    if adds {
+                        update(&mut sums, layer.shifted(offset), |sum, each| sum + each);
+                    } else {
+                        update(&mut sums, layer.shifted(offset), |sum, each| sum - each);
                     }
                 }
             }
@@ -122,10 +138,11 @@ impl<const N: usize> ClosedForm<N> {
 
     /// The steps of [`Work`](crate::inference::Work) that counting these kinds takes.
     pub fn steps(&self, kinds: &[u8]) -> u64 {
-        let offsets =
-            |&kind: &u8| self.stencils[usize::from(kind)].0.iter().flatten().flatten().count();
-        let passes: usize =
-            kinds.iter().map(|kind| 8 + offsets(kind) * (3 * kinds.len() - 2)).sum();
+        let mut passes = 0;
+        for &kind in kinds {
+            let offsets = self.stencils[usize::from(kind)].0.iter().flatten().flatten().count();
+            passes += 8 + offsets * (3 * kinds.len() - 2);
+        }
         (passes * N / 64) as u64 + 8
     }
 
@@ -136,7 +153,7 @@ impl<const N: usize> ClosedForm<N> {
         ships: &[(usize, Starts<WORDS>)],
         repeats: u64,
     ) -> u64 {
-        let orders = ships.chunk_by(|a, b| a.0 == b.0).map(|same| [1, 1, 2, 6][same.len()]);
+        let orders = ships.chunk_by(|a, b| a.0 == b.0).map(|same| FACTORIALS[same.len()]);
         let factor = repeats * SCALE / orders.product::<u64>();
         if ships.is_empty() {
             return factor;
@@ -157,12 +174,17 @@ impl<const N: usize> ClosedForm<N> {
     #[inline(always)]
     fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
         for (member, &(kind, starts)) in self.members.iter_mut().zip(ships) {
-            (member.kind, member.placements) = (kind, Wrapping(number_of(starts) as i32));
+            member.kind = kind;
+            member.placements = Wrapping(number_of(starts) as i32);
             for (open, starts) in member.open.iter_mut().zip(starts) {
                 lanes::unpack(starts, open.lanes_mut());
             }
+            if ships.len() == 1 {
+                // A lone ship has no other to meet.
+                return;
+            }
             let stencil = &self.stencils[kind];
-            for layer in (0..stencil.0.len()).filter(|_| ships.len() > 1) {
+            for layer in 0..stencil.0.len() {
                 let mut cover = zeros();
                 stencil.spread(layer, &member.open, &mut cover);
                 *member.cover[layer].lanes_mut() = cover;
@@ -190,7 +212,8 @@ impl<const N: usize> ClosedForm<N> {
         if ships == 3 {
             self.drop_clashing_pairs(one, &mut completions);
         }
-        let (member, mut layouts) = (&self.members[one], 0);
+        let member = &self.members[one];
+        let mut layouts = 0;
         for (way, ways) in completions.iter_mut().enumerate() {
             update(ways, member.open[way].lanes(), |ways, open| ways & -open);
             layouts += lanes::sum(ways).0 as u64;
@@ -216,7 +239,8 @@ impl<const N: usize> ClosedForm<N> {
         let all_clashing = lanes::sum(across.lanes()) + lanes::sum(down.lanes());
 
         // Clashing pairs that meet the placement: by the first ship, or the second, less by both.
-        let [first, second] = pair.map(|index| &self.members[index]);
+        let first = &self.members[pair[0]];
+        let second = &self.members[pair[1]];
         for layer in 0..self.stencils[0].0.len() {
             let mut pairs = *first.cover[layer].lanes();
             update(&mut pairs, second.cover[layer].lanes(), |first, second| -(first * second));

@@ -27,8 +27,10 @@ impl Node {
 
     #[inline(always)]
     pub fn slot(&self, subfleet: usize) -> Option<usize> {
-        let rank = || self.first_slot as usize + self.subfleets.rank(subfleet);
-        self.subfleets.contains(subfleet).then(rank)
+        if !self.subfleets.contains(subfleet) {
+            return None;
+        }
+        Some(self.first_slot as usize + self.subfleets.rank(subfleet))
     }
 }
 
@@ -42,9 +44,11 @@ pub(super) struct Edge {
 /// What one choice, a kind of ship or water, does to a subfleet.
 pub(super) struct Choice {
     pub open_to: Subfleets,
+    /// What it takes off a subfleet's number.
     pub digit: usize,
 }
 
+#[derive(Default)]
 pub(super) struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
@@ -71,12 +75,14 @@ impl Graph {
         &self.edges[node.edges.start as usize..node.edges.end as usize]
     }
 
-    /// The node, subfleet and slot that an edge leads to, if this subfleet can take it.
+    /// The slot of the state that an edge leads to, if this subfleet can take it.
     #[inline(always)]
-    pub fn follow(&self, edge: &Edge, subfleet: usize) -> Option<(&Node, usize, usize)> {
-        let is_open = self.choices[usize::from(edge.choice)].open_to.contains(subfleet);
-        let (node, rest) = is_open.then(|| self.take(edge, subfleet))?;
-        Some((node, rest, node.slot(rest)?))
+    pub fn follow(&self, edge: &Edge, subfleet: usize) -> Option<usize> {
+        if !self.choices[usize::from(edge.choice)].open_to.contains(subfleet) {
+            return None;
+        }
+        let (node, rest) = self.take(edge, subfleet);
+        node.slot(rest)
     }
 
     /// The node and subfleet that an edge leads to. The subfleet must be able to take it.

@@ -31,19 +31,18 @@ pub(crate) struct Counts {
 impl Counts {
     /// The unshot cells that some layout covers: most covered first, then in reading order.
     pub fn ranking(&self, seen: &Observation) -> Vec<Cell> {
-        let mut ranked: Vec<_> = self.candidates(seen).collect();
-        ranked.sort_by_key(|&(rank, _)| rank);
-        ranked.into_iter().map(|(_, cell)| cell).collect()
+        let mut cells: Vec<Cell> = self.candidates(seen).collect();
+        cells.sort_by_key(|&cell| Reverse(self.by_cell[seen.rules().index(cell)]));
+        cells
     }
 
     /// The first of the [`ranking`](Self::ranking).
     pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
-        self.candidates(seen).min_by_key(|&(rank, _)| rank).map(|(_, cell)| cell)
+        self.candidates(seen).min_by_key(|&cell| Reverse(self.by_cell[seen.rules().index(cell)]))
     }
 
-    fn candidates(&self, seen: &Observation) -> impl Iterator<Item = (Reverse<u128>, Cell)> {
-        let counted = seen.unshot().map(|cell| (self.by_cell[seen.rules().index(cell)], cell));
-        counted.filter(|&(count, _)| count > 0).map(|(count, cell)| (Reverse(count), cell))
+    fn candidates(&self, seen: &Observation) -> impl Iterator<Item = Cell> {
+        seen.unshot().filter(|&cell| self.by_cell[seen.rules().index(cell)] > 0)
     }
 }
 
@@ -76,9 +75,8 @@ impl Counter {
 
     pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
         let is_small = seen.rules().fleet().len() <= FEW_SHIPS;
-        if let Ok(counts) =
-            self.search.count(seen, Work(if is_small { self.steps } else { QUICK_STEPS }))
-        {
+        let steps = if is_small { self.steps } else { QUICK_STEPS };
+        if let Ok(counts) = self.search.count(seen, Work(steps)) {
             return Ok(counts);
         }
         match Census::new(seen, &|_| true) {

@@ -10,7 +10,7 @@ use crate::inference::{
     Bits, Evidence, Explanation, OutOfWork, Placements, Work, number_of, with_board_size,
 };
 
-/// Hides the size of the board from the caller.
+/// A [`Searcher`] for any size of board.
 pub(super) trait AnySearcher: Send {
     fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, OutOfWork>;
 }
@@ -45,7 +45,8 @@ impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
         self.closed_form.totals.fill([[0; N]; 2]);
         let mut counter =
             UnhitCounter { placements, closed_form: &mut self.closed_form, symmetries };
-        let (mut layouts, mut struck_totals) = (0, vec![0; evidence.struck.len()]);
+        let mut layouts = 0;
+        let mut struck_totals = vec![0; evidence.struck.len()];
         let mut unhit = Vec::new();
         evidence.explain(
             placements,
@@ -55,23 +56,23 @@ impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
                 unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
                 work.spend(counter.steps(&unhit, explanation.free))?;
                 let ways = counter.place(&unhit, explanation.free, None, None);
-                explanation.struck.iter().for_each(|&index| struck_totals[index as usize] += ways);
+                for &index in &explanation.struck {
+                    struck_totals[index as usize] += ways;
+                }
                 layouts += ways;
                 Ok(())
             },
         )?;
 
         let mut cover = Grid::filled(0u64);
-        let mut add = |ship: Ship, ways| ship.cells().for_each(|cell| cover[cell] += ways);
-        evidence
-            .struck
-            .iter()
-            .zip(struck_totals)
-            .for_each(|(placement, ways)| add(placement.ship, ways));
+        for (placement, ways) in evidence.struck.iter().zip(struck_totals) {
+            add_cover(&mut cover, placement.ship, ways);
+        }
         for (kind, totals) in counter.closed_form.totals.iter().enumerate() {
             for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
-                let (way, start) = (placement.ship.direction(), placement.ship.start());
-                add(placement.ship, totals[way as usize][placements.frame.index(start)]);
+                let way = placement.ship.direction() as usize;
+                let start = placements.frame.index(placement.ship.start());
+                add_cover(&mut cover, placement.ship, totals[way][start]);
             }
         }
         let symmetries = &counter.symmetries;
@@ -83,6 +84,14 @@ impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
     }
 }
 
+#[inline]
+fn add_cover(cover: &mut Grid<u64>, ship: Ship, ways: u64) {
+    for cell in ship.cells() {
+        cover[cell] += ways;
+    }
+}
+
+/// Counts the ways to place the ships that an explanation leaves unhit.
 struct UnhitCounter<'a, const WORDS: usize, const N: usize> {
     placements: &'a Placements<WORDS>,
     closed_form: &'a mut ClosedForm<N>,
@@ -142,9 +151,9 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
                 Some(placement.ship),
                 Some(repeats),
             );
-            let (way, start) =
-                (placement.ship.direction(), placements.frame.index(placement.ship.start()));
-            self.closed_form.totals[kind][way as usize][start] += ways;
+            let way = placement.ship.direction() as usize;
+            let start = placements.frame.index(placement.ship.start());
+            self.closed_form.totals[kind][way][start] += ways;
             layouts += ways;
         }
         layouts
@@ -153,7 +162,10 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
     /// How many different images the ship has, if it is the first of them.
     fn images_if_first(&self, ship: Ship) -> Option<u64> {
         let images = || self.symmetries.iter().map(|symmetry| symmetry.ship(ship));
+        if images().any(|image| image < ship) {
+            return None;
+        }
         let unmoved = images().filter(|&image| image == ship).count();
-        images().all(|image| image >= ship).then_some((self.symmetries.len() / unmoved) as u64)
+        Some((self.symmetries.len() / unmoved) as u64)
     }
 }

@@ -28,31 +28,29 @@ pub(super) struct Sweep<const WORDS: usize> {
 impl<const WORDS: usize> Sweep<WORDS> {
     pub fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, Refusal> {
         let placements = Placements::<WORDS>::new(seen.rules());
-        let (frame, evidence) = (placements.frame, Evidence::new(&placements, seen));
+        let frame = placements.frame;
+        let evidence = Evidence::new(&placements, seen);
         let (choices, claims) = number_subfleets(&placements)?;
 
-        let unhit = (0..placements.kinds.len())
-            .flat_map(|kind| placements.at(kind, placements.within(kind, evidence.unshot)))
-            .filter(|placement| !placement.zone.meets(evidence.hits));
-        let mut possible: Vec<_> = unhit.chain(&evidence.struck).copied().collect();
-        possible.retain(|placement| allowed(placement.ship));
-        possible.sort_by_key(|placement| (placement.kind, placement.ship.direction()));
         let mut beginning_at = vec![Vec::new(); frame.area];
-        possible.iter().for_each(|b| beginning_at[frame.index(b.ship.start())].push(*b));
+        let mut usable = evidence.hits;
+        for placement in possible_placements(&placements, &evidence) {
+            if allowed(placement.ship) {
+                beginning_at[frame.index(placement.ship.start())].push(placement);
+                usable = usable | placement.cells;
+            }
+        }
 
         let fitting = |room| Bits::of((0..claims.len()).filter(|&each| claims[each] <= room));
         let whole_fleet = claims.len() - 1;
-        let (nodes, edges, order) = Default::default();
         let mut sweep = Self {
-            graph: Graph { nodes, edges, order, choices, whole_fleet, states: 0 },
+            graph: Graph { choices, whole_fleet, ..Graph::default() },
             hits: evidence.hits,
             beginning_at,
             fitting_in: (0..=frame.area).map(fitting).collect(),
             touch: seen.rules().touch(),
             waiting: vec![FxHashMap::default(); frame.area + 1],
         };
-        let usable =
-            possible.iter().fold(evidence.hits, |cells, placement| cells | placement.cells);
         sweep.reach(usable, Bits::of([whole_fleet]));
         for index in 0..=frame.area {
             for (free, node) in std::mem::take(&mut sweep.waiting[index]) {
@@ -62,6 +60,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
         Ok(sweep.graph)
     }
 
+    /// Gives a node an edge for each thing that can happen at `index`, its first free cell.
     fn expand(&mut self, index: usize, free: Bits<WORDS>, node: u32) -> Result<(), Refusal> {
         let subfleets = self.graph.nodes[node as usize].subfleets;
         let first_edge = self.graph.edges.len() as u32;
@@ -81,10 +80,10 @@ impl<const WORDS: usize> Sweep<WORDS> {
         graph.nodes[node as usize].first_slot = graph.states as u32;
         graph.states += subfleets.len();
         graph.order.push(node);
-        match graph.nodes.len() <= MAX_NODES / WORDS && graph.states <= MAX_STATES {
-            true => Ok(()),
-            false => Err(Refusal::TooMuchWork),
+        if graph.nodes.len() > MAX_NODES / WORDS || graph.states > MAX_STATES {
+            return Err(Refusal::TooMuchWork);
         }
+        Ok(())
     }
 
     fn connect(&mut self, ship: Option<Ship>, choice: usize, free: Bits<WORDS>, from: Subfleets) {
@@ -102,7 +101,10 @@ impl<const WORDS: usize> Sweep<WORDS> {
         let can_begin = |index: usize, free: Bits<WORDS>| {
             self.beginning_at[index].iter().any(|placement| !placement.cells.meets(!free))
         };
-        while let Some(index) = free.first().filter(|&index| !can_begin(index, free)) {
+        // Leading cells where no ship can begin are water, and need no nodes.
+        while let Some(index) = free.first()
+            && !can_begin(index, free)
+        {
             if self.hits.contains(index) {
                 return None;
             }
@@ -125,6 +127,23 @@ impl<const WORDS: usize> Sweep<WORDS> {
     }
 }
 
+/// The placements that agree with the shots: longer before shorter, and across before down.
+fn possible_placements<const WORDS: usize>(
+    placements: &Placements<WORDS>,
+    evidence: &Evidence<WORDS>,
+) -> Vec<Placement<WORDS>> {
+    let mut possible = evidence.struck.clone();
+    for kind in 0..placements.kinds.len() {
+        for unhit in placements.at(kind, placements.within(kind, evidence.unshot)) {
+            if !unhit.zone.meets(evidence.hits) {
+                possible.push(*unhit);
+            }
+        }
+    }
+    possible.sort_by_key(|placement| (placement.kind, placement.ship.direction()));
+    possible
+}
+
 /// The choices, and the cells that each subfleet claims.
 fn number_subfleets<const WORDS: usize>(
     placements: &Placements<WORDS>,
@@ -133,7 +152,9 @@ fn number_subfleets<const WORDS: usize>(
     if total > MAX_SUBFLEETS {
         return Err(Refusal::TooMuchWork);
     }
-    let (mut choices, mut claims, mut digit) = (Vec::new(), vec![0; total], 1);
+    let mut choices = Vec::new();
+    let mut claims = vec![0; total];
+    let mut digit = 1;
     for kind in &placements.kinds {
         let ships_in = move |subfleet: usize| subfleet / digit % (kind.ships + 1);
         for (subfleet, claim) in claims.iter_mut().enumerate() {

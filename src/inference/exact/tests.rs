@@ -9,7 +9,10 @@ use crate::inference::list_layouts;
 use crate::rng::Rng;
 
 fn every_layout(rules: &Rules, placed: &mut Vec<Ship>, found: &mut Vec<Vec<Ship>>) {
-    let Some(&length) = rules.fleet().get(placed.len()) else { return found.push(placed.clone()) };
+    let Some(&length) = rules.fleet().get(placed.len()) else {
+        found.push(placed.clone());
+        return;
+    };
     for ship in rules.placements(length) {
         let is_in_order = placed.last().is_none_or(|last| last.length() != length || *last < ship);
         if is_in_order && rules.admit(ship, placed).is_ok() {
@@ -23,12 +26,15 @@ fn every_layout(rules: &Rules, placed: &mut Vec<Ship>, found: &mut Vec<Vec<Ship>
 fn brute_force(seen: &Observation, layouts: &[Vec<Ship>]) -> (Counts, Vec<String>) {
     let rules = seen.rules();
     let mut counts = Counts { layouts: 0, by_cell: vec![0; rules.area()] };
-    let (mut board, mut fitting) = (Board::new(rules), Vec::new());
+    let mut board = Board::new(rules);
+    let mut fitting = Vec::new();
     for ships in layouts {
         board.reset(ships);
         if seen.shots().iter().all(|shot| board.shoot(shot.cell()) == Ok(shot.answer())) {
             counts.layouts += 1;
-            ships.iter().flat_map(|s| s.cells()).for_each(|c| counts.by_cell[rules.index(c)] += 1);
+            for cell in ships.iter().flat_map(|ship| ship.cells()) {
+                counts.by_cell[rules.index(cell)] += 1;
+            }
             fitting.push(Layout::new(ships.clone()).to_string());
         }
     }
@@ -95,9 +101,12 @@ proptest! {
 
     #[test]
     fn both_methods_match_brute_force(
-        (width, height) in (1..=5usize, 1..=4usize),
+        width in 1..=5usize,
+        height in 1..=4usize,
         fleet in prop::collection::vec(1..=3usize, 1..=5),
-        (touch, level, seed) in (any::<bool>(), 0..4usize, any::<u64>()),
+        touch in any::<bool>(),
+        level in 0..Announce::ALL.len(),
+        seed in any::<u64>(),
     ) {
         if let Ok(rules) = Rules::new(width, height, &fleet) {
             check(&rules.with_touch(touch).with_announce(Announce::ALL[level]), seed);

@@ -31,28 +31,36 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         let [first, second] = &activations.hidden;
         let last_rows = gradient[FIRST + SECOND..].as_chunks_mut::<OUTPUTS>().0;
         for (row, input) in last_rows.iter_mut().zip(second.iter().chain(&[1.0])) {
-            row.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope * input);
+            for (sum, slope) in row.iter_mut().zip(slopes) {
+                *sum += slope * input;
+            }
         }
-        let back = |row: &[f32; OUTPUTS]| {
+        let from_outputs = |row: &[f32; OUTPUTS]| {
             row.iter().zip(slopes).map(|(weight, slope)| weight * slope).sum()
         };
-        let slopes = pass_back(&self.weights[FIRST + SECOND..], second, back);
-        add_layer(&mut gradient[FIRST..], first, slopes);
-        let back = |&row: &[f32; HIDDEN]| {
-            let products = cast::<_, HiddenVector>(row).into_iter().zip(slopes);
-            let sums =
-                products.fold(f32x4::ZERO, |sums, (weights, slopes)| sums + weights * slopes);
-            sums.to_array().into_iter().sum()
-        };
-        add_layer(gradient, features, pass_back(&self.weights[FIRST..], first, back));
+        let second_slopes = pass_back(&self.weights[FIRST + SECOND..], second, from_outputs);
+        add_layer(&mut gradient[FIRST..], first, second_slopes);
+
+        let from_second = |&row: &[f32; HIDDEN]| dot(cast(row), second_slopes);
+        let first_slopes = pass_back(&self.weights[FIRST..], first, from_second);
+        add_layer(gradient, features, first_slopes);
     }
 }
 
 #[inline(always)]
+fn dot(weights: HiddenVector, slopes: HiddenVector) -> f32 {
+    let mut sums = f32x4::ZERO;
+    for (weights, slopes) in weights.into_iter().zip(slopes) {
+        sums += weights * slopes;
+    }
+    sums.to_array().into_iter().sum()
+}
+
+/// Adds one hidden layer's share. Its biases count as weights on a last input of 1.
+#[inline(always)]
 fn add_layer(gradient: &mut [f32], inputs: &[f32], slopes: HiddenVector) {
-    for (row, &input) in
-        gradient.as_chunks_mut::<HIDDEN>().0.iter_mut().zip(inputs.iter().chain(&[1.0]))
-    {
+    let rows = gradient.as_chunks_mut::<HIDDEN>().0;
+    for (row, &input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])) {
         for (four, slopes) in row.as_chunks_mut::<4>().0.iter_mut().zip(slopes) {
             *four = (f32x4::from(*four) + slopes * f32x4::splat(input)).to_array();
         }
@@ -78,28 +86,39 @@ pub(super) fn uniform(rng: &mut Rng) -> f32 {
     rng.below(1 << 24) as f32 / (1 << 24) as f32
 }
 
+/// Running means of a weight's slope, and of its square.
+#[derive(Clone, Copy)]
+struct Moments {
+    mean: f32,
+    square: f32,
+}
+
 /// Kingma and Ba's Adam.
 pub(super) struct Adam {
-    /// For each weight, running means of its gradient and of the square.
-    moments: Vec<[f32; 2]>,
-    /// How much of each mean is still the zero that it began with.
-    unfilled: [f32; 2],
+    by_weight: Vec<Moments>,
+    /// How much of each running mean is still the zero that it began with.
+    unfilled: Moments,
 }
 
 impl Adam {
-    const DECAY: [f32; 2] = [0.9, 0.995];
+    const DECAY: Moments = Moments { mean: 0.9, square: 0.995 };
 
     pub fn new(weights: usize) -> Self {
-        Self { moments: vec![[0.0; 2]; weights], unfilled: [1.0; 2] }
+        Self {
+            by_weight: vec![Moments { mean: 0.0, square: 0.0 }; weights],
+            unfilled: Moments { mean: 1.0, square: 1.0 },
+        }
     }
 
     pub fn step(&mut self, weights: &mut [f32], gradient: &[f32], rate: f32) {
-        self.unfilled = [0, 1].map(|order| self.unfilled[order] * Self::DECAY[order]);
-        for ((weight, moments), &slope) in weights.iter_mut().zip(&mut self.moments).zip(gradient) {
-            for (order, sample) in [slope, slope * slope].into_iter().enumerate() {
-                moments[order] += (1.0 - Self::DECAY[order]) * (sample - moments[order]);
-            }
-            let [mean, square] = [0, 1].map(|order| moments[order] / (1.0 - self.unfilled[order]));
+        self.unfilled.mean *= Self::DECAY.mean;
+        self.unfilled.square *= Self::DECAY.square;
+        for ((weight, moments), &slope) in weights.iter_mut().zip(&mut self.by_weight).zip(gradient)
+        {
+            moments.mean += (1.0 - Self::DECAY.mean) * (slope - moments.mean);
+            moments.square += (1.0 - Self::DECAY.square) * (slope * slope - moments.square);
+            let mean = moments.mean / (1.0 - self.unfilled.mean);
+            let square = moments.square / (1.0 - self.unfilled.square);
             *weight -= rate * mean / (square.sqrt() + 1e-6);
         }
     }
