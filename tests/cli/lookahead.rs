@@ -9,19 +9,22 @@ fn it_is_within_half_a_percent_of_optimal_on_small_boards() {
         ("--size 3 --fleet 3,2", 240.0),
         ("--size 4 --fleet 3,2 --announce length", 2311.0),
     ] {
-        let total = number(
-            &run(&format!("simulate -s lookahead --exhaustive {rules}")).result()["total_shots"],
-        );
+        let result = run(&format!("simulate -s lookahead --exhaustive {rules}")).result();
+        let total = number(&result["total_shots"]);
         assert!((optimal..=1.005 * optimal).contains(&total), "{rules}: {total}");
     }
 }
 
 #[test]
 fn its_policy_beats_the_likeliest_cell() {
-    let mean = number(
-        &run("simulate -s lookahead:effort=0 --announce length -n 10k --seed 77").result()["mean"],
-    );
-    assert!(mean < 44.25, "{mean}");
+    let mean = |strategy: &str| {
+        let command = format!("simulate -s {strategy} --announce length -n 10k --seed 77");
+        number(&run(&command).result()["mean"])
+    };
+    let policy = mean("lookahead:effort=0");
+    let likeliest = mean("exact");
+    assert!(policy < 44.25, "{policy}");
+    assert!(policy < likeliest - 0.2, "{policy} against {likeliest}");
 }
 
 #[test]

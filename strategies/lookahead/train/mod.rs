@@ -2,6 +2,8 @@
 
 mod descent;
 mod episode;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 
