@@ -224,6 +224,17 @@ impl Rules {
         Cell::at(self.height - 1, self.width - 1)
     }
 
+    /// Whether the ship has a cell in the first or last row or column.
+    pub(crate) fn is_on_rim(&self, ship: Ship) -> bool {
+        ship.cells().any(|cell| self.steps_to_rim(cell).contains(&0))
+    }
+
+    /// How many rows, and how many columns, lie between the cell and the nearest edge.
+    pub(crate) fn steps_to_rim(&self, cell: Cell) -> [usize; 2] {
+        let rows = cell.row().min(self.height - 1 - cell.row());
+        [rows, cell.column().min(self.width - 1 - cell.column())]
+    }
+
     /// The number of hits that end a game.
     pub(crate) fn ship_cells(&self) -> usize {
         self.fleet.iter().sum()

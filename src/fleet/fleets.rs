@@ -84,6 +84,15 @@ impl Fleets {
         }
     }
 
+    /// The placer whose odds these fleets have. A file's have none.
+    pub fn placer(&self) -> Option<Placer> {
+        match self.source {
+            Source::Drawn { placer, .. } => Some(placer),
+            Source::Every(_) => Some(Placer::Uniform),
+            Source::Stored(_) => None,
+        }
+    }
+
     /// Identifies stored layouts, however their file was spelt.
     pub fn hash(&self) -> Option<String> {
         let Source::Stored(ships) = &self.source else { return None };

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::samplers::{self, Clustered, Sampler, succeeds};
-use crate::board::{BadRules, Cell, Observation, Remedy, Rules, RulesError, Ship};
+use crate::board::{BadRules, Observation, Remedy, Rules, RulesError, Ship};
 use crate::inference::{Census, Frame};
 use crate::text::joined;
 
@@ -41,14 +41,10 @@ impl Placer {
     }
 
     pub(super) fn sampler(self, rules: &Rules) -> Result<Box<dyn Sampler>, RulesError> {
-        let corner = rules.last_cell();
-        let is_on_rim = |cell: Cell| {
-            [0, corner.row()].contains(&cell.row()) || [0, corner.column()].contains(&cell.column())
-        };
         let sampler = match self {
             Self::Uniform => uniform(rules, &|_| true),
             Self::Sequential => sequential(rules),
-            Self::Edges => uniform(rules, &|ship| ship.cells().any(is_on_rim)),
+            Self::Edges => uniform(rules, &|ship| rules.is_on_rim(ship)),
             Self::Spread => uniform(&rules.clone().with_touch(false), &|_| true),
             Self::Clustered => clustered(rules),
         };

@@ -86,6 +86,14 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self(std::array::from_fn(|word| self.0[word] >> steps | carry(word)))
     }
 
+    /// Each index raised by `steps`, which is 1 to 63.
+    #[inline(always)]
+    pub fn raised(self, steps: usize) -> Self {
+        let steps = steps % 64;
+        let carry = |word: usize| if word == 0 { 0 } else { self.0[word - 1] >> (128 - steps) };
+        Self(std::array::from_fn(|word| self.0[word] << steps | carry(word)))
+    }
+
     /// Each index lowered by any number of steps.
     #[inline]
     pub fn lowered_far(self, steps: usize) -> Self {

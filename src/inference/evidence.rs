@@ -3,7 +3,7 @@
 //! A layout fits a position exactly when its ships cover every hit and each ship, taken alone,
 //! would have given the answers at its own cells. So the order of shots is dealt with here, once.
 
-use super::placements::{Placement, Placements};
+use super::placements::{Placement, Placements, except};
 use super::{Bits, OutOfWork, Work};
 use crate::board::{Announce, Answer, Observation};
 
@@ -51,7 +51,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         for kind in 0..placements.kinds.len() {
             let possible = placements.within(kind, unshot | hits);
             let unhit = placements.within(kind, unshot);
-            let over_a_hit = [possible[0] & !unhit[0], possible[1] & !unhit[1]];
+            let over_a_hit = except(possible, unhit);
             for placement in placements.at(kind, over_a_hit) {
                 if answers.agree_with(placement) {
                     struck.push(*placement);

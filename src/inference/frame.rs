@@ -41,6 +41,18 @@ impl Frame {
         Bits::of(cells.map(|cell| self.index(cell)))
     }
 
+    /// Every `spacing`th diagonal of one slant. It meets every ship of that length.
+    pub fn lattice<const WORDS: usize>(
+        self,
+        rules: &Rules,
+        spacing: usize,
+        offset: usize,
+        falls: bool,
+    ) -> Bits<WORDS> {
+        let row = |cell: &Cell| if falls { rules.height() - cell.row() } else { cell.row() };
+        self.set(rules.cells().filter(|cell| (row(cell) + cell.column()) % spacing == offset))
+    }
+
     /// The rows and columns that a ship claims.
     pub fn claim_size(self, length: usize, direction: Direction) -> (usize, usize) {
         match direction {

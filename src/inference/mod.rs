@@ -18,5 +18,5 @@ pub(crate) use exact::{Census, Counter};
 pub(crate) use frame::{Frame, with_board_size};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
-pub(crate) use placements::{Placement, Placements, Starts, number_of};
+pub(crate) use placements::{Placement, Placements, Starts, both, except, number_of};
 pub(crate) use work::{OutOfWork, Work};

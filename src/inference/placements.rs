@@ -23,6 +23,8 @@ pub(crate) struct Kind<const WORDS: usize> {
     pub ships: usize,
     starts: Starts<WORDS>,
     by_start: [Vec<Option<Placement<WORDS>>>; 2],
+    /// By index, the starts of the placements that lie over it.
+    over: Vec<Starts<WORDS>>,
 }
 
 pub(crate) struct Placements<const WORDS: usize> {
@@ -39,6 +41,7 @@ impl<const WORDS: usize> Placements<WORDS> {
         for (kind, (length, ships)) in rules.kinds().enumerate() {
             let mut starts = [Bits::EMPTY; 2];
             let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
+            let mut over = vec![[Bits::EMPTY; 2]; frame.area];
             for ship in rules.placements(length) {
                 let way = ship.direction() as usize;
                 let start = frame.index(ship.start());
@@ -47,8 +50,11 @@ impl<const WORDS: usize> Placements<WORDS> {
                 let zone = if rules.touch() { cells } else { frame.set(around) };
                 starts[way] = starts[way].with(start);
                 by_start[way][start] = Some(Placement { ship, kind, cells, zone });
+                for index in cells.iter() {
+                    over[index][way] = over[index][way].with(start);
+                }
             }
-            kinds.push(Kind { length, ships, starts, by_start });
+            kinds.push(Kind { length, ships, starts, by_start, over });
         }
         Self { frame, board: frame.set(rules.cells()), kinds }
     }
@@ -65,6 +71,30 @@ impl<const WORDS: usize> Placements<WORDS> {
             }
         }
         starts
+    }
+
+    /// The starts of the ships of this kind that lie over an index.
+    #[inline(always)]
+    pub fn over(&self, kind: usize, index: usize) -> Starts<WORDS> {
+        self.kinds[kind].over[index]
+    }
+
+    /// The cells under the ships of this kind at these starts.
+    #[inline(always)]
+    pub fn under(&self, kind: usize, starts: Starts<WORDS>) -> Bits<WORDS> {
+        let [mut across, mut down] = starts;
+        for _ in 1..self.kinds[kind].length {
+            across = across | across.raised(1);
+            down = down | down.raised(self.frame.stride);
+        }
+        across | down
+    }
+
+    /// The placement of a legal ship.
+    pub fn of(&self, ship: Ship) -> &Placement<WORDS> {
+        let kind = self.kinds.iter().find(|kind| kind.length == ship.length());
+        let starts = &kind.expect("the ship is of the fleet").by_start[ship.direction() as usize];
+        starts[self.frame.index(ship.start())].as_ref().expect("the ship is on the board")
     }
 
     /// The placements at these starts: across before down, and then in reading order.
@@ -104,4 +134,14 @@ impl<const WORDS: usize> Placements<WORDS> {
 #[inline(always)]
 pub(crate) fn number_of<const WORDS: usize>(starts: Starts<WORDS>) -> usize {
     starts[0].len() + starts[1].len()
+}
+
+#[inline(always)]
+pub(crate) fn both<const WORDS: usize>(one: Starts<WORDS>, other: Starts<WORDS>) -> Starts<WORDS> {
+    [one[0] & other[0], one[1] & other[1]]
+}
+
+#[inline(always)]
+pub(crate) fn except<const WORDS: usize>(all: Starts<WORDS>, some: Starts<WORDS>) -> Starts<WORDS> {
+    [all[0] & !some[0], all[1] & !some[1]]
 }
