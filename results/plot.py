@@ -49,8 +49,18 @@ class Series:
     document: Json
 
     @property
+    def estimate(self) -> Json:
+        """The mean and its interval, with the luck taken out if it was."""
+        estimate: Json = self.result.get("adjusted", self.result)
+        return estimate
+
+    @property
+    def mean(self) -> float:
+        return float(self.estimate["mean"])
+
+    @property
     def margin(self) -> float:
-        low, high = self.result["ci95"] or (0.0, 0.0)
+        low, high = self.estimate["ci95"] or (0.0, 0.0)
         return float(high - low) / 2
 
     @property
@@ -148,7 +158,7 @@ def distribution(series: list[Series]) -> Figure:
     for axes in (exact, cumulative):
         axes.set(xlabel="Shots", xlim=(least - 1, most + 1))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    labels = [f"{each.label}: mean {each.result['mean']:.2f}" for each in series]
+    labels = [f"{each.label}: mean {each.mean:.2f}" for each in series]
     legend(figure, lines, labels, loc="outside lower center", ncols=3, frameon=False)
     return figure
 
@@ -160,14 +170,15 @@ def single_axes(height: float = 4.5) -> tuple[Figure, Axes]:
 
 def means(series: list[Series]) -> Figure:
     figure, axes = single_axes(1.6 + 0.45 * len(series))
-    ranked = sorted(series, key=lambda each: -each.result["mean"])
+    ranked = sorted(series, key=lambda each: -each.mean)
     for row, each in enumerate(ranked):
-        mean = each.result["mean"]
+        mean = each.mean
         axes.errorbar(mean, row, xerr=each.margin, fmt="o", color="C0", capsize=4, markersize=4)
         text = f"{mean:.2f} ± {each.margin:.2f}" if each.margin else f"{mean:.2f}"
         axes.annotate(text, (mean, row), (0, 7), textcoords="offset points", ha="center")
     axes.set_yticks(range(len(ranked)), [each.label for each in ranked])
-    axes.set(xlabel="Mean shots to win, with 95% intervals", ylim=(-0.5, len(ranked) - 0.2))
+    luck = " and the luck taken out" if all("adjusted" in each.result for each in series) else ""
+    axes.set(xlabel=f"Mean shots to win, with 95% intervals{luck}", ylim=(-0.5, len(ranked) - 0.2))
     axes.margins(x=0.12)
     return figure
 
@@ -188,17 +199,17 @@ def sweep(series: list[Series], parameter: str | None) -> Figure:
     for each in series:
         value = each.result["parameters"].get(name)
         if value is None:
-            axes.axhline(each.result["mean"], linestyle=":", color="grey")
+            axes.axhline(each.mean, linestyle=":", color="grey")
             place = axes.get_yaxis_transform()
             axes.text(
-                0.99, each.result["mean"], each.label, transform=place, ha="right", va="bottom"
+                0.99, each.mean, each.label, transform=place, ha="right", va="bottom"
             )
         else:
             curves[curve_name(each, name)].append((float(value) if is_numeric else value, each))
     marks = []
     for points in curves.values():
         points.sort(key=lambda point: point[0] if is_numeric else 0)
-        heights = [each.result["mean"] for _, each in points]
+        heights = [each.mean for _, each in points]
         margins = [each.margin for _, each in points]
         marks.append(axes.errorbar([x for x, _ in points], heights, margins, fmt="o-", capsize=3))
     if is_numeric and all(float(value).is_integer() for value in values[name]):
@@ -260,7 +271,7 @@ def cost(series: list[Series]) -> Figure:
     for each in series:
         timing = each.document["timing"]
         milliseconds = 1000 * timing["seconds"] * timing["threads"] / each.result["games"]
-        mean = each.result["mean"]
+        mean = each.mean
         marks.append(axes.errorbar(milliseconds, mean, each.margin, fmt="o", capsize=3))
     axes.set(xscale="log", xlabel="Thread time for a game (ms)", ylabel="Mean shots to win")
     axes.xaxis.set_major_formatter("{x:g}")
@@ -268,7 +279,7 @@ def cost(series: list[Series]) -> Figure:
     low, high = axes.get_xlim()
     minor = FuncFormatter(lambda value, _: f"{value:g}" if high < 10 * low else "")
     axes.xaxis.set_minor_formatter(minor)
-    legend(axes, marks, [f"{each.result['name']}: {each.result['mean']:.2f}" for each in series])
+    legend(axes, marks, [f"{each.result['name']}: {each.mean:.2f}" for each in series])
     return figure
 
 

@@ -64,7 +64,8 @@ fn refit_flags(refit: &Refit) -> String {
 
 /// With the setting named by its flag, where it is nothing but a flag.
 fn differing(difference: &Difference) -> String {
-    let is_flag = ["details", "games", "precision", "shard"].contains(&difference.setting);
+    let is_flag =
+        ["details", "games", "precision", "decide", "luck", "shard"].contains(&difference.setting);
     format!("{}{difference}", if is_flag { "--" } else { "" })
 }
 

@@ -10,6 +10,7 @@ use crate::board::Rules;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Lineup};
 use crate::report::{MAX_GAMES, Report};
+use crate::stats::luck::even_placer;
 use crate::strategy::Catalog;
 
 /// Plays strategies on the same seeded fleets, as `simulate` and `compare` do.
@@ -32,6 +33,7 @@ pub struct Experiment {
     seed: u64,
     games: u64,
     threads: usize,
+    luck: bool,
 }
 
 impl Experiment {
@@ -48,6 +50,7 @@ impl Experiment {
             seed: 0,
             games: Self::DEFAULT_GAMES,
             threads: 0,
+            luck: false,
         }
     }
 
@@ -80,6 +83,11 @@ impl Experiment {
     /// Plays on this many threads; 0 means one for each core. The result is the same.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Also estimates each mean with the luck taken out, as `adjusted` in the result document.
+    pub fn luck(self, luck: bool) -> Self {
+        Self { luck, ..self }
     }
 
     /// Plays the games.
@@ -116,9 +124,11 @@ impl Experiment {
         if !(1..=MAX_GAMES).contains(&self.games) {
             return Err(Cause::Games);
         }
+        let dealer = Dealer::new(&self.rules, self.placer, self.seed)?;
         let plan = Plan {
             contestants: Lineup::new(&self.catalog, &self.rules).all(&self.strategies, &[])?,
-            dealer: Dealer::new(&self.rules, self.placer, self.seed)?,
+            luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
+            dealer,
             details: false,
             keep_going: false,
             log: None,

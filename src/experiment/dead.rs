@@ -4,8 +4,6 @@
 
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use super::Plan;
 use crate::board::Cell;
 use crate::game::{Game, Shooter};
@@ -13,8 +11,6 @@ use crate::strategy::{Contestant, StrategyError};
 
 /// A bot that fails this many games from game 0 on is not asked to play any other.
 pub(crate) const TRIAL_GAMES: u64 = 5;
-/// A bot that hangs takes time and little else, so even one thread may wait for several.
-const LEAST_AT_ONCE: usize = 4;
 
 pub(super) struct DeadBot {
     /// The shots and the error of each trial game.
@@ -35,18 +31,7 @@ impl DeadBot {
     }
 }
 
-/// For each contestant, whether it is a dead bot.
-pub(super) fn find(plan: &Plan, threads: usize) -> Vec<Option<DeadBot>> {
-    let trial = |contestant| try_out(contestant, plan);
-    match rayon::ThreadPoolBuilder::new().num_threads(threads.max(LEAST_AT_ONCE)).build() {
-        Ok(pool) => {
-            pool.install(|| plan.contestants.par_iter().with_max_len(1).map(trial).collect())
-        }
-        Err(_) => plan.contestants.iter().map(trial).collect(),
-    }
-}
-
-fn try_out(contestant: &Contestant, plan: &Plan) -> Option<DeadBot> {
+pub(super) fn try_out(contestant: &Contestant, plan: &Plan) -> Option<DeadBot> {
     if !contestant.is_bot {
         return None;
     }

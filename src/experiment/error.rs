@@ -9,6 +9,7 @@ use crate::board::{Remedied, Remedy, RulesError};
 use crate::files::TextError;
 use crate::files::log::UnknownEnding;
 use crate::report::{Difference, MAX_GAMES, ReportError};
+use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
 use crate::text::{counted, grouped, printable};
 
@@ -29,6 +30,8 @@ pub(super) enum Cause {
     Threads(#[from] ThreadError),
     #[error(transparent)]
     Game(#[from] GameError),
+    #[error(transparent)]
+    Luck(#[from] LuckError),
 }
 
 #[derive(Clone, Debug, Error)]

@@ -17,6 +17,7 @@ const TAIL_BYTES: u64 = 4096;
 pub(super) struct LogFile {
     name: String,
     format: LogFormat,
+    header: &'static str,
     file: File,
     /// `None` for a pipe or a device, which can be written, but not cut back or read again.
     held: Option<HeldFile>,
@@ -49,8 +50,16 @@ impl LogFile {
         };
         let file = file.map_err(unopened)?;
         let bytes = base.run.log.as_ref().map_or(0, |mark| mark.bytes);
-        let mut log =
-            Self { name: name.clone(), format, file, held, bytes, is_begun: false, backup: None };
+        let mut log = Self {
+            name: name.clone(),
+            format,
+            header: format.header(plan.luck.is_some()),
+            file,
+            held,
+            bytes,
+            is_begun: false,
+            backup: None,
+        };
         if base.run.log.is_some() && log.mark().ok() != base.run.log {
             return Err(stranger());
         }
@@ -64,14 +73,14 @@ impl LogFile {
             return Ok(());
         }
         self.cut_back().map_err(|error| self.failure(error))?;
-        if self.bytes == 0 { self.append(self.format.header().as_bytes()) } else { Ok(()) }
+        if self.bytes == 0 { self.append(self.header.as_bytes()) } else { Ok(()) }
     }
 
     fn cut_back(&mut self) -> io::Result<()> {
         let Some(held) = &mut self.held else { return Ok(()) };
         let mut head = Vec::new();
         held.rewound()?.take(TAIL_BYTES).read_to_end(&mut head)?;
-        let has_no_rows = self.format.header().as_bytes().starts_with(&head);
+        let has_no_rows = self.header.as_bytes().starts_with(&head);
         if !has_no_rows && !self.format.begins(held.rewound()?) {
             self.backup = Some(Backup::of(held)?);
         }

@@ -6,9 +6,12 @@ mod dead;
 mod error;
 mod log_file;
 mod output;
+mod pilot;
 mod plan;
 mod pool;
+mod preparation;
 mod running;
+mod stopping;
 mod store;
 mod worker;
 

@@ -2,9 +2,10 @@
 
 use crate::board::Rules;
 use crate::files::log::LogFormat;
+use crate::fleet::Placer;
 use crate::game::Dealer;
 use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
-use crate::stats::{Distribution, Tally};
+use crate::stats::Tally;
 use crate::strategy::Contestant;
 
 /// Everything that decides a game and what is kept of it. Threads share one.
@@ -12,6 +13,8 @@ pub(crate) struct Plan {
     pub dealer: Dealer,
     pub contestants: Vec<Contestant>,
     pub details: bool,
+    /// The placer, if the luck is to be taken out.
+    pub luck: Option<Placer>,
     pub keep_going: bool,
     pub log: Option<LogFormat>,
 }
@@ -21,6 +24,7 @@ pub(crate) struct Plan {
 pub(crate) struct Goal {
     pub games: Option<u64>,
     pub precision: Option<f64>,
+    pub decide: Option<f64>,
     pub shard: Option<[u64; 2]>,
 }
 
@@ -30,7 +34,7 @@ impl Plan {
     }
 
     pub(super) fn blank_tally(&self) -> Tally {
-        Tally::new(self.contestants.len(), self.rules().area(), self.details)
+        Tally::new(self.contestants.len(), self.rules().area(), self.details, self.luck.is_some())
     }
 
     /// The memory that one batch's scores take.
@@ -40,7 +44,7 @@ impl Plan {
     }
 
     /// The result document before any game is played.
-    pub fn blank_report(&self, Goal { games, precision, shard }: Goal) -> Report {
+    pub fn blank_report(&self, Goal { games, precision, decide, shard }: Goal) -> Report {
         let played = Vec::new();
         let stopped = Stop::Unfinished;
         let boards = self.dealer.fleets().hash();
@@ -51,7 +55,7 @@ impl Plan {
             placer: self.dealer.fleets().name().into(),
             seed: self.dealer.seed(),
             complete: false,
-            run: Run { games, played, stopped, precision, shard, boards, log: None },
+            run: Run { games, played, stopped, precision, decide, shard, boards, log: None },
             results: Vec::new(),
             comparisons: Vec::new(),
             timing: Timing::default(),
@@ -66,21 +70,4 @@ impl Plan {
         report.summarise(self.contestants.iter().map(identity).collect(), &self.blank_tally());
         report
     }
-}
-
-/// The first game count above `games` at which precision is checked: 1,000, then a tenth more each
-/// time. Fixed counts keep the stop independent of threads and of resuming.
-pub(super) fn next_check(games: u64) -> u64 {
-    let mut check = 1_000;
-    while check <= games {
-        check += check / 10;
-    }
-    check
-}
-
-/// The widest half-width of any 95% interval, for a mean or for a difference.
-pub(super) fn widest_margin(tally: &Tally) -> f64 {
-    let means = tally.scores.iter().map(|scores| Distribution::of_shots(&scores.histogram));
-    let all = means.chain(tally.differences.iter().map(|pair| Distribution::of_differences(pair)));
-    all.map(|each| each.estimate(false).map_or(f64::INFINITY, |e| e.margin(1))).fold(0.0, f64::max)
 }

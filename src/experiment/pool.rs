@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::dead::{self, DeadBot, TRIAL_GAMES};
-use super::plan::next_check;
+use super::preparation::Preparation;
+use super::stopping::Checks;
 use super::worker::{Batch, Worker};
 use super::{Plan, ThreadError};
 use crate::report::Run;
@@ -45,10 +45,10 @@ struct Shared {
     collected: Condvar,
     stop: AtomicBool,
     threads: usize,
-    ends_at_checks: bool,
-    /// Whether to look for dead bots before the first batch.
-    has_trial: bool,
-    dead: OnceLock<Vec<Option<DeadBot>>>,
+    checks: Option<Checks>,
+    /// The games of the whole run, over all its shards.
+    games: Option<u64>,
+    preparation: OnceLock<Preparation>,
 }
 
 pub(super) struct Pool {
@@ -59,7 +59,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// No batch runs past a count at which precision is checked.
+    /// No batch runs past a count at which the figures are checked.
     pub fn start(
         plan: Arc<Plan>,
         games: Range<u64>,
@@ -68,16 +68,15 @@ impl Pool {
     ) -> Result<Self, ThreadError> {
         let batch_bytes = plan.score_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
-        let is_long = run.games.is_none_or(|games| games > TRIAL_GAMES);
         let shared = Arc::new(Shared {
-            has_trial: plan.keep_going && is_long && !games.is_empty(),
-            dead: OnceLock::new(),
+            games: run.games,
+            preparation: OnceLock::new(),
             plan,
             queue: Mutex::new(Queue { games, allowance: threads + ahead }),
             collected: Condvar::new(),
             stop: AtomicBool::new(false),
             threads,
-            ends_at_checks: run.precision.is_some(),
+            checks: Checks::of(run),
         });
         let (sender, finished) = mpsc::channel();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -132,9 +131,12 @@ impl Shared {
     }
 
     fn work(&self, finished: &Sender<Batch>) {
-        let trial =
-            || if self.has_trial { dead::find(&self.plan, self.threads) } else { Vec::new() };
-        let mut worker = Worker::new(&self.plan, self.dead.get_or_init(trial), self.threads);
+        if self.lock().games.is_empty() {
+            return;
+        }
+        let prepare = || Preparation::new(&self.plan, self.games, self.threads);
+        let mut worker =
+            Worker::new(&self.plan, self.preparation.get_or_init(prepare), self.threads);
         let mut size = 1;
         while let Some(games) = self.take(size) {
             let started = Instant::now();
@@ -158,7 +160,7 @@ impl Shared {
             return None;
         }
         let fair_share = (end - start).div_ceil(self.threads as u64);
-        let limit = if self.ends_at_checks { next_check(start) } else { end };
+        let limit = self.checks.map_or(end, |checks| checks.after(start));
         queue.games.start = (start + size.min(fair_share)).min(limit);
         queue.allowance -= 1;
         Some(start..queue.games.start)

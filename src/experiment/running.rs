@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::plan::{next_check, widest_margin};
 use super::pool::Pool;
+use super::stopping::{self, Checks};
 use super::worker::Batch;
 use super::{Plan, ThreadError};
 use crate::bot;
@@ -49,13 +49,13 @@ impl Running {
     /// Adds the next batch and returns it, if it is ready within `patience`.
     pub(super) fn advance(&mut self, patience: Duration) -> Option<Batch> {
         let batch = self.pool.collect(self.played.end, patience)?;
-        self.tally.add(&batch.scores, &batch.shots);
+        self.tally.add(&batch.scores, &batch.shots, &batch.adjusted);
         self.played.end = batch.games.end;
-        let is_precise = |margin| {
-            batch.games.end == next_check(batch.games.start) && widest_margin(&self.tally) <= margin
-        };
-        if self.base.run.precision.is_some_and(is_precise) {
-            self.stop = Stop::Precision;
+        let run = &self.base.run;
+        let is_check = Checks::of(run)
+            .is_some_and(|checks| checks.after(batch.games.start) == batch.games.end);
+        if is_check && let Some(stop) = stopping::check(run, &self.tally) {
+            self.stop = stop;
         } else if self.played == self.base.run.share() {
             self.stop = Stop::Games;
         }

@@ -5,12 +5,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::dead::{DeadBot, TRIAL_GAMES};
+use super::dead::TRIAL_GAMES;
+use super::preparation::Preparation;
 use super::{GameError, Plan};
 use crate::cpu;
-use crate::files::log::LogWriter;
+use crate::files::log::{LogWriter, Score};
 use crate::game::{Game, Shooter};
 use crate::stats::Scores;
+use crate::stats::luck::{self, Meter};
 use crate::strategy::{Failure, StrategyError};
 
 /// The results of consecutive games.
@@ -19,6 +21,8 @@ pub(super) struct Batch {
     pub scores: Vec<Scores>,
     /// Each game's shots by strategy, if there are several. A histogram for each pair would be vast.
     pub shots: Vec<u16>,
+    /// Each game's adjusted shots by strategy, if the luck is taken out.
+    pub adjusted: Vec<i64>,
     pub log: Vec<u8>,
     /// When a bot last crashed.
     pub crashed_at: Option<Instant>,
@@ -31,15 +35,15 @@ pub(super) struct Batch {
 impl Batch {
     /// The memory that grows with its games.
     pub fn bytes(&self) -> usize {
-        self.log.len() + size_of_val(&self.shots[..])
+        self.log.len() + size_of_val(&self.shots[..]) + size_of_val(&self.adjusted[..])
     }
 }
 
 /// Its lists have an entry for each contestant.
 pub(super) struct Worker<'a> {
     plan: &'a Plan,
-    /// Empty if no bot was tried.
-    dead: &'a [Option<DeadBot>],
+    preparation: &'a Preparation,
+    meter: Option<Box<dyn Meter>>,
     /// How many shooters live at once, over all threads.
     crowd: usize,
     /// Each is built when first needed, and again after a panic.
@@ -50,11 +54,12 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(plan: &'a Plan, dead: &'a [Option<DeadBot>], threads: usize) -> Self {
+    pub fn new(plan: &'a Plan, preparation: &'a Preparation, threads: usize) -> Self {
         let count = plan.contestants.len();
         Self {
             plan,
-            dead,
+            preparation,
+            meter: plan.luck.map(|placer| luck::meter(plan.rules(), placer)),
             crowd: count * threads,
             shooters: (0..count).map(|_| None).collect(),
             games: vec![Game::new(plan.rules()); count],
@@ -72,6 +77,7 @@ impl<'a> Worker<'a> {
                 self.games.len()
             ],
             shots: Vec::new(),
+            adjusted: Vec::new(),
             log: Vec::new(),
             crashed_at: None,
             forgiven: Vec::new(),
@@ -110,7 +116,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn play_one(&mut self, index: usize, number: u64) -> Result<usize, StrategyError> {
         let game = &mut self.games[index];
-        if let Some(Some(dead)) = self.dead.get(index) {
+        if let Some(Some(dead)) = self.preparation.dead.get(index) {
             return Err(dead.fail(number, game));
         }
         let slot = &mut self.shooters[index];
@@ -130,7 +136,7 @@ impl<'a> Worker<'a> {
         let contestant = &self.plan.contestants[index];
         let failure = error.failure();
         if contestant.is_bot && failure == Some(Failure::Crash) {
-            let dead = self.dead.get(index).and_then(Option::as_ref);
+            let dead = self.preparation.dead.get(index).and_then(Option::as_ref);
             let crashed_at = dead.map_or_else(Instant::now, |dead| dead.found_at);
             batch.crashed_at = batch.crashed_at.max(Some(crashed_at));
         }
@@ -158,7 +164,9 @@ impl<'a> Worker<'a> {
                     batch.forgiven.extend(error);
                 }
                 scores.failures.record(failure);
-                if number >= TRIAL_GAMES && matches!(self.dead.get(index), Some(Some(_))) {
+                if number >= TRIAL_GAMES
+                    && matches!(self.preparation.dead.get(index), Some(Some(_)))
+                {
                     scores.given_up += 1;
                 }
             }
@@ -169,8 +177,21 @@ impl<'a> Worker<'a> {
             if let Some(details) = &mut scores.details {
                 details.record(game.observation());
             }
+            let mut adjusted = None;
+            if let Some(meter) = &mut self.meter {
+                adjusted = Some(
+                    self.preparation.weights[index].adjusted(shots, meter.terms(game.board())),
+                );
+                batch.adjusted.extend(adjusted);
+            }
             if let Some(log) = &self.log {
-                log.write(&mut batch.log, number, index, shots, game.board(), failure);
+                log.write(
+                    &mut batch.log,
+                    number,
+                    index,
+                    game.board(),
+                    Score { shots, adjusted, failure },
+                );
             }
         }
     }

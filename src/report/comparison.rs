@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::StrategyResult;
-use crate::stats::{Distribution, Estimate, first_mover_wins};
+use super::adjusted::AdjustedComparison;
+use crate::stats::{Decision, Distribution, Estimate, first_mover_wins};
 
 /// Below this, a few like differences could pass for certainty.
 const GAMES_FOR_A_VERDICT: u64 = 10;
@@ -31,6 +32,11 @@ pub struct Comparison {
     pub(crate) min_difference: i64,
     /// Entry k is the number of games with a difference of `min_difference` + k.
     pub(crate) difference_histogram: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) adjusted: Option<AdjustedComparison>,
+    /// In a run that plays until it can decide, once this pair is settled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) decision: Option<Decision>,
 }
 
 /// Which strategy needs fewer shots.
@@ -43,6 +49,27 @@ pub(crate) enum Verdict {
     Equal,
     /// These games do not tell them apart.
     Unclear,
+}
+
+impl Verdict {
+    pub(super) fn of(
+        difference: Option<Estimate>,
+        pairs: usize,
+        is_exact: bool,
+        is_always_0: bool,
+    ) -> Self {
+        let Some(difference) = difference.filter(|it| is_exact || it.games >= GAMES_FOR_A_VERDICT)
+        else {
+            return Self::Unclear;
+        };
+        if difference.mean.abs() > difference.margin(pairs) {
+            if difference.mean < 0.0 { Self::ABetter } else { Self::BBetter }
+        } else if is_exact || is_always_0 {
+            Self::Equal
+        } else {
+            Self::Unclear
+        }
+    }
 }
 
 impl Comparison {
@@ -72,13 +99,7 @@ impl Comparison {
         let games = differences.games();
         let is_exact = a.exact && b.exact;
         let estimate = differences.estimate(is_exact);
-        let is_clear = |e: &Estimate| e.mean.abs() > e.margin(pairs);
-        let verdict = match estimate.filter(|_| is_exact || games >= GAMES_FOR_A_VERDICT) {
-            Some(clear) if is_clear(&clear) && clear.mean < 0.0 => Verdict::ABetter,
-            Some(clear) if is_clear(&clear) => Verdict::BBetter,
-            Some(_) if is_exact || histogram[zero] == games => Verdict::Equal,
-            _ => Verdict::Unclear,
-        };
+        let verdict = Verdict::of(estimate, pairs, is_exact, histogram[zero] == games);
         let [first, last] = [0, 100].map(|percent| differences.percentile(percent).unwrap_or(zero));
         Self {
             a: a.name().into(),
@@ -93,6 +114,8 @@ impl Comparison {
             b_wins_moving_first: first_mover_wins(&b.histogram, b.failures.total(), &a.histogram),
             min_difference: first as i64 - zero as i64,
             difference_histogram: histogram[first..=last].to_vec(),
+            adjusted: None,
+            decision: None,
         }
     }
 
@@ -104,13 +127,22 @@ impl Comparison {
         histogram
     }
 
-    pub(crate) fn verdict_in_words(&self) -> String {
-        match self.verdict {
-            Verdict::ABetter => format!("{} is better", self.a),
-            Verdict::BBetter => format!("{} is better", self.b),
-            Verdict::Equal if self.a_fewer + self.b_fewer == 0 => "they tie every game".into(),
-            Verdict::Equal => "their exact means are equal".into(),
-            Verdict::Unclear => "no clear difference".into(),
+    /// The difference and its interval, with the luck taken out if it was.
+    pub(crate) fn best_estimate(&self) -> (Option<f64>, Option<[f64; 2]>) {
+        match &self.adjusted {
+            Some(adjusted) => (adjusted.mean_difference, adjusted.ci95),
+            None => (self.mean_difference, self.ci95),
+        }
+    }
+
+    /// The verdict to print. A run that stops when it can decide has no other that is valid.
+    pub(crate) fn best_verdict(&self, is_deciding: bool) -> Verdict {
+        match self.decision {
+            Some(Decision::ABetter) => Verdict::ABetter,
+            Some(Decision::BBetter) => Verdict::BBetter,
+            Some(Decision::WithinMargin) => Verdict::Equal,
+            None if is_deciding => Verdict::Unclear,
+            None => self.adjusted.as_ref().map_or(self.verdict, |adjusted| adjusted.verdict),
         }
     }
 }

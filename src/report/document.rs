@@ -6,9 +6,10 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::adjusted::{AdjustedComparison, AdjustedResult};
 use super::{Comparison, Identity, MAX_GAMES, StrategyResult, json};
 use crate::board::{Announce, BadRules, Rules, RulesError};
-use crate::stats::{Tally, pairs};
+use crate::stats::{Adjusted, Tally, pairs};
 
 /// The version of the document's format.
 pub(crate) const SCHEMA: u32 = 1;
@@ -64,7 +65,7 @@ pub(crate) struct RulesRecord {
 /// What was asked for and what was played: all that merging and resuming need.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Run {
-    /// The games asked for, over all shards. Null if only the precision ends the run.
+    /// The games asked for, over all shards. Null if only its figures end the run.
     pub games: Option<u64>,
     /// The games played, as sorted ranges from a first game up to but not including an end.
     pub played: Vec<[u64; 2]>,
@@ -72,6 +73,9 @@ pub(crate) struct Run {
     /// The half-width asked of every 95% interval.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub precision: Option<f64>,
+    /// The margin within which a pair needs no winner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decide: Option<f64>,
     /// This part and the number of parts, for one shard of a run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<[u64; 2]>,
@@ -91,6 +95,8 @@ pub(crate) enum Stop {
     Games,
     /// Every interval reached the precision asked for.
     Precision,
+    /// Every pair has a winner, or is within the margin.
+    Decided,
     /// Games are still missing.
     Unfinished,
 }
@@ -185,7 +191,12 @@ impl Report {
 
     pub(crate) fn tally(&self) -> Tally {
         let cells = self.rules.width * self.rules.height;
+        let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
+        let differences =
+            self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.sums.moments());
+        let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
         Tally {
+            adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),
             scores: self.results.iter().map(StrategyResult::scores).collect(),
             differences: self.comparisons.iter().map(|pair| pair.differences(cells)).collect(),
         }
@@ -208,5 +219,31 @@ impl Report {
             })
             .collect();
         self.results = results;
+        if let Some(adjusted) = &tally.adjusted {
+            self.adjust(adjusted);
+        }
+        if let Some(margin) = self.run.decide {
+            for (index, pair) in self.comparisons.iter_mut().enumerate() {
+                pair.decision = tally.difference(index).and_then(|it| it.decide(margin, tests));
+            }
+        }
+    }
+
+    fn adjust(&mut self, adjusted: &Adjusted) {
+        let games = self.run.games_played();
+        for (result, &moments) in self.results.iter_mut().zip(&adjusted.scores) {
+            result.adjusted = Some(AdjustedResult::new(moments, games, result.exact));
+        }
+        let tests = self.comparisons.len();
+        for (index, (a, b)) in pairs(self.results.len()).enumerate() {
+            let pair = &mut self.comparisons[index];
+            let exact = (self.results[a].exact && self.results[b].exact).then_some(pair.verdict);
+            pair.adjusted =
+                Some(AdjustedComparison::new(adjusted.differences[index], games, tests, exact));
+        }
+    }
+
+    pub(crate) fn is_adjusted(&self) -> bool {
+        self.results.iter().any(|result| result.adjusted.is_some())
     }
 }

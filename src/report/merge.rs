@@ -56,7 +56,7 @@ impl Report {
         self.difference(other).is_none() && other.run.played.iter().all(is_held)
     }
 
-    fn settings(&self) -> [(&'static str, String); 11] {
+    fn settings(&self) -> [(&'static str, String); 13] {
         fn optional(value: Option<impl Display>) -> String {
             value.map_or("none".into(), |value| value.to_string())
         }
@@ -75,6 +75,8 @@ impl Report {
             ("details", each(|result| result.details.is_some().to_string())),
             ("games", optional(self.run.games)),
             ("precision", optional(self.run.precision)),
+            ("decide", optional(self.run.decide)),
+            ("luck", self.is_adjusted().to_string()),
         ]
     }
 }
@@ -92,15 +94,17 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
     merged.run.shard = None;
     merged.run.log = None;
     let gaps = gaps(&merged.run.played, merged.run.share().end);
-    merged.run.stopped = if parts.iter().any(|(_, part)| part.run.stopped == Stop::Precision) {
-        Stop::Precision
-    } else if gaps.is_empty() {
-        Stop::Games
-    } else if allow_gaps {
-        Stop::Unfinished
-    } else {
-        return Err(MergeError::Gaps(describe_gaps(&gaps, parts)));
-    };
+    let mut stops = parts.iter().map(|(_, part)| part.run.stopped);
+    merged.run.stopped =
+        if let Some(early) = stops.find(|stop| matches!(stop, Stop::Precision | Stop::Decided)) {
+            early
+        } else if gaps.is_empty() {
+            Stop::Games
+        } else if allow_gaps {
+            Stop::Unfinished
+        } else {
+            return Err(MergeError::Gaps(describe_gaps(&gaps, parts)));
+        };
 
     let mut tally = first.tally();
     for (_, part) in &parts[1..] {

@@ -1,5 +1,6 @@
 //! The result document: its types, how it is read back, and how shards are joined.
 
+mod adjusted;
 mod comparison;
 mod document;
 pub(crate) mod json;
@@ -8,6 +9,7 @@ mod read;
 mod result;
 
 pub use comparison::Comparison;
+pub(crate) use comparison::Verdict;
 pub use document::Report;
 pub(crate) use document::{LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
 pub(crate) use merge::{Difference, MergeError, merge};

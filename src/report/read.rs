@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use thiserror::Error;
 
+use super::adjusted::Sums;
 use super::{Comparison, MAX_GAMES, Report, Run, SCHEMA, Stop, StrategyResult};
 use crate::board::{BadRules, RulesError};
 use crate::stats::{Distribution, pairs};
@@ -72,6 +73,13 @@ impl Report {
         if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
     }
 
+    fn has_sound(&self, sums: Option<&Sums>) -> bool {
+        match sums {
+            Some(sums) => sums.moments().is_some_and(|it| it.is_sound(self.run.games_played())),
+            None => !self.is_adjusted(),
+        }
+    }
+
     fn check(&self) -> Result<(), Damage> {
         let cells = self.rules.rules()?.area();
         check_run(&self.run)?;
@@ -79,12 +87,16 @@ impl Report {
             return Err(Damage::Missing);
         }
         for result in &self.results {
-            if !is_sound(result, &self.run, cells) {
+            if !is_sound(result, &self.run, cells)
+                || !self.has_sound(result.adjusted.as_ref().map(|it| &it.sums))
+            {
                 return Err(Damage::Counts(result.name().into()));
             }
         }
         for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
-            if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells) {
+            if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells)
+                || !self.has_sound(pair.adjusted.as_ref().map(|it| &it.sums))
+            {
                 return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
             }
         }

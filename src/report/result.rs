@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::adjusted::AdjustedResult;
 use crate::stats::{DetailCounts, Distribution, Failures, Scores};
 
 /// What was played.
@@ -56,6 +57,8 @@ pub struct StrategyResult {
     pub(crate) given_up: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) details: Option<Details>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) adjusted: Option<AdjustedResult>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -126,6 +129,14 @@ impl StrategyResult {
         self.ci95
     }
 
+    /// The mean and its interval, with the luck taken out if it was.
+    pub(crate) fn best_estimate(&self) -> (Option<f64>, Option<[f64; 2]>) {
+        match self.adjusted.as_ref().filter(|_| !self.exact) {
+            Some(adjusted) => (adjusted.mean, adjusted.ci95),
+            None => (self.mean, self.ci95),
+        }
+    }
+
     /// Entry `k` is the number of games won in exactly `k` shots.
     pub fn histogram(&self) -> &[u64] {
         &self.histogram
@@ -162,6 +173,7 @@ impl StrategyResult {
             failures: scores.failures,
             given_up: scores.given_up,
             details: scores.details.as_ref().map(|counts| Details::new(counts, games, width)),
+            adjusted: None,
         }
     }
 

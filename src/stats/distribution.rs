@@ -18,7 +18,7 @@ pub(crate) struct Distribution<'a> {
 pub(crate) struct Estimate {
     pub mean: f64,
     pub stderr: f64,
-    games: u64,
+    pub games: u64,
 }
 
 impl<'a> Distribution<'a> {
@@ -54,9 +54,7 @@ impl<'a> Distribution<'a> {
 
     /// `is_exact` says that these games are all there are, so the mean has no error.
     pub fn estimate(self, is_exact: bool) -> Option<Estimate> {
-        let games = self.games();
-        let stderr = if is_exact { 0.0 } else { self.stddev()? / (games as f64).sqrt() };
-        Some(Estimate { mean: self.mean()?, stderr, games })
+        Estimate::new(self.mean()?, self.stddev(), self.games(), is_exact)
     }
 
     /// By nearest rank. 0 gives the least score, and 100 the greatest.
@@ -71,6 +69,11 @@ impl<'a> Distribution<'a> {
 }
 
 impl Estimate {
+    pub(super) fn new(mean: f64, stddev: Option<f64>, games: u64, is_exact: bool) -> Option<Self> {
+        let stderr = if is_exact { 0.0 } else { stddev? / (games as f64).sqrt() };
+        Some(Self { mean, stderr, games })
+    }
+
     /// Half the width of an interval, when `tests` of them must all hold with 95% confidence.
     pub fn margin(self, tests: usize) -> f64 {
         if self.stderr > 0.0 {

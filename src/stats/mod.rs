@@ -3,13 +3,18 @@
 //! Only integers are added up, so the order in which threads or shards finish changes nothing.
 //! Floats are made once, at the end.
 
+mod decision;
 mod details;
 mod distribution;
+pub(crate) mod luck;
+mod moments;
 mod tally;
 
+pub(crate) use decision::{Decision, FEWEST_TO_DECIDE};
 pub(crate) use details::DetailCounts;
 pub(crate) use distribution::{Distribution, Estimate, first_mover_wins};
-pub(crate) use tally::{Failures, Scores, Tally, pairs};
+pub(crate) use moments::Moments;
+pub(crate) use tally::{Adjusted, Failures, Scores, Tally, pairs};
 
 fn add_each(totals: &mut [u64], more: &[u64]) {
     for (total, more) in totals.iter_mut().zip(more) {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DetailCounts, add_each};
+use super::{DetailCounts, Distribution, Estimate, Moments, add_each};
 use crate::strategy::Failure;
 
 /// Games lost by default, by kind. Each scored as every cell of the board.
@@ -107,6 +107,35 @@ pub(crate) struct Tally {
     pub scores: Vec<Scores>,
     /// For each of [`pairs`], the games by a's shots minus b's, plus the number of cells.
     pub differences: Vec<Vec<u64>>,
+    pub adjusted: Option<Adjusted>,
+}
+
+/// The same games with the luck taken out.
+#[derive(Clone, Debug)]
+pub(crate) struct Adjusted {
+    pub scores: Vec<Moments>,
+    pub differences: Vec<Moments>,
+}
+
+impl Adjusted {
+    fn add(&mut self, rows: &[i64]) {
+        let strategies = self.scores.len();
+        for game in rows.chunks_exact(strategies) {
+            for (moments, &score) in self.scores.iter_mut().zip(game) {
+                moments.record(score);
+            }
+            for (moments, (a, b)) in self.differences.iter_mut().zip(pairs(strategies)) {
+                moments.record(game[a] - game[b]);
+            }
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        let ours = self.scores.iter_mut().chain(&mut self.differences);
+        for (moments, &more) in ours.zip(other.scores.iter().chain(&other.differences)) {
+            moments.merge(more);
+        }
+    }
 }
 
 /// Each pair of indices once, the lower first.
@@ -115,15 +144,41 @@ pub(crate) fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 impl Tally {
-    pub fn new(strategies: usize, cells: usize, details: bool) -> Self {
+    pub fn new(strategies: usize, cells: usize, details: bool, luck: bool) -> Self {
+        let adjusted = luck.then(|| Adjusted {
+            scores: vec![Moments::default(); strategies],
+            differences: vec![Moments::default(); pairs(strategies).count()],
+        });
         Self {
+            adjusted,
             scores: vec![Scores::new(cells, details); strategies],
             differences: pairs(strategies).map(|_| vec![0; 2 * cells + 1]).collect(),
         }
     }
 
-    /// Adds each strategy's scores, and the pairs from `shots`, which has a row for each game.
-    pub fn add(&mut self, scores: &[Scores], shots: &[u16]) {
+    /// The best estimate of a strategy's mean: the adjusted one, if there is one.
+    pub fn mean(&self, strategy: usize) -> Option<Estimate> {
+        let plain = Distribution::of_shots(&self.scores[strategy].histogram);
+        match &self.adjusted {
+            Some(adjusted) => adjusted.scores[strategy].estimate(plain.games(), false),
+            None => plain.estimate(false),
+        }
+    }
+
+    /// The same for a pair's difference.
+    pub fn difference(&self, pair: usize) -> Option<Estimate> {
+        let plain = Distribution::of_differences(&self.differences[pair]);
+        match &self.adjusted {
+            Some(adjusted) => adjusted.differences[pair].estimate(plain.games(), false),
+            None => plain.estimate(false),
+        }
+    }
+
+    /// Adds each strategy's scores, and the rest from lists that have a row for each game.
+    pub fn add(&mut self, scores: &[Scores], shots: &[u16], adjusted: &[i64]) {
+        if let Some(totals) = &mut self.adjusted {
+            totals.add(adjusted);
+        }
         for (total, more) in self.scores.iter_mut().zip(scores) {
             total.merge(more);
         }
@@ -136,6 +191,9 @@ impl Tally {
     }
 
     pub fn merge(&mut self, other: &Self) {
+        if let (Some(totals), Some(more)) = (&mut self.adjusted, &other.adjusted) {
+            totals.merge(more);
+        }
         for (scores, more) in self.scores.iter_mut().zip(&other.scores) {
             scores.merge(more);
         }

@@ -111,3 +111,14 @@ fn an_exact_difference_has_no_interval() {
     let said = run("compare density exact --size 4 --fleet 3,2 --exhaustive -f text").ok();
     assert!(said.contains("(exact)") && !said.contains("(95% interval"), "{said}");
 }
+
+#[test]
+fn many_strategies_are_grouped_on_one_screen() {
+    let line = "compare random hunt parity parity density -n 500";
+    let text = run(line).ok();
+    let groups: Vec<&str> =
+        text.lines().skip(4).take(5).map(|row| row.rsplit(' ').next().unwrap()).collect();
+    assert_eq!(groups, ["a", "b", "b", "c", "d"]);
+    assert!(!text.contains(" vs "));
+    assert_eq!(run(&format!("{line} --pairs")).ok().matches("Difference in shots").count(), 10);
+}

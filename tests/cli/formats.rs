@@ -43,6 +43,7 @@ fn the_schema_is_current_and_fits_real_output() {
     let validator = jsonschema::validator_for(&serde_json::from_str(&text).unwrap()).unwrap();
     for line in [
         "compare hunt density -n 20 --details -f json",
+        "compare hunt density --size 5 --fleet 3 --luck --decide 1 -f json",
         "simulate -s hunt -n 1 --shard 1/2",
         "simulate -s hunt --precision 1",
     ] {

@@ -26,6 +26,14 @@ pub(super) enum ReportFormat {
     Markdown,
 }
 
+/// How to print a result document.
+#[derive(Clone, Copy)]
+pub(super) struct Printing {
+    pub format: ReportFormat,
+    /// Whether text gives every pair, however many strategies there are.
+    pub pairs: bool,
+}
+
 /// Takes one of these names, so that help and completions list them, and gives its value.
 fn one_of<T: Clone + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::ReportFormat;
+use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::cli::render;
 use crate::cli::run::{check_output_name, warn_of_backup};
@@ -31,6 +31,10 @@ pub struct Merge {
     #[arg(long, short, default_value = "json")]
     format: ReportFormat,
 
+    /// Print every pair as text, even beyond four strategies
+    #[arg(long)]
+    pairs: bool,
+
     /// Also keep the JSON result in this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -52,6 +56,6 @@ impl Merge {
                 warn_of_backup(&backup);
             }
         }
-        render::print_report(&merged, self.format)
+        render::print_report(&merged, Printing { format: self.format, pairs: self.pairs })
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::cli::args::ReportFormat;
+use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::Outcome;
 use crate::cli::run::RunArgs;
 use crate::strategy::Catalog;
@@ -28,6 +28,6 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn run(self, catalog: &Catalog) -> Outcome {
-        self.run.run(&[self.strategy], 1, self.format, catalog)
+        self.run.run(&[self.strategy], 1, Printing { format: self.format, pairs: false }, catalog)
     }
 }

@@ -19,6 +19,17 @@ pub(super) fn results(report: &Report) -> String {
             let is_number = value.parse().is_ok_and(f64::is_finite);
             (format!("parameter_{name}"), if is_number { value.into() } else { inert(value) })
         }));
+        if let Some(adjusted) = &result.adjusted {
+            let figures = [
+                ("mean", adjusted.mean),
+                ("stddev", adjusted.stddev),
+                ("stderr", adjusted.stderr),
+                ("ci95_low", adjusted.ci95.map(|ends| ends[0])),
+                ("ci95_high", adjusted.ci95.map(|ends| ends[1])),
+            ];
+            fields
+                .extend(figures.map(|(name, value)| (format!("adjusted_{name}"), or_empty(value))));
+        }
         let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         for record in (index == 0).then_some(names).into_iter().chain([values]) {
             writer
@@ -35,9 +46,6 @@ fn shown(field: &str) -> String {
 }
 
 fn figures(result: &StrategyResult, report: &Report) -> [(&'static str, String); 23] {
-    fn or_empty(value: Option<impl Display>) -> String {
-        value.map_or(String::new(), |value| value.to_string())
-    }
     [
         ("name", inert(result.name())),
         ("strategy", inert(&result.identity.strategy)),
@@ -63,4 +71,8 @@ fn figures(result: &StrategyResult, report: &Report) -> [(&'static str, String);
         ("exact", result.exact.to_string()),
         ("complete", report.complete.to_string()),
     ]
+}
+
+fn or_empty(value: Option<impl Display>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
 }

@@ -2,7 +2,11 @@
 
 pub(super) mod board;
 mod csv;
+mod details;
+mod figures;
 mod histogram;
+mod pairs;
+mod ranking;
 mod summary;
 pub(super) mod table;
 
@@ -11,14 +15,14 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 pub(super) use self::summary::given_up;
-use super::args::ReportFormat;
+use super::args::{Printing, ReportFormat};
 use super::exit::Outcome;
 use crate::report::{Report, json};
 
-pub(super) fn print_report(report: &Report, format: ReportFormat) -> Outcome {
-    print_plain(&match format {
+pub(super) fn print_report(report: &Report, printing: Printing) -> Outcome {
+    print_plain(&match printing.format {
         ReportFormat::Json => report.to_json(),
-        ReportFormat::Text => summary::text(report),
+        ReportFormat::Text => summary::text(report, printing.pairs),
         ReportFormat::Markdown => summary::markdown(report),
         ReportFormat::Csv => csv::results(report),
     })

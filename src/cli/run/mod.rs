@@ -8,7 +8,7 @@ use std::sync::Arc;
 use clap::Args;
 
 pub(super) use self::watch::warn_of_backup;
-use super::args::{self, BotArgs, FleetArgs, ReportFormat, RulesArgs, Seed, numbers};
+use super::args::{self, BotArgs, FleetArgs, Printing, RulesArgs, Seed, numbers};
 use super::exit::{Exit, Outcome};
 use crate::bot;
 use crate::experiment::{Experiment, GameError, Goal, Plan, Running, Store, thread_count};
@@ -16,6 +16,7 @@ use crate::files::log::LogFormat;
 use crate::files::{is_same_file, name_of};
 use crate::game::{Dealer, ParameterList};
 use crate::report::Report;
+use crate::stats::luck::even_placer;
 use crate::strategy::{Catalog, Contestant};
 use crate::text::quoted;
 
@@ -30,6 +31,15 @@ pub struct RunArgs {
     #[arg(long, value_name = "X", value_parser = numbers::precision)]
     #[arg(conflicts_with_all = ["exhaustive", "shard"], allow_negative_numbers = true)]
     precision: Option<f64>,
+
+    /// Play until each pair has a winner, or differs by less than X shots; --games caps it
+    #[arg(long, value_name = "X", value_parser = numbers::precision)]
+    #[arg(conflicts_with_all = ["exhaustive", "shard", "precision"], allow_negative_numbers = true)]
+    decide: Option<f64>,
+
+    /// Also estimate each mean with the luck taken out, which needs far fewer games
+    #[arg(long)]
+    luck: bool,
 
     /// Repeat each strategy that contains {NAME}, once for each value
     #[arg(long, short = 'L', num_args = 2, value_names = ["NAME", "V1,V2"])]
@@ -78,7 +88,7 @@ impl RunArgs {
         &self,
         strategies: &[String],
         least: usize,
-        format: ReportFormat,
+        printing: Printing,
         catalog: &Catalog,
     ) -> Outcome {
         let threads = thread_count(self.threads)?;
@@ -92,10 +102,15 @@ impl RunArgs {
         if plan.contestants.len() < least {
             return Err(Exit::usage("compare needs two or more strategies; use simulate for one"));
         }
+        if self.decide.is_some() && plan.contestants.len() < 2 {
+            return Err(Exit::usage(
+                "--decide needs two or more strategies; use --precision for one",
+            ));
+        }
         let blank = plan.blank_report(self.goal(&plan)?);
         let base = store.begin(&plan, blank, self.log.as_deref())?;
         let running = Running::start(Arc::clone(&plan), base, threads)?;
-        watch::see_through(running, store, self, &plan, format)
+        watch::see_through(running, store, self, &plan, printing)
     }
 
     fn plan(
@@ -120,13 +135,22 @@ impl RunArgs {
         };
         let log = self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::usage)?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, seed);
-        Ok(Plan { dealer, contestants, details: self.details, keep_going: self.keep_going, log })
+        let luck = self.luck.then(|| even_placer(dealer.fleets())).transpose();
+        let luck = luck.map_err(|error| Exit::usage(format!("{error}; leave out --luck")))?;
+        Ok(Plan {
+            luck,
+            dealer,
+            contestants,
+            details: self.details,
+            keep_going: self.keep_going,
+            log,
+        })
     }
 
     fn goal(&self, plan: &Plan) -> Outcome<Goal> {
-        let default = self.precision.is_none().then_some(Experiment::DEFAULT_GAMES);
+        let default = self.precision.or(self.decide).is_none().then_some(Experiment::DEFAULT_GAMES);
         let games = args::games_from(plan.dealer.fleets(), self.games)?.or(default);
-        Ok(Goal { games, precision: self.precision, shard: self.shard })
+        Ok(Goal { games, precision: self.precision, decide: self.decide, shard: self.shard })
     }
 
     fn check_files_differ(&self, contestants: &[Contestant]) -> Outcome {

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::RunArgs;
 use crate::cli::advice::advised;
-use crate::cli::args::ReportFormat;
+use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::{self, given_up};
@@ -23,7 +23,7 @@ pub(super) fn see_through(
     mut store: Store,
     args: &RunArgs,
     plan: &Plan,
-    format: ReportFormat,
+    printing: Printing,
 ) -> Outcome {
     let _deferral = Deferral::begin();
     let bar = progress_bar(&running.report());
@@ -54,7 +54,7 @@ pub(super) fn see_through(
             for error in &forgiven {
                 note(args.how_to_replay(error, plan));
             }
-            let printed = render::print_report(&report, format);
+            let printed = render::print_report(&report, printing);
             saved?;
             printed
         }
@@ -64,7 +64,7 @@ pub(super) fn see_through(
                 (Some(name), Ok(())) => note(format!(
                     "they are saved in {name}; run the same command with --resume to go on"
                 )),
-                _ => drop(render::print_report(&report, format)),
+                _ => drop(render::print_report(&report, printing)),
             }
             Err(Exit::Interrupted)
         }
@@ -85,7 +85,7 @@ pub fn warn_of_backup(Backup { original, copy }: &Backup) {
 
 /// It draws only on a terminal.
 fn progress_bar(report: &Report) -> ProgressBar {
-    let template = match report.run.precision {
+    let template = match report.run.precision.or(report.run.decide) {
         Some(_) => "{spinner} {human_pos} games in {elapsed}",
         None => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
     };

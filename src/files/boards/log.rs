@@ -16,7 +16,7 @@ pub(super) fn read(
     format: LogFormat,
     boards: &mut Boards<'_>,
 ) -> Result<(), BadLine> {
-    let first_line = 1 + format.header().lines().count();
+    let first_line = 1 + format.header(false).lines().count();
     let mut previous: Option<LogRow> = None;
     for (line, row) in (first_line..).zip(format.rows(content.as_bytes())) {
         let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;

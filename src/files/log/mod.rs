@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 pub(crate) use self::read::LogRow;
-pub(crate) use self::write::LogWriter;
+pub(crate) use self::write::{LogWriter, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -30,8 +30,9 @@ impl LogFormat {
         }
     }
 
-    pub fn header(self) -> &'static str {
+    pub fn header(self, is_adjusted: bool) -> &'static str {
         match self {
+            Self::Csv if is_adjusted => "game,strategy,shots,layout,moves,failure,rules,adjusted\n",
             Self::Csv => "game,strategy,shots,layout,moves,failure,rules\n",
             Self::JsonLines => "",
         }

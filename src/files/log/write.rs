@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::LogFormat;
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::stats::luck::PARTS;
 use crate::strategy::{Contestant, Failure};
 use crate::text::inert;
 
@@ -18,6 +19,16 @@ struct Fields<'a> {
     moves: String,
     failure: Option<&'a str>,
     rules: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adjusted: Option<f64>,
+}
+
+/// How a game was scored.
+pub(crate) struct Score {
+    pub shots: usize,
+    /// In [`PARTS`], if the luck is taken out.
+    pub adjusted: Option<i64>,
+    pub failure: Option<Failure>,
 }
 
 pub(crate) struct LogWriter {
@@ -52,10 +63,10 @@ impl LogWriter {
         log: &mut Vec<u8>,
         game: u64,
         contestant: usize,
-        shots: usize,
         board: &Board,
-        failure: Option<Failure>,
+        score: Score,
     ) {
+        let Score { shots, adjusted, failure } = score;
         let fields = Fields {
             game,
             strategy: &self.names[contestant],
@@ -64,12 +75,17 @@ impl LogWriter {
             moves: self.moves(board.observation().shots()),
             failure: failure.map(Failure::name),
             rules: &self.rules,
+            adjusted: adjusted.map(|parts| parts as f64 / PARTS),
         };
         let written = match self.format {
             LogFormat::Csv => {
                 let Fields { strategy, layout, moves, rules, .. } = &fields;
                 let failure = fields.failure.unwrap_or_default();
-                write!(log, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}")
+                let adjusted = fields.adjusted.map(|shots| format!(",{shots}")).unwrap_or_default();
+                write!(
+                    log,
+                    "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{adjusted}"
+                )
             }
             LogFormat::JsonLines => serde_json::to_writer(&mut *log, &fields).map_err(Into::into),
         };

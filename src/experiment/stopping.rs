@@ -1,0 +1,45 @@
+//! When a run that stops by its own figures looks at them.
+
+use crate::report::{Run, Stop};
+use crate::stats::{FEWEST_TO_DECIDE, Tally};
+
+const FEWEST_FOR_PRECISION: u64 = 1_000;
+
+/// Fixed counts of games, each a tenth above the last, keep the stop independent of threads and of
+/// resuming.
+#[derive(Clone, Copy)]
+pub(super) struct Checks {
+    first: u64,
+}
+
+impl Checks {
+    pub fn of(run: &Run) -> Option<Self> {
+        if run.decide.is_some() {
+            return Some(Self { first: FEWEST_TO_DECIDE });
+        }
+        run.precision.map(|_| Self { first: FEWEST_FOR_PRECISION })
+    }
+
+    /// The first count above `games` at which the figures are checked.
+    pub fn after(self, games: u64) -> u64 {
+        let mut check = self.first;
+        while check <= games {
+            check += check / 10;
+        }
+        check
+    }
+}
+
+/// Why the run may stop at a check, if it may.
+pub(super) fn check(run: &Run, tally: &Tally) -> Option<Stop> {
+    let pairs = tally.differences.len();
+    if let Some(margin) = run.decide {
+        let is_decided =
+            |pair| tally.difference(pair).and_then(|it| it.decide(margin, pairs)).is_some();
+        return (0..pairs).all(is_decided).then_some(Stop::Decided);
+    }
+    let margin = run.precision?;
+    let means = (0..tally.scores.len()).map(|strategy| tally.mean(strategy));
+    let mut all = means.chain((0..pairs).map(|pair| tally.difference(pair)));
+    all.all(|estimate| estimate.is_some_and(|it| it.margin(1) <= margin)).then_some(Stop::Precision)
+}
