@@ -10,10 +10,12 @@ mod formats;
 #[cfg(unix)]
 mod long_runs;
 mod lookahead;
+mod luck;
 mod play;
 #[cfg(unix)]
 mod processes;
 mod program;
+mod review;
 #[cfg(unix)]
 mod safety;
 mod simulate;

@@ -39,6 +39,7 @@ fn bad_lines_cost_no_shot() {
         "Try ",
         "in percent",
         "  density ",
+        "Your misses: 0 while hunting",
     ] {
         assert_has(&said, words);
     }

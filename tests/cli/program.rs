@@ -2,12 +2,13 @@ use std::process::Stdio;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "play",
     "simulate",
     "compare",
     "merge",
     "replay",
+    "review",
     "advise",
     "layouts",
     "strategies",

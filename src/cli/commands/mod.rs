@@ -5,9 +5,11 @@ mod check_bot;
 mod compare;
 mod completions;
 mod layouts;
+mod logged;
 mod merge;
 mod play;
 mod replay;
+mod review;
 mod schema;
 mod simulate;
 mod strategies;
@@ -35,6 +37,7 @@ pub(super) enum Cli {
     Compare(compare::Compare),
     Merge(merge::Merge),
     Replay(replay::Replay),
+    Review(review::ReviewCommand),
     Advise(advise::Advise),
     Layouts(layouts::Layouts),
     Strategies(strategies::Strategies),
@@ -53,6 +56,7 @@ impl Cli {
             Self::Compare(command) => command.run(catalog),
             Self::Merge(command) => command.run(),
             Self::Replay(command) => command.run(catalog),
+            Self::Review(command) => command.run(catalog),
             Self::Advise(command) => command.run(catalog),
             Self::Layouts(command) => command.run(),
             Self::Strategies(command) => command.run(catalog),

@@ -1,26 +1,25 @@
 //! `replay`
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
 
 use super::advise::OddsRecord;
-use crate::board::{Board, Layout, Observation};
+use super::logged::{Logged, Played};
+use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
-use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, print_json, print_plain};
-use crate::files::log::{LogFormat, LogRow};
-use crate::files::name_of;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
-use crate::text::{counted, is_spelling_of, printable, quoted};
+use crate::text::{counted, printable};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
@@ -48,6 +47,10 @@ pub struct Replay {
     #[arg(long)]
     heat: bool,
 
+    /// Show only this shot, from 1, with the odds before it
+    #[arg(long = "move", value_name = "N", conflicts_with_all = ["delay", "format"])]
+    only: Option<NonZeroUsize>,
+
     /// Animate, with this pause between shots, such as 0.3 or 200ms
     #[arg(long, value_name = "TIME", value_parser = numbers::duration)]
     delay: Option<Duration>,
@@ -66,15 +69,6 @@ pub struct Replay {
     bots: BotArgs,
 }
 
-/// A game that was played to its end, or to a failure.
-struct Replayed {
-    number: u64,
-    strategy: String,
-    seed: Option<u64>,
-    board: Board,
-    failure: Option<String>,
-}
-
 #[derive(Serialize)]
 struct GameRecord<'a> {
     rules: RulesRecord,
@@ -91,9 +85,10 @@ struct GameRecord<'a> {
 }
 
 impl Replay {
-    pub fn run(self, catalog: &Catalog) -> Outcome {
+    pub fn run(mut self, catalog: &Catalog) -> Outcome {
+        self.fleets.seed = Seed::Fixed(self.fleets.seed.draw());
         let game = match &self.log {
-            Some(path) => self.find(path)?,
+            Some(path) => Logged::open(path, self.strategy.clone(), self.game)?.first()?,
             None => self.play(catalog)?,
         };
         let shown =
@@ -108,7 +103,7 @@ impl Replay {
         }
     }
 
-    fn play(&self, catalog: &Catalog) -> Outcome<Replayed> {
+    fn play(&self, catalog: &Catalog) -> Outcome<Played> {
         let rules = self.rules.rules()?;
         let number = self.game.unwrap_or(0);
         let strategy = self.strategy.as_deref().unwrap_or_default();
@@ -117,51 +112,23 @@ impl Replay {
         let mut game = dealer.deal(number);
         let failure = game.play(&mut shooter).err().as_ref().map(advised);
         let board = game.board().clone();
-        Ok(Replayed { number, strategy: shooter.name, seed: Some(dealer.seed()), board, failure })
+        Ok(Played { number, strategy: shooter.name, board, failure })
     }
 
-    fn find(&self, path: &Path) -> Outcome<Replayed> {
-        let refuse = |why: String| Exit::usage(format!("{}: {why}", name_of(path)));
-        let format = LogFormat::of(path).map_err(|error| refuse(error.to_string()))?;
-        let file = File::open(path).map_err(|error| refuse(format!("{error}; check the path")))?;
-        let mut rivals = Vec::new();
-        for row in format.rows(file) {
-            let row =
-                row.map_err(|why| refuse(format!("this is not a game log, or is damaged: {why}")))?;
-            if self.game.is_some_and(|game| game != row.game) {
-                continue;
-            }
-            if self.strategy.iter().all(|name| is_spelling_of(&row.strategy, name)) {
-                let damaged =
-                    |why| refuse(format!("the row of game {} is damaged: {why}", row.game));
-                let board = row.board().map_err(damaged)?;
-                let LogRow { game: number, strategy, failure, .. } = row;
-                return Ok(Replayed { number, strategy, seed: None, board, failure });
-            }
-            let name = quoted(&row.strategy);
-            if rivals.len() < 10 && !rivals.contains(&name) {
-                rivals.push(name);
-            }
-        }
-        Err(refuse(if !rivals.is_empty() {
-            format!("it has no such strategy; give --strategy one of {}", rivals.join(", "))
-        } else if let Some(game) = self.game {
-            format!("it has no game {game}; give a --game from its first column")
-        } else {
-            "it has no games".into()
-        }))
+    fn seed(&self) -> Option<u64> {
+        self.log.is_none().then(|| self.fleets.seed.draw())
     }
 
     fn odds(&self, seen: &Observation) -> Outcome<Option<Odds>> {
-        let odds = self.heat.then(|| Odds::of(seen)).transpose();
-        odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat")))
+        let odds = (self.heat || self.only.is_some()).then(|| Odds::of(seen)).transpose();
+        odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat and --move")))
     }
 
-    fn narrate(&self, game: &Replayed) -> Outcome {
+    fn narrate(&self, game: &Played) -> Outcome {
         let console = Console::plain();
         let whole = game.board.observation();
         let ships = game.board.ships();
-        let seed = game.seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
+        let seed = self.seed().map_or(String::new(), |seed| format!(" of seed {seed}"));
         let title = format!(
             "Game {}{seed}, played by {}\nRules: {}\nFleet: {}\n{}",
             game.number,
@@ -171,8 +138,18 @@ impl Replay {
             board::LEGEND
         );
         let is_animated = self.delay.is_some() && io::stdout().is_terminal();
+        let shots = whole.shots().len();
+        if self.only.is_some_and(|only| only.get() > shots) {
+            return Err(Exit::usage(format!(
+                "this game has {}; give a --move within them",
+                counted(shots, "shot")
+            )));
+        }
         console.say(&title)?;
         for (index, shot) in whole.shots().iter().enumerate() {
+            if self.only.is_some_and(|only| only.get() != index + 1) {
+                continue;
+            }
             let before = whole.prefix(index);
             let cell = shot.cell();
             let mut frame =
@@ -213,14 +190,14 @@ impl Replay {
         })
     }
 
-    fn record(&self, game: &Replayed) -> Outcome {
+    fn record(&self, game: &Played) -> Outcome {
         let whole = game.board.observation();
         let odds =
             |shots| Ok(OddsRecord::new(self.odds(&whole.prefix(shots))?.as_ref(), whole.rules()));
         let heat = self.heat.then(|| (0..whole.shots().len()).map(odds).collect::<Outcome<_>>());
         print_json(&GameRecord {
             rules: whole.rules().into(),
-            seed: game.seed,
+            seed: self.seed(),
             game: game.number,
             strategy: &game.strategy,
             layout: Layout::new(game.board.ships()).to_string(),

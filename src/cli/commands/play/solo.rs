@@ -2,9 +2,11 @@
 
 use super::Sitting;
 use super::turn::INVITATION;
+use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
-use crate::game::Game;
+use crate::game::{Game, Review};
+use crate::inference::{Counter, OddsCounter};
 use crate::strategy::Entry;
 use crate::text::counted;
 
@@ -28,8 +30,29 @@ pub(super) fn play(mut sitting: Sitting<'_>) -> Outcome {
             sitting.console.say(format!("  {:<10} {shots:>3}", entry.name))?;
         }
     }
+    sitting.console.say(review(&game))?;
     sitting.offer_rematch(&[])?;
     sitting.console.say(format!("You sank the fleet in {} shots.", game.shots()))
+}
+
+/// Where the player's shots went, judged by the odds if those are quick to count.
+fn review(game: &Game) -> String {
+    let rules = game.observation().rules();
+    let mut review = Review::default();
+    review.count(game.board());
+    let mut text = format!(
+        "\nYour misses: {} while hunting, and {} while a ship was wounded.\n",
+        review.hunting_misses, review.targeting_misses
+    );
+    if Counter::is_quick(rules)
+        && review.judge(0, game.observation(), &mut OddsCounter::new(rules)).is_ok()
+    {
+        text += &format!("Shots at cells where no ship could be: {}.\n", review.wasted_shots);
+        if let Some(weak) = review.worst.first() {
+            text += &format!("The furthest from the odds was {}\n", in_words(weak));
+        }
+    }
+    text
 }
 
 fn give_up(sitting: &Sitting<'_>, game: &Game) -> Outcome {
