@@ -27,7 +27,15 @@ impl Announce {
     /// `is_last_cell` says that the ship's other cells are all hit already.
     #[inline]
     pub(crate) fn answer(self, ship: Ship, is_last_cell: bool) -> Answer {
-        if is_last_cell { self.sinking(ship) } else { Answer::Hit }
+        if !is_last_cell {
+            return Answer::Hit;
+        }
+        match self {
+            Self::None => Answer::Hit,
+            Self::Sunk => Answer::Sunk,
+            Self::Length => Answer::SunkLength(ship.length() as u8),
+            Self::Cells => Answer::SunkShip(ship),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Answer, BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
+use super::{BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
 use crate::text::joined;
 
 /// What the shot that sinks a ship is told.
@@ -33,17 +33,6 @@ impl Announce {
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|level| level.name() == name)
-    }
-
-    /// The answer to the shot that sinks `ship`.
-    #[inline]
-    pub(crate) fn sinking(self, ship: Ship) -> Answer {
-        match self {
-            Self::None => Answer::Hit,
-            Self::Sunk => Answer::Sunk,
-            Self::Length => Answer::SunkLength(ship.length() as u8),
-            Self::Cells => Answer::SunkShip(ship),
-        }
     }
 }
 
