@@ -43,6 +43,7 @@ pub struct Entry {
     pub(crate) about: String,
     pub(crate) revision: u32,
     pub(crate) deterministic: bool,
+    pub(crate) learns: bool,
     /// Whether a game can take seconds under some rules.
     pub(crate) costly: bool,
     /// Whether a game under these rules is quick enough to play unasked.
@@ -72,6 +73,7 @@ impl Entry {
             about: about.into(),
             revision: 1,
             deterministic: false,
+            learns: false,
             costly: false,
             is_quick: |_| true,
             parameters: Vec::new(),
@@ -89,6 +91,13 @@ impl Entry {
     #[must_use]
     pub fn deterministic(self) -> Self {
         Self { deterministic: true, ..self }
+    }
+
+    /// Declares that the strategy [`learn`](Strategy::learn)s. It is then built afresh for each
+    /// match, and its view of the board is never turned.
+    #[must_use]
+    pub fn learns(self) -> Self {
+        Self { learns: true, ..self }
     }
 
     /// Declares a parameter, which users set as `NAME:key=value`.
@@ -119,6 +128,9 @@ pub struct Setup {
     pub(super) values: BTreeMap<String, String>,
     /// How many strategies live at once, over all threads.
     pub(super) players: usize,
+    /// Whether an opponent will watch its play over several games.
+    #[allow(dead_code)]
+    pub(crate) is_match: bool,
 }
 
 impl Setup {

@@ -2,6 +2,7 @@
 
 mod bag;
 mod catalog;
+mod debrief;
 mod deck;
 mod entry;
 mod error;
@@ -14,6 +15,7 @@ pub(crate) mod twins;
 
 pub(crate) use bag::Bag;
 pub use catalog::Catalog;
+pub use debrief::Debrief;
 pub(crate) use deck::Deck;
 pub use entry::{Entry, Setup};
 pub(crate) use error::Failure;
@@ -77,6 +79,9 @@ pub trait Strategy {
 
     /// Called with the final position of a game that was played to its end.
     fn finish(&mut self, _seen: &Observation) {}
+
+    /// Called after each game of a match, if the entry [`learns`](Entry::learns).
+    fn learn(&mut self, _game: &Debrief) {}
 
     /// A shortcut for built-in strategies: the answer to the shot just chosen, while it is still in
     /// a register. Only the game loop calls it, so `shoot` must read what it has not heard.

@@ -85,7 +85,7 @@ impl Contestant {
             parameters,
             entry,
             is_bot: spec.is_bot(),
-            setup: Setup { rules: rules.clone(), values, players: 1 },
+            setup: Setup { rules: rules.clone(), values, players: 1, is_match: false },
         };
         match contestant.player(1) {
             Ok(_) => Ok(contestant),
