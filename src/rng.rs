@@ -18,6 +18,8 @@ pub(crate) enum Purpose {
     Versus = 4,
     /// The ships that a player leaves to chance.
     OwnFleet = 5,
+    /// What a placer that is built for a match draws from.
+    Hider = 6,
 }
 
 /// A strategy's own source of randomness.
@@ -74,6 +76,14 @@ impl Rng {
     #[inline(always)]
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
+    }
+
+    /// An index, by weights that are given as their running totals. There must be one.
+    pub(crate) fn by_totals(&mut self, totals: &[f64]) -> usize {
+        let last = totals.len() - 1;
+        let fraction = (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
+        let point = fraction * totals[last];
+        totals[..last].partition_point(|&total| total <= point)
     }
 
     /// [`below`](Self::below) for a positive bound of up to 128 bits.

@@ -2,9 +2,11 @@
 
 mod completion;
 mod fleets;
+mod human;
 mod placer;
 mod samplers;
 
 pub(crate) use completion::complete_fleet;
 pub(crate) use fleets::Fleets;
+pub(crate) use human::human_weight;
 pub use placer::Placer;

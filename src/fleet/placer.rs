@@ -4,6 +4,7 @@
 
 use std::fmt;
 
+use super::human_weight;
 use super::samplers::{self, Clustered, Sampler, succeeds};
 use crate::board::{BadRules, Observation, Remedy, Rules, RulesError, Ship};
 use crate::inference::{Census, Frame};
@@ -24,11 +25,13 @@ pub enum Placer {
     Spread,
     /// Uniform over the layouts in which every ship lies against another's side.
     Clustered,
+    /// As people hide them: more often along the rim, by weights fitted to 59,708 real fleets.
+    Human,
 }
 
 impl Placer {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Uniform, Self::Sequential, Self::Edges, Self::Spread, Self::Clustered];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Uniform, Self::Sequential, Self::Edges, Self::Spread, Self::Clustered, Self::Human];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -37,6 +40,7 @@ impl Placer {
             Self::Edges => "edges",
             Self::Spread => "spread",
             Self::Clustered => "clustered",
+            Self::Human => "human",
         }
     }
 
@@ -47,6 +51,7 @@ impl Placer {
             Self::Edges => uniform(rules, &|ship| rules.is_on_rim(ship)),
             Self::Spread => uniform(&rules.clone().with_touch(false), &|_| true),
             Self::Clustered => clustered(rules),
+            Self::Human => human(rules),
         };
         sampler.map_err(|trouble| self.explain(trouble, rules))
     }
@@ -136,6 +141,15 @@ fn clustered(rules: &Rules) -> Choice {
     } else {
         Err(Trouble::RarelyClusters)
     }
+}
+
+fn human(rules: &Rules) -> Choice {
+    let weight = |ship: Ship| ship.cells().map(|cell| human_weight(rules, cell)).product();
+    let weighted = samplers::weighted(rules, &weight);
+    if succeeds(&*weighted, rules, 10, 2_000_000) {
+        return Ok(weighted);
+    }
+    Err(census(rules, &|_| true)?.map_or(Trouble::Undecided, |_| Trouble::TooCrowded))
 }
 
 /// `None` if the census is beyond its limits.

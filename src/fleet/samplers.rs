@@ -76,6 +76,43 @@ impl<const WORDS: usize> Sampler for Rejection<WORDS> {
     }
 }
 
+/// Rejection in which a layout's chance is in proportion to the product of its ships' weights.
+struct Weighted<const WORDS: usize> {
+    claims: Claims<WORDS>,
+    /// For each ship, the running total of its placements' weights.
+    totals: Vec<Vec<f64>>,
+}
+
+pub(super) fn weighted(rules: &Rules, weight: &dyn Fn(Ship) -> f64) -> Box<dyn Sampler> {
+    let mut totals = Vec::new();
+    for &length in rules.fleet() {
+        let mut total = 0.0;
+        let add = |ship| {
+            total += weight(ship);
+            total
+        };
+        totals.push(rules.placements(length).map(add).collect());
+    }
+    with_board_size!(rules, WORDS => {
+        Box::new(Weighted { claims: Claims::<WORDS>::new(rules, &|_| true), totals })
+    })
+}
+
+impl<const WORDS: usize> Sampler for Weighted<WORDS> {
+    fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
+        let mut taken = Bits::EMPTY;
+        for (index, slot) in ships.iter_mut().enumerate() {
+            let (claim, ship) = self.claims.by_ship[index][rng.by_totals(&self.totals[index])];
+            if claim.meets(taken) {
+                return false;
+            }
+            taken = taken | claim;
+            *slot = ship;
+        }
+        true
+    }
+}
+
 /// Retries each ship until it fits, and gives up only when one has no placement left.
 struct Sequential<const WORDS: usize>(Claims<WORDS>);
 
