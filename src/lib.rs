@@ -77,4 +77,4 @@ pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, Report, StrategyResult};
 pub use rng::Rng;
-pub use strategy::{Catalog, Debrief, Entry, Setup, Strategy, StrategyError};
+pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -50,3 +50,10 @@ impl FromStr for Layout {
         Ok(Self::new(ships))
     }
 }
+
+/// Whether the ships make a legal fleet is checked where the layout is used.
+impl FromIterator<Ship> for Layout {
+    fn from_iter<I: IntoIterator<Item = Ship>>(ships: I) -> Self {
+        Self::new(Vec::from_iter(ships))
+    }
+}

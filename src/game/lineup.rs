@@ -63,12 +63,7 @@ impl<'a> Lineup<'a> {
         let named = |(text, values): Variant| {
             let mut contestant = self.one(&text)?;
             contestant.parameters.extend(values);
-            let base = contestant.name.clone();
-            let mut repeat = 1;
-            while !taken.insert(contestant.name.clone()) {
-                repeat += 1;
-                contestant.name = format!("{base}#{repeat}");
-            }
+            contestant.name = unique_name(&contestant.name, &mut taken);
             Ok(contestant)
         };
         variants.into_iter().map(named).collect()
@@ -101,6 +96,17 @@ impl ParameterList {
         }
         Ok(expanded)
     }
+}
+
+/// Takes `base`, or else the first of `base#2`, `base#3`... that is free.
+pub(super) fn unique_name(base: &str, taken: &mut HashSet<String>) -> String {
+    let mut name = base.to_owned();
+    let mut repeat = 1;
+    while !taken.insert(name.clone()) {
+        repeat += 1;
+        name = format!("{base}#{repeat}");
+    }
+    name
 }
 
 fn too_many() -> StrategyError {

@@ -1,7 +1,9 @@
 //! One shooter against one hidden fleet.
 
 use super::Shooter;
-use crate::board::{Answer, Board, Cell, Layout, Observation, Rules, Ship, Shot, ShotError};
+use crate::board::{
+    Answer, Board, Cell, Layout, MAX_SHIPS, Observation, Rules, Ship, Shot, ShotError, Symmetry,
+};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::StrategyError;
 
@@ -40,6 +42,16 @@ impl Game {
         self.board.reset(ships);
         self.rng = Rng::stream(seed, number, Purpose::Strategy);
         self.is_begun = false;
+    }
+
+    /// [`reset`](Self::reset), for a shooter that sees the board through `view`.
+    #[inline]
+    pub(super) fn reset_turned(&mut self, ships: &[Ship], view: Symmetry, seed: u64, number: u64) {
+        let turned = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..ships.len()];
+        for (slot, &ship) in turned.iter_mut().zip(ships) {
+            *slot = view.ship(ship);
+        }
+        self.reset(turned, seed, number);
     }
 
     /// Fires at a cell of your own choosing.

@@ -28,7 +28,7 @@ impl Failures {
         *match failure {
             Failure::Crash => &mut self.crash,
             Failure::Timeout => &mut self.timeout,
-            Failure::Unreadable => &mut self.unreadable,
+            Failure::Unreadable | Failure::IllegalFleet => &mut self.unreadable,
             Failure::Repeated => &mut self.repeated,
             Failure::OffBoard => &mut self.off_board,
         } += 1;

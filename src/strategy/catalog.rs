@@ -1,6 +1,7 @@
 //! The strategies that a name can refer to.
 
-use super::{Entry, StrategyError};
+use super::{Entry, Hider, HiderEntry, StrategyError};
+use crate::board::Rules;
 use crate::text::{joined, nearest, quoted};
 
 /// A list of strategies. `Catalog::default()` holds the built-in ones.
@@ -12,11 +13,12 @@ use crate::text::{joined, nearest, quoted};
 #[derive(Clone, Debug)]
 pub struct Catalog {
     entries: Vec<Entry>,
+    hiders: Vec<HiderEntry>,
 }
 
 impl Catalog {
     pub(crate) fn of(entries: Vec<Entry>) -> Self {
-        Self { entries }
+        Self { entries, hiders: Vec::new() }
     }
 
     /// Adds a strategy. It replaces one of the same name, so a new built-in cannot displace yours.
@@ -25,6 +27,23 @@ impl Catalog {
         self.entries.retain(|listed| listed.name != entry.name);
         self.entries.push(entry);
         self
+    }
+
+    /// Adds a placer for matches, where an entrant names it as `NAME/STRATEGY`. It takes the place
+    /// of any other of that name. `construct` is called for each match, and may refuse the rules.
+    #[must_use]
+    pub fn with_placer<H: Hider + 'static>(
+        mut self,
+        name: &str,
+        construct: impl Fn(&Rules) -> Result<H, StrategyError> + Send + Sync + 'static,
+    ) -> Self {
+        self.hiders.retain(|listed| listed.name != name);
+        self.hiders.push(HiderEntry::new(name, construct));
+        self
+    }
+
+    pub(crate) fn hiders(&self) -> &[HiderEntry] {
+        &self.hiders
     }
 
     /// The strategies' names, in the order listed.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use crate::board::{Remedied, Remedy, ShotError};
+use crate::board::{Remedied, Remedy, RulesError, ShotError};
 
 /// The ways to lose a game by default, which `--keep-going` counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,7 @@ pub(crate) enum Failure {
     Unreadable,
     Repeated,
     OffBoard,
+    IllegalFleet,
 }
 
 impl Failure {
@@ -25,6 +26,7 @@ impl Failure {
             Self::Unreadable => "unreadable",
             Self::Repeated => "repeated",
             Self::OffBoard => "off_board",
+            Self::IllegalFleet => "illegal_fleet",
         }
     }
 }
@@ -119,6 +121,13 @@ impl StrategyError {
 impl Remedied for StrategyError {
     fn remedy(&self) -> Option<Remedy> {
         self.0.remedy.clone()
+    }
+}
+
+/// So that a placer's constructor can make a [`Dealer`](crate::Dealer) with `?`.
+impl From<RulesError> for StrategyError {
+    fn from(error: RulesError) -> Self {
+        Self::refusal(&error).with_remedy(error.remedy())
     }
 }
 

@@ -6,6 +6,7 @@ mod debrief;
 mod deck;
 mod entry;
 mod error;
+mod hider;
 mod openings;
 mod spec;
 mod stack;
@@ -20,6 +21,8 @@ pub(crate) use deck::Deck;
 pub use entry::{Entry, Setup};
 pub(crate) use error::Failure;
 pub use error::StrategyError;
+pub use hider::Hider;
+pub(crate) use hider::HiderEntry;
 pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Contestant, Spec};
 pub(crate) use stack::Stack;
@@ -82,6 +85,12 @@ pub trait Strategy {
 
     /// Called after each game of a match, if the entry [`learns`](Entry::learns).
     fn learn(&mut self, _game: &Debrief) {}
+
+    /// A bot that hides its own fleet does so in the process that shoots.
+    #[doc(hidden)]
+    fn own_hider(&mut self) -> Option<&mut dyn Hider> {
+        None
+    }
 
     /// A shortcut for built-in strategies: the answer to the shot just chosen, while it is still in
     /// a register. Only the game loop calls it, so `shoot` must read what it has not heard.

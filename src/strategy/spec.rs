@@ -93,6 +93,12 @@ impl Contestant {
         }
     }
 
+    /// The same, for an opponent that will watch its play.
+    pub fn in_match(mut self) -> Self {
+        self.setup.is_match = true;
+        self
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.setup.rules
     }
