@@ -62,12 +62,13 @@ pub struct Rules {
 }
 
 /// Name, side, fleet, whether ships may touch, and the announcement level.
-const PRESETS: [(&str, usize, &[usize], bool, Announce); 5] = [
+const PRESETS: [(&str, usize, &[usize], bool, Announce); 6] = [
     ("classic", 10, &[5, 4, 3, 3, 2], true, Announce::Sunk),
     ("russian", 10, &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1], false, Announce::Cells),
     ("gamepigeon-9", 9, &[4, 4, 4, 3, 3, 3, 3, 3], false, Announce::Cells),
     ("gamepigeon-8", 8, &[4, 3, 3, 3, 2, 2, 2], false, Announce::Cells),
     ("hackerrank", 10, &[5, 4, 3, 2, 2], true, Announce::Cells),
+    ("hackerrank-2p", 10, &[5, 4, 3, 2, 2, 1, 1], true, Announce::Cells),
 ];
 
 impl Rules {
@@ -94,7 +95,8 @@ impl Rules {
         Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk })
     }
 
-    /// The preset `classic`, `russian`, `gamepigeon-9`, `gamepigeon-8` or `hackerrank`.
+    /// The preset `classic`, `russian`, `gamepigeon-9`, `gamepigeon-8`, `hackerrank` or
+    /// `hackerrank-2p`.
     pub fn preset(name: &str) -> Option<Self> {
         Self::presets().find_map(|(preset, rules)| (preset == name).then_some(rules))
     }
