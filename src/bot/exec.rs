@@ -8,44 +8,52 @@ use super::Timeouts;
 use super::deadline::Deadline;
 use super::fault::Fault;
 use super::process::Process;
-use crate::board::{Cell, NotationError, Observation, Shot};
+use crate::board::{Cell, Layout, NotationError, Observation, Rules, Shot};
 use crate::rng::Rng;
-use crate::strategy::{Entry, Failure, Strategy, StrategyError};
+use crate::strategy::{Debrief, Entry, Failure, Hider, Strategy, StrategyError};
 use crate::text::quoted;
 
 const PROTOCOL: u32 = 1;
 
 pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
-    Entry::new("exec", "A bot that speaks the line protocol", move |_| {
+    Entry::new("exec", "A bot that speaks the line protocol", move |setup| {
         Ok(ExecBot {
             command: command.clone(),
             timeouts,
+            greeting: greeting(setup.rules()),
             process: None,
             game: None,
+            has_just_placed: false,
             outgoing: String::new(),
             reply: None,
         })
     })
+    .learns()
 }
 
 struct ExecBot {
     command: Vec<String>,
     timeouts: Timeouts,
-    /// Started at the first shot, and again after a failure.
+    greeting: String,
+    /// Started at the first request, and again after a failure.
     process: Option<Process>,
     /// The bot's seed for this game, and how many of its shots it has been told.
     game: Option<(u64, usize)>,
-    /// Lines wait here for the next `shoot`, so that a move takes one write.
+    /// If so, the game that is about to start has been announced already.
+    has_just_placed: bool,
+    /// Lines wait here for the next request, so that a move takes one write.
     outgoing: String,
     reply: Option<String>,
 }
 
 impl ExecBot {
-    fn ask(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, Fault> {
+    /// Tells the bot all that it has not heard, sends the request, and reads one line.
+    fn ask(&mut self, request: &str, shots: &[Shot], rng: &mut Rng) -> Result<&str, Fault> {
+        self.reply = None;
         let (process, allowed) = match self.process.take() {
             Some(process) => (process, self.timeouts.each_move),
             None => {
-                self.outgoing = greeting(seen) + "\n";
+                self.outgoing = format!("{}\n", self.greeting);
                 self.game = None;
                 (Process::start(&self.command, None)?, self.timeouts.start)
             }
@@ -54,52 +62,69 @@ impl ExecBot {
             let seed = self.game.insert((private_seed(rng), 0)).0;
             let _ = writeln!(self.outgoing, "game {seed}");
         }
-        self.tell_answers(seen);
-        self.outgoing += "shoot\n";
+        self.tell_answers(shots);
+        self.outgoing += request;
+        self.outgoing.push('\n');
 
         let process = self.process.insert(process);
         let deadline = &mut Deadline::after(allowed);
         process.send(self.outgoing.as_bytes(), deadline)?;
         self.outgoing.clear();
-        let reply = self.reply.insert(process.read_line(deadline)?);
-        let unreadable = |problem: String| {
-            let fix = "Print only the shot on standard output, and anything else on standard error";
-            Fault::new(Failure::Unreadable, format!("{problem}. {fix}"))
-        };
-        let cell = reply.parse().map_err(|error: NotationError| {
-            if error.is_off_every_board() {
-                Fault::new(Failure::OffBoard, format!("it fired off the board: {error}"))
-            } else {
-                unreadable(format!("its reply is unreadable: {error}"))
-            }
-        })?;
-        seen.check(cell)?;
-        match process.surplus() {
-            Some(more) => {
-                Err(unreadable(format!("it printed {} without being asked", quoted(&more))))
-            }
-            None => Ok(cell),
-        }
+        Ok(self.reply.insert(process.read_line(deadline)?))
     }
 
-    fn tell_answers(&mut self, seen: &Observation) {
+    fn ask_shot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, Fault> {
+        let cell =
+            self.ask("shoot", seen.shots(), rng)?.parse().map_err(|error: NotationError| {
+                if error.is_off_every_board() {
+                    Fault::new(Failure::OffBoard, format!("it fired off the board: {error}"))
+                } else {
+                    unreadable(&format!("its reply is unreadable: {error}"), "the shot")
+                }
+            })?;
+        seen.check(cell)?;
+        self.check_silence("the shot")?;
+        Ok(cell)
+    }
+
+    fn ask_layout(&mut self, rng: &mut Rng) -> Result<Layout, Fault> {
+        let wanted = "the whole fleet, as one line,";
+        let layout = self.ask("place", &[], rng)?.parse();
+        let layout = layout
+            .map_err(|error| unreadable(&format!("its reply is unreadable: {error}"), wanted))?;
+        self.check_silence(wanted)?;
+        Ok(layout)
+    }
+
+    fn check_silence(&self, wanted: &str) -> Result<(), Fault> {
+        let Some(more) = self.process.as_ref().and_then(Process::surplus) else { return Ok(()) };
+        Err(unreadable(&format!("it printed {} without being asked", quoted(&more)), wanted))
+    }
+
+    fn tell_answers(&mut self, shots: &[Shot]) {
         let Some((_, told)) = &mut self.game else { return };
-        for &shot in &seen.shots()[std::mem::replace(told, seen.shots().len())..] {
+        for &shot in &shots[std::mem::replace(told, shots.len())..] {
             let _ = writeln!(self.outgoing, "answer {} {}", shot.cell(), shot.answer());
         }
     }
 
+    /// Ends the bot, and says what it did wrong.
+    fn fail(&mut self, fault: Fault, request: &str, shots: &[Shot]) -> StrategyError {
+        let errors = self.process.take().map(Process::last_errors).unwrap_or_default();
+        fault.explain(&self.exchanges(request, shots), &errors)
+    }
+
     /// This game's exchanges, rebuilt only after a failure so that play need not keep them.
-    fn exchanges(&self, seen: &Observation) -> Vec<String> {
+    fn exchanges(&self, request: &str, shots: &[Shot]) -> Vec<String> {
         let Some((seed, _)) = self.game else { return Vec::new() };
         let round = |shot: &Shot| {
             let cell = shot.cell();
             let answer = shot.answer();
             ["> shoot".into(), format!("< {cell}"), format!("> answer {cell} {answer}")]
         };
-        let mut lines = vec![format!("> {}", greeting(seen)), format!("> game {seed}")];
-        lines.extend(seen.shots().iter().flat_map(round));
-        lines.push("> shoot".into());
+        let mut lines = vec![format!("> {}", self.greeting), format!("> game {seed}")];
+        lines.extend(shots.iter().flat_map(round));
+        lines.push(format!("> {request}"));
         lines.extend(self.reply.iter().map(|reply| format!("< {reply}")));
         lines
     }
@@ -107,19 +132,38 @@ impl ExecBot {
 
 impl Strategy for ExecBot {
     fn start(&mut self) {
-        self.game = None;
+        if !std::mem::take(&mut self.has_just_placed) {
+            self.game = None;
+        }
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        self.reply = None;
-        self.ask(seen, rng).map_err(|fault| {
-            let errors = self.process.take().map(Process::last_errors).unwrap_or_default();
-            fault.explain(&self.exchanges(seen), &errors)
-        })
+        self.ask_shot(seen, rng).map_err(|fault| self.fail(fault, "shoot", seen.shots()))
     }
 
     fn finish(&mut self, seen: &Observation) {
-        self.tell_answers(seen);
+        self.tell_answers(seen.shots());
+    }
+
+    fn learn(&mut self, game: &Debrief) {
+        let _ = write!(self.outgoing, "their-fleet {}\ntheir-shots", game.their_fleet());
+        for cell in game.their_shots() {
+            let _ = write!(self.outgoing, " {cell}");
+        }
+        self.outgoing += if game.is_win() { "\nresult win\n" } else { "\nresult loss\n" };
+    }
+
+    fn own_hider(&mut self) -> Option<&mut dyn Hider> {
+        Some(self)
+    }
+}
+
+impl Hider for ExecBot {
+    fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
+        self.game = None;
+        self.has_just_placed = true;
+        self.ask_layout(rng)
+            .map_err(|fault| self.fail(fault, "place", &[]).after("asked to place its fleet"))
     }
 }
 
@@ -133,8 +177,14 @@ impl Drop for ExecBot {
     }
 }
 
-fn greeting(seen: &Observation) -> String {
-    format!("battleship {PROTOCOL} {}", seen.rules().settings())
+fn greeting(rules: &Rules) -> String {
+    format!("battleship {PROTOCOL} {}", rules.settings())
+}
+
+fn unreadable(problem: &str, wanted: &str) -> Fault {
+    let fix =
+        format!("Print only {wanted} on standard output, and anything else on standard error");
+    Fault::new(Failure::Unreadable, format!("{problem}. {fix}"))
 }
 
 /// A one-way hash, because the generator's own output could be run back to the run's seed.

@@ -8,16 +8,22 @@ use super::fault::Fault;
 use super::process::Process;
 use super::registry::Folder;
 use crate::board::picture::{self, Glyph};
-use crate::board::{Announce, Cell, Observation, Remedy, Rules};
+use crate::board::{Announce, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, Ship};
 use crate::rng::Rng;
-use crate::strategy::{Entry, Failure, Strategy, StrategyError};
+use crate::strategy::{Entry, Failure, Hider, Strategy, StrategyError};
 use crate::text::quoted;
 
 pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
     let command = anchored(command);
     Entry::new("hackerrank", "A bot written for HackerRank", move |setup| {
         check(setup.rules())?;
-        Ok(HackerRankBot { command: command.clone(), timeouts, folder: None, is_warm: false })
+        Ok(HackerRankBot {
+            command: command.clone(),
+            timeouts,
+            folder: None,
+            is_warm: false,
+            has_just_placed: false,
+        })
     })
 }
 
@@ -56,6 +62,8 @@ struct HackerRankBot {
     folder: Option<Folder>,
     /// Whether it has started before, and so needs no extra time to load.
     is_warm: bool,
+    /// If so, the game that is about to start has its folder already.
+    has_just_placed: bool,
 }
 
 impl HackerRankBot {
@@ -65,30 +73,65 @@ impl HackerRankBot {
         })?;
         Process::start(&self.command, Some(self.folder.insert(folder).path()))
     }
-}
 
-impl Strategy for HackerRankBot {
-    fn start(&mut self) {
-        self.folder = None;
-    }
-
-    fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+    /// Starts the bot on this input. `read` takes its reply, and notes each line of it.
+    fn run<T>(
+        &mut self,
+        input: &str,
+        read: impl FnOnce(&mut Process, &mut Deadline, &mut Vec<String>) -> Result<T, Fault>,
+    ) -> Result<T, StrategyError> {
         let is_warm = std::mem::replace(&mut self.is_warm, true);
         let allowed = if is_warm { self.timeouts.each_move } else { self.timeouts.start };
         let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
         let deadline = &mut Deadline::after(allowed);
-        let board = board_text(seen);
-        let mut exchanges: Vec<_> = board.lines().map(|line| format!("> {line}")).collect();
-        let mut ask = || {
-            process.send(board.as_bytes(), deadline)?;
+        let mut exchanges: Vec<_> = input.lines().map(|line| format!("> {line}")).collect();
+        let reply = process.send(input.as_bytes(), deadline).and_then(|()| {
             process.close_input();
+            read(&mut process, deadline, &mut exchanges)
+        });
+        reply.map_err(|fault| fault.explain(&exchanges, &process.last_errors()))
+    }
+}
+
+impl Strategy for HackerRankBot {
+    fn start(&mut self) {
+        if !std::mem::take(&mut self.has_just_placed) {
+            self.folder = None;
+        }
+    }
+
+    fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+        self.run(&board_text(seen), |process, deadline, exchanges| {
             let reply = process.read_line(deadline)?;
             exchanges.push(format!("< {reply}"));
             let cell = read_move(&reply)?;
             seen.check(cell)?;
             process.await_exit(deadline).map(|()| cell)
-        };
-        ask().map_err(|fault| fault.explain(&exchanges, &process.last_errors()))
+        })
+    }
+
+    fn own_hider(&mut self) -> Option<&mut dyn Hider> {
+        Some(self)
+    }
+}
+
+impl Hider for HackerRankBot {
+    fn place(&mut self, _: &mut Rng) -> Result<Layout, StrategyError> {
+        self.folder = None;
+        self.has_just_placed = true;
+        let layout = self.run("INIT\n", |process, deadline, exchanges| {
+            let mut ships = Vec::new();
+            while ships.len() <= MAX_SHIPS {
+                let line = match process.read_line(deadline) {
+                    Err(_) if !ships.is_empty() && process.has_succeeded() => break,
+                    line => line?,
+                };
+                exchanges.push(format!("< {line}"));
+                ships.push(read_ship(&line)?);
+            }
+            Ok(Layout::new(ships))
+        });
+        layout.map_err(|error| error.after("asked to place its fleet"))
     }
 }
 
@@ -109,16 +152,37 @@ fn board_text(seen: &Observation) -> String {
 }
 
 pub(crate) fn read_move(reply: &str) -> Result<Cell, Fault> {
-    let numbers: Result<Vec<i64>, _> = reply.split_whitespace().map(str::parse).collect();
-    let Ok(&[row, column]) = numbers.as_deref() else {
+    let Some([row, column]) = read_numbers(reply) else {
         let problem =
             format!("its reply {} is unreadable; print ROW COLUMN, from 0", quoted(reply));
         return Err(Fault::new(Failure::Unreadable, problem));
     };
-    let cell = usize::try_from(row).ok().zip(usize::try_from(column).ok());
-    cell.and_then(|(row, column)| Cell::new(row, column)).ok_or_else(|| {
+    cell_at([row, column]).ok_or_else(|| {
         Fault::new(Failure::OffBoard, format!("it fired off the board, at {row} {column}"))
     })
+}
+
+fn read_ship(line: &str) -> Result<Ship, Fault> {
+    let (start, end) = line.split_once(':').unwrap_or((line, line));
+    let Some((start, end)) = read_numbers(start).zip(read_numbers(end)) else {
+        let fix = "print a ship a line, as ROW COLUMN or ROW COLUMN:ROW COLUMN, from 0";
+        let problem = format!("its line {} is unreadable; {fix}", quoted(line));
+        return Err(Fault::new(Failure::Unreadable, problem));
+    };
+    let illegal =
+        |why| Fault::new(Failure::IllegalFleet, format!("its ship {} {why}", quoted(line)));
+    let (start, end) =
+        cell_at(start).zip(cell_at(end)).ok_or_else(|| illegal("is off the board"))?;
+    Ship::between(start, end).ok_or_else(|| illegal("lies in no one row or column"))
+}
+
+fn read_numbers(text: &str) -> Option<[i64; 2]> {
+    let numbers: Result<Vec<i64>, _> = text.split_whitespace().map(str::parse).collect();
+    numbers.ok()?.try_into().ok()
+}
+
+fn cell_at([row, column]: [i64; 2]) -> Option<Cell> {
+    Cell::new(row.try_into().ok()?, column.try_into().ok()?)
 }
 
 #[cfg(test)]

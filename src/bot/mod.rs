@@ -1,4 +1,4 @@
-//! Outside programs as strategies.
+//! Outside programs as strategies and placers.
 
 mod deadline;
 mod exec;

@@ -149,6 +149,11 @@ impl Process {
         }
     }
 
+    /// Whether it has been found to have exited with success.
+    pub fn has_succeeded(&self) -> bool {
+        matches!(&self.status, Some(Ok(status)) if status.success())
+    }
+
     /// Closes its input and lets it exit by itself, for a moment.
     pub fn dismiss(&mut self) -> bool {
         self.close_input();
@@ -216,7 +221,7 @@ impl Process {
             "its answer came only after its input was closed, so it probably forgot to flush. In \
              Python, use print(cell, flush=True)"
         } else {
-            "no answer came. It must print a line and flush it for every shot"
+            "no answer came. It must print a line and flush it for every shoot and place"
         };
         deadline.missed(what).with_remedy(Remedy::StartTime)
     }
