@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Lineup;
 use super::lineup::unique_name;
-use crate::fleet::Placer;
-use crate::game::Dealer;
+use super::{Dealer, Lineup};
+use crate::fleet::{EVASIVE, Placer, evasive};
 use crate::strategy::{Contestant, HiderEntry, Spec, StrategyError};
 use crate::text::{joined, nearest, quoted};
 
@@ -31,6 +30,17 @@ pub(super) enum Hiding {
 }
 
 impl Entrant {
+    /// One whose fleets are this dealer's, wherever they come from.
+    pub fn dealt(contestant: Contestant, dealer: Dealer) -> Self {
+        Self {
+            name: contestant.name.clone(),
+            placer: dealer.fleets().name().into(),
+            contestant: contestant.in_match(),
+            hiding: Hiding::Drawn(dealer.fleets().placer().unwrap_or_default()),
+            dealer,
+        }
+    }
+
     /// Whether it is told about each game.
     pub fn learns(&self) -> bool {
         self.contestant.entry.learns || !matches!(self.hiding, Hiding::Drawn(_))
@@ -89,6 +99,7 @@ impl Lineup<'_> {
             known.push((entry.name.clone(), Hiding::Built(entry.clone())));
         }
         known.extend(Placer::ALL.map(|placer| (placer.name().into(), Hiding::Drawn(placer))));
+        known.push((EVASIVE.into(), Hiding::Built(evasive())));
         known.push((OWN.into(), Hiding::Own));
         if let Some(found) = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             return Ok(found.clone());

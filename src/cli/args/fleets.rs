@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::one_of;
 use super::rules::flags_for;
 use crate::board::Rules;
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::files::{name_of, read_boards, read_text};
-use crate::fleet::{Fleets, Placer};
-use crate::game::Dealer;
+use crate::fleet::{EVASIVE, Fleets, Placer};
+use crate::game::{Dealer, OWN};
 use crate::text::counted;
 
 const MAX_BOARDS_MEGABYTES: u64 = 1024;
@@ -49,7 +49,7 @@ pub struct FleetArgs {
 
     /// How fleets are drawn
     #[arg(long, value_name = "NAME", default_value = "uniform", ignore_case = true)]
-    #[arg(value_parser = one_of(Placer::ALL.map(|placer| (placer.name(), placer))))]
+    #[arg(value_parser = solo_placer())]
     placer: Placer,
 
     /// Take the fleets from a file of layouts, grids or JSON; - is standard input
@@ -59,6 +59,18 @@ pub struct FleetArgs {
     /// Take the fleets from the list of every layout, in its fixed order
     #[arg(long, conflicts_with_all = ["placer", "boards"])]
     exhaustive: bool,
+}
+
+/// Admits the placers that need an opponent too, unlisted, so as to say where they belong.
+fn solo_placer() -> impl TypedValueParser<Value = Placer> {
+    let listed = Placer::ALL.map(|placer| PossibleValue::new(placer.name()));
+    let unlisted = [EVASIVE, OWN].map(|name| PossibleValue::new(name).hide(true));
+    PossibleValuesParser::new(listed.into_iter().chain(unlisted)).try_map(|name| {
+        let placer = Placer::ALL.into_iter().find(|placer| placer.name().eq_ignore_ascii_case(&name));
+        placer.ok_or_else(|| {
+            format!("it hides only in a match; give tournament or play --versus the entrant {name}/STRATEGY")
+        })
+    })
 }
 
 impl FleetArgs {
