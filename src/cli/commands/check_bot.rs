@@ -1,26 +1,31 @@
 //! `check-bot`
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use clap::Args;
 use serde::Serialize;
 
-use crate::board::Shot;
+use crate::board::{Layout, Shot};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
-use crate::game::{Dealer, Shooter};
+use crate::game::{Dealer, Entrant, Seat, Shooter, Side, play_match, split_entrant};
 use crate::strategy::{Catalog, Contestant, StrategyError};
 use crate::text::{counted, printable};
 
+/// The opponent of a bot that is checked in a match.
+const SPARRING_PARTNER: &str = "uniform/parity";
 const MAX_GAMES: u64 = 10_000;
 
 /// Test a bot against the protocol, and say what is wrong
 #[derive(Args)]
 #[command(after_help = "Examples:
-  battleship check-bot 'exec:python3 strategies/bots/minimal.py'")]
+  battleship check-bot 'exec:python3 strategies/bots/minimal.py'
+  battleship check-bot 'own/exec:python3 strategies/bots/learner.py'")]
 pub struct CheckBot {
-    /// exec:COMMAND or hackerrank:COMMAND
+    /// exec:COMMAND or hackerrank:COMMAND; own/ before it checks placing too, in a match
     #[arg(value_name = "BOT")]
     bot: String,
 
@@ -55,6 +60,16 @@ struct Findings {
     problem: Option<String>,
 }
 
+/// What a bot did in one game.
+struct Conduct {
+    /// The fleet that it hid, in a match.
+    fleet: Option<Layout>,
+    shots: Vec<Shot>,
+}
+
+/// The same games from two fresh starts of the bot.
+type Runs = Result<[Vec<Conduct>; 2], StrategyError>;
+
 impl CheckBot {
     pub fn run(self, catalog: &Catalog) -> Outcome {
         if self.games > MAX_GAMES {
@@ -63,17 +78,25 @@ impl CheckBot {
             )));
         }
         let rules = self.rules.rules()?;
-        let bot = self.bots.lineup(catalog, &rules).one(&self.bot)?;
-        let dealer = Dealer::new(&rules, Placer::Uniform, self.seed.draw())?;
-        // The second process meets the games in reverse, which shows up state kept between them.
-        let runs = play(&bot, &dealer, 0..self.games)
-            .and_then(|first| Ok((first, play(&bot, &dealer, (0..self.games).rev())?)));
-        let warning = runs.as_ref().ok().and_then(|(first, second)| first_change(first, second));
+        let lineup = self.bots.lineup(catalog, &rules);
+        let seed = self.seed.draw();
+        let (name, runs) = if let (Some(placer), _) = split_entrant(&self.bot)? {
+            let entrants = lineup.entrants(&[self.bot.clone(), SPARRING_PARTNER.into()], placer)?;
+            (entrants[0].name.clone(), two_matches(&entrants, seed, self.games))
+        } else {
+            let bot = lineup.one(&self.bot)?;
+            (
+                bot.name.clone(),
+                both_ways(&bot, &Dealer::new(&rules, Placer::Uniform, seed)?, self.games),
+            )
+        };
+        let warning = runs.as_ref().ok().and_then(first_change);
+        let shots = |games: &[Conduct]| games.iter().map(|game| game.shots.len()).sum::<usize>();
         let findings = Findings {
-            name: bot.name.clone(),
+            name: name.clone(),
             ok: runs.is_ok(),
             games: self.games,
-            mean: runs.as_ref().ok().map(|runs| runs.0.concat().len() as f64 / self.games as f64),
+            mean: runs.as_ref().ok().map(|[first, _]| shots(first) as f64 / self.games as f64),
             repeatable: runs.is_ok().then_some(warning.is_none()),
             warning,
             problem: runs.as_ref().err().map(advised),
@@ -82,9 +105,9 @@ impl CheckBot {
             Format::Json => print_json(&findings)?,
             Format::Text => print_plain(&findings.text())?,
         }
-        findings.problem.map_or(Ok(()), |problem| {
-            Err(Exit::failed(format!("{} {problem}", printable(&bot.name))))
-        })
+        findings
+            .problem
+            .map_or(Ok(()), |problem| Err(Exit::failed(format!("{} {problem}", printable(&name)))))
     }
 }
 
@@ -105,32 +128,71 @@ impl Findings {
     }
 }
 
-/// Each game's shots, from one fresh start of the bot.
-fn play(
+/// The second process meets the games in reverse, which shows up state kept between them.
+fn both_ways(bot: &Contestant, dealer: &Dealer, games: u64) -> Runs {
+    let forward = play_alone(bot, dealer, 0..games)?;
+    let mut backward = play_alone(bot, dealer, (0..games).rev())?;
+    backward.reverse();
+    Ok([forward, backward])
+}
+
+fn play_alone(
     bot: &Contestant,
     dealer: &Dealer,
     numbers: impl Iterator<Item = u64>,
-) -> Result<Vec<Vec<Shot>>, StrategyError> {
+) -> Result<Vec<Conduct>, StrategyError> {
     let mut shooter = Shooter::of(bot, 1)?;
     let mut games = Vec::new();
     for number in numbers {
         let mut game = dealer.deal(number);
         game.play(&mut shooter).map_err(|error| error.after(format!("failed in game {number}")))?;
-        games.push(game.observation().shots().to_vec());
+        games.push(Conduct { fleet: None, shots: game.observation().shots().to_vec() });
     }
     Ok(games)
 }
 
-fn first_change(forward: &[Vec<Shot>], backward: &[Vec<Shot>]) -> Option<String> {
-    forward.iter().zip(backward.iter().rev()).enumerate().find_map(|(game, (first, second))| {
-        let shot = first.iter().zip(second).position(|(one, other)| one != other)?;
-        Some(format!(
+/// A bot may learn within a match, so both are played in the same order.
+fn two_matches(entrants: &[Entrant], seed: u64, games: u64) -> Runs {
+    Ok([spar(entrants, seed, games)?, spar(entrants, seed, games)?])
+}
+
+fn spar(entrants: &[Entrant], seed: u64, games: u64) -> Result<Vec<Conduct>, StrategyError> {
+    let seats = [&mut Seat::new(&entrants[0], 2), &mut Seat::new(&entrants[1], 2)];
+    let stop = AtomicBool::new(false);
+    let mut played = Vec::new();
+    let mut failure = None;
+    play_match(seats, seed, 0..games, &stop, |bout| {
+        if let Some(error) = bout.failure(Side::A) {
+            failure = Some(error.clone().after(format!("failed in game {}", bout.number)));
+            stop.store(true, Ordering::Relaxed);
+        }
+        played.push(Conduct {
+            fleet: Some(Layout::new(bout.board(Side::B).ships())),
+            shots: bout.board(Side::A).observation().shots().to_vec(),
+        });
+    })?;
+    failure.map_or(Ok(played), Err)
+}
+
+fn first_change([first, second]: &[Vec<Conduct>; 2]) -> Option<String> {
+    for (game, (once, again)) in first.iter().zip(second).enumerate() {
+        let shot = once.shots.iter().zip(&again.shots).position(|(one, other)| one != other);
+        let change = if let (Some(once), Some(again)) = (&once.fleet, &again.fleet)
+            && once != again
+        {
+            format!("Its fleet in game {game} was {once} once,\nand {again} the next time.")
+        } else if let Some(shot) = shot {
+            let [once, again] = [once, again].map(|game| game.shots[shot].cell());
+            format!("Shot {} of game {game} was {once} once and {again} the next time.", shot + 1)
+        } else {
+            continue;
+        };
+        let span = if once.fleet.is_some() { "match" } else { "game" };
+        return Some(format!(
             "the same seed gave different play, so its results cannot be reproduced.\n\
-             Shot {} of game {game} was {} once and {} the next time. Take all randomness from\n\
-             the seed on the 'game' line, and keep nothing from one game to the next.",
-            shot + 1,
-            first[shot].cell(),
-            second[shot].cell()
-        ))
-    })
+             {change} Take all randomness from\n\
+             the seed on the 'game' line, and keep nothing from one {span} to the next."
+        ));
+    }
+    None
 }
