@@ -86,6 +86,17 @@ impl Seat {
         self.given_up = Some(error);
     }
 
+    /// Its fleet for a game that is played shot by shot, against a person.
+    pub fn fleet_for(&mut self, seed: u64, number: u64) -> Result<&[Ship], StrategyError> {
+        self.hide(seed, number);
+        self.failure.take().map_or(Ok(&self.fleet), Err)
+    }
+
+    /// Its shooter for such a game, which sees the board as it is.
+    pub fn shooter(&mut self) -> Result<&mut Shooter, StrategyError> {
+        built(&mut self.shooter, &self.entrant, self.crowd)
+    }
+
     /// Ends a match: its bot exits, and all that it has learnt is lost.
     pub(super) fn forget(&mut self) {
         self.hider = None;
@@ -142,7 +153,7 @@ impl Seat {
         }
     }
 
-    pub(super) fn learn(&mut self, game: &Debrief) {
+    pub fn learn(&mut self, game: &Debrief) {
         let learn = |seat: &mut Self| {
             if let Some(hider) = &mut seat.hider {
                 hider.learn(game);

@@ -1,5 +1,6 @@
 //! `play`
 
+mod opponent;
 mod placing;
 mod solo;
 mod turn;
@@ -9,7 +10,9 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
+use self::opponent::Opponent;
 use self::turn::Person;
+use self::versus::Terms;
 use crate::board::Layout;
 use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
@@ -23,13 +26,18 @@ use crate::strategy::Catalog;
 #[command(after_help = "Examples:
   battleship play
   battleship play --rules russian --seed 42
-  battleship play --versus density --first me")]
+  battleship play --versus density --first me
+  battleship play --versus evasive/adaptive --match 5")]
 pub struct Play {
-    /// Play the two-player game against this strategy or bot
-    #[arg(long, value_name = "STRATEGY")]
+    /// Play the two-player game against this strategy or bot; PLACER/STRATEGY also says how it hides
+    #[arg(long, value_name = "ENTRANT")]
     versus: Option<String>,
 
-    /// Who fires first in the two-player game [default: me]
+    /// Play this many games against an opponent that remembers them [default: 1]
+    #[arg(long = "match", value_name = "M", requires = "versus", value_parser = numbers::games)]
+    match_games: Option<u64>,
+
+    /// Who fires first in the two-player game; in a match it then alternates [default: me]
     #[arg(long, value_name = "WHO", requires = "versus")]
     first: Option<First>,
 
@@ -80,6 +88,14 @@ impl Play {
         }
         let rules = self.rules.rules()?;
         let dealer = self.fleets.dealer_of(self.game, &rules)?;
+        let games = self.match_games.unwrap_or(1);
+        let left = dealer.fleets().games().unwrap_or(u64::MAX) - self.game;
+        if games > left.max(1) {
+            return Err(Exit::usage(format!(
+                "--match {games} needs more fleets than the {left} from game {} on; give a shorter match",
+                self.game
+            )));
+        }
         let lineup = self.bots.lineup(catalog, &rules);
         let sitting = Sitting {
             console: Console::new(),
@@ -94,19 +110,17 @@ impl Play {
             dealer,
             number: self.game,
         };
-        match &self.versus {
-            Some(opponent) => {
-                versus::play(sitting, opponent, self.first.unwrap_or(First::Me), self.my_fleet)
-            }
-            None => solo::play(sitting),
-        }
+        let Some(entrant) = &self.versus else { return solo::play(sitting) };
+        let opponent = Opponent::new(&sitting, entrant, games)?;
+        let first = self.first.unwrap_or(First::Me);
+        versus::play(sitting, opponent, &Terms { entrant, games, first, fleet: self.my_fleet })
     }
 }
 
 impl Sitting<'_> {
     /// `more` are the arguments of the two-player game.
-    fn offer_rematch(&self, more: &[&str]) -> Outcome {
+    fn offer_rematch(&self, what: &str, more: &[&str]) -> Outcome {
         let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
-        self.console.say(format!("To play this game again:\n  {command}\n"))
+        self.console.say(format!("To play this {what} again:\n  {command}\n"))
     }
 }

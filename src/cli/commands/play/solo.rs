@@ -31,7 +31,7 @@ pub(super) fn play(mut sitting: Sitting<'_>) -> Outcome {
         }
     }
     sitting.console.say(review(&game))?;
-    sitting.offer_rematch(&[])?;
+    sitting.offer_rematch("game", &[])?;
     sitting.console.say(format!("You sank the fleet in {} shots.", game.shots()))
 }
 
@@ -59,7 +59,7 @@ fn give_up(sitting: &Sitting<'_>, game: &Game) -> Outcome {
     let layout = game.layout();
     let picture = board::board(game.observation(), layout.ships());
     sitting.console.say(format!("\n{picture}\n\nThe fleet was {layout}."))?;
-    sitting.offer_rematch(&[])?;
+    sitting.offer_rematch("game", &[])?;
     sitting.console.say(format!("You quit after {}.", counted(game.shots(), "shot")))
 }
 

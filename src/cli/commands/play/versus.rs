@@ -1,93 +1,171 @@
-//! The two-player game, between the player and a strategy.
+//! The two-player game, and a match of them, between the player and a strategy.
 
+use super::opponent::Opponent;
 use super::turn::INVITATION;
 use super::{First, Sitting, placing};
-use crate::board::{Layout, Observation, Symmetry};
+use crate::board::{Layout, Symmetry};
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
-use crate::game::{Duel, Game, Shooter, Side};
+use crate::game::{Duel, Game, Side};
 use crate::rng::{Purpose, Rng};
-use crate::text::{counted, printable};
+use crate::strategy::Debrief;
+use crate::text::counted;
 
 const PLAYER: Side = Side::A;
 const COMPUTER: Side = Side::B;
 
-pub(super) fn play(
-    mut sitting: Sitting<'_>,
-    strategy: &str,
-    first: First,
-    fleet: Option<Layout>,
-) -> Outcome {
+/// What the player asked for.
+pub(super) struct Terms<'a> {
+    pub entrant: &'a str,
+    pub games: u64,
+    pub first: First,
+    pub fleet: Option<Layout>,
+}
+
+pub(super) fn play(mut sitting: Sitting<'_>, mut opponent: Opponent, terms: &Terms<'_>) -> Outcome {
     let rules = sitting.lineup.rules;
-    let seed = sitting.dealer.seed();
-    let number = sitting.number;
-    let contestant = sitting.lineup.one(strategy)?;
-    if let Some(fleet) = &fleet {
+    if let Some(fleet) = &terms.fleet {
         rules
             .check_layout(fleet.ships())
             .map_err(|why| Exit::usage(format!("--my-fleet: {}", advised(&why))))?;
     }
-
-    let mut toss = Rng::stream(seed, number, Purpose::Versus);
-    let symmetries = Symmetry::all(rules);
-    let mut opponent =
-        Shooter::of(&contestant, 1)?.turned(symmetries[toss.below(symmetries.len())]);
-    let first = match first {
+    let first = match terms.first {
         First::Me => PLAYER,
         First::Computer => COMPUTER,
-        First::Random => [PLAYER, COMPUTER][toss.below(2)],
+        First::Random => toss(&sitting, sitting.number).1,
     };
-    // Asked before the player places a fleet. Bots are not started for it.
-    if contestant.entry.deterministic
-        && let Err(error) = opponent.advise(&Observation::new(rules), seed)
-        && error.is_refusal()
-    {
-        return Err(contestant.cannot_play(error).into());
+    sitting.console.say(format!("You against {}.\nRules: {rules}.", opponent.name))?;
+    if terms.games > 1 {
+        return play_match(&mut sitting, &mut opponent, terms, first);
     }
+    let Some(duel) = play_game(&mut sitting, &mut opponent, terms, 0, first)? else {
+        return Ok(());
+    };
+    offer_rematch(&sitting, terms, first, Some(&duel.game(COMPUTER).layout()))?;
+    sitting.console.say(last_words(&duel, &opponent.name))
+}
 
-    sitting.console.say(format!("You against {}.\nRules: {rules}.", printable(&opponent.name)))?;
+fn play_match(
+    sitting: &mut Sitting<'_>,
+    opponent: &mut Opponent,
+    terms: &Terms<'_>,
+    first: Side,
+) -> Outcome {
+    let mut wins = [0; 2];
+    for index in 0..terms.games {
+        let [yours, theirs] = wins;
+        let games = terms.games;
+        let score = format!("You {yours}, {} {theirs}", opponent.name);
+        sitting.console.say(format!("\nGame {} of {games}. {score}.", index + 1))?;
+        let starter = if index % 2 == 0 { first } else { first.other() };
+        let Some(duel) = play_game(sitting, opponent, terms, index, starter)? else { break };
+        sitting.console.say(last_words(&duel, &opponent.name))?;
+        let Some(winner) = duel.winner() else { break };
+        wins[winner as usize] += 1;
+    }
+    sitting.console.say("")?;
+    offer_rematch(sitting, terms, first, terms.fleet.as_ref())?;
+    let [yours, theirs] = wins;
+    let verdict = if yours + theirs < terms.games {
+        "You left the match at"
+    } else if yours > theirs {
+        "You win the match,"
+    } else if yours < theirs {
+        "You lose the match,"
+    } else {
+        "The match is drawn,"
+    };
+    sitting.console.say(format!("{verdict} {yours} to {theirs}."))
+}
+
+/// How the opponent sees the board in this game, and who starts if chance is to say.
+fn toss(sitting: &Sitting<'_>, number: u64) -> (Symmetry, Side) {
+    let mut rng = Rng::stream(sitting.dealer.seed(), number, Purpose::Versus);
+    let symmetries = Symmetry::all(sitting.lineup.rules);
+    let view = symmetries[rng.below(symmetries.len())];
+    (view, [PLAYER, COMPUTER][rng.below(2)])
+}
+
+/// Game `index` of the sitting, as it ended. `None` if the player quit while placing ships.
+fn play_game(
+    sitting: &mut Sitting<'_>,
+    opponent: &mut Opponent,
+    terms: &Terms<'_>,
+    index: u64,
+    first: Side,
+) -> Outcome<Option<Duel>> {
+    let rules = sitting.lineup.rules;
+    let seed = sitting.dealer.seed();
+    let number = sitting.number + index;
+    let attack = opponent.hide(seed, number, toss(sitting, number).0)?;
     let mut rng = Rng::stream(seed, number, Purpose::OwnFleet);
-    let ships = match fleet {
+    let ships = match &terms.fleet {
         Some(fleet) => Some(fleet.ships().to_vec()),
         None => placing::place_fleet(&mut sitting.console, rules, &mut rng)?,
     };
-    let Some(ships) = ships else { return sitting.console.say("You quit before the first shot.") };
+    let Some(ships) = ships else {
+        sitting.console.say("You quit before the first shot.")?;
+        return Ok(None);
+    };
     let mut defence = Game::new(rules);
     defence.reset(&ships, seed, number);
-    let mut duel = Duel::new([sitting.dealer.deal(number), defence], first);
+    let mut duel = Duel::new([attack, defence], first);
     sitting.console.say(format!("\n{INVITATION}\n{LEGEND}"))?;
 
-    exchange_fire(&mut sitting, &mut duel, &mut opponent)?;
-    sitting.console.say(format!("The enemy's fleet was {}.", duel.game(PLAYER).layout()))?;
-    let fleet = duel.game(COMPUTER).layout().to_string();
-    let first = if first == PLAYER { "me" } else { "computer" };
-    sitting.offer_rematch(&["--versus", strategy, "--first", first, "--my-fleet", &fleet])?;
-    sitting.console.say(last_words(&duel, &printable(&opponent.name)))
+    exchange_fire(sitting, &mut duel, opponent)?;
+    let attack = duel.game(PLAYER);
+    sitting.console.say(format!("The enemy's fleet was {}.", attack.layout()))?;
+    if let Some(winner) = duel.winner() {
+        opponent.learn(&Debrief {
+            own_fleet: attack.layout(),
+            their_fleet: duel.game(COMPUTER).layout(),
+            their_shots: attack.observation().shots().iter().map(|shot| shot.cell()).collect(),
+            is_win: winner == COMPUTER,
+        });
+    }
+    Ok(Some(duel))
 }
 
 /// Plays until one side wins, or the player quits.
-fn exchange_fire(sitting: &mut Sitting<'_>, duel: &mut Duel, opponent: &mut Shooter) -> Outcome {
-    let name = printable(&opponent.name);
+fn exchange_fire(sitting: &mut Sitting<'_>, duel: &mut Duel, opponent: &mut Opponent) -> Outcome {
     let mut news = Vec::new();
     while duel.winner().is_none() {
         let side = duel.turn();
         if side == COMPUTER {
-            let failed = |error| Exit::failed(format!("{name} failed: {}", advised(&error)));
-            duel.game_in_turn().step(opponent).map_err(failed)?;
+            opponent.fire(duel.game_in_turn())?;
         } else {
             show(sitting, duel, false, &std::mem::take(&mut news))?;
             if !sitting.person.take_turn(&mut sitting.console, duel.game_in_turn())? {
                 break;
             }
         }
-        let who = if side == COMPUTER { &name } else { "You" };
+        let who = if side == COMPUTER { &opponent.name } else { "You" };
         news.push(format!("{who} fired at {}", board::news(duel.game(side).observation())));
     }
     if duel.winner() != Some(COMPUTER) {
-        opponent.break_off(duel.game(COMPUTER).observation());
+        opponent.break_off(duel.game(COMPUTER))?;
     }
     show(sitting, duel, true, &news)
+}
+
+fn offer_rematch(
+    sitting: &Sitting<'_>,
+    terms: &Terms<'_>,
+    first: Side,
+    fleet: Option<&Layout>,
+) -> Outcome {
+    let first = if first == PLAYER { "me" } else { "computer" };
+    let games = terms.games.to_string();
+    let fleet = fleet.map(Layout::to_string);
+    let mut words = vec!["--versus", terms.entrant, "--first", first];
+    if terms.games > 1 {
+        words.extend(["--match", &games]);
+    }
+    if let Some(fleet) = &fleet {
+        words.extend(["--my-fleet", fleet]);
+    }
+    sitting.offer_rematch(if terms.games > 1 { "match" } else { "game" }, &words)
 }
 
 fn last_words(duel: &Duel, opponent: &str) -> String {
