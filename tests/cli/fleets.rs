@@ -127,3 +127,22 @@ fn the_programs_own_files_give_each_fleet_once_and_keep_their_size() {
         lab.run(&format!("layouts --boards {file}")).fails(2, "use --size 8x8 --fleet 3,2");
     }
 }
+
+#[test]
+fn human_fleets_hug_the_rim_as_much_as_peoples_do() {
+    let drawn = layouts("--placer human -n 20k");
+    let cells = drawn.iter().flat_map(|layout| layout.ships()).flat_map(|ship| ship.cells());
+    let on_rim = cells.filter(|cell| cell.row() % 9 == 0 || cell.column() % 9 == 0).count();
+    assert!((on_rim as f64 / (17.0 * 20_000.0) - 0.394).abs() < 0.005, "{on_rim}");
+    for rules in ["--size 26", "--size 9x1 --fleet 3,2", "--rules gamepigeon-9"] {
+        assert_eq!(layouts(&format!("--placer human -n 2 {rules}")).len(), 2);
+    }
+}
+
+#[test]
+fn a_placer_that_needs_an_opponent_is_sent_to_a_tournament() {
+    for placer in ["evasive", "own"] {
+        let message = run(&format!("simulate --placer {placer}")).fails(2, "give tournament");
+        assert_has(&message, &format!("{placer}/STRATEGY"));
+    }
+}

@@ -11,6 +11,8 @@ mod formats;
 mod long_runs;
 mod lookahead;
 mod luck;
+#[cfg(unix)]
+mod placing_bots;
 mod play;
 #[cfg(unix)]
 mod processes;

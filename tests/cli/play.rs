@@ -129,3 +129,41 @@ fn an_opponent_that_refuses_the_rules_does_so_before_placement() {
     assert_eq!(refused.out, "");
     refused.fails(2, "optimal cannot play these rules");
 }
+
+#[test]
+fn a_match_alternates_the_first_shot_and_its_command_repeats_it() {
+    let shots =
+        winning_shots("--seed 2 --games 1") + &winning_shots("--seed 2 --games 2") + "quit\n";
+    let line = format!("play --versus hunt --match 3 --seed 2 --my-fleet '{MY_FLEET}'");
+    let said = Lab::new().feed(&line, shots.clone()).ok();
+    let games: Vec<&str> = said.split("\nGame ").skip(1).collect();
+    let replies: Vec<usize> = games.iter().map(|game| game.matches("hunt fired").count()).collect();
+    assert_eq!(replies, [16, 17, 0]);
+    assert!(games[2].starts_with("3 of 3. You 2, hunt 0."));
+    assert!(said.ends_with("You left the match at 2 to 0.\n"), "{said}");
+    assert_eq!(Lab::new().feed(rematch(&said), shots).ok(), said);
+}
+
+#[test]
+fn an_evasive_opponent_hides_where_the_player_looks_last() {
+    // What is left of a sweep is no ship, so the next game passes over it.
+    let sweep: String =
+        Rules::new(10, 6, &[2]).unwrap().cells().map(|cell| format!("{cell}\n")).collect();
+    let input = format!("random\n{sweep}").repeat(6);
+    let line = "play --versus evasive/random --size 10x6 --fleet 9,2 --match 6 --seed 1";
+    let said = Lab::new().feed(line, input).ok();
+    let last =
+        said.lines().filter_map(|line| line.strip_prefix("The enemy's fleet was ")).next_back();
+    let layout: Layout = last.unwrap().trim_end_matches('.').parse().unwrap();
+    assert!(layout.ships().iter().all(|ship| ship.start().row() >= 3), "{layout}");
+}
+
+#[test]
+fn a_match_that_cannot_be_played_is_refused() {
+    let lab = Lab::new();
+    lab.write("fleets", format!("{MY_FLEET}\n{MY_FLEET}\n"));
+    lab.run("play --versus hunt --boards fleets --match 3").fails(2, "more fleets than the 2");
+    lab.run("play --versus edges/hunt --boards fleets").fails(2, "leave that flag out");
+    lab.run("play --versus evasiv/hunt").fails(2, "did you mean 'evasive'?");
+    lab.run("play --match 3").fails(2, "--versus");
+}
