@@ -110,3 +110,42 @@ impl Hider for Evasive {
         self.is_evading = self.credit >= LEAST_CREDIT;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Cell;
+
+    /// How many of the fleets of a match lie wholly in the bottom half.
+    fn fleets_in_bottom_half(shots: impl Fn(&Layout) -> Vec<Cell>) -> usize {
+        let mut hider = entry().build(&Rules::default()).unwrap();
+        let mut rng = Rng::new(1);
+        let mut count = 0;
+        for _ in 0..100 {
+            let fleet = hider.place(&mut rng).unwrap();
+            Rules::default().check_layout(fleet.ships()).unwrap();
+            count += usize::from(fleet.ships().iter().all(|ship| ship.start().row() >= 5));
+            hider.learn(&Debrief {
+                their_shots: shots(&fleet),
+                own_fleet: fleet.clone(),
+                their_fleet: fleet,
+                is_win: true,
+            });
+        }
+        count
+    }
+
+    #[test]
+    fn it_evades_a_habit_unless_its_ships_are_found_at_once() {
+        let top_half: Vec<Cell> = Rules::default().cells().take(50).collect();
+        assert!(fleets_in_bottom_half(|_| top_half.clone()) >= 90);
+        let reader = |fleet: &Layout| {
+            let ships = fleet.ships().iter().flat_map(|ship| ship.cells());
+            let mut shots: Vec<Cell> = ships.collect();
+            let rest: Vec<Cell> = top_half.iter().copied().filter(|c| !shots.contains(c)).collect();
+            shots.extend(rest);
+            shots
+        };
+        assert!(fleets_in_bottom_half(reader) <= 10);
+    }
+}
