@@ -19,6 +19,8 @@ pub enum Answer {
     SunkLength(u8),
     /// `sunk:F6-F8`: this ship sank.
     SunkShip(Ship),
+    /// `hit:3`: a ship of this length was hit, and is still afloat.
+    HitLength(u8),
 }
 
 impl Announce {
@@ -27,13 +29,12 @@ impl Announce {
     /// `is_last_cell` says that the ship's other cells are all hit already.
     #[inline]
     pub(crate) fn answer(self, ship: Ship, is_last_cell: bool) -> Answer {
-        if !is_last_cell {
-            return Answer::Hit;
-        }
         match self {
+            Self::HitLength if !is_last_cell => Answer::HitLength(ship.length() as u8),
+            _ if !is_last_cell => Answer::Hit,
             Self::None => Answer::Hit,
             Self::Sunk => Answer::Sunk,
-            Self::Length => Answer::SunkLength(ship.length() as u8),
+            Self::Length | Self::HitLength => Answer::SunkLength(ship.length() as u8),
             Self::Cells => Answer::SunkShip(ship),
         }
     }
@@ -43,17 +44,14 @@ impl Answer {
     /// Whether the shot struck a ship, sinking it or not.
     #[inline]
     pub fn is_hit(self) -> bool {
-        match self {
-            Self::Miss => false,
-            Self::Hit | Self::Sunk | Self::SunkLength(_) | Self::SunkShip(_) => true,
-        }
+        self != Self::Miss
     }
 
     /// Whether the answer says that a ship sank.
     #[inline]
     pub fn is_sunk(self) -> bool {
         match self {
-            Self::Miss | Self::Hit => false,
+            Self::Miss | Self::Hit | Self::HitLength(_) => false,
             Self::Sunk | Self::SunkLength(_) | Self::SunkShip(_) => true,
         }
     }
@@ -64,7 +62,16 @@ impl Answer {
         match self {
             Self::SunkLength(length) => Some(length.into()),
             Self::SunkShip(ship) => Some(ship.length()),
-            Self::Miss | Self::Hit | Self::Sunk => None,
+            Self::Miss | Self::Hit | Self::HitLength(_) | Self::Sunk => None,
+        }
+    }
+
+    /// The length of the ship that was struck, sinking or not, if the answer gives it.
+    #[inline]
+    pub(crate) fn length(self) -> Option<usize> {
+        match self {
+            Self::HitLength(length) => Some(length.into()),
+            other => other.sunk_length(),
         }
     }
 
@@ -73,7 +80,7 @@ impl Answer {
     pub(crate) fn sunk_ship(self) -> Option<Ship> {
         match self {
             Self::SunkShip(ship) => Some(ship),
-            Self::Miss | Self::Hit | Self::Sunk | Self::SunkLength(_) => None,
+            Self::Miss | Self::Hit | Self::HitLength(_) | Self::Sunk | Self::SunkLength(_) => None,
         }
     }
 }
@@ -83,6 +90,7 @@ impl fmt::Display for Answer {
         match self {
             Self::Miss => f.write_str("miss"),
             Self::Hit => f.write_str("hit"),
+            Self::HitLength(length) => write!(f, "hit:{length}"),
             Self::Sunk => f.write_str("sunk"),
             Self::SunkLength(length) => write!(f, "sunk:{length}"),
             Self::SunkShip(ship) => write!(f, "sunk:{ship}"),
@@ -94,18 +102,21 @@ impl FromStr for Answer {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        let sinking = |detail: &str| match detail.parse::<u8>() {
-            Ok(length) if (1..=MAX_SIDE).contains(&length.into()) => Some(Self::SunkLength(length)),
-            Ok(_) => None,
-            Err(_) => detail.parse().ok().map(Self::SunkShip),
+        let length = |detail: &str| {
+            detail.parse::<u8>().ok().filter(|&length| (1..=MAX_SIDE).contains(&length.into()))
         };
-        let answer = match text.trim().to_ascii_lowercase().as_str() {
-            "miss" => Some(Self::Miss),
-            "hit" => Some(Self::Hit),
-            "sunk" => Some(Self::Sunk),
-            other => other.strip_prefix("sunk:").and_then(sinking),
+        let word = text.trim().to_ascii_lowercase();
+        let answer = match word.split_once(':') {
+            None if word == "miss" => Some(Self::Miss),
+            None if word == "hit" => Some(Self::Hit),
+            None if word == "sunk" => Some(Self::Sunk),
+            Some(("hit", detail)) => length(detail).map(Self::HitLength),
+            Some(("sunk", detail)) => {
+                length(detail).map(Self::SunkLength).or(detail.parse().ok().map(Self::SunkShip))
+            }
+            _ => None,
         };
-        let hint = "use miss, hit, sunk, sunk:3 or sunk:F6-F8";
+        let hint = "use miss, hit, sunk, hit:3, sunk:3 or sunk:F6-F8";
         answer.ok_or_else(|| NotationError::new(text, "an answer", hint))
     }
 }

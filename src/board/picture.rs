@@ -35,7 +35,7 @@ pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     for shot in seen.shots() {
         glyphs[shot.cell()] = match shot.answer() {
             Answer::Miss => Glyph::Miss,
-            Answer::Hit => Glyph::Hit,
+            Answer::Hit | Answer::HitLength(_) => Glyph::Hit,
             Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_) => Glyph::Sunk,
         };
         if let Some(ship) = shot.answer().sunk_ship() {

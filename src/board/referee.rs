@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    Answer, Cell, Direction, Grid, Observation, PlacementError, Rules, Ship, Shot, ShotError,
-    picture,
+    Announce, Answer, Cell, Direction, Grid, Observation, PlacementError, Rules, Ship, Shot,
+    ShotError, picture,
 };
 
 /// Whatever lies on a cell: a ship, or a patch of water. Water is struck like a ship that never
@@ -69,8 +69,9 @@ pub struct Board {
     occupant: Grid<Occupant>,
     /// `occupant` with no ships, kept for a quick reset.
     open_sea: Grid<Occupant>,
-    /// By occupant, the shots that would sink it. Water's outlast the longest run.
-    cells_left: [u64; OCCUPANTS],
+    /// By occupant, the shots until one must be told more than `hit` or `miss`, as a sinking is.
+    /// Water's outlast the longest run.
+    until_news: [u64; OCCUPANTS],
     afloat: usize,
 }
 
@@ -86,7 +87,7 @@ impl Board {
             ships: Vec::new(),
             occupant: open_sea.clone(),
             open_sea,
-            cells_left: [u64::MAX; OCCUPANTS],
+            until_news: [u64::MAX; OCCUPANTS],
             afloat: 0,
         }
     }
@@ -131,12 +132,13 @@ impl Board {
     pub(crate) fn strike(&mut self, cell: Cell) -> Result<Outcome, ShotError> {
         self.seen.check(cell)?;
         let occupant = self.occupant[cell];
-        let cells_left = &mut self.cells_left[usize::from(occupant.0)];
-        *cells_left -= 1;
-        if *cells_left == 0 {
+        let until_news = &mut self.until_news[usize::from(occupant.0)];
+        *until_news -= 1;
+        if *until_news == 0 {
             std::hint::cold_path();
-            self.afloat -= 1;
-            let shot = Shot::new(cell, self.answer(occupant, true));
+            let sinks = !self.names_every_hit() || self.is_last_cell(occupant);
+            self.afloat -= usize::from(sinks);
+            let shot = Shot::new(cell, self.answer(occupant, sinks));
             self.seen.push(shot);
             return Ok(Outcome { shot, is_won: self.all_sunk() });
         }
@@ -145,6 +147,18 @@ impl Board {
         debug_assert_eq!(shot.answer(), self.answer(occupant, false));
         self.seen.push(shot);
         Ok(Outcome { shot, is_won: false })
+    }
+
+    #[inline(always)]
+    fn names_every_hit(&self) -> bool {
+        self.seen.rules().announce() == Announce::HitLength
+    }
+
+    /// Whether the ship has just one cell unshot. Makes its next hit news too.
+    #[inline(never)]
+    fn is_last_cell(&mut self, occupant: Occupant) -> bool {
+        self.until_news[usize::from(occupant.0)] = 1;
+        self.ships[occupant.index()].cells().filter(|&cell| self.seen.is_unshot(cell)).count() == 1
     }
 
     #[inline(always)]
@@ -204,7 +218,8 @@ impl Board {
         for cell in ship.cells() {
             self.occupant[cell] = occupant;
         }
-        self.cells_left[usize::from(occupant.0)] = ship.length() as u64;
+        let until_news = if self.names_every_hit() { 1 } else { ship.length() };
+        self.until_news[usize::from(occupant.0)] = until_news as u64;
     }
 
     fn admit(

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
 use crate::text::joined;
 
-/// What the shot that sinks a ship is told.
+/// What the shot that sinks a ship is told, and at one level what every hit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Announce {
@@ -17,10 +17,13 @@ pub enum Announce {
     Length,
     /// `sunk:F6-F8`
     Cells,
+    /// `sunk:3`, and `hit:3` for the ship's other cells, as in the boxed game.
+    HitLength,
 }
 
 impl Announce {
-    pub(crate) const ALL: [Self; 4] = [Self::None, Self::Sunk, Self::Length, Self::Cells];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::None, Self::Sunk, Self::Length, Self::Cells, Self::HitLength];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -28,6 +31,7 @@ impl Announce {
             Self::Sunk => "sunk",
             Self::Length => "length",
             Self::Cells => "cells",
+            Self::HitLength => "hit-length",
         }
     }
 

@@ -24,9 +24,10 @@ pub struct Shot {
 
 const MISS: u16 = 0;
 const HIT: u16 = 1;
-const SUNK: u16 = 2;
-// A told length, or a told ship's bits, is added to these.
-const SUNK_LENGTH: u16 = 3;
+// A told length, or a told ship's bits, is added to those that leave room after them.
+const HIT_LENGTH: u16 = 2;
+const SUNK: u16 = HIT_LENGTH + 256;
+const SUNK_LENGTH: u16 = SUNK + 1;
 const SUNK_SHIP: u16 = SUNK_LENGTH + 256;
 
 impl Shot {
@@ -36,6 +37,7 @@ impl Shot {
         let told = match answer {
             Answer::Miss => MISS,
             Answer::Hit => HIT,
+            Answer::HitLength(length) => HIT_LENGTH + u16::from(length),
             Answer::Sunk => SUNK,
             Answer::SunkLength(length) => SUNK_LENGTH + u16::from(length),
             Answer::SunkShip(ship) => SUNK_SHIP + ship.bits(),
@@ -60,6 +62,7 @@ impl Shot {
         match self.told {
             MISS => Answer::Miss,
             HIT => Answer::Hit,
+            HIT_LENGTH..SUNK => Answer::HitLength((self.told - HIT_LENGTH) as u8),
             SUNK => Answer::Sunk,
             SUNK_LENGTH..SUNK_SHIP => Answer::SunkLength((self.told - SUNK_LENGTH) as u8),
             SUNK_SHIP.. => Answer::SunkShip(Ship::from_bits(self.told - SUNK_SHIP)),
@@ -74,6 +77,12 @@ impl Shot {
     #[inline]
     pub(crate) fn is_sunk(self) -> bool {
         self.told >= SUNK
+    }
+
+    /// Whether it was told just `miss` or `hit`.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self.told <= HIT
     }
 }
 
@@ -106,10 +115,14 @@ mod tests {
 
     #[test]
     fn shots_read_as_they_print() {
-        for text in ["E5=miss", "F6=hit", "F7=sunk", "F7=sunk:3", "F7=sunk:F6-F8", "A1=sunk:A1"] {
+        for text in
+            ["E5=miss", "F6=hit", "F6=hit:3", "F7=sunk", "F7=sunk:3", "F7=sunk:F6-F8", "A1=sunk:A1"]
+        {
             assert_eq!(text.to_uppercase().parse::<Shot>().unwrap().to_string(), text);
         }
-        for text in ["E5", "E5=", "=hit", "E5=sunk:", "E5=sunk:0", "E5=sunk:27", "E5=hit:3"] {
+        for text in
+            ["E5", "E5=", "=hit", "E5=sunk:", "E5=sunk:0", "E5=sunk:27", "E5=hit:0", "E5=hit:E5"]
+        {
             assert!(text.parse::<Shot>().is_err(), "{text:?}");
         }
     }

@@ -47,7 +47,7 @@ impl Symmetry {
     pub fn shot(self, shot: Shot) -> Shot {
         let answer = match shot.answer() {
             Answer::SunkShip(ship) => Answer::SunkShip(self.ship(ship)),
-            same @ (Answer::Miss | Answer::Hit | Answer::Sunk | Answer::SunkLength(_)) => same,
+            same => same,
         };
         Shot::new(self.cell(shot.cell()), answer)
     }

@@ -68,28 +68,33 @@ pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), BadInpu
     let rules = seen.rules();
     let number = seen.shots().len() + 1;
     let refusal = |why: String| BadInput::new(format!("shot {number} ({shot}): {why}"));
+    let announce = rules.announce();
     let level = match shot.answer() {
-        Answer::Miss | Answer::Hit => rules.announce(),
+        Answer::Hit if announce == Announce::HitLength => Announce::Length,
+        Answer::SunkLength(_) if announce == Announce::HitLength => announce,
+        Answer::Miss | Answer::Hit => announce,
+        Answer::HitLength(_) => Announce::HitLength,
         Answer::Sunk => Announce::Sunk,
         Answer::SunkLength(_) => Announce::Length,
         Answer::SunkShip(_) => Announce::Cells,
     };
-    if level != rules.announce() {
-        let form = match rules.announce() {
-            Announce::None => "'hit'".into(),
-            Announce::Sunk => "'sunk'".into(),
-            Announce::Length => "'sunk:3'".into(),
-            Announce::Cells if rules.fleet().contains(&1) => {
-                format!("'sunk:F6-F8', or 'sunk:{}' for a ship of one cell", shot.cell())
-            }
-            Announce::Cells => "'sunk:F6-F8'".into(),
+    if level != announce {
+        let form = match announce {
+            Announce::HitLength => "a hit reads like 'hit:3', and a sinking like 'sunk:3'".into(),
+            _ if !shot.is_sunk() => "a hit reads like 'hit'".into(),
+            Announce::None => "a sinking reads like 'hit'".into(),
+            Announce::Sunk => "a sinking reads like 'sunk'".into(),
+            Announce::Length => "a sinking reads like 'sunk:3'".into(),
+            Announce::Cells if rules.fleet().contains(&1) => format!(
+                "a sinking reads like 'sunk:F6-F8', or 'sunk:{}' for a ship of one cell",
+                shot.cell()
+            ),
+            Announce::Cells => "a sinking reads like 'sunk:F6-F8'".into(),
         };
-        let why = format!("at the level {} a sinking reads like {form}", rules.announce());
+        let why = format!("at the level {announce} {form}");
         return Err(refusal(why).with_remedy(Remedy::Announce(level)));
     }
-    if let Some(length) =
-        shot.answer().sunk_length().filter(|length| !rules.fleet().contains(length))
-    {
+    if let Some(length) = shot.answer().length().filter(|length| !rules.fleet().contains(length)) {
         let fleet = joined(rules.fleet(), ",");
         let why = format!("the fleet {fleet} has no ship of length {length}");
         return Err(refusal(why).with_remedy(Remedy::CheckFleet));

@@ -41,7 +41,8 @@ pub(crate) struct SharedOpenings<S> {
     root: Link,
     /// What follows a miss and a hit.
     nodes: Vec<[Link; 2]>,
-    after_sinking: FxHashMap<(Link, Shot), Link>,
+    /// What follows any other answer.
+    after_news: FxHashMap<(Link, Shot), Link>,
     capacity: usize,
     /// Adding few nodes a game spends the capacity on the most common lines.
     growth_per_game: usize,
@@ -69,7 +70,7 @@ impl<S> SharedOpenings<S> {
             strategy,
             root: Link::ABSENT,
             nodes: Vec::new(),
-            after_sinking: FxHashMap::default(),
+            after_news: FxHashMap::default(),
             capacity,
             growth_per_game,
             growth_left: 0,
@@ -87,8 +88,8 @@ impl<S> SharedOpenings<S> {
         match seen.shots().last() {
             None => Some(self.root),
             Some(last) if last.cell() != self.cursor.cell() => None,
-            Some(last) if last.is_sunk() => {
-                let link = self.after_sinking.get(&(self.cursor, *last));
+            Some(last) if !last.is_plain() => {
+                let link = self.after_news.get(&(self.cursor, *last));
                 Some(link.copied().unwrap_or(Link::ABSENT))
             }
             Some(last) => Some(self.nodes[self.cursor.node()][usize::from(last.is_hit())]),
@@ -108,8 +109,8 @@ impl<S> SharedOpenings<S> {
         self.growth_left -= 1;
         match seen.shots().last() {
             None => self.root = link,
-            Some(&last) if last.is_sunk() => {
-                self.after_sinking.insert((self.cursor, last), link);
+            Some(&last) if !last.is_plain() => {
+                self.after_news.insert((self.cursor, last), link);
             }
             Some(last) => self.nodes[self.cursor.node()][usize::from(last.is_hit())] = link,
         }

@@ -50,7 +50,7 @@ class Bot:
 
     def record(self, cell: Cell, answer: str) -> None:
         self.unshot.remove(cell)
-        if answer == "hit":
+        if answer.startswith("hit"):
             row, column = cell
             self.leads |= {(row - 1, column), (row + 1, column)}
             self.leads |= {(row, column - 1), (row, column + 1)}

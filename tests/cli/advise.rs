@@ -90,3 +90,14 @@ fn a_conversation_takes_answers_other_shots_and_undo() {
     assert!(cut_short.out.ends_with("Position: A3=miss\n"), "{}", cut_short.out);
     cut_short.fails(1, "input ended");
 }
+
+#[test]
+fn a_hit_may_tell_its_ships_length() {
+    let advise = "advise -s exact -f json --size 6x1 --fleet 3,2 --announce hit-length";
+    let odds = run(&format!("{advise} A2=hit:2")).json();
+    assert_eq!(odds["counts"], json!([[2, 3, 2, 3, 3, 2]]));
+    assert_eq!(run(&format!("{advise} A2=hit:2 A3=sunk:2")).json()["layouts"], 1);
+    run(&format!("{advise} A2=hit")).fails(2, "a hit reads like 'hit:3'");
+    run(&format!("{advise} A2=hit:4")).fails(2, "no ship of length 4");
+    run("advise A2=hit:3").fails(2, "--announce hit-length");
+}

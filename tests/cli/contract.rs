@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const LEVELS: [&str; 4] = ["none", "sunk", "length", "cells"];
+const LEVELS: [&str; 5] = ["none", "sunk", "length", "cells", "hit-length"];
 const PRESETS: [&str; 5] = ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank"];
 
 fn strategies() -> Vec<(String, bool)> {

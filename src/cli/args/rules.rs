@@ -30,7 +30,8 @@ pub struct RulesArgs {
     #[arg(long, overrides_with = "touch")]
     no_touch: bool,
 
-    /// What a sinking is told: hit, sunk, sunk:3 or sunk:F6-F8 [classic: sunk]
+    /// What a sinking is told: hit, sunk, sunk:3 or sunk:F6-F8. hit-length also tells each hit, as
+    /// hit:3 [classic: sunk]
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     #[arg(value_parser = one_of(Announce::ALL.map(|level| (level.name(), level))))]
     announce: Option<Announce>,

@@ -79,6 +79,7 @@ pub fn news(seen: &Observation) -> String {
 pub fn answer_in_words(answer: Answer) -> String {
     match answer {
         Answer::Miss | Answer::Hit | Answer::Sunk => answer.to_string(),
+        Answer::HitLength(length) => format!("hit, a ship of length {length}"),
         Answer::SunkLength(length) => format!("sunk, a ship of length {length}"),
         Answer::SunkShip(ship) => format!("sunk, the ship at {ship}"),
     }

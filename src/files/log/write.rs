@@ -100,9 +100,7 @@ impl LogWriter {
             match shot.answer() {
                 Answer::Miss => text += &self.moves[miss],
                 Answer::Hit => text += &self.moves[miss + 1],
-                Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_) => {
-                    text += &shot.to_string()
-                }
+                _ => text += &shot.to_string(),
             }
             text.push(' ');
         }

@@ -24,7 +24,7 @@ pub(super) fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     for &shot in shots {
         match shot.answer() {
             Answer::Miss => all_open.miss(shot.cell()),
-            Answer::Hit => {
+            Answer::Hit | Answer::HitLength(_) => {
                 all_open.hit(shot.cell());
                 wounds.insert(shot.cell());
             }
