@@ -33,6 +33,7 @@ fn empty_boards_have_the_known_counts() {
         ("--size 8", 571_126_760),
         ("--rules russian", 1_855_545_978_831_780),
         ("--rules gamepigeon-8", 382_820_608),
+        ("--rules hackerrank-2p", 65_441_575_782_576),
         ("--size 4 --fleet 3,2", 264),
     ] {
         assert_eq!(odds(rules)["layouts"], layouts, "{rules}");

@@ -6,7 +6,8 @@ use serde_json::Value;
 use crate::support::*;
 
 const LEVELS: [&str; 5] = ["none", "sunk", "length", "cells", "hit-length"];
-const PRESETS: [&str; 5] = ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank"];
+const PRESETS: [&str; 6] =
+    ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank", "hackerrank-2p"];
 
 fn strategies() -> Vec<(String, bool)> {
     let list = run("strategies --format json").json();
@@ -69,8 +70,15 @@ fn costly_strategies_keep_the_contract_on_small_boards() {
 
 #[test]
 fn the_solvers_keep_the_contract_on_full_boards() {
-    for rules in ["", "--announce none", "--rules hackerrank", "--rules gamepigeon-8", "--no-touch"]
-    {
+    for rules in [
+        "",
+        "--announce none",
+        "--announce hit-length",
+        "--rules hackerrank",
+        "--rules hackerrank-2p",
+        "--rules gamepigeon-8",
+        "--no-touch",
+    ] {
         check(&["exact".into(), "lookahead".into()], rules, 8);
     }
 }

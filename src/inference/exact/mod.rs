@@ -5,6 +5,7 @@ mod closed_form;
 mod graph;
 mod lanes;
 mod search;
+mod singles;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use std::cmp::Reverse;
 use super::Work;
 use crate::board::{Cell, Observation, Rules};
 
-/// Fleets up to this size go to the search first, whatever it costs.
+/// Fleets up to this size, not counting singles, go to the search first, whatever it costs.
 const FEW_SHIPS: usize = 5;
 /// What the search may spend on a larger fleet before the census gets its turn.
 const QUICK_STEPS: u64 = 1_000_000;
@@ -70,21 +71,24 @@ impl Counter {
 
     /// Whether every position under these rules is counted in a blink.
     pub fn is_quick(rules: &Rules) -> bool {
-        rules.fleet().len() <= FEW_SHIPS && rules.area() <= 100
+        has_few_ships(rules) && rules.area() <= 100
     }
 
     pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
-        let is_small = seen.rules().fleet().len() <= FEW_SHIPS;
+        let is_small = has_few_ships(seen.rules());
         let steps = if is_small { self.steps } else { QUICK_STEPS };
-        if let Ok(counts) = self.search.count(seen, Work(steps)) {
-            return Ok(counts);
+        match self.search.count(seen, Work(steps)) {
+            Err(Refusal::TooMuchWork) => {}
+            settled => return settled,
         }
         match Census::new(seen, &|_| true) {
             Ok(census) => Ok(census.counts(seen.rules())),
-            Err(Refusal::TooMuchWork) if !is_small => {
-                self.search.count(seen, Work(self.steps)).map_err(|_| Refusal::TooMuchWork)
-            }
+            Err(Refusal::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
             Err(refusal) => Err(refusal),
         }
     }
+}
+
+fn has_few_ships(rules: &Rules) -> bool {
+    rules.fleet().len() - singles::number(rules) <= FEW_SHIPS
 }

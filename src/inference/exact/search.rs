@@ -1,18 +1,16 @@
 //! Counts layouts by explaining the hits, and placing unhit ships until three are left for the
-//! closed form. Suits fleets of few ships.
+//! closed form. Suits fleets of few ships, besides those that [`singles`] counts.
 //!
 //! Limits on work keep the 64-bit sums here far from overflow: a step adds less than 2^26.
 
-use super::Counts;
 use super::closed_form::{self, ClosedForm, SCALE};
+use super::{Counts, Refusal, singles};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
-use crate::inference::{
-    Bits, Evidence, Explanation, OutOfWork, Placements, Work, number_of, with_board_size,
-};
+use crate::inference::{Bits, Evidence, Explanation, Placements, Work, number_of, with_board_size};
 
 /// A [`Searcher`] for any size of board.
 pub(super) trait AnySearcher: Send {
-    fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, OutOfWork>;
+    fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, Refusal>;
 }
 
 pub(super) fn for_rules(rules: &Rules) -> Box<dyn AnySearcher> {
@@ -22,65 +20,78 @@ pub(super) fn for_rules(rules: &Rules) -> Box<dyn AnySearcher> {
 struct Searcher<const WORDS: usize, const N: usize> {
     placements: Placements<WORDS>,
     closed_form: ClosedForm<N>,
+    /// One for each number of singles that an explanation may leave unhit.
+    tallies: Vec<Tally<N>>,
+}
+
+/// `SCALE` times the ways to place all but the unhit singles, in all and by placement.
+#[derive(Clone)]
+struct Tally<const N: usize> {
+    layouts: u64,
+    struck: Vec<u64>,
+    unhit: Vec<[[u64; N]; 2]>,
 }
 
 impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
     fn new(rules: &Rules) -> Self {
         let placements = Placements::new(rules);
-        Self { closed_form: ClosedForm::new(&placements), placements }
+        let closed_form = ClosedForm::new(&placements);
+        let blank = Tally { layouts: 0, struck: Vec::new(), unhit: closed_form.totals.clone() };
+        Self { closed_form, placements, tallies: vec![blank; singles::number(rules) + 1] }
+    }
+
+    /// On an empty board the first ship need only try one placement of each set of mirror images.
+    fn symmetries(&self, seen: &Observation) -> Vec<Symmetry> {
+        let rules = seen.rules();
+        let is_symmetric = seen.shots().is_empty()
+            && self.placements.kinds[0].ships == 1
+            && rules.fleet().len() - singles::number(rules) > closed_form::MAX_SHIPS;
+        let mut symmetries = Symmetry::all(rules);
+        symmetries.truncate(if is_symmetric { 8 } else { 1 });
+        symmetries
     }
 }
 
 impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
-    fn count(&mut self, seen: &Observation, mut work: Work) -> Result<Counts, OutOfWork> {
-        let placements = &self.placements;
+    fn count(&mut self, seen: &Observation, mut work: Work) -> Result<Counts, Refusal> {
+        let symmetries = self.symmetries(seen);
+        let Self { placements, closed_form, tallies } = self;
         let evidence = Evidence::new(placements, seen);
-        // On an empty board the first ship need only try one placement of each set of mirror images.
-        let is_symmetric = seen.shots().is_empty()
-            && placements.kinds[0].ships == 1
-            && seen.rules().fleet().len() > closed_form::MAX_SHIPS;
-        let mut symmetries = Symmetry::all(seen.rules());
-        symmetries.truncate(if is_symmetric { 8 } else { 1 });
-
-        self.closed_form.totals.fill([[0; N]; 2]);
-        let mut counter =
-            UnhitCounter { placements, closed_form: &mut self.closed_form, symmetries };
-        let mut layouts = 0;
-        let mut struck_totals = vec![0; evidence.struck.len()];
-        let mut unhit = Vec::new();
-        evidence.explain(
-            placements,
-            &mut work,
-            &mut |explanation: &Explanation<WORDS>, work| {
-                unhit.clear();
-                unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
-                work.spend(counter.steps(&unhit, explanation.free))?;
-                let ways = counter.place(&unhit, explanation.free, None, None);
-                for &index in &explanation.struck {
-                    struck_totals[index as usize] += ways;
-                }
-                layouts += ways;
-                Ok(())
-            },
-        )?;
-
-        let mut cover = Grid::filled(0u64);
-        for (placement, ways) in evidence.struck.iter().zip(struck_totals) {
-            add_cover(&mut cover, placement.ship, ways);
+        for tally in tallies.iter_mut() {
+            tally.layouts = 0;
+            tally.struck = vec![0; evidence.struck.len()];
+            tally.unhit.fill([[0; N]; 2]);
         }
-        for (kind, totals) in counter.closed_form.totals.iter().enumerate() {
-            for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
-                let way = placement.ship.direction() as usize;
-                let start = placements.frame.index(placement.ship.start());
-                add_cover(&mut cover, placement.ship, totals[way][start]);
+        let has_singles = tallies.len() > 1;
+        let mut counter = UnhitCounter { placements, closed_form, symmetries };
+        let mut unhit = Vec::new();
+        let mut visit = |explanation: &Explanation<WORDS>, work: &mut Work| {
+            let shortest = explanation.unhit[explanation.unhit.len() - 1];
+            let singles = if has_singles { usize::from(shortest) } else { 0 };
+            unhit.clear();
+            unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
+            unhit.truncate(unhit.len() - singles);
+            work.spend(counter.steps(&unhit, explanation.free))?;
+            let tally = &mut tallies[singles];
+            std::mem::swap(&mut counter.closed_form.totals, &mut tally.unhit);
+            let ways = counter.place(&unhit, explanation.free, None, None);
+            std::mem::swap(&mut counter.closed_form.totals, &mut tally.unhit);
+            for &index in &explanation.struck {
+                tally.struck[index as usize] += ways;
+            }
+            tally.layouts += ways;
+            Ok(())
+        };
+        evidence.explain(placements, &mut work, &mut visit).map_err(|_| Refusal::TooMuchWork)?;
+
+        let mut total = counter.counts(&tallies[0], &evidence, seen.rules());
+        for (singles, tally) in tallies.iter().enumerate().skip(1) {
+            if tally.layouts > 0 {
+                let others = counter.counts(tally, &evidence, seen.rules());
+                singles::add(&mut total, &others, singles, seen)?;
             }
         }
-        let symmetries = &counter.symmetries;
-        let by_cell = seen.rules().cells().map(|cell| {
-            let images: u64 = symmetries.iter().map(|symmetry| cover[symmetry.cell(cell)]).sum();
-            u128::from(images / (SCALE * symmetries.len() as u64))
-        });
-        Ok(Counts { layouts: (layouts / SCALE).into(), by_cell: by_cell.collect() })
+        Ok(total)
     }
 }
 
@@ -99,6 +110,27 @@ struct UnhitCounter<'a, const WORDS: usize, const N: usize> {
 }
 
 impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
+    /// A tally by cell, with its scale and its mirror images divided out.
+    fn counts(&self, tally: &Tally<N>, evidence: &Evidence<WORDS>, rules: &Rules) -> Counts {
+        let Self { placements, symmetries, .. } = self;
+        let mut cover = Grid::filled(0u64);
+        for (placement, &ways) in evidence.struck.iter().zip(&tally.struck) {
+            add_cover(&mut cover, placement.ship, ways);
+        }
+        for (kind, totals) in tally.unhit.iter().enumerate() {
+            for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
+                let way = placement.ship.direction() as usize;
+                let start = placements.frame.index(placement.ship.start());
+                add_cover(&mut cover, placement.ship, totals[way][start]);
+            }
+        }
+        let by_cell = rules.cells().map(|cell| {
+            let images: u64 = symmetries.iter().map(|symmetry| cover[symmetry.cell(cell)]).sum();
+            u128::from(images / (SCALE * symmetries.len() as u64))
+        });
+        Counts { layouts: (tally.layouts / SCALE).into(), by_cell: by_cell.collect() }
+    }
+
     /// About the most that `place` can take, known before it starts.
     fn steps(&self, kinds: &[u8], free: Bits<WORDS>) -> u64 {
         let (tried, last) = kinds.split_at(kinds.len().saturating_sub(closed_form::MAX_SHIPS));

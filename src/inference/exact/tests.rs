@@ -115,6 +115,15 @@ proptest! {
 }
 
 #[test]
+fn singles_among_longer_ships_match_brute_force() {
+    for (width, height, fleet) in [(4, 3, &[3, 2, 2, 2, 1, 1][..]), (3, 3, &[3, 2, 1, 1, 1, 1])] {
+        for (seed, level) in (0..).zip(Announce::ALL) {
+            check(&Rules::new(width, height, fleet).unwrap().with_announce(level), seed);
+        }
+    }
+}
+
+#[test]
 fn every_size_of_frame_matches_brute_force() {
     for (width, height, fleet) in [
         (11, 10, [10, 9, 9]),
