@@ -6,7 +6,7 @@ use crate::bot::read_hackerrank_move;
 use crate::files::log::LogFormat;
 use crate::files::{read_boards, read_position};
 use crate::game::Lineup;
-use crate::report::merge;
+use crate::report::{merge, read_all};
 use crate::text::joined;
 use crate::*;
 
@@ -154,7 +154,7 @@ fn results() {
         ..experiment.games(9).run().unwrap()
     });
     fuzz(&[&sample.unwrap(), include_str!("../tests/data/v1/unfinished.json")], |text| {
-        let parts: Vec<_> = Report::read_all(text)
+        let parts: Vec<_> = read_all::<Report>(text)
             .into_iter()
             .flatten()
             .map(|part| (String::new(), part))
@@ -163,7 +163,7 @@ fn results() {
             let _ = merge(&parts, false);
             merge(&parts, true)
                 .iter()
-                .for_each(|merged| drop(Report::read_all(&merged.to_json()).unwrap()));
+                .for_each(|merged| drop(read_all::<Report>(&merged.to_json()).unwrap()));
         }
     });
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Backup, GameError, Running, Store, StoreError};
+use super::{Backup, GameError, Job, Running, Store, StoreError};
 
 const PULSE: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -23,12 +23,29 @@ pub(crate) enum End {
     Fatal(GameError),
 }
 
-impl Running {
+impl<J: Job> Running<J> {
+    /// Sees through a run that keeps no files. A `Break` from `progress` cancels it.
+    pub(super) fn finish(
+        mut self,
+        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<J::Document, GameError> {
+        let end = self.attend(&mut Store::none(), |event| match event {
+            Event::Played(games) => progress(games),
+            Event::Forgiven(_) | Event::BackedUp(_) => ControlFlow::Continue(()),
+        });
+        let report = self.report();
+        self.wind_down(Duration::MAX);
+        match end.expect("there is no file to write") {
+            End::Finished | End::Cancelled => Ok(report),
+            End::Fatal(error) => Err(error),
+        }
+    }
+
     /// Collects games until the run ends. The last checkpoint is left to the caller, so
     /// that a failure to write it need not lose the result.
     pub fn attend(
         &mut self,
-        store: &mut Store,
+        store: &mut Store<J::Document>,
         mut tell: impl FnMut(Event) -> ControlFlow<()>,
     ) -> Result<End, StoreError> {
         // Saved before the log is cut back, so that the two agree whenever the run is killed.

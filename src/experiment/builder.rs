@@ -2,10 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::error::Cause;
-use super::{End, Event, ExperimentError, Goal, Plan, Running, Store, thread_count};
+use super::{ExperimentError, Goal, Plan, Running, thread_count};
 use crate::board::Rules;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Lineup};
@@ -105,22 +104,13 @@ impl Experiment {
     /// As for [`run`](Self::run).
     pub fn run_with(
         &self,
-        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Report, ExperimentError> {
-        let mut running = self.start().map_err(ExperimentError)?;
-        let end = running.attend(&mut Store::default(), |event| match event {
-            Event::Played(games) => progress(games),
-            Event::Forgiven(_) | Event::BackedUp(_) => ControlFlow::Continue(()),
-        });
-        let report = running.report();
-        running.wind_down(Duration::MAX);
-        match end.expect("there is no file to write") {
-            End::Finished | End::Cancelled => Ok(report),
-            End::Fatal(error) => Err(ExperimentError(error.into())),
-        }
+        let running = self.start().map_err(ExperimentError)?;
+        running.finish(progress).map_err(|error| ExperimentError(error.into()))
     }
 
-    fn start(&self) -> Result<Running, Cause> {
+    fn start(&self) -> Result<Running<Plan>, Cause> {
         if !(1..=MAX_GAMES).contains(&self.games) {
             return Err(Cause::Games);
         }

@@ -12,7 +12,7 @@ use crate::strategy::{Contestant, StrategyError};
 /// A bot that fails this many games from game 0 on is not asked to play any other.
 pub(crate) const TRIAL_GAMES: u64 = 5;
 
-pub(super) struct DeadBot {
+pub(crate) struct DeadBot {
     /// The shots and the error of each trial game.
     games: Vec<(Vec<Cell>, StrategyError)>,
     pub found_at: Instant,

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::{Backup, Plan, StoreError};
+use super::{Backup, Job, StoreError};
 use crate::files::log::LogFormat;
 use crate::files::{HeldFile, name_of};
-use crate::report::{LogMark, Report};
-use crate::text::{hexadecimal, is_spelling_of};
+use crate::report::{Document, LogMark};
+use crate::text::hexadecimal;
 
 const TAIL_BYTES: u64 = 4096;
 
@@ -30,13 +30,18 @@ pub(super) struct LogFile {
 impl LogFile {
     /// Locks the log without changing it, and checks that it is the one that `base` was made with.
     /// `None` if that run is finished.
-    pub fn open(path: &Path, plan: &Plan, base: &Report) -> Result<Option<Self>, StoreError> {
+    pub fn open<J: Job>(
+        path: &Path,
+        job: &J,
+        base: &J::Document,
+    ) -> Result<Option<Self>, StoreError> {
         let name = name_of(path);
         let format = LogFormat::of(path)?;
         let unopened = |error: io::Error| StoreError::Log(name.clone(), error.into());
         let stranger = || StoreError::OtherLog(name.clone());
-        if base.complete {
-            if path.is_file() && !is_log_of(format, File::open(path).map_err(unopened)?, plan, base)
+        if base.is_complete() {
+            if path.is_file()
+                && !job.is_log_of(format.rows(File::open(path).map_err(unopened)?), base)
             {
                 return Err(stranger());
             }
@@ -49,18 +54,18 @@ impl LogFile {
             held.insert(HeldFile::open(path).map_err(unopened)?).file().try_clone()
         };
         let file = file.map_err(unopened)?;
-        let bytes = base.run.log.as_ref().map_or(0, |mark| mark.bytes);
+        let bytes = base.run().log.as_ref().map_or(0, |mark| mark.bytes);
         let mut log = Self {
             name: name.clone(),
             format,
-            header: format.header(plan.luck.is_some()),
+            header: job.log_header(format),
             file,
             held,
             bytes,
             is_begun: false,
             backup: None,
         };
-        if base.run.log.is_some() && log.mark().ok() != base.run.log {
+        if base.run().log.is_some() && log.mark().ok() != base.run().log {
             return Err(stranger());
         }
         Ok(Some(log))
@@ -123,24 +128,4 @@ impl LogFile {
     fn failure(&self, error: io::Error) -> StoreError {
         StoreError::WritingLog(self.name.clone(), error)
     }
-}
-
-/// Whether the log holds just the games of this result, on their fleets and with their scores.
-fn is_log_of(format: LogFormat, log: File, plan: &Plan, report: &Report) -> bool {
-    let mut rows = format.rows(log);
-    let mut totals = vec![0.0; report.results.len()];
-    let rules = plan.rules().settings();
-    for game in report.run.played.iter().flat_map(|&[first, end]| first..end) {
-        let layout = plan.dealer.layout(game).to_string();
-        for (result, total) in report.results.iter().zip(&mut totals) {
-            let Some(Ok(row)) = rows.next() else { return false };
-            let is_ours = row.game == game && row.rules == rules && row.layout == layout;
-            if !is_ours || !is_spelling_of(&row.strategy, result.name()) {
-                return false;
-            }
-            *total += row.shots.unwrap_or(0.0);
-        }
-    }
-    let expected = report.results.iter().map(|result| result.total_shots as f64);
-    rows.next().is_none() && expected.eq(totals)
 }

@@ -6,46 +6,46 @@ use std::path::Path;
 use super::error::Unwritable;
 use super::{Backup, StoreError};
 use crate::files::{HeldFile, name_of, read_text, read_text_from, with_suffix};
-use crate::report::Report;
+use crate::report::{Document, json, read_all};
 
 const MAX_RESULT_MEGABYTES: u64 = 256;
 
-pub(crate) fn read_reports(path: &Path) -> Result<Vec<Report>, StoreError> {
-    parse_reports(&read_text(path, MAX_RESULT_MEGABYTES)?, path)
+pub(crate) fn read_results(path: &Path) -> Result<String, StoreError> {
+    Ok(read_text(path, MAX_RESULT_MEGABYTES)?)
 }
 
-fn parse_reports(text: &str, path: &Path) -> Result<Vec<Report>, StoreError> {
-    Report::read_all(text).map_err(|why| StoreError::NotAResult(name_of(path), why))
+pub(crate) fn parse_reports<D: Document>(text: &str, path: &Path) -> Result<Vec<D>, StoreError> {
+    read_all(text).map_err(|why| StoreError::NotAResult(name_of(path), why))
 }
 
-fn only_report(file: &HeldFile, path: &Path) -> Result<Box<Report>, StoreError> {
+fn only_report<D: Document>(file: &HeldFile, path: &Path) -> Result<Box<D>, StoreError> {
     let text = read_text_from(file.file(), name_of(path), MAX_RESULT_MEGABYTES)?;
-    match <[Report; 1]>::try_from(parse_reports(&text, path)?) {
+    match <[D; 1]>::try_from(parse_reports(&text, path)?) {
         Ok([report]) => Ok(Box::new(report)),
         Err(_) => Err(StoreError::SeveralResults(name_of(path))),
     }
 }
 
 /// What a file held when it was opened.
-enum Contents {
+enum Contents<D> {
     Nothing,
-    Finished(Box<Report>),
-    Unfinished(Box<Report>),
+    Finished(Box<D>),
+    Unfinished(Box<D>),
     /// Not one result, and why.
     Other(StoreError),
 }
 
-struct ResultFile {
+struct ResultFile<D> {
     file: HeldFile,
-    contents: Contents,
+    contents: Contents<D>,
 }
 
-impl ResultFile {
+impl<D: Document> ResultFile<D> {
     fn open(path: &Path) -> Result<Self, StoreError> {
         let file = Self::hold(path).map_err(|why| StoreError::Output(name_of(path), why))?;
-        let contents = match only_report(&file, path) {
+        let contents = match only_report::<D>(&file, path) {
             _ if file.is_empty() => Contents::Nothing,
-            Ok(report) if report.complete => Contents::Finished(report),
+            Ok(report) if report.is_complete() => Contents::Finished(report),
             Ok(report) => Contents::Unfinished(report),
             Err(why) => Contents::Other(why),
         };
@@ -66,31 +66,31 @@ impl ResultFile {
     }
 
     /// Its run, if that is unfinished and has games to lose.
-    fn unfinished(&self) -> Option<&Report> {
+    fn unfinished(&self) -> Option<&D> {
         match &self.contents {
-            Contents::Unfinished(report) if report.run.games_played() > 0 => Some(report),
+            Contents::Unfinished(report) if report.games_played() > 0 => Some(report),
             _ => None,
         }
     }
 
-    fn write(&mut self, report: &Report, backups: &mut Vec<Backup>) -> io::Result<()> {
+    fn write(&mut self, report: &D, backups: &mut Vec<Backup>) -> io::Result<()> {
         if matches!(self.contents, Contents::Other(_)) {
             backups.push(Backup::of(&self.file)?);
         }
         self.contents = Contents::Nothing;
-        self.file.replace(report.to_json().as_bytes())
+        self.file.replace(json::to_text(report).as_bytes())
     }
 }
 
-pub(crate) struct OutputFile {
+pub(crate) struct OutputFile<D> {
     pub(super) name: String,
     backups: Vec<Backup>,
-    result: ResultFile,
+    result: ResultFile<D>,
     /// Where unfinished results go, if `result` holds anything but such a result.
-    partial: Option<ResultFile>,
+    partial: Option<ResultFile<D>>,
 }
 
-impl OutputFile {
+impl<D: Document> OutputFile<D> {
     /// Locks the file and checks that it can be replaced, and changes nothing.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let result = ResultFile::open(path)?;
@@ -103,16 +103,16 @@ impl OutputFile {
         Ok(Self { name: name_of(path), backups: Vec::new(), result, partial })
     }
 
-    fn checkpoint(&self) -> &ResultFile {
+    fn checkpoint(&self) -> &ResultFile<D> {
         self.partial.as_ref().unwrap_or(&self.result)
     }
 
     /// The run to go on with. Without `resume` there is none, and none may be lost.
-    pub(super) fn earlier_run(&mut self, resume: bool) -> Result<Option<Report>, StoreError> {
+    pub(super) fn earlier_run(&mut self, resume: bool) -> Result<Option<D>, StoreError> {
         if !resume {
             return match self.checkpoint().unfinished() {
                 Some(earlier) => {
-                    Err(StoreError::Unfinished(self.checkpoint_name(), earlier.run.games_played()))
+                    Err(StoreError::Unfinished(self.checkpoint_name(), earlier.games_played()))
                 }
                 None => Ok(None),
             };
@@ -120,7 +120,7 @@ impl OutputFile {
         if let (Contents::Unfinished(report), _) | (_, Contents::Finished(report)) =
             (&self.checkpoint().contents, &self.result.contents)
         {
-            return Ok(Some(Report::clone(report)));
+            return Ok(Some(D::clone(report)));
         }
         match std::mem::replace(&mut self.result.contents, Contents::Nothing) {
             Contents::Other(why) => Err(why),
@@ -128,20 +128,20 @@ impl OutputFile {
         }
     }
 
-    pub(super) fn save(&mut self, report: &Report) -> Result<(), StoreError> {
+    pub(super) fn save(&mut self, report: &D) -> Result<(), StoreError> {
         let target = match &mut self.partial {
-            Some(partial) if !report.complete => partial,
+            Some(partial) if !report.is_complete() => partial,
             _ => &mut self.result,
         };
         target
             .write(report, &mut self.backups)
             .map_err(|error| StoreError::WritingOutput(self.name.clone(), error))?;
-        let is_superseded = |partial: &mut ResultFile| match &partial.contents {
+        let is_superseded = |partial: &mut ResultFile<D>| match &partial.contents {
             Contents::Nothing => true,
             Contents::Unfinished(earlier) => report.includes(earlier),
             Contents::Finished(_) | Contents::Other(_) => false,
         };
-        if report.complete
+        if report.is_complete()
             && let Some(partial) = self.partial.take_if(is_superseded)
         {
             partial.file.remove();
@@ -150,14 +150,14 @@ impl OutputFile {
     }
 
     /// Saves a result that was made in one go, unless the file holds games that it lacks.
-    pub fn save_whole(mut self, report: &Report) -> Result<Vec<Backup>, StoreError> {
-        if !report.complete && matches!(self.result.contents, Contents::Finished(_)) {
+    pub fn save_whole(mut self, report: &D) -> Result<Vec<Backup>, StoreError> {
+        if !report.is_complete() && matches!(self.result.contents, Contents::Finished(_)) {
             return Err(StoreError::WouldReplaceFinished(self.name));
         }
         if self.result.unfinished().is_some_and(|earlier| !report.includes(earlier)) {
             return Err(StoreError::WouldLoseGames(self.name));
         }
-        if !report.complete {
+        if !report.is_complete() {
             self.partial = None;
         }
         self.save(report)?;

@@ -1,12 +1,19 @@
 //! What a run plays, and when it stops.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use super::preparation::Preparation;
+use super::worker::{Counts, Worker};
+use super::{Batch, Job, stopping};
 use crate::board::Rules;
-use crate::files::log::LogFormat;
+use crate::files::log::{LogFormat, Rows};
 use crate::fleet::Placer;
 use crate::game::Dealer;
 use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
 use crate::stats::Tally;
 use crate::strategy::Contestant;
+use crate::text::is_spelling_of;
 
 /// Everything that decides a game and what is kept of it. Threads share one.
 pub(crate) struct Plan {
@@ -37,12 +44,6 @@ impl Plan {
         Tally::new(self.contestants.len(), self.rules().area(), self.details, self.luck.is_some())
     }
 
-    /// The memory that one batch's scores take.
-    pub(super) fn score_bytes(&self) -> usize {
-        let lists = if self.details { 5 } else { 1 };
-        self.contestants.len() * lists * self.rules().area() * size_of::<u64>()
-    }
-
     /// The result document before any game is played.
     pub fn blank_report(&self, Goal { games, precision, decide, shard }: Goal) -> Report {
         let played = Vec::new();
@@ -67,7 +68,77 @@ impl Plan {
             parameters: contestant.parameters.clone(),
             deterministic: contestant.entry.deterministic,
         };
-        report.summarise(self.contestants.iter().map(identity).collect(), &self.blank_tally());
+        report.summarise_as(self.contestants.iter().map(identity).collect(), &self.blank_tally());
         report
+    }
+}
+
+impl Job for Plan {
+    type Document = Report;
+    type Preparation = Preparation;
+    type Counts = Counts;
+
+    fn contestant(&self, index: usize) -> &Contestant {
+        &self.contestants[index]
+    }
+
+    fn bots_at_once(&self) -> usize {
+        self.contestants.iter().filter(|contestant| contestant.is_bot).count()
+    }
+
+    fn games_in(&self, games: Range<u64>) -> u64 {
+        games.end - games.start
+    }
+
+    fn prepare(&self, games: Option<u64>, threads: usize) -> Preparation {
+        Preparation::new(self, games, threads)
+    }
+
+    fn worker<'a>(
+        &'a self,
+        preparation: &'a Preparation,
+        threads: usize,
+    ) -> impl FnMut(Range<u64>, &AtomicBool) -> Batch<Counts> {
+        let mut worker = Worker::new(self, preparation, threads);
+        move |games, stop| worker.play(games, stop)
+    }
+
+    fn least_bytes(&self) -> usize {
+        let lists = if self.details { 5 } else { 1 };
+        self.contestants.len() * lists * self.rules().area() * size_of::<u64>()
+    }
+
+    fn bytes(counts: &Counts) -> usize {
+        size_of_val(&counts.shots[..]) + size_of_val(&counts.adjusted[..])
+    }
+
+    fn add(tally: &mut Tally, counts: &Counts) {
+        tally.add(&counts.scores, &counts.shots, &counts.adjusted);
+    }
+
+    fn stop(run: &Run, tally: &Tally) -> Option<Stop> {
+        stopping::check(run, tally)
+    }
+
+    fn log_header(&self, format: LogFormat) -> &'static str {
+        format.header(self.luck.is_some())
+    }
+
+    fn is_log_of(&self, mut rows: Rows<'_>, report: &Report) -> bool {
+        let mut totals = vec![0.0; report.results.len()];
+        let rules = self.rules().settings();
+        for game in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+            let layout = self.dealer.layout(game).to_string();
+            for (result, total) in report.results.iter().zip(&mut totals) {
+                let Some(Ok(row)) = rows.next() else { return false };
+                let is_ours = row.game == game && row.rules == rules && row.layout == layout;
+                if !is_ours || !is_spelling_of(&row.strategy, result.name()) {
+                    return false;
+                }
+                *total += row.shots.unwrap_or(0.0);
+            }
+        }
+        let expected = report.results.iter().map(|result| result.total_shots as f64);
+        rows.next().is_none() && expected.eq(totals)
     }
 }

@@ -1,4 +1,4 @@
-//! Threads that take batches of games, and hand the results back in game order.
+//! Threads that take batches of work, and hand the results back in order.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,10 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::preparation::Preparation;
 use super::stopping::Checks;
-use super::worker::{Batch, Worker};
-use super::{Plan, ThreadError};
+use super::{Batch, Job, ThreadError};
 use crate::report::Run;
 
 pub(super) const MAX_THREADS: usize = 1024;
@@ -34,45 +32,45 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize, ThreadError> {
 }
 
 struct Queue {
-    games: Range<u64>,
+    units: Range<u64>,
     /// How many more batches may begin before an earlier one is collected.
     allowance: usize,
 }
 
-struct Shared {
-    plan: Arc<Plan>,
+struct Shared<J: Job> {
+    job: Arc<J>,
     queue: Mutex<Queue>,
     collected: Condvar,
     stop: AtomicBool,
     threads: usize,
     checks: Option<Checks>,
-    /// The games of the whole run, over all its shards.
-    games: Option<u64>,
-    preparation: OnceLock<Preparation>,
+    /// The units of the whole run, over all its shards.
+    units: Option<u64>,
+    preparation: OnceLock<J::Preparation>,
 }
 
-pub(super) struct Pool {
-    shared: Arc<Shared>,
-    finished: Receiver<Batch>,
-    /// Batches that finished before their turn, by first game.
-    early: BTreeMap<u64, Batch>,
+pub(super) struct Pool<J: Job> {
+    shared: Arc<Shared<J>>,
+    finished: Receiver<Batch<J::Counts>>,
+    /// Batches that finished before their turn, by first unit.
+    early: BTreeMap<u64, Batch<J::Counts>>,
 }
 
-impl Pool {
+impl<J: Job> Pool<J> {
     /// No batch runs past a count at which the figures are checked.
     pub fn start(
-        plan: Arc<Plan>,
-        games: Range<u64>,
+        job: Arc<J>,
+        units: Range<u64>,
         threads: usize,
         run: &Run,
     ) -> Result<Self, ThreadError> {
-        let batch_bytes = plan.score_bytes() + 2 * BATCH_BYTES;
+        let batch_bytes = job.least_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
         let shared = Arc::new(Shared {
-            games: run.games,
+            units: run.games,
             preparation: OnceLock::new(),
-            plan,
-            queue: Mutex::new(Queue { games, allowance: threads + ahead }),
+            job,
+            queue: Mutex::new(Queue { units, allowance: threads + ahead }),
             collected: Condvar::new(),
             stop: AtomicBool::new(false),
             threads,
@@ -86,25 +84,25 @@ impl Pool {
         Ok(Self { shared, finished, early: BTreeMap::new() })
     }
 
-    /// The batch that begins at `game`, if it is ready within `patience`.
-    pub fn collect(&mut self, game: u64, patience: Duration) -> Option<Batch> {
+    /// The batch that begins at `unit`, if it is ready within `patience`.
+    pub fn collect(&mut self, unit: u64, patience: Duration) -> Option<Batch<J::Counts>> {
         let deadline = Instant::now() + patience;
         loop {
-            if let Some(crashed_at) = self.early.get(&game).and_then(|batch| batch.crashed_at) {
+            if let Some(crashed_at) = self.early.get(&unit).and_then(|batch| batch.crashed_at) {
                 let delay = CRASH_DELAY.saturating_sub(crashed_at.elapsed());
                 if !delay.is_zero() {
                     std::thread::sleep(delay.min(patience));
                     return None;
                 }
             }
-            if let Some(batch) = self.early.remove(&game) {
+            if let Some(batch) = self.early.remove(&unit) {
                 self.shared.lock().allowance += 1;
                 self.shared.collected.notify_one();
                 return Some(batch);
             }
             let left = deadline.checked_duration_since(Instant::now())?;
             let batch = self.finished.recv_timeout(left).ok()?;
-            self.early.insert(batch.games.start, batch);
+            self.early.insert(batch.units.start, batch);
         }
     }
 
@@ -119,34 +117,35 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
+impl<J: Job> Drop for Pool<J> {
     fn drop(&mut self) {
         self.wind_down(Duration::ZERO);
     }
 }
 
-impl Shared {
+impl<J: Job> Shared<J> {
     fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, finished: &Sender<Batch>) {
-        if self.lock().games.is_empty() {
+    fn work(&self, finished: &Sender<Batch<J::Counts>>) {
+        if self.lock().units.is_empty() {
             return;
         }
-        let prepare = || Preparation::new(&self.plan, self.games, self.threads);
-        let mut worker =
-            Worker::new(&self.plan, self.preparation.get_or_init(prepare), self.threads);
+        let preparation =
+            self.preparation.get_or_init(|| self.job.prepare(self.units, self.threads));
+        let mut play = self.job.worker(preparation, self.threads);
         let mut size = 1;
-        while let Some(games) = self.take(size) {
+        while let Some(units) = self.take(size) {
             let started = Instant::now();
-            let taken = games.end - games.start;
-            let batch = worker.play(games, &self.stop);
-            let is_small = started.elapsed() < BATCH_TIME && batch.bytes() < BATCH_BYTES;
+            let taken = units.end - units.start;
+            let batch = play(units, &self.stop);
+            let is_small = started.elapsed() < BATCH_TIME
+                && batch.log.len() + J::bytes(&batch.counts) < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };
             let is_fatal = batch.fatal.is_some();
             if finished.send(batch).is_err() || is_fatal {
-                self.lock().games = 0..0;
+                self.lock().units = 0..0;
             }
         }
     }
@@ -155,14 +154,14 @@ impl Shared {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
         let waited = self.collected.wait_while(self.lock(), |q| q.allowance == 0 && !is_stopped());
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
-        let Range { start, end } = queue.games;
+        let Range { start, end } = queue.units;
         if start >= end || is_stopped() {
             return None;
         }
         let fair_share = (end - start).div_ceil(self.threads as u64);
         let limit = self.checks.map_or(end, |checks| checks.after(start));
-        queue.games.start = (start + size.min(fair_share)).min(limit);
+        queue.units.start = (start + size.min(fair_share)).min(limit);
         queue.allowance -= 1;
-        Some(start..queue.games.start)
+        Some(start..queue.units.start)
     }
 }

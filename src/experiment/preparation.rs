@@ -12,7 +12,7 @@ const LEAST_THREADS: usize = 4;
 
 /// Each list has an entry for every contestant, or is empty if the run has no use for it.
 #[derive(Default)]
-pub(super) struct Preparation {
+pub(crate) struct Preparation {
     pub dead: Vec<Option<DeadBot>>,
     pub weights: Vec<Weights>,
 }

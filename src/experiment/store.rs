@@ -4,9 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::log_file::LogFile;
-use super::{Obstacle, OutputFile, Plan, StoreError};
+use super::{Job, Obstacle, OutputFile, StoreError};
 use crate::files::{HeldFile, name_of};
-use crate::report::{Difference, Report};
+use crate::report::{Difference, Document};
 
 /// A file that this program did not write was copied before it was replaced.
 pub(crate) struct Backup {
@@ -21,32 +21,35 @@ impl Backup {
 }
 
 /// A run's result file and its log, of which it may have either, both or neither.
-#[derive(Default)]
-pub(crate) struct Store {
-    output: Option<OutputFile>,
+pub(crate) struct Store<D> {
+    output: Option<OutputFile<D>>,
     log: Option<LogFile>,
-    earlier: Option<Report>,
+    earlier: Option<D>,
 }
 
-impl Store {
+impl<D: Document> Store<D> {
+    pub(super) fn none() -> Self {
+        Self { output: None, log: None, earlier: None }
+    }
+
     /// Locks the result file, and finds the run to go on with.
     pub fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
-        let Some(path) = output else { return Ok(Self::default()) };
+        let Some(path) = output else { return Ok(Self::none()) };
         let mut output = OutputFile::open(path)?;
         Ok(Self { earlier: output.earlier_run(resume)?, output: Some(output), log: None })
     }
 
-    pub fn earlier(&self) -> Option<&Report> {
+    pub fn earlier(&self) -> Option<&D> {
         self.earlier.as_ref()
     }
 
     /// Locks the log, and returns the report to start from: the earlier run's, or else `blank`.
     pub fn begin(
         &mut self,
-        plan: &Plan,
-        blank: Report,
+        job: &impl Job<Document = D>,
+        blank: D,
         log: Option<&Path>,
-    ) -> Result<Report, StoreError> {
+    ) -> Result<D, StoreError> {
         let mut base = blank;
         if let (Some(earlier), Some(output)) = (self.earlier.take(), &self.output) {
             if let Some(obstacle) = obstacle(&earlier, &base, log) {
@@ -55,7 +58,7 @@ impl Store {
             base = earlier;
         }
         if let Some(path) = log {
-            self.log = LogFile::open(path, plan, &base)?;
+            self.log = LogFile::open(path, job, &base)?;
         }
         Ok(base)
     }
@@ -70,12 +73,12 @@ impl Store {
     }
 
     /// `report` is called only if there is a file for it.
-    pub fn save(&mut self, report: impl FnOnce() -> Report) -> Result<(), StoreError> {
+    pub fn save(&mut self, report: impl FnOnce() -> D) -> Result<(), StoreError> {
         let Some(output) = &mut self.output else { return Ok(()) };
         let mut report = report();
         if let Some(log) = &mut self.log {
             let mark = log.sync()?;
-            report.run.log = Some(mark).filter(|_| !report.complete);
+            report.run_mut().log = Some(mark).filter(|_| !report.is_complete());
         }
         output.save(&report)
     }
@@ -88,23 +91,22 @@ impl Store {
     }
 }
 
-fn obstacle(earlier: &Report, blank: &Report, log: Option<&Path>) -> Option<Obstacle> {
-    let run = &earlier.run;
-    let shard =
-        |report: &Report| report.run.shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
+fn obstacle<D: Document>(earlier: &D, blank: &D, log: Option<&Path>) -> Option<Obstacle> {
+    let run = earlier.run();
+    let shard = |report: &D| report.run().shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
     if let Some(difference) = earlier.difference(blank) {
         Some(Obstacle::Differs(difference))
-    } else if run.shard != blank.run.shard {
+    } else if run.shard != blank.run().shard {
         Some(Obstacle::Differs(Difference {
             setting: "shard",
             ours: shard(earlier),
             theirs: shard(blank),
         }))
-    } else if !earlier.complete && run.log.is_some() != log.is_some() {
+    } else if !earlier.is_complete() && run.log.is_some() != log.is_some() {
         Some(if log.is_none() { Obstacle::NeedsLog } else { Obstacle::HasNoLog })
-    } else if earlier.complete && log.is_some_and(|log| !log.exists()) {
+    } else if earlier.is_complete() && log.is_some_and(|log| !log.exists()) {
         Some(Obstacle::Finished)
-    } else if run.played.iter().any(|range| range[0] != blank.run.share().start) {
+    } else if run.played.iter().any(|range| range[0] != blank.run().share().start) {
         Some(Obstacle::Gaps)
     } else {
         None

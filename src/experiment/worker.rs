@@ -15,28 +15,15 @@ use crate::stats::Scores;
 use crate::stats::luck::{self, Meter};
 use crate::strategy::{Failure, StrategyError};
 
-/// The results of consecutive games.
-pub(super) struct Batch {
-    pub games: Range<u64>,
+type Batch = super::Batch<Counts>;
+
+/// What consecutive games add to the tally.
+pub(crate) struct Counts {
     pub scores: Vec<Scores>,
     /// Each game's shots by strategy, if there are several. A histogram for each pair would be vast.
     pub shots: Vec<u16>,
     /// Each game's adjusted shots by strategy, if the luck is taken out.
     pub adjusted: Vec<i64>,
-    pub log: Vec<u8>,
-    /// When a bot last crashed.
-    pub crashed_at: Option<Instant>,
-    /// Each strategy's first failure that was scored and passed over.
-    pub forgiven: Vec<GameError>,
-    /// What ended the batch early. Its game is not among `games`.
-    pub fatal: Option<GameError>,
-}
-
-impl Batch {
-    /// The memory that grows with its games.
-    pub fn bytes(&self) -> usize {
-        self.log.len() + size_of_val(&self.shots[..]) + size_of_val(&self.adjusted[..])
-    }
 }
 
 /// Its lists have an entry for each contestant.
@@ -70,19 +57,10 @@ impl<'a> Worker<'a> {
 
     /// Plays these games, or as many as come before a fatal error or `stop`.
     pub fn play(&mut self, games: Range<u64>, stop: &AtomicBool) -> Batch {
-        let mut batch = Batch {
-            games: games.start..games.start,
-            scores: vec![
-                Scores::new(self.plan.rules().area(), self.plan.details);
-                self.games.len()
-            ],
-            shots: Vec::new(),
-            adjusted: Vec::new(),
-            log: Vec::new(),
-            crashed_at: None,
-            forgiven: Vec::new(),
-            fatal: None,
-        };
+        let scores =
+            vec![Scores::new(self.plan.rules().area(), self.plan.details); self.games.len()];
+        let counts = Counts { scores, shots: Vec::new(), adjusted: Vec::new() };
+        let mut batch = Batch::starting_at(games.start, counts);
         cpu::fastest(
             #[inline(always)]
             || {
@@ -152,9 +130,9 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     fn record(&mut self, number: u64, batch: &mut Batch) {
-        batch.games.end = number + 1;
+        batch.units.end = number + 1;
         for (index, game) in self.games.iter().enumerate() {
-            let scores = &mut batch.scores[index];
+            let scores = &mut batch.counts.scores[index];
             let failure = self.failures[index].as_ref().and_then(|failed| failed.error.failure());
             let mut shots = game.shots();
             if let Some(failure) = failure {
@@ -172,7 +150,7 @@ impl<'a> Worker<'a> {
             }
             scores.record(number, shots);
             if self.games.len() > 1 {
-                batch.shots.push(shots as u16);
+                batch.counts.shots.push(shots as u16);
             }
             if let Some(details) = &mut scores.details {
                 details.record(game.observation());
@@ -182,7 +160,7 @@ impl<'a> Worker<'a> {
                 adjusted = Some(
                     self.preparation.weights[index].adjusted(shots, meter.terms(game.board())),
                 );
-                batch.adjusted.extend(adjusted);
+                batch.counts.adjusted.extend(adjusted);
             }
             if let Some(log) = &self.log {
                 log.write(

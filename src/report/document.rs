@@ -1,15 +1,18 @@
 //! The top level of the result document.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::adjusted::{AdjustedComparison, AdjustedResult};
-use super::{Comparison, Identity, MAX_GAMES, StrategyResult, json};
+use super::{
+    Comparison, Document, Identity, Kind, ReportError, Run, Stop, StrategyResult, Timing, json,
+};
 use crate::board::{Announce, BadRules, Rules, RulesError};
 use crate::stats::{Adjusted, Tally, pairs};
+use crate::text::{joined, quoted};
 
 /// The version of the document's format.
 pub(crate) const SCHEMA: u32 = 1;
@@ -62,69 +65,6 @@ pub(crate) struct RulesRecord {
     pub unknown: BTreeMap<String, serde_json::Value>,
 }
 
-/// What was asked for and what was played: all that merging and resuming need.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Run {
-    /// The games asked for, over all shards. Null if only its figures end the run.
-    pub games: Option<u64>,
-    /// The games played, as sorted ranges from a first game up to but not including an end.
-    pub played: Vec<[u64; 2]>,
-    pub stopped: Stop,
-    /// The half-width asked of every 95% interval.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub precision: Option<f64>,
-    /// The margin within which a pair needs no winner.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub decide: Option<f64>,
-    /// This part and the number of parts, for one shard of a run.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<[u64; 2]>,
-    /// The SHA-256 of the fleets, when they came from a file.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub boards: Option<String>,
-    /// How much of the log belongs to these games, while the run is unfinished.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub log: Option<LogMark>,
-}
-
-/// Why a run stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Stop {
-    /// It played the games asked for.
-    Games,
-    /// Every interval reached the precision asked for.
-    Precision,
-    /// Every pair has a winner, or is within the margin.
-    Decided,
-    /// Games are still missing.
-    Unfinished,
-}
-
-/// A place in a log.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct LogMark {
-    pub bytes: u64,
-    /// The SHA-256 of the last few kilobytes before it, which tells this log from other files.
-    pub tail: String,
-}
-
-/// The only part that differs between runs with the same arguments.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Timing {
-    /// Wall-clock time spent playing, summed over shards and resumed runs.
-    pub seconds: f64,
-    pub threads: usize,
-    pub games_per_second: f64,
-}
-
-impl Timing {
-    pub fn new(seconds: f64, threads: usize, games: u64) -> Self {
-        let rate = games as f64 / seconds;
-        Self { seconds, threads, games_per_second: if rate.is_finite() { rate } else { 0.0 } }
-    }
-}
-
 impl From<&Rules> for RulesRecord {
     fn from(rules: &Rules) -> Self {
         Self {
@@ -148,19 +88,6 @@ impl RulesRecord {
 
     pub fn describe(&self) -> String {
         self.rules().map_or_else(|error| error.to_string(), |rules| rules.to_string())
-    }
-}
-
-impl Run {
-    /// The games that fall to this run or shard.
-    pub fn share(&self) -> Range<u64> {
-        let games = u128::from(self.games.unwrap_or(MAX_GAMES));
-        let [part, parts] = self.shard.unwrap_or([1, 1]).map(u128::from);
-        (games * (part - 1) / parts) as u64..(games * part / parts) as u64
-    }
-
-    pub fn games_played(&self) -> u64 {
-        self.played.iter().map(|[first, end]| end - first).sum()
     }
 }
 
@@ -189,25 +116,12 @@ impl Report {
         self.results.iter().map(|result| result.identity.clone()).collect()
     }
 
-    pub(crate) fn tally(&self) -> Tally {
-        let cells = self.rules.width * self.rules.height;
-        let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
-        let differences =
-            self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.sums.moments());
-        let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
-        Tally {
-            adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),
-            scores: self.results.iter().map(StrategyResult::scores).collect(),
-            differences: self.comparisons.iter().map(|pair| pair.differences(cells)).collect(),
-        }
-    }
-
-    /// Works out every figure afresh from `tally`, which must hold the games in `run.played`.
-    pub(crate) fn summarise(&mut self, identities: Vec<Identity>, tally: &Tally) {
+    /// Like [`Document::summarise`], for these strategies.
+    pub(crate) fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
         self.version = env!("CARGO_PKG_VERSION").into();
         self.complete = self.run.stopped != Stop::Unfinished;
         let is_whole =
-            self.placer == "exhaustive" && self.run.games == Some(self.run.games_played());
+            self.placer == "exhaustive" && self.run.games == Some(self.run.units_played());
         let width = self.rules.width;
         let summary = |(identity, scores)| StrategyResult::new(identity, scores, width, is_whole);
         let results: Vec<_> = identities.into_iter().zip(&tally.scores).map(summary).collect();
@@ -230,7 +144,7 @@ impl Report {
     }
 
     fn adjust(&mut self, adjusted: &Adjusted) {
-        let games = self.run.games_played();
+        let games = self.run.units_played();
         for (result, &moments) in self.results.iter_mut().zip(&adjusted.scores) {
             result.adjusted = Some(AdjustedResult::new(moments, games, result.exact));
         }
@@ -245,5 +159,88 @@ impl Report {
 
     pub(crate) fn is_adjusted(&self) -> bool {
         self.results.iter().any(|result| result.adjusted.is_some())
+    }
+}
+
+impl Document for Report {
+    type Tally = Tally;
+
+    const KIND: Kind = Kind::Experiment;
+
+    fn run(&self) -> &Run {
+        &self.run
+    }
+
+    fn run_mut(&mut self) -> &mut Run {
+        &mut self.run
+    }
+
+    fn timing(&self) -> Timing {
+        self.timing
+    }
+
+    fn set_timing(&mut self, timing: Timing) {
+        self.timing = timing;
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    fn games_played(&self) -> u64 {
+        self.run.units_played()
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        fn optional(value: Option<impl Display>) -> String {
+            value.map_or("none".into(), |value| value.to_string())
+        }
+        let each = |part: fn(&StrategyResult) -> String| {
+            format!("[{}]", joined(self.results.iter().map(part), ", "))
+        };
+        vec![
+            ("rules", format!("({})", self.rules.describe())),
+            ("placer", quoted(&self.placer)),
+            ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
+            ("seed", self.seed.to_string()),
+            ("strategies", each(|result| format!("{:?}", result.identity.strategy))),
+            ("names", each(|result| format!("{:?}", result.name()))),
+            ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
+            ("revisions", each(|result| result.identity.revision.to_string())),
+            ("details", each(|result| result.details.is_some().to_string())),
+            ("games", optional(self.run.games)),
+            ("precision", optional(self.run.precision)),
+            ("decide", optional(self.run.decide)),
+            ("luck", self.is_adjusted().to_string()),
+        ]
+    }
+
+    fn tally(&self) -> Tally {
+        let cells = self.rules.width * self.rules.height;
+        let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
+        let differences =
+            self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.sums.moments());
+        let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
+        Tally {
+            adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),
+            scores: self.results.iter().map(StrategyResult::scores).collect(),
+            differences: self.comparisons.iter().map(|pair| pair.differences(cells)).collect(),
+        }
+    }
+
+    fn merge_tally(&self, total: &mut Tally) {
+        total.merge(&self.tally());
+    }
+
+    fn summarise(&mut self, tally: &Tally) {
+        self.summarise_as(self.identities(), tally);
+    }
+
+    fn check(&self) -> Result<(), ReportError> {
+        Ok(self.check_counts(&self.rules.checked()?)?)
     }
 }

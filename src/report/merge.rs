@@ -1,12 +1,10 @@
 //! Joins the shards of one experiment.
 
-use std::fmt::Display;
-
 use thiserror::Error;
 
-use super::{Report, Stop, Timing};
+use super::{Document, Stop, Timing};
 use crate::board::{Remedied, Remedy};
-use crate::text::{joined, quoted};
+use crate::text::joined;
 
 /// The most gaps that a message lists.
 const GAPS_NAMED: usize = 10;
@@ -25,64 +23,20 @@ pub(crate) struct Difference {
 pub(crate) enum MergeError {
     #[error("{0} and {1} differ in {2}; merge only shards of one experiment")]
     Unlike(String, String, Difference),
-    #[error("{one} and {other} overlap: both hold games {first} to {last}; give each shard once")]
-    Overlap { one: String, other: String, first: u64, last: u64 },
-    #[error("games {0} are missing")]
-    Gaps(String),
+    #[error("{one} and {other} overlap: both hold {units} {first} to {last}; give each shard once")]
+    Overlap { one: String, other: String, units: &'static str, first: u64, last: u64 },
+    #[error("{0} {1} are missing")]
+    Gaps(&'static str, String),
 }
 
 impl Remedied for MergeError {
     fn remedy(&self) -> Option<Remedy> {
-        matches!(self, Self::Gaps(_)).then_some(Remedy::MissingShards)
-    }
-}
-
-impl Report {
-    /// The first setting in which `other` is a different experiment.
-    pub(crate) fn difference(&self, other: &Self) -> Option<Difference> {
-        for ((setting, ours), (_, theirs)) in self.settings().into_iter().zip(other.settings()) {
-            if ours != theirs {
-                return Some(Difference { setting, ours, theirs });
-            }
-        }
-        None
-    }
-
-    /// Whether this holds every game of `other`.
-    pub(crate) fn includes(&self, other: &Self) -> bool {
-        let is_held = |&[first, end]: &[u64; 2]| {
-            self.run.played.iter().any(|held| held[0] <= first && end <= held[1])
-        };
-        self.difference(other).is_none() && other.run.played.iter().all(is_held)
-    }
-
-    fn settings(&self) -> [(&'static str, String); 13] {
-        fn optional(value: Option<impl Display>) -> String {
-            value.map_or("none".into(), |value| value.to_string())
-        }
-        let each = |part: fn(&super::StrategyResult) -> String| {
-            format!("[{}]", joined(self.results.iter().map(part), ", "))
-        };
-        [
-            ("rules", format!("({})", self.rules.describe())),
-            ("placer", quoted(&self.placer)),
-            ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
-            ("seed", self.seed.to_string()),
-            ("strategies", each(|result| format!("{:?}", result.identity.strategy))),
-            ("names", each(|result| format!("{:?}", result.name()))),
-            ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
-            ("revisions", each(|result| result.identity.revision.to_string())),
-            ("details", each(|result| result.details.is_some().to_string())),
-            ("games", optional(self.run.games)),
-            ("precision", optional(self.run.precision)),
-            ("decide", optional(self.run.decide)),
-            ("luck", self.is_adjusted().to_string()),
-        ]
+        matches!(self, Self::Gaps(..)).then_some(Remedy::MissingShards)
     }
 }
 
 /// Joins reports, each given with its file's name. There must be at least one.
-pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Report, MergeError> {
+pub(crate) fn merge<D: Document>(parts: &[(String, D)], allow_gaps: bool) -> Result<D, MergeError> {
     let (first_name, first) = &parts[0];
     for (name, part) in parts {
         if let Some(difference) = first.difference(part) {
@@ -90,12 +44,13 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
         }
     }
     let mut merged = first.clone();
-    merged.run.played = join_ranges(parts)?;
-    merged.run.shard = None;
-    merged.run.log = None;
-    let gaps = gaps(&merged.run.played, merged.run.share().end);
-    let mut stops = parts.iter().map(|(_, part)| part.run.stopped);
-    merged.run.stopped =
+    let run = merged.run_mut();
+    run.played = join_ranges(parts)?;
+    run.shard = None;
+    run.log = None;
+    let gaps = gaps(&run.played, run.share().end);
+    let mut stops = parts.iter().map(|(_, part)| part.run().stopped);
+    run.stopped =
         if let Some(early) = stops.find(|stop| matches!(stop, Stop::Precision | Stop::Decided)) {
             early
         } else if gaps.is_empty() {
@@ -103,25 +58,25 @@ pub(crate) fn merge(parts: &[(String, Report)], allow_gaps: bool) -> Result<Repo
         } else if allow_gaps {
             Stop::Unfinished
         } else {
-            return Err(MergeError::Gaps(describe_gaps(&gaps, parts)));
+            return Err(MergeError::Gaps(D::KIND.units(), describe_gaps(&gaps, parts)));
         };
 
     let mut tally = first.tally();
     for (_, part) in &parts[1..] {
-        tally.merge(&part.tally());
+        part.merge_tally(&mut tally);
     }
-    merged.summarise(first.identities(), &tally);
-    let timings = || parts.iter().map(|(_, part)| part.timing);
+    merged.summarise(&tally);
+    let timings = || parts.iter().map(|(_, part)| part.timing());
     let seconds = timings().map(|timing| timing.seconds).sum::<f64>().clamp(0.0, f64::MAX);
     let threads = timings().map(|timing| timing.threads).max().unwrap_or(0);
-    merged.timing = Timing::new(seconds, threads, merged.run.games_played());
+    merged.set_timing(Timing::new(seconds, threads, merged.games_played()));
     Ok(merged)
 }
 
-fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, MergeError> {
+fn join_ranges<D: Document>(parts: &[(String, D)]) -> Result<Vec<[u64; 2]>, MergeError> {
     let mut ranges = Vec::new();
     for (name, part) in parts {
-        ranges.extend(part.run.played.iter().map(|&range| (range, name)));
+        ranges.extend(part.run().played.iter().map(|&range| (range, name)));
     }
     ranges.sort();
     for pair in ranges.windows(2) {
@@ -131,6 +86,7 @@ fn join_ranges(parts: &[(String, Report)]) -> Result<Vec<[u64; 2]>, MergeError> 
             return Err(MergeError::Overlap {
                 one: one.clone(),
                 other: other.clone(),
+                units: D::KIND.units(),
                 first,
                 last,
             });
@@ -145,9 +101,9 @@ fn gaps(played: &[[u64; 2]], games: u64) -> Vec<[u64; 2]> {
     ends.as_chunks().0.iter().copied().filter(|[first, end]| first < end).collect()
 }
 
-fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, Report)]) -> String {
-    let run = &parts[0].1.run;
-    let shards = parts.iter().find_map(|(_, part)| part.run.shard).zip(run.games);
+fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, impl Document)]) -> String {
+    let run = parts[0].1.run();
+    let shards = parts.iter().find_map(|(_, part)| part.run().shard).zip(run.games);
     let describe = |&[first, end]: &[u64; 2]| {
         let shards = shards.map_or(String::new(), |([_, count], games)| {
             let shard_of = |game| (u128::from(game) * u128::from(count)).div_ceil(games.into());

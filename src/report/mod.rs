@@ -4,18 +4,22 @@ mod adjusted;
 mod comparison;
 mod document;
 pub(crate) mod json;
+mod kind;
 mod merge;
 mod read;
 mod result;
+mod run;
 
 pub use comparison::Comparison;
 pub(crate) use comparison::Verdict;
 pub use document::Report;
-pub(crate) use document::{LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
+pub(crate) use document::{RulesRecord, SCHEMA};
+pub(crate) use kind::{Document, Kind};
 pub(crate) use merge::{Difference, MergeError, merge};
-pub(crate) use read::ReportError;
+pub(crate) use read::{ReportError, read_all};
 pub(crate) use result::Identity;
 pub use result::StrategyResult;
+pub(crate) use run::{LogMark, Run, Stop, Timing};
 
 /// The most games in a run. Every total holds this many.
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;

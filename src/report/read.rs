@@ -4,8 +4,10 @@ use serde::Deserialize;
 use thiserror::Error;
 
 use super::adjusted::Sums;
-use super::{Comparison, MAX_GAMES, Report, Run, SCHEMA, Stop, StrategyResult};
-use crate::board::{BadRules, RulesError};
+use super::{
+    Comparison, Document, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, StrategyResult,
+};
+use crate::board::{BadRules, Rules, RulesError};
 use crate::stats::{Distribution, pairs};
 use crate::text::quoted;
 
@@ -53,35 +55,41 @@ struct Versioned {
     schema: u64,
 }
 
-impl Report {
-    /// Reads one document, or several that follow each other.
-    pub(crate) fn read_all(text: &str) -> Result<Vec<Self>, ReportError> {
-        for versioned in serde_json::Deserializer::from_str(text).into_iter() {
-            let Versioned { schema } = versioned?;
-            if schema != u64::from(SCHEMA) {
-                return Err(ReportError::Schema(schema));
-            }
+/// Reads one document, or several that follow each other.
+pub(crate) fn read_all<D: Document>(text: &str) -> Result<Vec<D>, ReportError> {
+    for versioned in serde_json::Deserializer::from_str(text).into_iter() {
+        let Versioned { schema } = versioned?;
+        if schema != u64::from(SCHEMA) {
+            return Err(ReportError::Schema(schema));
         }
-        let documents = serde_json::Deserializer::from_str(text).into_iter();
-        let reports: Vec<Self> = documents.collect::<Result<_, _>>()?;
-        for report in &reports {
-            if let Some(key) = report.rules.unknown.keys().next() {
-                return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
-            }
-            report.check()?;
-        }
-        if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
     }
+    let documents = serde_json::Deserializer::from_str(text).into_iter();
+    let reports: Vec<D> = documents.collect::<Result<_, _>>()?;
+    for report in &reports {
+        report.check()?;
+    }
+    if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
+}
 
+impl RulesRecord {
+    pub(super) fn checked(&self) -> Result<Rules, ReportError> {
+        if let Some(key) = self.unknown.keys().next() {
+            return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
+        }
+        Ok(self.rules().map_err(Damage::Rules)?)
+    }
+}
+
+impl Report {
     fn has_sound(&self, sums: Option<&Sums>) -> bool {
         match sums {
-            Some(sums) => sums.moments().is_some_and(|it| it.is_sound(self.run.games_played())),
+            Some(sums) => sums.moments().is_some_and(|it| it.is_sound(self.run.units_played())),
             None => !self.is_adjusted(),
         }
     }
 
-    fn check(&self) -> Result<(), Damage> {
-        let cells = self.rules.rules()?.area();
+    pub(super) fn check_counts(&self, rules: &Rules) -> Result<(), Damage> {
+        let cells = rules.area();
         check_run(&self.run)?;
         if self.results.is_empty() || self.comparisons.len() != pairs(self.results.len()).count() {
             return Err(Damage::Missing);
@@ -114,7 +122,7 @@ fn check_run(run: &Run) -> Result<(), Damage> {
     let ends = run.played.as_flattened();
     let is_ordered = ends.is_sorted_by(|earlier, later| earlier < later)
         && ends.iter().all(|end| (share.start..=share.end).contains(end));
-    if !is_ordered || (run.stopped == Stop::Games && run.games_played() != share.end - share.start)
+    if !is_ordered || (run.stopped == Stop::Games && run.units_played() != share.end - share.start)
     {
         return Err(Damage::Played);
     }
@@ -126,7 +134,7 @@ fn adds_up_to(counts: &[u64], games: u64) -> bool {
 }
 
 fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
-    let games = run.games_played();
+    let games = run.units_played();
     let was_played = |game| run.played.iter().any(|&[first, end]| (first..end).contains(&game));
     let is_sound_list =
         |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);

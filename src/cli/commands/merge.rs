@@ -6,9 +6,9 @@ use clap::Args;
 
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
-use crate::cli::render;
+use crate::cli::render::Shown;
 use crate::cli::run::{check_output_name, warn_of_backup};
-use crate::experiment::{OutputFile, read_reports};
+use crate::experiment::{OutputFile, parse_reports, read_results};
 use crate::files::name_of;
 use crate::report::{self, Report};
 
@@ -44,7 +44,11 @@ impl Merge {
     pub fn run(self) -> Outcome {
         let mut parts: Vec<(String, Report)> = Vec::new();
         for path in &self.files {
-            parts.extend(read_reports(path)?.into_iter().map(|report| (name_of(path), report)));
+            parts.extend(
+                parse_reports(&read_results(path)?, path)?
+                    .into_iter()
+                    .map(|report| (name_of(path), report)),
+            );
         }
         let merged = report::merge(&parts, self.partial)?;
         if !merged.complete {
@@ -56,6 +60,6 @@ impl Merge {
                 warn_of_backup(&backup);
             }
         }
-        render::print_report(&merged, Printing { format: self.format, pairs: self.pairs })
+        merged.print(Printing { format: self.format, pairs: self.pairs })
     }
 }

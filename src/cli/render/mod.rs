@@ -14,18 +14,30 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub(super) use self::summary::given_up;
 use super::args::{Printing, ReportFormat};
 use super::exit::Outcome;
-use crate::report::{Report, json};
+use crate::report::{Document, Report, json};
 
-pub(super) fn print_report(report: &Report, printing: Printing) -> Outcome {
-    print_plain(&match printing.format {
-        ReportFormat::Json => report.to_json(),
-        ReportFormat::Text => summary::text(report, printing.pairs),
-        ReportFormat::Markdown => summary::markdown(report),
-        ReportFormat::Csv => csv::results(report),
-    })
+/// A kind of result that can be shown.
+pub(super) trait Shown: Document {
+    fn print(&self, printing: Printing) -> Outcome;
+
+    fn warn_of_failures(&self);
+}
+
+impl Shown for Report {
+    fn print(&self, printing: Printing) -> Outcome {
+        print_plain(&match printing.format {
+            ReportFormat::Json => self.to_json(),
+            ReportFormat::Text => summary::text(self, printing.pairs),
+            ReportFormat::Markdown => summary::markdown(self),
+            ReportFormat::Csv => csv::results(self),
+        })
+    }
+
+    fn warn_of_failures(&self) {
+        summary::warn_of_failures(self);
+    }
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Outcome {

@@ -5,6 +5,7 @@ use super::figures::or_dash;
 use super::ranking::FEW_STRATEGIES;
 use super::table::escape_markdown;
 use super::{histogram, pairs, ranking};
+use crate::cli::exit::warn;
 use crate::experiment::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
@@ -49,7 +50,7 @@ fn caption(report: &Report) -> Vec<String> {
         format!("Rules: {}.", report.rules.describe()),
         format!(
             "{} on {fleets}, seed {}{shard}.",
-            counted(run.games_played(), "game"),
+            counted(run.units_played(), "game"),
             report.seed
         ),
     ];
@@ -122,7 +123,7 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n") + "\n")
 }
 
-pub fn given_up(result: &StrategyResult) -> String {
+fn given_up(result: &StrategyResult) -> String {
     format!(
         "{} failed each of the first {TRIAL_GAMES} games, so {} scored as failed and not played.",
         printable(result.name()),
@@ -132,4 +133,20 @@ pub fn given_up(result: &StrategyResult) -> String {
             counted(result.given_up, "game") + " were"
         },
     )
+}
+
+pub(super) fn warn_of_failures(report: &Report) {
+    for result in report.results.iter().filter(|result| result.failures.total() > 0) {
+        let kinds = result.failures.by_kind().into_iter().filter(|&(_, games)| games > 0);
+        warn(format!(
+            "{} failed {} ({}); each counts as {} shots",
+            printable(result.name()),
+            counted(result.failures.total(), "game"),
+            joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", "),
+            result.histogram.len() - 1
+        ));
+        if result.given_up > 0 {
+            warn(given_up(result));
+        }
+    }
 }

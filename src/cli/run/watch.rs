@@ -5,28 +5,27 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::RunArgs;
 use crate::cli::advice::advised;
 use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
-use crate::cli::render::{self, given_up};
-use crate::experiment::{Backup, End, Event, Plan, Running, Store};
-use crate::report::Report;
-use crate::text::{counted, joined, printable};
+use crate::cli::render::Shown;
+use crate::experiment::{Backup, End, Event, GameError, Job, Running, Store};
+use crate::report::Document;
+use crate::text::{counted, joined};
 
 /// How long bots get to exit by themselves after the last game.
 const FAREWELL: Duration = Duration::from_secs(5);
 
-pub(super) fn see_through(
-    mut running: Running,
-    mut store: Store,
-    args: &RunArgs,
-    plan: &Plan,
+pub(super) fn see_through<J: Job<Document: Shown>>(
+    mut running: Running<J>,
+    mut store: Store<J::Document>,
+    job: &J,
     printing: Printing,
+    how_to_replay: impl Fn(&GameError) -> Option<String>,
 ) -> Outcome {
     let _deferral = Deferral::begin();
-    let bar = progress_bar(&running.report());
+    let bar = progress_bar(&running);
     let mut forgiven = Vec::new();
     let end = running.attend(&mut store, |event| {
         match event {
@@ -50,32 +49,31 @@ pub(super) fn see_through(
     }
     match end {
         End::Finished => {
-            warn_of_failures(&report);
-            for error in &forgiven {
-                note(args.how_to_replay(error, plan));
+            report.warn_of_failures();
+            for advice in forgiven.iter().filter_map(how_to_replay) {
+                note(advice);
             }
-            let printed = render::print_report(&report, printing);
+            let printed = report.print(printing);
             saved?;
             printed
         }
         End::Cancelled => {
-            note(format!("interrupted after {}", counted(report.run.games_played(), "game")));
+            note(format!("interrupted after {}", counted(report.games_played(), "game")));
             match (store.checkpoint_name(), saved) {
                 (Some(name), Ok(())) => note(format!(
                     "they are saved in {name}; run the same command with --resume to go on"
                 )),
-                _ => drop(render::print_report(&report, printing)),
+                _ => drop(report.print(printing)),
             }
             Err(Exit::Interrupted)
         }
         End::Fatal(failed) if failed.error.is_refusal() && failed.shots_fired == 0 => {
-            Err(plan.contestants[failed.contestant].cannot_play(failed.error).into())
+            Err(job.contestant(failed.contestant).cannot_play(failed.error).into())
         }
-        End::Fatal(failed) => Err(Exit::failed(format!(
-            "{}\n{}",
-            advised(&failed),
-            args.how_to_replay(&failed, plan)
-        ))),
+        End::Fatal(failed) => {
+            let lines = [advised(&failed)].into_iter().chain(how_to_replay(&failed));
+            Err(Exit::failed(joined(lines, "\n")))
+        }
     }
 }
 
@@ -84,32 +82,15 @@ pub fn warn_of_backup(Backup { original, copy }: &Backup) {
 }
 
 /// It draws only on a terminal.
-fn progress_bar(report: &Report) -> ProgressBar {
-    let template = match report.run.precision.or(report.run.decide) {
-        Some(_) => "{spinner} {human_pos} games in {elapsed}",
-        None => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+fn progress_bar(running: &Running<impl Job>) -> ProgressBar {
+    let template = match running.games_due() {
+        None => "{spinner} {human_pos} games in {elapsed}",
+        Some(_) => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
     };
-    let share = report.run.share();
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
-    let bar = ProgressBar::new(share.end - share.start)
+    let bar = ProgressBar::new(running.games_due().unwrap_or(u64::MAX))
         .with_style(style)
-        .with_position(report.run.games_played());
+        .with_position(running.games_played());
     bar.reset_eta();
     bar
-}
-
-fn warn_of_failures(report: &Report) {
-    for result in report.results.iter().filter(|result| result.failures.total() > 0) {
-        let kinds = result.failures.by_kind().into_iter().filter(|&(_, games)| games > 0);
-        warn(format!(
-            "{} failed {} ({}); each counts as {} shots",
-            printable(result.name()),
-            counted(result.failures.total(), "game"),
-            joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", "),
-            result.histogram.len() - 1
-        ));
-        if result.given_up > 0 {
-            warn(given_up(result));
-        }
-    }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-pub(crate) use self::read::LogRow;
+pub(crate) use self::read::{LogRow, Rows};
 pub(crate) use self::write::{LogWriter, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,6 +12,8 @@ use crate::files::BadInput;
 /// Room for any first row, without reading the whole of a file that is no log.
 const HEAD_BYTES: u64 = 1 << 18;
 
+pub(crate) type Rows<'a> = Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a>;
+
 #[derive(Debug, Deserialize)]
 pub(crate) struct LogRow {
     pub game: u64,
@@ -45,10 +47,7 @@ impl LogRow {
 }
 
 impl LogFormat {
-    pub fn rows<'a>(
-        self,
-        log: impl Read + 'a,
-    ) -> Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a> {
+    pub fn rows<'a>(self, log: impl Read + 'a) -> Rows<'a> {
         let log = BufReader::new(ShortLines { source: log, unbroken: 0 });
         match self {
             Self::Csv => {
