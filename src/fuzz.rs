@@ -6,7 +6,7 @@ use crate::bot::read_hackerrank_move;
 use crate::files::log::LogFormat;
 use crate::files::{read_boards, read_position};
 use crate::game::Lineup;
-use crate::report::{merge, read_all};
+use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
 use crate::*;
 
@@ -153,25 +153,41 @@ fn results() {
         timing: Default::default(),
         ..experiment.games(9).run().unwrap()
     });
-    fuzz(&[&sample.unwrap(), include_str!("../tests/data/v1/unfinished.json")], |text| {
-        let parts: Vec<_> = read_all::<Report>(text)
-            .into_iter()
-            .flatten()
-            .map(|part| (String::new(), part))
-            .collect();
-        if !parts.is_empty() {
-            let _ = merge(&parts, false);
-            merge(&parts, true)
-                .iter()
-                .for_each(|merged| drop(read_all::<Report>(&merged.to_json()).unwrap()));
+    fuzz(
+        &[&sample.unwrap(), include_str!("../tests/data/v1/unfinished.json")],
+        read_and_merge::<Report>,
+    );
+}
+
+#[test]
+fn tournaments() {
+    let samples = [
+        include_str!("../tests/data/v2/tournament.json"),
+        include_str!("../tests/data/v2/tournament-shard.json"),
+    ];
+    fuzz(&samples, read_and_merge::<TournamentReport>);
+}
+
+fn read_and_merge<D: Document>(text: &str) {
+    let parts: Vec<_> =
+        read_all::<D>(text).into_iter().flatten().map(|part| (String::new(), part)).collect();
+    if !parts.is_empty() {
+        let _ = merge(&parts, false);
+        if let Ok(merged) = merge(&parts, true) {
+            read_all::<D>(&json::to_text(&merged)).unwrap();
         }
-    });
+    }
 }
 
 #[test]
 fn logs() {
     fuzz(
-        &[include_str!("../tests/data/v1/log.csv"), include_str!("../tests/data/v1/log.jsonl")],
+        &[
+            include_str!("../tests/data/v1/log.csv"),
+            include_str!("../tests/data/v1/log.jsonl"),
+            include_str!("../tests/data/v2/duels.csv"),
+            include_str!("../tests/data/v2/duels.jsonl"),
+        ],
         |text| {
             let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap());
             for format in [LogFormat::Csv, LogFormat::JsonLines] {

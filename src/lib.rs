@@ -6,6 +6,7 @@
 //! - [`Odds`] counts exactly the layouts that fit a position.
 //! - An [`Experiment`] plays strategies from a [`Catalog`] on the same seeded fleets, in parallel,
 //!   and gives a [`Report`].
+//! - A [`Tournament`] plays matches between entrants that hide as well as shoot, and rates them.
 //! - `cli::main`, under the default feature `cli`, is the whole program with your strategies added.
 //!
 //! ```
@@ -71,10 +72,10 @@ pub use board::{
     Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
-pub use experiment::{Experiment, ExperimentError};
+pub use experiment::{Experiment, ExperimentError, Tournament};
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
-pub use report::{Comparison, Report, StrategyResult};
+pub use report::{Comparison, Report, StrategyResult, TournamentReport};
 pub use rng::Rng;
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -4,7 +4,7 @@ use super::exit::Exit;
 use crate::board::{Refit, Remedied, Remedy, RulesError};
 use crate::experiment::{Obstacle, StoreError, ThreadError};
 use crate::files::TextError;
-use crate::report::{Difference, MergeError};
+use crate::report::{Difference, MergeError, ScheduleError};
 use crate::strategy::StrategyError;
 use crate::text::joined;
 
@@ -64,8 +64,8 @@ fn refit_flags(refit: &Refit) -> String {
 
 /// With the setting named by its flag, where it is nothing but a flag.
 fn differing(difference: &Difference) -> String {
-    let is_flag =
-        ["details", "games", "precision", "decide", "luck", "shard"].contains(&difference.setting);
+    let is_flag = ["details", "games", "precision", "decide", "luck", "shard", "match"]
+        .contains(&difference.setting);
     format!("{}{difference}", if is_flag { "--" } else { "" })
 }
 
@@ -94,6 +94,16 @@ impl From<ThreadError> for Exit {
             ThreadError::TooMany => Self::usage(error),
             ThreadError::Refused(..) => Self::failed(error),
         }
+    }
+}
+
+impl From<ScheduleError> for Exit {
+    fn from(error: ScheduleError) -> Self {
+        Self::Usage(match error {
+            ScheduleError::Games(_) => format!("{error}; lower --games"),
+            ScheduleError::Match => format!("{error}; lower --match"),
+            ScheduleError::FewEntrants | ScheduleError::ManyEntrants => error.to_string(),
+        })
     }
 }
 

@@ -65,6 +65,6 @@ fn command(catalog: &Catalog) -> clap::Command {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         command.after_help(format!("{strategies}\n{examples}"))
     };
-    let takers = ["simulate", "compare", "replay", "review", "advise", "play"];
+    let takers = ["simulate", "compare", "tournament", "replay", "review", "advise", "play"];
     takers.into_iter().fold(list(Cli::command()), |all, name| all.mut_subcommand(name, list))
 }

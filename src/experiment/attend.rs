@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Backup, GameError, Job, Running, Store, StoreError};
+use super::{Backup, Fatal, GameError, Job, Running, Store, StoreError};
 
 const PULSE: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -20,7 +20,7 @@ pub(crate) enum Event {
 pub(crate) enum End {
     Finished,
     Cancelled,
-    Fatal(GameError),
+    Fatal(Fatal),
 }
 
 impl<J: Job> Running<J> {
@@ -28,7 +28,7 @@ impl<J: Job> Running<J> {
     pub(super) fn finish(
         mut self,
         mut progress: impl FnMut(u64) -> ControlFlow<()>,
-    ) -> Result<J::Document, GameError> {
+    ) -> Result<J::Document, Fatal> {
         let end = self.attend(&mut Store::none(), |event| match event {
             Event::Played(games) => progress(games),
             Event::Forgiven(_) | Event::BackedUp(_) => ControlFlow::Continue(()),

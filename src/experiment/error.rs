@@ -8,12 +8,12 @@ use super::pool::MAX_THREADS;
 use crate::board::{Remedied, Remedy, RulesError};
 use crate::files::TextError;
 use crate::files::log::UnknownEnding;
-use crate::report::{Difference, MAX_GAMES, ReportError};
+use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
 use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
 use crate::text::{counted, grouped, printable};
 
-/// An experiment was set up wrongly, or a strategy failed.
+/// An experiment or a tournament was set up wrongly, or a strategy failed.
 #[derive(Clone, Debug, Error)]
 #[error(transparent)]
 pub struct ExperimentError(pub(super) Cause);
@@ -29,7 +29,9 @@ pub(super) enum Cause {
     #[error(transparent)]
     Threads(#[from] ThreadError),
     #[error(transparent)]
-    Game(#[from] GameError),
+    Fatal(#[from] Fatal),
+    #[error(transparent)]
+    Schedule(#[from] ScheduleError),
     #[error(transparent)]
     Luck(#[from] LuckError),
 }
@@ -40,6 +42,16 @@ pub(crate) enum ThreadError {
     TooMany,
     #[error("cannot start {0} threads: {1}; use fewer")]
     Refused(usize, String),
+}
+
+/// What ends a run in mid-play.
+#[derive(Clone, Debug, Error)]
+pub(crate) enum Fatal {
+    #[error(transparent)]
+    Game(GameError),
+    /// An entrant reached a stated limit, or the machine ran short.
+    #[error(transparent)]
+    Match(StrategyError),
 }
 
 /// A strategy failed in a game.

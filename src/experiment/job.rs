@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use super::GameError;
+use super::{Fatal, GameError};
 use crate::files::log::{LogFormat, Rows};
 use crate::report::{Document, Run, Stop};
 use crate::strategy::Contestant;
@@ -66,7 +66,7 @@ pub(crate) struct Batch<Counts> {
     /// Each contestant's first failure that was scored and passed over.
     pub forgiven: Vec<GameError>,
     /// What ended the batch early. Its unit is not among `units`.
-    pub fatal: Option<GameError>,
+    pub fatal: Option<Fatal>,
 }
 
 impl<Counts> Batch<Counts> {

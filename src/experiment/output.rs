@@ -6,7 +6,7 @@ use std::path::Path;
 use super::error::Unwritable;
 use super::{Backup, StoreError};
 use crate::files::{HeldFile, name_of, read_text, read_text_from, with_suffix};
-use crate::report::{Document, json, read_all};
+use crate::report::{Document, ReportError, json, read_all};
 
 const MAX_RESULT_MEGABYTES: u64 = 256;
 
@@ -47,6 +47,7 @@ impl<D: Document> ResultFile<D> {
             _ if file.is_empty() => Contents::Nothing,
             Ok(report) if report.is_complete() => Contents::Finished(report),
             Ok(report) => Contents::Unfinished(report),
+            Err(why @ StoreError::NotAResult(_, ReportError::OtherKind { .. })) => return Err(why),
             Err(why) => Contents::Other(why),
         };
         Ok(Self { file, contents })

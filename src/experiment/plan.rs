@@ -61,14 +61,8 @@ impl Plan {
             comparisons: Vec::new(),
             timing: Timing::default(),
         };
-        let identity = |contestant: &Contestant| Identity {
-            name: contestant.name.clone(),
-            strategy: contestant.strategy.clone(),
-            revision: contestant.entry.revision,
-            parameters: contestant.parameters.clone(),
-            deterministic: contestant.entry.deterministic,
-        };
-        report.summarise_as(self.contestants.iter().map(identity).collect(), &self.blank_tally());
+        let identities = self.contestants.iter().map(Identity::from).collect();
+        report.summarise_as(identities, &self.blank_tally());
         report
     }
 }

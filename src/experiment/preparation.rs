@@ -8,7 +8,7 @@ use crate::report::MAX_GAMES;
 use crate::stats::luck::Weights;
 
 /// A bot that hangs takes time and little else, so even one thread may wait for several.
-const LEAST_THREADS: usize = 4;
+pub(super) const LEAST_THREADS: usize = 4;
 
 /// Each list has an entry for every contestant, or is empty if the run has no use for it.
 #[derive(Default)]
@@ -35,9 +35,14 @@ impl Preparation {
             Self { dead, weights: weights.unwrap_or_default() }
         };
         let threads = if has_trial { threads.max(LEAST_THREADS) } else { threads };
-        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => pool.install(prepare),
-            Err(_) => prepare(),
-        }
+        on_threads(threads, prepare)
+    }
+}
+
+/// Does `work` with this many threads for its parallel iterators.
+pub(super) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
     }
 }

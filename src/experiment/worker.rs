@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::dead::TRIAL_GAMES;
 use super::preparation::Preparation;
-use super::{GameError, Plan};
+use super::{Fatal, GameError, Plan};
 use crate::cpu;
 use crate::files::log::{LogWriter, Score};
 use crate::game::{Game, Shooter};
@@ -124,7 +124,7 @@ impl<'a> Worker<'a> {
         if self.plan.keep_going && failure.is_some() {
             self.failures[index] = Some(error);
         } else {
-            batch.fatal = Some(error);
+            batch.fatal = Some(Fatal::Game(error));
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Worker<'a> {
                     number,
                     index,
                     game.board(),
-                    Score { shots, adjusted, failure },
+                    Score { shots, adjusted, failure, duel: None },
                 );
             }
         }

@@ -8,6 +8,7 @@ use super::{Difference, ReportError, Run, Timing};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Experiment,
+    Tournament,
 }
 
 impl Kind {
@@ -15,6 +16,14 @@ impl Kind {
     pub fn units(self) -> &'static str {
         match self {
             Self::Experiment => "games",
+            Self::Tournament => "matches",
+        }
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Experiment => "a result of simulate or compare",
+            Self::Tournament => "a tournament",
         }
     }
 }

@@ -5,7 +5,7 @@ use thiserror::Error;
 
 use super::adjusted::Sums;
 use super::{
-    Comparison, Document, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, StrategyResult,
+    Comparison, Document, Kind, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, StrategyResult,
 };
 use crate::board::{BadRules, Rules, RulesError};
 use crate::stats::{Distribution, pairs};
@@ -18,10 +18,14 @@ pub(crate) enum ReportError {
     Empty,
     #[error("it is cut short ({0}); copy it again, or rerun it")]
     CutShort(serde_json::Error),
-    #[error("it is not a result of simulate or compare in JSON ({0})")]
+    #[error("it is not a result of simulate, compare or tournament in JSON ({0})")]
     Foreign(serde_json::Error),
     #[error("its schema is {0}, and this release reads {SCHEMA}; upgrade")]
     Schema(u64),
+    #[error("its kind is {}, which this release does not know; upgrade", quoted(.0))]
+    UnknownKind(String),
+    #[error("it holds {}, not {}; name another file", found.describe(), wanted.describe())]
+    OtherKind { found: Kind, wanted: Kind },
     #[error(transparent)]
     UnknownRule(BadRules),
     #[error("it is damaged: {0}; rerun it")]
@@ -51,16 +55,35 @@ impl From<serde_json::Error> for ReportError {
 }
 
 #[derive(Deserialize)]
-struct Versioned {
+struct Heading {
     schema: u64,
+    kind: Option<String>,
+}
+
+impl Heading {
+    fn kind(self) -> Result<Kind, ReportError> {
+        if self.schema != u64::from(SCHEMA) {
+            return Err(ReportError::Schema(self.schema));
+        }
+        match self.kind {
+            None => Ok(Kind::Experiment),
+            Some(kind) if kind == "tournament" => Ok(Kind::Tournament),
+            Some(kind) => Err(ReportError::UnknownKind(kind)),
+        }
+    }
+}
+
+/// The kind of the first document, if that can be told.
+pub(crate) fn kind_of(text: &str) -> Option<Kind> {
+    serde_json::Deserializer::from_str(text).into_iter::<Heading>().next()?.ok()?.kind().ok()
 }
 
 /// Reads one document, or several that follow each other.
 pub(crate) fn read_all<D: Document>(text: &str) -> Result<Vec<D>, ReportError> {
-    for versioned in serde_json::Deserializer::from_str(text).into_iter() {
-        let Versioned { schema } = versioned?;
-        if schema != u64::from(SCHEMA) {
-            return Err(ReportError::Schema(schema));
+    for heading in serde_json::Deserializer::from_str(text).into_iter::<Heading>() {
+        let found = heading?.kind()?;
+        if found != D::KIND {
+            return Err(ReportError::OtherKind { found, wanted: D::KIND });
         }
     }
     let documents = serde_json::Deserializer::from_str(text).into_iter();
@@ -112,7 +135,7 @@ impl Report {
     }
 }
 
-fn check_run(run: &Run) -> Result<(), Damage> {
+pub(super) fn check_run(run: &Run) -> Result<(), Damage> {
     if run.games.is_some_and(|games| games > MAX_GAMES)
         || run.shard.is_some_and(|[part, parts]| part == 0 || part > parts)
     {

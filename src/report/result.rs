@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adjusted::AdjustedResult;
 use crate::stats::{DetailCounts, Distribution, Failures, Scores};
+use crate::strategy::Contestant;
 
 /// What was played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -22,6 +23,18 @@ pub(crate) struct Identity {
     pub parameters: BTreeMap<String, String>,
     /// Whether the strategy is known to use no randomness.
     pub deterministic: bool,
+}
+
+impl From<&Contestant> for Identity {
+    fn from(contestant: &Contestant) -> Self {
+        Self {
+            name: contestant.name.clone(),
+            strategy: contestant.strategy.clone(),
+            revision: contestant.entry.revision,
+            parameters: contestant.parameters.clone(),
+            deterministic: contestant.entry.deterministic,
+        }
+    }
 }
 
 /// How one strategy did. A figure that too few games cannot give is missing.

@@ -89,7 +89,7 @@ impl Estimate {
 }
 
 /// Rounded, because the last digits depend on the platform's logarithm.
-fn t_quantile(probability: f64, degrees: u64) -> f64 {
+pub(super) fn t_quantile(probability: f64, degrees: u64) -> f64 {
     let quantile = match StudentsT::new(0.0, 1.0, degrees as f64) {
         Ok(student) if degrees <= MANY_DEGREES => student.inverse_cdf(probability),
         _ => {

@@ -6,13 +6,17 @@
 mod decision;
 mod details;
 mod distribution;
+mod elo;
 pub(crate) mod luck;
+mod matches;
 mod moments;
 mod tally;
 
 pub(crate) use decision::{Decision, FEWEST_TO_DECIDE};
 pub(crate) use details::DetailCounts;
 pub(crate) use distribution::{Distribution, Estimate, first_mover_wins};
+pub(crate) use elo::ratings;
+pub(crate) use matches::{PairTally, SideTally};
 pub(crate) use moments::Moments;
 pub(crate) use tally::{Adjusted, Failures, Scores, Tally, pairs};
 

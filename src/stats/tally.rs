@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DetailCounts, Distribution, Estimate, Moments, add_each};
 use crate::strategy::Failure;
+use crate::text::joined;
 
 /// Games lost by default, by kind. Each scored as every cell of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +22,10 @@ pub(crate) struct Failures {
     pub repeated: u64,
     /// It fired off the board.
     pub off_board: u64,
+    /// It hid a fleet that breaks the rules. Only a tournament has this key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    pub illegal_fleet: Option<u64>,
 }
 
 impl Failures {
@@ -28,19 +33,21 @@ impl Failures {
         *match failure {
             Failure::Crash => &mut self.crash,
             Failure::Timeout => &mut self.timeout,
-            Failure::Unreadable | Failure::IllegalFleet => &mut self.unreadable,
+            Failure::Unreadable => &mut self.unreadable,
+            Failure::IllegalFleet => self.illegal_fleet.get_or_insert(0),
             Failure::Repeated => &mut self.repeated,
             Failure::OffBoard => &mut self.off_board,
         } += 1;
     }
 
-    pub fn by_kind(self) -> [(&'static str, u64); 5] {
+    pub fn by_kind(self) -> [(&'static str, u64); 6] {
         [
             ("crash", self.crash),
             ("timeout", self.timeout),
             ("unreadable", self.unreadable),
             ("repeated", self.repeated),
             ("off board", self.off_board),
+            ("illegal fleet", self.illegal_fleet.unwrap_or(0)),
         ]
     }
 
@@ -48,12 +55,21 @@ impl Failures {
         self.by_kind().iter().fold(0, |total, &(_, games)| total.saturating_add(games))
     }
 
-    fn merge(&mut self, other: Self) {
+    /// Such as `crash: 3, timeout: 1`.
+    pub fn describe(self) -> String {
+        let kinds = self.by_kind().into_iter().filter(|&(_, games)| games > 0);
+        joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", ")
+    }
+
+    pub fn merge(&mut self, other: Self) {
         self.crash += other.crash;
         self.timeout += other.timeout;
         self.unreadable += other.unreadable;
         self.repeated += other.repeated;
         self.off_board += other.off_board;
+        if let Some(games) = other.illegal_fleet {
+            *self.illegal_fleet.get_or_insert(0) += games;
+        }
     }
 }
 

@@ -22,3 +22,5 @@ mod review;
 mod safety;
 mod simulate;
 mod support;
+#[cfg(unix)]
+mod tournament;

@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "play",
     "simulate",
     "compare",
@@ -14,6 +14,7 @@ const COMMANDS: [&str; 12] = [
     "strategies",
     "check-bot",
     "schema",
+    "tournament",
     "completions",
 ];
 const PRINTERS: [&str; 7] = [

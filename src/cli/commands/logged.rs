@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::board::Board;
 use crate::cli::exit::{Exit, Outcome};
-use crate::files::log::{LogFormat, LogRow};
-use crate::files::{BadInput, name_of};
+use crate::files::log::{LogFormat, LogRow, Rows};
+use crate::files::name_of;
 use crate::text::{is_spelling_of, quoted};
 
 /// The most other strategies that a message names.
@@ -18,11 +18,15 @@ pub(super) struct Played {
     pub strategy: String,
     pub board: Board,
     pub failure: Option<String>,
+    /// In a duel, whether it moved first.
+    pub is_first: Option<bool>,
 }
 
 pub(super) struct Logged {
     name: String,
-    rows: Box<dyn Iterator<Item = Result<LogRow, BadInput>>>,
+    rows: Rows<'static>,
+    /// The last row that was passed over.
+    passed: Option<LogRow>,
     /// If none was named, that of the first game found.
     strategy: Option<String>,
     game: Option<u64>,
@@ -36,7 +40,7 @@ impl Logged {
             LogFormat::of(path).map_err(|error| Exit::usage(format!("{name}: {error}")))?;
         let file = File::open(path)
             .map_err(|error| Exit::usage(format!("{name}: {error}; check the path")))?;
-        Ok(Self { name, rows: format.rows(file), strategy, game, others: Vec::new() })
+        Ok(Self { name, rows: format.rows(file), passed: None, strategy, game, others: Vec::new() })
     }
 
     /// The first game, or else what the log holds in its place.
@@ -54,10 +58,7 @@ impl Logged {
     }
 
     pub fn next(&mut self) -> Outcome<Option<Played>> {
-        while let Some(row) = self.rows.next() {
-            let row = row.map_err(|why| {
-                self.refusal(&format!("this is not a game log, or is damaged: {why}"))
-            })?;
+        while let Some(row) = self.next_row()? {
             if self.game.is_some_and(|game| game != row.game) {
                 continue;
             }
@@ -65,22 +66,55 @@ impl Logged {
                 &row.strategy,
                 self.strategy.get_or_insert_with(|| row.strategy.clone()),
             ) {
-                let damaged =
-                    |why| self.refusal(&format!("the row of game {} is damaged: {why}", row.game));
-                let board = row.board().map_err(damaged)?;
-                return Ok(Some(Played {
-                    number: row.game,
-                    strategy: row.strategy,
-                    board,
-                    failure: row.failure,
-                }));
+                return self.played(row).map(Some);
             }
             let other = quoted(&row.strategy);
             if self.others.len() < OTHERS_NAMED && !self.others.contains(&other) {
                 self.others.push(other);
             }
+            self.passed = Some(row);
         }
         Ok(None)
+    }
+
+    /// The other side of the duel that was just read. Its row is the one before or after.
+    pub fn opponent_of(&mut self, one: &Played) -> Outcome<Played> {
+        let is_opponent =
+            |row: &LogRow| row.game == one.number && row.opponent.as_ref() == Some(&one.strategy);
+        let row = match self.passed.take().filter(is_opponent) {
+            Some(row) => Some(row),
+            None => self.next_row()?.filter(is_opponent),
+        };
+        let other = row.map(|row| self.played(row)).transpose()?;
+        let fits = |other: &Played| {
+            other.is_first != one.is_first
+                && other.board.observation().rules() == one.board.observation().rules()
+        };
+        other.filter(fits).ok_or_else(|| {
+            self.refusal(&format!(
+                "game {} needs its two rows together; restore them, or add --heat to see one side",
+                one.number
+            ))
+        })
+    }
+
+    fn next_row(&mut self) -> Outcome<Option<LogRow>> {
+        let row = self.rows.next().transpose();
+        row.map_err(|why| self.refusal(&format!("this is not a game log, or is damaged: {why}")))
+    }
+
+    fn played(&self, row: LogRow) -> Outcome<Played> {
+        let damaged =
+            |why| self.refusal(&format!("the row of game {} is damaged: {why}", row.game));
+        let board = row.board().map_err(damaged)?;
+        let is_first = row.opponent.map(|_| row.first == Some(1));
+        Ok(Played {
+            number: row.game,
+            strategy: row.strategy,
+            board,
+            failure: row.failure,
+            is_first,
+        })
     }
 
     fn refusal(&self, why: &str) -> Exit {

@@ -10,7 +10,7 @@ use crate::cli::render::Shown;
 use crate::cli::run::{check_output_name, warn_of_backup};
 use crate::experiment::{OutputFile, parse_reports, read_results};
 use crate::files::name_of;
-use crate::report::{self, Report};
+use crate::report::{self, Kind, Report, TournamentReport};
 
 /// Join the results of shards, or turn one result into another format
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub struct Merge {
     #[arg(long, short, default_value = "json")]
     format: ReportFormat,
 
-    /// Print every pair as text, even beyond four strategies
+    /// Print every pair as text, even beyond four strategies; a tournament's in CSV too
     #[arg(long)]
     pairs: bool,
 
@@ -42,16 +42,24 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Outcome {
-        let mut parts: Vec<(String, Report)> = Vec::new();
-        for path in &self.files {
+        let first = read_results(&self.files[0])?;
+        match report::kind_of(&first) {
+            Some(Kind::Tournament) => self.merge::<TournamentReport>(&first),
+            Some(Kind::Experiment) | None => self.merge::<Report>(&first),
+        }
+    }
+
+    /// The first file's text is given, since standard input can be read only once.
+    fn merge<D: Shown>(&self, first: &str) -> Outcome {
+        let mut parts: Vec<(String, D)> = Vec::new();
+        for (index, path) in self.files.iter().enumerate() {
+            let text = if index == 0 { first } else { &read_results(path)? };
             parts.extend(
-                parse_reports(&read_results(path)?, path)?
-                    .into_iter()
-                    .map(|report| (name_of(path), report)),
+                parse_reports(text, path)?.into_iter().map(|report| (name_of(path), report)),
             );
         }
         let merged = report::merge(&parts, self.partial)?;
-        if !merged.complete {
+        if !merged.is_complete() {
             warn("some games are missing, so the result is marked incomplete");
         }
         if let Some(path) = &self.output {

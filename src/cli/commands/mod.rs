@@ -4,6 +4,7 @@ mod advise;
 mod check_bot;
 mod compare;
 mod completions;
+mod duel_replay;
 mod layouts;
 mod logged;
 mod merge;
@@ -13,6 +14,7 @@ mod review;
 mod schema;
 mod simulate;
 mod strategies;
+mod tournament;
 #[cfg(feature = "train")]
 mod train;
 
@@ -35,6 +37,7 @@ pub(super) enum Cli {
     Play(play::Play),
     Simulate(simulate::Simulate),
     Compare(compare::Compare),
+    Tournament(tournament::TournamentCommand),
     Merge(merge::Merge),
     Replay(replay::Replay),
     Review(review::ReviewCommand),
@@ -54,6 +57,7 @@ impl Cli {
             Self::Play(command) => command.run(catalog),
             Self::Simulate(command) => command.run(catalog),
             Self::Compare(command) => command.run(catalog),
+            Self::Tournament(command) => command.run(catalog),
             Self::Merge(command) => command.run(),
             Self::Replay(command) => command.run(catalog),
             Self::Review(command) => command.run(catalog),

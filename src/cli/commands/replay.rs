@@ -1,6 +1,5 @@
 //! `replay`
 
-use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,19 +8,17 @@ use clap::Args;
 use serde::Serialize;
 
 use super::advise::OddsRecord;
+use super::duel_replay::LoggedDuel;
 use super::logged::{Logged, Played};
 use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
-use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::{board, print_json, print_plain};
+use crate::cli::render::{Projector, board, print_json};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
 use crate::text::{counted, printable};
-
-const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Show one game shot by shot, from its seed and number or from a log
 #[derive(Args)]
@@ -38,7 +35,8 @@ pub struct Replay {
     #[arg(long, short, value_name = "I", value_parser = numbers::game, allow_negative_numbers = true)]
     game: Option<u64>,
 
-    /// Take the game, rules included, from this log. Nothing is run
+    /// Take the game, rules included, from this log. Nothing is run. A tournament's game is
+    /// shown on two boards, or with --heat or --move as the side of --strategy
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
     #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
@@ -88,7 +86,15 @@ impl Replay {
     pub fn run(mut self, catalog: &Catalog) -> Outcome {
         self.fleets.seed = Seed::Fixed(self.fleets.seed.draw());
         let game = match &self.log {
-            Some(path) => Logged::open(path, self.strategy.clone(), self.game)?.first()?,
+            Some(path) => {
+                let mut log = Logged::open(path, self.strategy.clone(), self.game)?;
+                let game = log.first()?;
+                if game.is_first.is_some() && !self.heat && self.only.is_none() {
+                    let other = log.opponent_of(&game)?;
+                    return self.show_duel(LoggedDuel::new([game, other]));
+                }
+                game
+            }
             None => self.play(catalog)?,
         };
         let shown =
@@ -112,7 +118,14 @@ impl Replay {
         let mut game = dealer.deal(number);
         let failure = game.play(&mut shooter).err().as_ref().map(advised);
         let board = game.board().clone();
-        Ok(Played { number, strategy: shooter.name, board, failure })
+        Ok(Played { number, strategy: shooter.name, board, failure, is_first: None })
+    }
+
+    fn show_duel(&self, duel: LoggedDuel) -> Outcome {
+        match self.format {
+            Format::Json => duel.print_json(),
+            Format::Text => duel.narrate(&Projector::new(self.delay)),
+        }
     }
 
     fn seed(&self) -> Option<u64> {
@@ -125,7 +138,7 @@ impl Replay {
     }
 
     fn narrate(&self, game: &Played) -> Outcome {
-        let console = Console::plain();
+        let projector = Projector::new(self.delay);
         let whole = game.board.observation();
         let ships = game.board.ships();
         let seed = self.seed().map_or(String::new(), |seed| format!(" of seed {seed}"));
@@ -137,7 +150,6 @@ impl Replay {
             Layout::new(ships),
             board::LEGEND
         );
-        let is_animated = self.delay.is_some() && io::stdout().is_terminal();
         let shots = whole.shots().len();
         if self.only.is_some_and(|only| only.get() > shots) {
             return Err(Exit::usage(format!(
@@ -145,7 +157,7 @@ impl Replay {
                 counted(shots, "shot")
             )));
         }
-        console.say(&title)?;
+        projector.say(&title)?;
         for (index, shot) in whole.shots().iter().enumerate() {
             if self.only.is_some_and(|only| only.get() != index + 1) {
                 continue;
@@ -174,14 +186,9 @@ impl Replay {
                 ),
                 None => format!("\n{after}"),
             };
-            if is_animated {
-                print_plain(CLEAR_SCREEN)?;
-                console.say(&title)?;
-            }
-            console.say(format!("\n{frame}"))?;
-            std::thread::sleep(self.delay.unwrap_or_default());
+            projector.show(&title, &frame)?;
         }
-        console.say(match (&game.failure, whole.shots().len()) {
+        projector.say(match (&game.failure, whole.shots().len()) {
             (None, shots) => format!("\nThe fleet is sunk, in {shots} shots."),
             (Some(kind), shots) if self.log.is_some() => {
                 format!("\nIt failed after {}: {}.", counted(shots, "shot"), printable(kind))

@@ -1,18 +1,31 @@
 //! `schema`
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 
 use crate::cli::exit::Outcome;
 use crate::cli::render::print_json;
-use crate::report::Report;
+use crate::report::{Report, TournamentReport};
 
-/// Print the JSON Schema of the result document
+/// Print the JSON Schema of a result document
 #[derive(Args)]
 #[command(after_help = "Examples:
-  battleship schema > result.schema.json")]
-pub struct Schema;
+  battleship schema > result.schema.json
+  battleship schema tournament > tournament.schema.json")]
+pub struct Schema {
+    /// Which document
+    #[arg(default_value = "result")]
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Of simulate and compare
+    Result,
+    /// Of tournament
+    Tournament,
+}
 
 impl Schema {
     pub fn run(self) -> Outcome {
@@ -21,6 +34,10 @@ impl Schema {
         let settings = SchemaSettings::draft2020_12()
             .for_serialize()
             .with_transform(RecursiveTransform(drop_format));
-        print_json(&settings.into_generator().into_root_schema_for::<Report>())
+        let generator = settings.into_generator();
+        print_json(&match self.kind {
+            Kind::Result => generator.into_root_schema_for::<Report>(),
+            Kind::Tournament => generator.into_root_schema_for::<TournamentReport>(),
+        })
     }
 }

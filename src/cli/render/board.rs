@@ -30,8 +30,10 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
 pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2]) -> String {
     let [(left_title, left), (right_title, right)] = boards;
     let width = 1 + 3 * rules.width();
-    let column = width.max(left_title.len()) + GUTTER;
-    if column + (1 + right_cell_width * rules.width()).max(right_title.len()) > TERMINAL_WIDTH {
+    let column = width.max(left_title.chars().count()) + GUTTER;
+    if column + (1 + right_cell_width * rules.width()).max(right_title.chars().count())
+        > TERMINAL_WIDTH
+    {
         return format!("{right_title}\n{right}\n\n{left_title}\n{left}");
     }
     let gap = " ".repeat(column - width);

@@ -1,17 +1,17 @@
-//! A result as CSV: one row for each strategy.
+//! A result as CSV: one row for each strategy, entrant or pair.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 
-use crate::report::{Report, StrategyResult};
+use crate::report::{PairResult, Report, Standing, StrategyResult, TournamentReport};
 use crate::text::{inert, printable};
 
 pub(super) fn results(report: &Report) -> String {
     let parameters: BTreeSet<&String> =
         report.results.iter().flat_map(|r| r.identity.parameters.keys()).collect();
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for (index, result) in report.results.iter().enumerate() {
+    let mut rows = Vec::new();
+    for result in &report.results {
         let mut fields =
             figures(result, report).map(|(name, value)| (name.to_owned(), value)).to_vec();
         fields.extend(parameters.iter().map(|&name| {
@@ -30,14 +30,61 @@ pub(super) fn results(report: &Report) -> String {
             fields
                 .extend(figures.map(|(name, value)| (format!("adjusted_{name}"), or_empty(value))));
         }
-        let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-        for record in (index == 0).then_some(names).into_iter().chain([values]) {
+        rows.push(fields);
+    }
+    table(rows)
+}
+
+/// Rows of named fields, under the names of the first.
+fn table<Name: AsRef<str>>(rows: impl IntoIterator<Item = impl AsRef<[(Name, String)]>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (index, row) in rows.into_iter().enumerate() {
+        let fields = row.as_ref().iter();
+        if index == 0 {
             writer
-                .write_record(record.iter().map(|field| shown(field)))
+                .write_record(fields.clone().map(|(name, _)| shown(name.as_ref())))
                 .expect("memory takes any text");
         }
+        writer.write_record(fields.map(|(_, value)| shown(value))).expect("memory takes any text");
     }
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes any text")).into_owned()
+}
+
+pub(super) fn standings(report: &TournamentReport) -> String {
+    let row = |standing: &Standing| {
+        [
+            ("name", inert(&standing.name)),
+            ("games", standing.games.to_string()),
+            ("wins", standing.wins.to_string()),
+            ("elo", standing.elo.to_string()),
+            ("elo_ci95_low", standing.elo_ci95[0].to_string()),
+            ("elo_ci95_high", standing.elo_ci95[1].to_string()),
+            ("mean_shots", or_empty(standing.mean_shots)),
+            ("mean_shots_against", or_empty(standing.mean_shots_against)),
+            ("failures", standing.failures.total().to_string()),
+            ("complete", report.complete.to_string()),
+        ]
+    };
+    table(report.standings.iter().map(row))
+}
+
+pub(super) fn pairs(report: &TournamentReport) -> String {
+    let row = |pair: &PairResult| {
+        [
+            ("a", inert(&pair.a)),
+            ("b", inert(&pair.b)),
+            ("games", pair.games.to_string()),
+            ("a_wins", pair.a_wins.to_string()),
+            ("b_wins", pair.b_wins.to_string()),
+            ("a_win_rate", or_empty(pair.a_win_rate)),
+            ("ci95_low", or_empty(pair.ci95.map(|ends| ends[0]))),
+            ("ci95_high", or_empty(pair.ci95.map(|ends| ends[1]))),
+            ("a_mean_shots", or_empty(pair.a_mean_shots)),
+            ("b_mean_shots", or_empty(pair.b_mean_shots)),
+            ("complete", report.complete.to_string()),
+        ]
+    };
+    table(report.pairs.iter().map(row))
 }
 
 /// A terminal would obey a label's control characters, while a file must keep them.

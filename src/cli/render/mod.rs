@@ -6,14 +6,17 @@ mod details;
 mod figures;
 mod histogram;
 mod pairs;
+mod projector;
 mod ranking;
 mod summary;
 pub(super) mod table;
+mod tournament;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub(super) use self::projector::Projector;
 use super::args::{Printing, ReportFormat};
 use super::exit::Outcome;
 use crate::report::{Document, Report, json};

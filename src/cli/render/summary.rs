@@ -137,12 +137,11 @@ fn given_up(result: &StrategyResult) -> String {
 
 pub(super) fn warn_of_failures(report: &Report) {
     for result in report.results.iter().filter(|result| result.failures.total() > 0) {
-        let kinds = result.failures.by_kind().into_iter().filter(|&(_, games)| games > 0);
         warn(format!(
             "{} failed {} ({}); each counts as {} shots",
             printable(result.name()),
             counted(result.failures.total(), "game"),
-            joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", "),
+            result.failures.describe(),
             result.histogram.len() - 1
         ));
         if result.given_up > 0 {

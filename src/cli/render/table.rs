@@ -29,8 +29,12 @@ impl Table {
     }
 
     pub fn text(&self) -> String {
+        self.text_with_gap("  ")
+    }
+
+    pub fn text_with_gap(&self, gap: &str) -> String {
         let lines = self.padded(&self.rows).into_iter();
-        lines.map(|cells| cells.join("  ").trim_end().to_owned() + "\n").collect()
+        lines.map(|cells| cells.join(gap).trim_end().to_owned() + "\n").collect()
     }
 
     pub fn markdown(&self) -> String {

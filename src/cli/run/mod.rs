@@ -29,7 +29,7 @@ pub struct RunnerArgs {
 
     /// Write a row for each game to a .csv or .jsonl file
     #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
+    pub log: Option<PathBuf>,
 
     /// Also keep the JSON result in this file, saved every few seconds
     #[arg(long, short, value_name = "FILE")]

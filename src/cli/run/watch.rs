@@ -10,7 +10,7 @@ use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::Shown;
-use crate::experiment::{Backup, End, Event, GameError, Job, Running, Store};
+use crate::experiment::{Backup, End, Event, Fatal, GameError, Job, Running, Store};
 use crate::report::Document;
 use crate::text::{counted, joined};
 
@@ -57,6 +57,7 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
             saved?;
             printed
         }
+        End::Fatal(Fatal::Match(error)) => Err(Exit::failed(advised(&error))),
         End::Cancelled => {
             note(format!("interrupted after {}", counted(report.games_played(), "game")));
             match (store.checkpoint_name(), saved) {
@@ -67,10 +68,10 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
             }
             Err(Exit::Interrupted)
         }
-        End::Fatal(failed) if failed.error.is_refusal() && failed.shots_fired == 0 => {
+        End::Fatal(Fatal::Game(failed)) if failed.error.is_refusal() && failed.shots_fired == 0 => {
             Err(job.contestant(failed.contestant).cannot_play(failed.error).into())
         }
-        End::Fatal(failed) => {
+        End::Fatal(Fatal::Game(failed)) => {
             let lines = [advised(&failed)].into_iter().chain(how_to_replay(&failed));
             Err(Exit::failed(joined(lines, "\n")))
         }

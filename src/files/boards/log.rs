@@ -31,7 +31,10 @@ fn add(row: &LogRow, previous: Option<&LogRow>, boards: &mut Boards<'_>) -> Resu
         boards.check_stated(&Rules::from_settings(&row.rules)?)?;
     }
     // A game has a row for each strategy. Counted twice, it would narrow the intervals.
-    if previous.is_some_and(|previous| (previous.game, &previous.layout) == (row.game, &row.layout))
+    // In a duel, each row has a fleet of its own.
+    if row.opponent.is_none()
+        && previous
+            .is_some_and(|previous| (previous.game, &previous.layout) == (row.game, &row.layout))
     {
         return Ok(());
     }

@@ -1,4 +1,4 @@
-//! The game log: one row for each game and strategy, as CSV or JSON Lines.
+//! The game log: one row for each game and strategy, or each side of a duel, as CSV or JSON Lines.
 
 mod read;
 mod write;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 pub(crate) use self::read::{LogRow, Rows};
-pub(crate) use self::write::{LogWriter, Score};
+pub(crate) use self::write::{DuelFields, LogWriter, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -34,6 +34,15 @@ impl LogFormat {
         match self {
             Self::Csv if is_adjusted => "game,strategy,shots,layout,moves,failure,rules,adjusted\n",
             Self::Csv => "game,strategy,shots,layout,moves,failure,rules\n",
+            Self::JsonLines => "",
+        }
+    }
+
+    pub fn duel_header(self) -> &'static str {
+        match self {
+            Self::Csv => {
+                "game,strategy,shots,layout,moves,failure,rules,opponent,match,first,won\n"
+            }
             Self::JsonLines => "",
         }
     }

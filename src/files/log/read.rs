@@ -23,6 +23,10 @@ pub(crate) struct LogRow {
     pub moves: String,
     pub failure: Option<String>,
     pub rules: String,
+    /// Only a tournament's rows have this and `first`.
+    pub opponent: Option<String>,
+    /// 1 for the side that moved first.
+    pub first: Option<u8>,
 }
 
 impl LogRow {

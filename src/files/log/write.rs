@@ -21,6 +21,19 @@ struct Fields<'a> {
     rules: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     adjusted: Option<f64>,
+    #[serde(flatten)]
+    duel: Option<DuelFields<&'a str>>,
+}
+
+/// What a row adds for one side of a duel.
+#[derive(Serialize)]
+pub(crate) struct DuelFields<Opponent = usize> {
+    pub opponent: Opponent,
+    #[serde(rename = "match")]
+    pub match_number: u64,
+    /// This and `won` are 0 or 1, which every spreadsheet saves unchanged.
+    pub first: u8,
+    pub won: u8,
 }
 
 /// How a game was scored.
@@ -29,6 +42,7 @@ pub(crate) struct Score {
     /// In [`PARTS`], if the luck is taken out.
     pub adjusted: Option<i64>,
     pub failure: Option<Failure>,
+    pub duel: Option<DuelFields>,
 }
 
 pub(crate) struct LogWriter {
@@ -66,7 +80,7 @@ impl LogWriter {
         board: &Board,
         score: Score,
     ) {
-        let Score { shots, adjusted, failure } = score;
+        let Score { shots, adjusted, failure, duel } = score;
         let fields = Fields {
             game,
             strategy: &self.names[contestant],
@@ -76,16 +90,25 @@ impl LogWriter {
             failure: failure.map(Failure::name),
             rules: &self.rules,
             adjusted: adjusted.map(|parts| parts as f64 / PARTS),
+            duel: duel.map(|DuelFields { opponent, match_number, first, won }| DuelFields {
+                opponent: self.names[opponent].as_str(),
+                match_number,
+                first,
+                won,
+            }),
         };
         let written = match self.format {
             LogFormat::Csv => {
                 let Fields { strategy, layout, moves, rules, .. } = &fields;
                 let failure = fields.failure.unwrap_or_default();
-                let adjusted = fields.adjusted.map(|shots| format!(",{shots}")).unwrap_or_default();
-                write!(
-                    log,
-                    "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{adjusted}"
-                )
+                let more = match (&fields.duel, fields.adjusted) {
+                    (Some(DuelFields { opponent, match_number, first, won }), _) => {
+                        format!(",{opponent},{match_number},{first},{won}")
+                    }
+                    (None, Some(shots)) => format!(",{shots}"),
+                    (None, None) => String::new(),
+                };
+                write!(log, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{more}")
             }
             LogFormat::JsonLines => serde_json::to_writer(&mut *log, &fields).map_err(Into::into),
         };

@@ -1,0 +1,82 @@
+//! `tournament`
+
+use std::path::Path;
+
+use clap::Args;
+
+use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, Seed, numbers};
+use crate::cli::exit::Outcome;
+use crate::cli::run::RunnerArgs;
+use crate::experiment::{GameError, RoundRobin, Tournament};
+use crate::report::{Schedule, TournamentReport};
+use crate::strategy::Catalog;
+
+/// Play every pair of entrants, who both hide and shoot, and rate them
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship tournament hunt parity density edges/density
+  battleship tournament rim=edges/parity density --games 200 --log duels.csv
+  battleship replay --log duels.csv --game 7")]
+pub struct TournamentCommand {
+    /// 2 to 100, each [LABEL=][PLACER/]STRATEGY, such as edges/parity or 'ann=own/exec:./bot'
+    #[arg(required = true, value_name = "ENTRANT")]
+    entrants: Vec<String>,
+
+    /// Games for each pair, such as 500, 1e4 or 100k
+    #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
+    #[arg(default_value_t = Tournament::DEFAULT_GAMES, allow_negative_numbers = true)]
+    games: u64,
+
+    /// Games in a match, up to 100k. Entrants remember within a match, never between matches
+    #[arg(long = "match", value_name = "M", value_parser = numbers::games)]
+    #[arg(default_value_t = Tournament::DEFAULT_MATCH, allow_negative_numbers = true)]
+    match_length: u64,
+
+    /// For entrants that name none: a placer of simulate, evasive, or own for a bot that places
+    #[arg(long, value_name = "NAME", default_value = "uniform")]
+    placer: String,
+
+    /// Any 64-bit number, or 'random'
+    #[arg(long, default_value = "0", value_parser = Seed::parse, allow_negative_numbers = true)]
+    seed: Seed,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: ReportFormat,
+
+    /// Add each pair's figures to text; in CSV, print them instead of the standings
+    #[arg(long)]
+    pairs: bool,
+
+    #[command(flatten)]
+    runner: RunnerArgs,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+impl TournamentCommand {
+    pub fn run(self, catalog: &Catalog) -> Outcome {
+        let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
+        let store = self.runner.open::<TournamentReport>(None)?;
+        let rules = self.rules.rules()?;
+        let entrants = self.bots.lineup(catalog, &rules).entrants(&self.entrants, &self.placer)?;
+        self.runner.check_commands(entrants.iter().map(|entrant| &entrant.contestant))?;
+        let seed = self.runner.seed(self.seed, store.earlier())?;
+        let plan = RoundRobin::new(&rules, entrants, schedule, seed, self.runner.log_format()?);
+        let blank = plan.blank_report(self.runner.shard);
+        let printing = Printing { format: self.format, pairs: self.pairs };
+        self.runner.run(plan, blank, store, printing, |error, _| {
+            self.runner.log.as_deref().map(|log| how_to_replay(error, log))
+        })
+    }
+}
+
+/// A game depends on the match before it, so only a log can show it again.
+fn how_to_replay(error: &GameError, log: &Path) -> String {
+    let words = ["replay", "--log", &log.to_string_lossy(), "--game", &error.game.to_string()];
+    format!("To replay the failed game:\n  {}", args::command_line(&words, []))
+}

@@ -1,0 +1,120 @@
+//! A tournament in words and tables, for a terminal or for Markdown.
+
+mod tables;
+
+use super::table::escape_markdown;
+use super::{Shown, csv, print_plain};
+use crate::cli::args::{Printing, ReportFormat};
+use crate::cli::exit::{Outcome, warn};
+use crate::experiment::TRIAL_GAMES;
+use crate::report::{Document, TournamentReport};
+use crate::text::{counted, grouped, joined, printable};
+
+/// For these many entrants, two tables overflow a screen of 80 by 24, while one for both fits.
+const ONE_TABLE: std::ops::RangeInclusive<usize> = 7..=12;
+/// With fewer, the spread between matches is little more than a guess.
+const ENOUGH_MATCHES: u64 = 5;
+
+impl Shown for TournamentReport {
+    fn print(&self, printing: Printing) -> Outcome {
+        print_plain(&match printing.format {
+            ReportFormat::Json => self.to_json(),
+            ReportFormat::Text => text(self, printing.pairs),
+            ReportFormat::Markdown => markdown(self),
+            ReportFormat::Csv if printing.pairs => csv::pairs(self),
+            ReportFormat::Csv => csv::standings(self),
+        })
+    }
+
+    fn warn_of_failures(&self) {
+        for standing in self.standings.iter().filter(|standing| standing.failures.total() > 0) {
+            let mut warning = format!(
+                "{} failed {} ({})",
+                printable(&standing.name),
+                counted(standing.failures.total(), "game"),
+                standing.failures.describe(),
+            );
+            if standing.given_up > 0 {
+                warning += &format!(
+                    "; it failed all {TRIAL_GAMES} trial games, so it was not started again"
+                );
+            }
+            warn(warning);
+        }
+    }
+}
+
+fn text(report: &TournamentReport, every_pair: bool) -> String {
+    let entrants = report.standings.len();
+    let mut parts = vec![caption(report)];
+    let mut notes = Vec::new();
+    if ONE_TABLE.contains(&entrants) {
+        parts.push(tables::combined(report));
+        notes.push("Elo has its 95% margin. Shots is the mean that the entrant needed.".into());
+        notes.push(CROSSTABLE_NOTE.into());
+        notes.extend(failed(report));
+    } else {
+        parts.push(tables::ranking(report).text());
+        notes.push(SHOTS_NOTE.into());
+        if entrants > 2 {
+            parts.push(tables::crosstable(report).text());
+            notes.push(CROSSTABLE_NOTE.into());
+        }
+    }
+    if every_pair || entrants == 2 {
+        parts.push(tables::pairs(report).text());
+    }
+    notes.extend(few_matches(report));
+    parts.push(notes.join("\n") + "\n");
+    parts.join("\n")
+}
+
+fn markdown(report: &TournamentReport) -> String {
+    let notes = [SHOTS_NOTE.into(), CROSSTABLE_NOTE.into()].into_iter().chain(few_matches(report));
+    let parts = [
+        escape_markdown(&caption(report)),
+        tables::ranking(report).markdown(),
+        tables::crosstable(report).markdown(),
+        joined(notes, "\n") + "\n",
+        tables::pairs(report).markdown(),
+    ];
+    parts.join("\n")
+}
+
+const SHOTS_NOTE: &str =
+    "Shots is the mean that the entrant needed, and Against that of its opponents.";
+const CROSSTABLE_NOTE: &str =
+    "A numbered column has the percent of games won against that entrant.";
+
+fn caption(report: &TournamentReport) -> String {
+    let mut caption = format!(
+        "Rules: {}.\n{} for each pair, in matches of {}, seed {}.\n",
+        report.rules.describe(),
+        counted(report.games, "game"),
+        grouped(report.match_length),
+        report.seed
+    );
+    let played = counted(report.games_played(), "game");
+    if let Some([part, parts]) = report.run.shard {
+        caption += &format!("Shard {part}/{parts}, with {played} in all.\n");
+    }
+    if !report.complete {
+        caption += &format!("INCOMPLETE: only {played} in all.\n");
+    }
+    caption
+}
+
+fn failed(report: &TournamentReport) -> Option<String> {
+    let mut failed = Vec::new();
+    for (number, standing) in (1..).zip(&report.standings) {
+        if standing.failures.total() > 0 {
+            failed.push(format!("{} by number {number}", grouped(standing.failures.total())));
+        }
+    }
+    (!failed.is_empty()).then(|| format!("Failed games: {}.", failed.join("; ")))
+}
+
+fn few_matches(report: &TournamentReport) -> Option<String> {
+    let has_few = report.pairs.iter().any(|pair| pair.counts.matches < ENOUGH_MATCHES);
+    (has_few && report.match_length > 1).then(|| format!("With under {ENOUGH_MATCHES} matches a pair, intervals may be too narrow if entrants learn."))
+}

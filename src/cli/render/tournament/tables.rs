@@ -1,0 +1,158 @@
+//! The ranking, the crosstable and the pairs.
+
+use std::collections::HashMap;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::cli::render::figures::or_dash;
+use crate::cli::render::table::Align::{self, Left, Right};
+use crate::cli::render::table::Table;
+use crate::report::{Standing, TournamentReport};
+use crate::text::{grouped, printable};
+
+const SCREEN_WIDTH: usize = 80;
+const SHORTEST_NAME: usize = 8;
+
+pub(super) fn ranking(report: &TournamentReport) -> Table {
+    let mut columns = vec![
+        ("#", Right),
+        ("Entrant", Left),
+        ("Elo", Right),
+        ("95% interval", Right),
+        ("Won", Right),
+        ("Shots", Right),
+        ("Against", Right),
+    ];
+    if report.standings.iter().any(|standing| standing.failures.total() > 0) {
+        columns.push(("Failed", Right));
+    }
+    let mut table = Table::new(&columns);
+    for (number, standing) in (1..).zip(&report.standings) {
+        let [low, high] = standing.elo_ci95.map(whole);
+        let won = (standing.games > 0).then(|| standing.wins as f64 / standing.games as f64);
+        table.push([
+            format!("{number}"),
+            standing.name.clone(),
+            whole(standing.elo).to_string(),
+            format!("{low} to {high}"),
+            or_dash(won.map(|rate| format!("{:.1}%", 100.0 * rate))),
+            shots(standing.mean_shots),
+            shots(standing.mean_shots_against),
+            grouped(standing.failures.total()),
+        ]);
+    }
+    table
+}
+
+pub(super) fn crosstable(report: &TournamentReport) -> Table {
+    crossed(report, &[("Entrant", Left)], |standing| vec![standing.name.clone()])
+}
+
+/// The ranking and the crosstable in one, with names cut to fit the screen.
+pub(super) fn combined(report: &TournamentReport) -> String {
+    let columns = [("Entrant", Left), ("Elo", Right), ("", Left), ("Shots", Right), ("", Left)];
+    let draw = |name_width: usize| {
+        let cells = |standing: &Standing| {
+            vec![
+                shortened(&standing.name, name_width),
+                whole(standing.elo).to_string(),
+                format!("±{}", whole(standing.elo_ci95[1] - standing.elo)),
+                shots(standing.mean_shots),
+                "|".into(),
+            ]
+        };
+        crossed(report, &columns, cells).text_with_gap(" ")
+    };
+    let fits = |text: &String| text.lines().all(|line| line.width() <= SCREEN_WIDTH);
+    (SHORTEST_NAME..SCREEN_WIDTH).rev().map(draw).find(fits).unwrap_or_else(|| draw(SHORTEST_NAME))
+}
+
+/// A numbered row for each entrant: its `cells`, then its share of the games against each other.
+fn crossed(
+    report: &TournamentReport,
+    columns: &[(&str, Align)],
+    cells: impl Fn(&Standing) -> Vec<String>,
+) -> Table {
+    let mut shares = HashMap::new();
+    for pair in &report.pairs {
+        shares.insert((&pair.a, &pair.b), percent(pair.a_wins, pair.games));
+        shares.insert((&pair.b, &pair.a), percent(pair.b_wins, pair.games));
+    }
+    let numbers: Vec<String> = (1..=report.standings.len()).map(|n| n.to_string()).collect();
+    let mut columns = [&[("#", Right)], columns].concat();
+    columns.extend(numbers.iter().map(|number| (number.as_str(), Right)));
+    let mut table = Table::new(&columns);
+    for (number, standing) in numbers.iter().zip(&report.standings) {
+        let share = |other: &Standing| {
+            shares.get(&(&standing.name, &other.name)).cloned().unwrap_or(".".into())
+        };
+        table.push(
+            [number.clone()]
+                .into_iter()
+                .chain(cells(standing))
+                .chain(report.standings.iter().map(share)),
+        );
+    }
+    table
+}
+
+pub(super) fn pairs(report: &TournamentReport) -> Table {
+    let mut table = Table::new(&[
+        ("A", Left),
+        ("B", Left),
+        ("A won", Right),
+        ("B won", Right),
+        ("A's share", Right),
+        ("95% interval", Right),
+    ]);
+    for pair in &report.pairs {
+        table.push([
+            pair.a.clone(),
+            pair.b.clone(),
+            grouped(pair.a_wins),
+            grouped(pair.b_wins),
+            or_dash(pair.a_win_rate.map(|rate| format!("{:.1}%", 100.0 * rate))),
+            or_dash(
+                pair.ci95.map(|[low, high]| format!("{:.1} to {:.1}", 100.0 * low, 100.0 * high)),
+            ),
+        ]);
+    }
+    table
+}
+
+fn whole(elo: f64) -> i64 {
+    elo.round() as i64
+}
+
+fn shots(mean: Option<f64>) -> String {
+    or_dash(mean.map(|mean| format!("{mean:.1}")))
+}
+
+/// 0 and 100 are kept for none and all.
+fn percent(wins: u64, games: u64) -> String {
+    if games == 0 {
+        return "-".into();
+    }
+    let rounded = (100.0 * wins as f64 / games as f64).round_ties_even() as u64;
+    let percent = if wins == 0 || wins == games { rounded } else { rounded.clamp(1, 99) };
+    percent.to_string()
+}
+
+/// Cut in the middle, since commands tend to differ at their ends.
+fn shortened(name: &str, width: usize) -> String {
+    let name = printable(name);
+    if name.width() <= width {
+        return name;
+    }
+    let letters: Vec<char> = name.chars().collect();
+    let cut = |kept: usize| {
+        let head = &letters[..kept / 3];
+        let tail = &letters[letters.len() - (kept - kept / 3)..];
+        head.iter().chain(&['…']).chain(tail).collect::<String>()
+    };
+    (0..width.min(letters.len()))
+        .rev()
+        .map(cut)
+        .find(|cut| cut.width() <= width)
+        .unwrap_or_default()
+}

@@ -1,0 +1,212 @@
+//! The document of a tournament.
+
+mod check;
+mod schedule;
+mod standings;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::schedule::{Schedule, ScheduleError};
+pub(crate) use self::standings::{PairResult, Standing};
+use super::{
+    Document, Identity, Kind, LogMark, ReportError, RulesRecord, Run, SCHEMA, Stop, Timing, json,
+};
+use crate::board::Rules;
+use crate::stats::{PairTally, pairs};
+use crate::text::joined;
+
+/// The result of a [`Tournament`](crate::Tournament), as the command line writes it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(
+    title = "battleship-lab tournament",
+    description = "What tournament writes, and merge of its shards."
+)]
+pub struct TournamentReport {
+    /// The version of this format.
+    schema: u32,
+    #[schemars(extend("const" = "tournament"))]
+    kind: String,
+    /// The version of the program that wrote it.
+    version: String,
+    pub(crate) rules: RulesRecord,
+    pub(crate) seed: u64,
+    /// Whether every match asked of this run, or of this shard, was played.
+    pub(crate) complete: bool,
+    /// The games asked of each pair.
+    pub(crate) games: u64,
+    /// The games of a match. A pair's last may have fewer.
+    #[serde(rename = "match")]
+    pub(crate) match_length: u64,
+    #[serde(with = "MatchRun")]
+    pub(crate) run: Run,
+    /// In the order given.
+    pub(crate) entrants: Vec<EntrantRecord>,
+    /// Best first.
+    pub(crate) standings: Vec<Standing>,
+    /// One for each pair of entrants.
+    pub(crate) pairs: Vec<PairResult>,
+    timing: Timing,
+}
+
+/// Who played.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct EntrantRecord {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub placer: String,
+}
+
+/// What was asked for and what was played, counted in matches.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(remote = "Run")]
+struct MatchRun {
+    /// The matches asked for, over all pairs and shards.
+    #[serde(rename = "matches")]
+    games: Option<u64>,
+    /// The matches played, as sorted ranges from a first match up to but not including an end.
+    played: Vec<[u64; 2]>,
+    stopped: Stop,
+    /// This part and the number of parts, for one shard of a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shard: Option<[u64; 2]>,
+    /// How much of the log belongs to these matches, while the run is unfinished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    log: Option<LogMark>,
+    #[serde(skip)]
+    precision: Option<f64>,
+    #[serde(skip)]
+    decide: Option<f64>,
+    #[serde(skip)]
+    boards: Option<String>,
+}
+
+impl TournamentReport {
+    /// Each entrant's name and Elo rating, best first.
+    pub fn ranking(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.standings.iter().map(|standing| (standing.name.as_str(), standing.elo))
+    }
+
+    /// Whether every match asked for was played.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The whole document.
+    pub fn to_json(&self) -> String {
+        json::to_text(self)
+    }
+
+    /// The document before any match is played.
+    pub(crate) fn blank(
+        rules: &Rules,
+        seed: u64,
+        entrants: Vec<EntrantRecord>,
+        schedule: Schedule,
+        shard: Option<[u64; 2]>,
+    ) -> Self {
+        let tallies = pairs(entrants.len()).map(|_| PairTally::default()).collect();
+        let mut report = Self {
+            schema: SCHEMA,
+            kind: "tournament".into(),
+            version: String::new(),
+            rules: rules.into(),
+            seed,
+            complete: false,
+            games: schedule.games,
+            match_length: schedule.match_length,
+            run: Run {
+                games: Some(schedule.matches()),
+                played: Vec::new(),
+                stopped: Stop::Unfinished,
+                precision: None,
+                decide: None,
+                shard,
+                boards: None,
+                log: None,
+            },
+            entrants,
+            standings: Vec::new(),
+            pairs: Vec::new(),
+            timing: Timing::default(),
+        };
+        report.summarise(&tallies);
+        report
+    }
+}
+
+impl Document for TournamentReport {
+    type Tally = Vec<PairTally>;
+
+    const KIND: Kind = Kind::Tournament;
+
+    fn run(&self) -> &Run {
+        &self.run
+    }
+
+    fn run_mut(&mut self) -> &mut Run {
+        &mut self.run
+    }
+
+    fn timing(&self) -> Timing {
+        self.timing
+    }
+
+    fn set_timing(&mut self, timing: Timing) {
+        self.timing = timing;
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    fn games_played(&self) -> u64 {
+        self.pairs.iter().map(|pair| pair.games).sum()
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        let each = |part: fn(&EntrantRecord) -> String| {
+            format!("[{}]", joined(self.entrants.iter().map(part), ", "))
+        };
+        vec![
+            ("rules", format!("({})", self.rules.describe())),
+            ("seed", self.seed.to_string()),
+            ("strategies", each(|entrant| format!("{:?}", entrant.identity.strategy))),
+            ("placers", each(|entrant| format!("{:?}", entrant.placer))),
+            ("names", each(|entrant| format!("{:?}", entrant.identity.name))),
+            ("revisions", each(|entrant| entrant.identity.revision.to_string())),
+            ("games", self.games.to_string()),
+            ("match", self.match_length.to_string()),
+        ]
+    }
+
+    fn tally(&self) -> Self::Tally {
+        self.pairs.iter().map(|pair| pair.counts).collect()
+    }
+
+    fn merge_tally(&self, total: &mut Self::Tally) {
+        for (total, pair) in total.iter_mut().zip(&self.pairs) {
+            total.merge(&pair.counts);
+        }
+    }
+
+    fn summarise(&mut self, tally: &Self::Tally) {
+        self.version = env!("CARGO_PKG_VERSION").into();
+        self.complete = self.run.stopped != Stop::Unfinished;
+        let cells = (self.rules.width * self.rules.height) as u64;
+        let entrants = &self.entrants;
+        self.standings = standings::standings(entrants, tally, cells);
+        self.pairs = pairs(entrants.len())
+            .zip(tally)
+            .map(|((a, b), &counts)| PairResult::new([&entrants[a], &entrants[b]], counts, cells))
+            .collect();
+    }
+
+    fn check(&self) -> Result<(), ReportError> {
+        Ok(check::check(self, self.rules.checked()?.area() as u64)?)
+    }
+}

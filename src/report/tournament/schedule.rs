@@ -1,0 +1,111 @@
+//! Which pair plays which games in each match.
+
+use std::ops::Range;
+
+use thiserror::Error;
+
+use crate::report::MAX_GAMES;
+use crate::text::grouped;
+
+const MAX_ENTRANTS: usize = 100;
+/// A match is never split, so its log must fit in memory.
+const MAX_MATCH: u64 = 100_000;
+
+#[derive(Clone, Debug, Error)]
+pub(crate) enum ScheduleError {
+    #[error("a tournament needs two or more entrants; add another, such as density")]
+    FewEntrants,
+    #[error("a tournament takes at most {MAX_ENTRANTS} entrants; split them into groups")]
+    ManyEntrants,
+    #[error("with these entrants, each pair may play 1 to {} games", grouped(.0))]
+    Games(u64),
+    #[error("a match has 1 to {} games", grouped(MAX_MATCH))]
+    Match,
+}
+
+/// Matches go round by round, each pair once in a round, so that any stretch of them is fair to
+/// all. Games are numbered pair by pair, so that each pair's first move alternates throughout.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
+    pairs: u64,
+    /// For each pair.
+    pub games: u64,
+    pub match_length: u64,
+}
+
+impl Schedule {
+    pub fn new(entrants: usize, games: u64, match_length: u64) -> Result<Self, ScheduleError> {
+        let pairs = match entrants {
+            0 | 1 => return Err(ScheduleError::FewEntrants),
+            2..=MAX_ENTRANTS => (entrants * (entrants - 1) / 2) as u64,
+            _ => return Err(ScheduleError::ManyEntrants),
+        };
+        if !(1..=MAX_GAMES / pairs).contains(&games) {
+            return Err(ScheduleError::Games(MAX_GAMES / pairs));
+        }
+        if !(1..=MAX_MATCH).contains(&match_length) {
+            return Err(ScheduleError::Match);
+        }
+        Ok(Self { pairs, games, match_length: match_length.min(games) })
+    }
+
+    pub fn rounds(self) -> u64 {
+        self.games.div_ceil(self.match_length)
+    }
+
+    pub fn matches(self) -> u64 {
+        self.rounds() * self.pairs
+    }
+
+    /// The index of the pair that plays this match, and the numbers of its games.
+    pub fn games_of(self, number: u64) -> (usize, Range<u64>) {
+        let pair = number % self.pairs;
+        let first = pair * self.games;
+        let round = number / self.pairs;
+        (pair as usize, first + self.games_before(round)..first + self.games_before(round + 1))
+    }
+
+    /// How many of these matches are this pair's, and how many games they have.
+    pub fn share_of(self, pair: usize, matches: Range<u64>) -> (u64, u64) {
+        let rounds_before = |end: u64| end.saturating_sub(pair as u64).div_ceil(self.pairs);
+        let first = rounds_before(matches.start);
+        let end = rounds_before(matches.end);
+        (end - first, self.games_before(end) - self.games_before(first))
+    }
+
+    pub fn games_in(self, matches: Range<u64>) -> u64 {
+        let before = |end: u64| {
+            let round = end / self.pairs;
+            let ahead = end % self.pairs;
+            ahead * self.games_before(round + 1) + (self.pairs - ahead) * self.games_before(round)
+        };
+        before(matches.end) - before(matches.start)
+    }
+
+    /// For one pair. Its last match may be short.
+    fn games_before(self, round: u64) -> u64 {
+        (round * self.match_length).min(self.games)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_game_is_played_once_and_the_counts_agree() {
+        let schedule = Schedule::new(3, 7, 3).unwrap();
+        let mut games = Vec::new();
+        let mut shares = [(0, 0); 3];
+        for number in 0..schedule.matches() {
+            let (pair, numbers) = schedule.games_of(number);
+            shares[pair].0 += 1;
+            shares[pair].1 += numbers.end - numbers.start;
+            games.extend(numbers);
+            assert_eq!(schedule.games_in(0..number + 1), games.len() as u64);
+            assert_eq!([0, 1, 2].map(|pair| schedule.share_of(pair, 0..number + 1)), shares);
+        }
+        games.sort();
+        assert_eq!(games, Vec::from_iter(0..21));
+    }
+}
