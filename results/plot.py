@@ -3,7 +3,7 @@
 # requires-python = ">=3.10"
 # dependencies = ["matplotlib>=3.7"]
 # ///
-"""Draw the results of `battleship simulate`, `compare` and `merge`.
+"""Draw the results of `battleship simulate`, `compare`, `tournament` and `merge`.
 
 Example: battleship simulate --strategy hunt --games 100000 | python3 results/plot.py
 """
@@ -38,6 +38,9 @@ Json = dict[str, Any]
 
 LINE_STYLES = ["-", "--", ":", "-."]
 COLOURS = 10
+# Beyond this many entrants, a crosstable has colours only.
+MOST_LABELLED = 30
+LONGEST_NAME = 40
 
 
 @dataclass
@@ -73,28 +76,34 @@ def documents(data: bytes, source: str) -> Iterator[Json]:
     try:
         text = data.decode(json.detect_encoding(data)).strip()
         if not text:
-            fail(f"{source} is empty; give it the output of simulate, compare or merge")
+            fail(f"{source} is empty; give it the output of simulate, compare or tournament")
         while text:
             document, end = json.JSONDecoder().raw_decode(text)
-            if not isinstance(document, dict) or "results" not in document:
-                fail(f"{source} is not a result of simulate, compare or merge")
+            if not isinstance(document, dict) or not {"results", "standings"} & set(document):
+                fail(f"{source} is not a result of simulate, compare or tournament")
             yield document
             text = text[end:].lstrip()
     except ValueError as error:
         fail(f"{source} is not JSON ({error}); run battleship with --format json")
 
 
-def load(paths: list[str]) -> list[Series]:
-    series = []
+def load(paths: list[str]) -> list[Json]:
+    loaded: list[Json] = []
     for path in paths:
         source = "standard input" if path == "-" else path
         try:
             data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
         except OSError as error:
             fail(f"cannot read {source}: {error.strerror}")
-        for document in documents(data, source):
-            played = [result for result in document["results"] if result["games"]]
-            series += [Series(result["name"], result, document) for result in played]
+        loaded += documents(data, source)
+    return loaded
+
+
+def series_of(loaded: list[Json]) -> list[Series]:
+    series = []
+    for document in loaded:
+        played = [result for result in document["results"] if result["games"]]
+        series += [Series(result["name"], result, document) for result in played]
     if not series:
         fail("these results hold no games")
     label_apart(series)
@@ -108,9 +117,13 @@ def settings(document: Json) -> list[str]:
         "fleet " + ",".join(map(str, rules["fleet"])),
         "ships may touch" if rules["touch"] else "no touching",
         f"announce {rules['announce']}",
-        f"placer {document['placer']}",
+        f"placer {document['placer']}" if "placer" in document else matches(document),
         f"seed {document['seed']}",
     ]
+
+
+def matches(document: Json) -> str:
+    return f"{document['games']:,} games a pair in matches of {document['match']:,}"
 
 
 def common_settings(series: list[Series]) -> list[str]:
@@ -201,9 +214,7 @@ def sweep(series: list[Series], parameter: str | None) -> Figure:
         if value is None:
             axes.axhline(each.mean, linestyle=":", color="grey")
             place = axes.get_yaxis_transform()
-            axes.text(
-                0.99, each.mean, each.label, transform=place, ha="right", va="bottom"
-            )
+            axes.text(0.99, each.mean, each.label, transform=place, ha="right", va="bottom")
         else:
             curves[curve_name(each, name)].append((float(value) if is_numeric else value, each))
     marks = []
@@ -283,19 +294,102 @@ def cost(series: list[Series]) -> Figure:
     return figure
 
 
+def entrant_label(standing: Json) -> str:
+    name: str = standing["name"]
+    if len(name) > LONGEST_NAME:
+        name = f"{name[:12]}…{name[13 - LONGEST_NAME :]}"
+    failed = sum(standing["failures"].values())
+    return f"{name} ({failed:,} failed)" if failed else name
+
+
+def ratings(axes: Axes, document: Json) -> None:
+    for row, standing in enumerate(document["standings"]):
+        elo = standing["elo"]
+        low, high = standing["elo_ci95"]
+        axes.errorbar(elo, row, xerr=(high - low) / 2, fmt="o", color="C0", capsize=4, markersize=4)
+        text = f"{round(elo)} ± {(high - low) / 2:.0f}"
+        axes.annotate(text, (elo, row), (0, 6), textcoords="offset points", ha="center")
+    axes.set(xlabel="Elo rating, with 95% intervals")
+    axes.margins(x=0.15)
+
+
+def crosstable(axes: Axes, document: Json) -> None:
+    ranks = {standing["name"]: rank for rank, standing in enumerate(document["standings"])}
+    shares = [[float("nan")] * len(ranks) for _ in ranks]
+    for pair in document["pairs"]:
+        for winner, loser in ["ab", "ba"] if pair["games"] else []:
+            row = ranks[pair[winner]]
+            column = ranks[pair[loser]]
+            share = shares[row][column] = 100 * pair[f"{winner}_wins"] / pair["games"]
+            if len(ranks) <= MOST_LABELLED:
+                colour = "white" if abs(share - 50) > 30 else "black"
+                text = f"{min(max(share, 1), 99) if 0 < share < 100 else share:.0f}"
+                axes.text(column, row, text, ha="center", va="center", color=colour)
+    axes.imshow(shares, cmap="RdBu", vmin=0, vmax=100, aspect="auto")
+    axes.set_xticks(range(len(ranks)), [str(rank + 1) for rank in range(len(ranks))])
+    axes.set(xlabel="Games won against the entrant of this number (%)")
+    axes.grid(visible=False)
+
+
+TOURNAMENT_PANELS: dict[str, list[Callable[[Axes, Json], None]]] = {
+    "tournament": [ratings, crosstable],
+    "ratings": [ratings],
+    "crosstable": [crosstable],
+}
+
+
+def tournament(document: Json, kind: str) -> Figure:
+    standings = document["standings"]
+    if not any(standing["games"] for standing in standings):
+        fail("this tournament holds no games")
+    panels = TOURNAMENT_PANELS[kind]
+    widths = [5 if panel is ratings else max(5, 0.42 * len(standings)) for panel in panels]
+    figure = Figure(figsize=(3 + sum(widths), 1.8 + 0.4 * len(standings)), layout="constrained")
+    [row] = figure.subplots(1, len(panels), sharey=True, squeeze=False, width_ratios=widths)
+    for axes, panel in zip(row, panels, strict=True):
+        panel(axes, document)
+    labels = [f"{rank}. {entrant_label(each)}" for rank, each in enumerate(standings, 1)]
+    row[0].set_yticks(range(len(labels)), labels)
+    row[0].set_ylim(len(labels) - 0.5, -0.5)
+    return figure
+
+
+def draw(loaded: list[Json], kind: str | None, parameter: str | None) -> tuple[Figure, str]:
+    """The figure, and a title for it."""
+    if any("standings" in document for document in loaded):
+        if len(loaded) > 1:
+            fail("a figure shows one tournament; give only that, or merge its shards first")
+        if kind and kind not in TOURNAMENT_PANELS:
+            fail(f"a tournament's --kind is one of {', '.join(TOURNAMENT_PANELS)}")
+        [document] = loaded
+        *rules, games, seed = settings(document)
+        notes = [games, seed] + ([] if document["complete"] else ["incomplete"])
+        notes += ["shard {}/{}".format(*shard)] if (shard := document["run"].get("shard")) else []
+        return tournament(document, kind or "tournament"), f"{', '.join(rules)}\n{', '.join(notes)}"
+    if kind in TOURNAMENT_PANELS:
+        fail(f"--kind {kind} needs the result of a tournament")
+    series = series_of(loaded)
+    figure = sweep(series, parameter) if kind == "sweep" else KINDS[kind or "distribution"](series)
+    return figure, ", ".join(common_settings(series))
+
+
+KINDS: dict[str, Callable[[list[Series]], Figure]] = {
+    "distribution": distribution,
+    "means": means,
+    "heat": heat,
+    "cost": cost,
+}
+
+
 def main() -> None:
-    kinds: dict[str, Callable[[list[Series]], Figure]] = {
-        "distribution": distribution,
-        "means": means,
-        "sweep": lambda series: sweep(series, arguments.parameter),
-        "heat": heat,
-        "cost": cost,
-    }
+    kinds = [*KINDS, "sweep", *TOURNAMENT_PANELS]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("files", nargs="*", help="JSON results (default: standard input)")
-    parser.add_argument("-k", "--kind", choices=kinds, default="distribution")
+    parser.add_argument(
+        "-k", "--kind", choices=kinds, help="default: distribution, or tournament for one"
+    )
     parser.add_argument("-o", "--output", default="battleship.png", help="a .png, .svg or .pdf")
     parser.add_argument("--parameter", help="for a sweep (default: the one with most values)")
     parser.add_argument("--title", help="default: the rules")
@@ -306,11 +400,10 @@ def main() -> None:
     # Labels are users' text, so a $ in one is no formula.
     matplotlib.rcParams.update({"text.parse_math": False, "axes.grid": True, "grid.alpha": 0.3})
     try:
-        series = load(arguments.files or ["-"])
-        figure = kinds[arguments.kind](series)
+        figure, title = draw(load(arguments.files or ["-"]), arguments.kind, arguments.parameter)
     except (KeyError, TypeError) as error:
         fail(f"a result is damaged ({error!r}); rerun it")
-    figure.suptitle(arguments.title or ", ".join(common_settings(series)))
+    figure.suptitle(arguments.title or title)
     try:
         figure.savefig(arguments.output, dpi=110)
     except (OSError, ValueError) as error:

@@ -71,3 +71,20 @@ def test_a_bot_that_forgets_to_flush_is_told_so(shell):
     shell("sed 's/, flush=True//' strategies/bots/minimal.py > lazy.py")
     check = "env -u PYTHONUNBUFFERED battleship check-bot 'exec:python3 lazy.py' --move-timeout 0.2"
     assert "forgot to flush" in shell(check, code=1).stderr
+
+
+@pytest.mark.parametrize("kind", ["", "--kind ratings", "--kind crosstable"])
+def test_a_tournament_is_drawn_with_labels_as_text(kind, shell, tmp_path):
+    games = "battleship tournament '$a_$=random' hunt exec:false -n 20 -f json"
+    shell(f"{games} | {PLOT} {kind} --output figure.svg")
+    figure = (tmp_path / "figure.svg").read_text()
+    assert "2. $a_$" in figure and "40 failed" in figure
+    assert ("Elo rating" in figure) == ("crosstable" not in kind)
+    assert ("Games won against" in figure) == ("ratings" not in kind)
+
+
+def test_a_kind_must_suit_its_document(shell):
+    games = "battleship tournament random hunt -n 20 -f json"
+    assert "crosstable" in shell(f"{games} | {PLOT} --kind heat", code=2).stderr
+    solo = "battleship simulate -s hunt -n 9"
+    assert "tournament" in shell(f"{solo} | {PLOT} --kind ratings", code=2).stderr
