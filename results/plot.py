@@ -317,7 +317,7 @@ def crosstable(axes: Axes, document: Json) -> None:
     ranks = {standing["name"]: rank for rank, standing in enumerate(document["standings"])}
     shares = [[float("nan")] * len(ranks) for _ in ranks]
     for pair in document["pairs"]:
-        for winner, loser in ["ab", "ba"] if pair["games"] else []:
+        for winner, loser in [("a", "b"), ("b", "a")] if pair["games"] else []:
             row = ranks[pair[winner]]
             column = ranks[pair[loser]]
             share = shares[row][column] = 100 * pair[f"{winner}_wins"] / pair["games"]
