@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Setup, Strategy, StrategyError};
+use super::{Answered, Setup, Strategy, StrategyError};
 use crate::board::{Cell, Observation, SLOTS, Shot};
 use crate::rng::Rng;
 
@@ -56,7 +56,7 @@ pub(crate) struct SharedOpenings<S> {
 impl<S> SharedOpenings<S> {
     /// For a strategy so quick that the tree only pays while it fits in the processor's cache.
     pub fn small(strategy: S, setup: &Setup) -> Self {
-        Self::new(strategy, setup, 1 << 15, 1)
+        Self::new(strategy, setup, 1 << 13, 1)
     }
 
     /// For a strategy whose every decision is worth keeping. Takes up to 50 MB.
@@ -138,5 +138,10 @@ impl<S: Strategy> Strategy for SharedOpenings<S> {
             self.grow(cell, seen);
         }
         Ok(cell)
+    }
+
+    #[inline(always)]
+    fn hear(&mut self, answered: Answered, seen: &Observation) {
+        self.strategy.hear(answered, seen);
     }
 }
