@@ -2,7 +2,7 @@
 //! belongs to no sunk ship, only the placements through it count.
 
 use crate::inference::{PlacementCounts, Tracker};
-use crate::strategy::SharedOpenings;
+use crate::strategy::{Answered, SharedOpenings};
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
@@ -10,6 +10,7 @@ pub fn entry() -> Entry {
     Entry::new("density", about, |setup| {
         Ok(SharedOpenings::small(PlacementCounter::new(setup.rules()), setup))
     })
+    .revision(2)
     .deterministic()
 }
 
@@ -43,6 +44,11 @@ impl Strategy for PlacementCounter {
             },
         )
     }
+
+    #[inline(always)]
+    fn hear(&mut self, answered: Answered, seen: &Observation) {
+        self.tracker.hear(answered.0, seen);
+    }
 }
 
 #[cfg(test)]
@@ -62,7 +68,8 @@ mod tests {
         for ship in &sunk {
             afloat.remove(afloat.iter().position(|&length| length == ship.length()).unwrap());
         }
-        let mut ships: Vec<Ship> = afloat.iter().flat_map(|&n| seen.rules().placements(n)).collect();
+        let mut ships: Vec<Ship> =
+            afloat.iter().flat_map(|&n| seen.rules().placements(n)).collect();
         ships.retain(|ship| ship.cells().all(|cell| seen.mark(cell) != Some(Mark::Miss)));
         ships.retain(|ship| !sunk.iter().any(|other| other.touches(*ship)));
         ships.retain(|ship| open.iter().all(|&hit| covers(ship, hit)));

@@ -1,32 +1,29 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
 use crate::inference::{Belief, Rows, Tracker};
+use crate::strategy::Answered;
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     let about = "Hunts on a lattice sized to the smallest ship afloat, and follows lines";
-    Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules())))
+    Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules()))).revision(2)
 }
 
 struct Parity {
     tracker: Tracker,
-    /// By spacing, each set of diagonals that lie so far apart.
-    lattices: Vec<Vec<Rows>>,
-    /// Kept to spare an allocation a shot.
-    targets: Vec<Cell>,
+    hunter: Hunter,
 }
 
 impl Parity {
     fn new(rules: &Rules) -> Self {
-        let longest = rules.fleet()[0];
-        let lattices = (0..=longest).map(|spacing| lattices(rules, spacing)).collect();
-        Self { tracker: Tracker::new(rules), lattices, targets: Vec::new() }
+        Self { tracker: Tracker::new(rules), hunter: Hunter::new(rules) }
     }
 }
 
 impl Strategy for Parity {
     fn start(&mut self) {
         self.tracker.restart();
+        self.hunter.spacing = 0;
     }
 
     #[inline(always)]
@@ -35,18 +32,88 @@ impl Strategy for Parity {
             seen,
             #[inline(always)]
             |belief, _| {
-                let shortest = belief.afloat().shortest()?;
                 if belief.open_hits().is_empty() {
-                    let water = belief.water_with_room(shortest);
-return hunt(&water, &self.lattices[shortest], seen.rules().height(), rng);
+                    self.hunter.hunt(belief, rng)
+                } else {
+                    belief.best_line_end()
                 }
-                find_targets(belief, shortest, &mut self.targets);
-                if self.targets.is_empty() {
-                    return None;
-                }
-                rng.choose(&self.targets).copied()
             },
         )
+    }
+
+    #[inline(always)]
+    fn hear(&mut self, answered: Answered, seen: &Observation) {
+        self.tracker.hear(answered.0, seen);
+    }
+}
+
+/// Fires at random on a lattice. When the spacing changes, it takes the one with the least water.
+struct Hunter {
+    /// By spacing, each set of diagonals that lie so far apart.
+    lattices: Vec<Vec<Rows>>,
+    height: usize,
+    /// That of the chosen lattice, or 0 if none is chosen.
+    spacing: usize,
+    /// What is left of the chosen lattice.
+    untried: Vec<Cell>,
+}
+
+impl Hunter {
+    fn new(rules: &Rules) -> Self {
+        let longest = rules.fleet()[0];
+        let lattices = (0..=longest).map(|spacing| lattices(rules, spacing)).collect();
+        Self { lattices, height: rules.height(), spacing: 0, untried: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn hunt(&mut self, belief: &Belief, rng: &mut Rng) -> Option<Cell> {
+        let shortest = belief.afloat().shortest()?;
+        if self.spacing != shortest {
+            self.spacing = shortest;
+            self.refill(&self.emptiest_lattice(belief.water(), shortest));
+        }
+        if let Some(cell) = self.draw(belief, shortest, rng) {
+            return Some(cell);
+        }
+        // A ship can cross the lattice on a hit that was taken for another ship's.
+        std::hint::cold_path();
+        self.spacing = 0;
+        self.refill(belief.water());
+        self.draw(belief, shortest, rng)
+    }
+
+    /// The `water` on the lattice that has the least of it.
+    #[inline(always)]
+    fn emptiest_lattice(&self, water: &Rows, spacing: usize) -> Rows {
+        let mut best = water;
+        let mut fewest = usize::MAX;
+        for lattice in &self.lattices[spacing] {
+            let left = water.shared(lattice).count();
+            if left < fewest {
+                best = lattice;
+                fewest = left;
+            }
+        }
+        water.shared(best)
+    }
+
+    #[inline(always)]
+    fn refill(&mut self, cells: &Rows) {
+        self.untried.clear();
+        cells.list(self.height, &mut self.untried);
+    }
+
+    /// A random untried cell that is still water, with room for a ship of this length.
+    #[inline(always)]
+    fn draw(&mut self, belief: &Belief, length: usize, rng: &mut Rng) -> Option<Cell> {
+        while !self.untried.is_empty() {
+            let cell = self.untried.swap_remove(rng.below(self.untried.len()));
+            let room = belief.room(cell, Direction::Across).max(belief.room(cell, Direction::Down));
+            if belief.is_water(cell) && room >= length {
+                return Some(cell);
+            }
+        }
+        None
     }
 }
 
@@ -59,42 +126,4 @@ fn lattices(rules: &Rules, spacing: usize) -> Vec<Rows> {
             .collect()
     };
     (0..spacing).map(lattice).collect()
-}
-
-/// A random cell of the lattice that has the least `water` left.
-#[inline(always)]
-fn hunt(water: &Rows, lattices: &[Rows], height: usize, rng: &mut Rng) -> Option<Cell> {
-    let mut best = None;
-    let mut fewest = usize::MAX;
-    for lattice in lattices {
-        let left = water.count_shared(lattice, height);
-        if 0 < left && left < fewest {
-            best = Some(lattice);
-            fewest = left;
-        }
-    }
-    water.nth_shared(best?, rng.below(fewest))
-}
-
-/// The cells that extend the longest line of hits along which some ship afloat fits.
-#[inline(always)]
-fn find_targets(belief: &Belief, shortest: usize, targets: &mut Vec<Cell>) {
-    let mut longest = 0;
-    targets.clear();
-    for &hit in belief.open_hits() {
-        for direction in Direction::BOTH {
-            for end in belief.line_ends(hit, direction) {
-                if !belief.is_water(end.cell) || belief.room(end.cell, direction) < shortest {
-                    continue;
-                }
-                if end.hits > longest {
-                    longest = end.hits;
-                    targets.clear();
-                }
-                if end.hits == longest {
-                    targets.push(end.cell);
-                }
-            }
-        }
-    }
 }

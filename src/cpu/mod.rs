@@ -6,7 +6,7 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use bytes::{Bytes, Kernels};
+pub(crate) use bytes::{Bytes, Kernels, NO_INDEX};
 #[cfg(test)]
 pub(crate) use portable::Portable;
 #[cfg(not(target_arch = "x86_64"))]

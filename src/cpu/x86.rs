@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use bytemuck::cast;
 use wide::u8x16;
 
+use super::bytes::INDICES;
 use super::{Bytes, Kernels};
 
 static AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
@@ -47,7 +48,18 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn subtract_picked(self, mut totals: Bytes, values: u8x16, indices: &Bytes) -> Bytes {
+    fn pick(self, values: u8x16, indices: u8x16) -> u8x16 {
+        // SAFETY: `self` proves AVX2, and this instruction touches no memory.
+        unsafe { cast(_mm_shuffle_epi8(cast(values), cast(indices))) }
+    }
+
+    #[inline(always)]
+    fn subtract_picked<const N: usize>(
+        self,
+        totals: &mut Bytes<N>,
+        values: u8x16,
+        indices: &Bytes<N>,
+    ) {
         // SAFETY: `self` proves AVX2, and these instructions touch no memory.
         unsafe {
             let values = _mm256_broadcastsi128_si256(cast(values));
@@ -56,15 +68,14 @@ impl Kernels for Avx2 {
                 *total = cast(_mm256_sub_epi8(cast(*total), picked));
             }
         }
-        totals
     }
 
     #[inline(always)]
-    fn least(self, bytes: Bytes) -> [u8; 2] {
+    fn least<const N: usize>(self, bytes: &Bytes<N>) -> [u8; 2] {
         // SAFETY: `self` proves AVX2, and these instructions touch no memory.
         unsafe {
             let mut least = _mm256_set1_epi8(-1);
-            for (indices, bytes) in Bytes::INDICES.0.into_iter().zip(bytes.0) {
+            for (indices, bytes) in INDICES.into_iter().zip(bytes.0) {
                 let low = _mm256_unpacklo_epi8(cast(indices), cast(bytes));
                 let high = _mm256_unpackhi_epi8(cast(indices), cast(bytes));
                 least = _mm256_min_epu16(least, _mm256_min_epu16(low, high));

@@ -8,6 +8,8 @@ fn means_match_the_known_values() {
         ("parity --announce length", 47.0, 52.0),
         ("density --announce length", 44.3, 44.8),
         ("density", 44.8, 45.25),
+        ("parity --announce none", 50.0, 55.0),
+        ("density --announce none", 48.0, 50.0),
     ] {
         let mean =
             number(&run(&format!("simulate --games 100k --strategy {arguments}")).result()["mean"]);

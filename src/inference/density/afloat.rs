@@ -4,7 +4,7 @@ use wide::u8x32;
 
 use crate::board::Rules;
 
-/// A subset of the fleet. Ships of one length leave it in order, so equal subsets have equal bits.
+/// A subset of the fleet.
 #[derive(Clone, Copy)]
 pub(crate) struct Afloat {
     /// Bit `i` stands for ship `i` of the fleet.
@@ -21,48 +21,44 @@ impl Afloat {
         Self { bits: u32::MAX >> (32 - rules.fleet().len()), lengths }
     }
 
-    #[inline]
-    pub fn key(&self) -> usize {
-        self.bits as usize
-    }
-
     /// Each ship's length, longest first.
     #[inline]
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
-        self.indices().map(|index| self.lengths[index].into())
+        self.lengths_among(self.bits)
     }
 
+    #[inline]
     pub fn shortest(&self) -> Option<usize> {
-        self.lengths().last()
+        Some(self.lengths[self.bits.checked_ilog2()? as usize].into())
     }
 
-    /// The longest length afloat that is at most `most`.
+    /// Those of the lengths that are at most `most`.
     #[inline(always)]
-    pub fn longest_within(&self, most: usize) -> Option<usize> {
+    pub fn lengths_within(&self, most: usize) -> impl Iterator<Item = usize> {
         let lengths = u8x32::from_array(self.lengths);
-        let fitting =
-            self.bits & lengths.min(u8x32::splat(most as u8)).simd_eq(lengths).to_bitmask();
-        self.lengths.get(fitting.trailing_zeros() as usize).map(|&length| length.into())
+        let fitting = lengths.min(u8x32::splat(most as u8)).simd_eq(lengths).to_bitmask();
+        self.lengths_among(self.bits & fitting)
     }
 
+    /// Returns whether such a ship was afloat.
     #[inline(always)]
-    pub fn remove(&mut self, length: usize) {
+    pub fn remove(&mut self, length: usize) -> bool {
         let alike =
             u8x32::from_array(self.lengths).simd_eq(u8x32::splat(length as u8)).to_bitmask();
         let afloat = self.bits & alike;
         self.bits ^= afloat & afloat.wrapping_neg();
+        afloat != 0
     }
 
     #[inline]
-    fn indices(&self) -> impl Iterator<Item = usize> + use<> {
-        let mut bits = self.bits;
+    fn lengths_among(&self, mut bits: u32) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
             if bits == 0 {
                 return None;
             }
             let index = bits.trailing_zeros() as usize;
             bits &= bits - 1;
-            Some(index)
+            Some(self.lengths[index].into())
         })
     }
 }

@@ -3,17 +3,16 @@
 use super::afloat::Afloat;
 use super::lines::{HitLine, Lines, reach};
 use super::rows::Rows;
+use super::runs::RunCounts;
 use crate::board::Direction::{self, Across, Down};
 use crate::board::{Answer, Cell, Rules, Ship, Shot};
 
 /// The cell just past one end of a line of open hits. It may be shot already, or off the board.
 #[derive(Clone, Copy)]
-pub(crate) struct LineEnd {
+pub(super) struct LineEnd {
     pub cell: Cell,
     /// The length of the line.
     pub hits: usize,
-    /// The index, in its row or column, of the hit at the line's other end.
-    pub(super) farthest_hit: usize,
 }
 
 /// A position, with a guess at which hits were those of each sunk ship.
@@ -27,7 +26,9 @@ pub(crate) struct Belief {
     pub(super) open: Lines,
     open_hits: Vec<Cell>,
     afloat: Afloat,
-    touch: bool,
+    /// The placements of `afloat`.
+    pub(super) runs: RunCounts,
+    pub(super) touch: bool,
 }
 
 impl Belief {
@@ -42,6 +43,7 @@ impl Belief {
             open: Lines::default(),
             open_hits: Vec::new(),
             afloat: Afloat::whole_fleet(rules),
+            runs: RunCounts::new(rules.fleet()),
             touch: rules.touch(),
         }
     }
@@ -53,7 +55,12 @@ impl Belief {
         self.water = other.water;
         self.open = other.open;
         self.afloat = other.afloat;
+        self.runs = other.runs;
         self.open_hits.clone_from(&other.open_hits);
+    }
+
+    pub(super) fn reserve(&mut self, hits: usize) {
+        self.open_hits.reserve(hits);
     }
 
     /// The belief for hunting on when no open hit leads anywhere.
@@ -82,50 +89,26 @@ impl Belief {
     }
 
     /// The length of the longest ship that could lie over `cell`.
+    #[inline(always)]
     pub fn room(&self, cell: Cell, direction: Direction) -> usize {
         let (line, index) = self.free.through(cell, direction);
         let (before, after) = reach(line, index);
         if line >> index & 1 == 1 { before + 1 + after } else { 0 }
     }
 
-    /// The water that a ship of this length could lie over.
-    #[inline(always)]
-    pub fn water_with_room(&self, length: usize) -> Rows {
-        let free = &self.free.rows.0;
-        let height = free.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
-        let mut down = [0; 32];
-        for (top, rows) in free[..height].windows(length).enumerate() {
-            let columns = rows.iter().fold(u32::MAX, |all, row| all & row);
-            for row in &mut down[top..top + length] {
-                *row |= columns;
-            }
-        }
-        // Shrink each run to the cells where a ship can start, and grow those back into ships.
-        let mut across = *free;
-        for _ in 1..length {
-            for row in &mut across {
-                *row &= *row >> 1;
-            }
-        }
-        for _ in 1..length {
-            for row in &mut across {
-                *row |= *row << 1;
-            }
-        }
-        Rows(std::array::from_fn(|row| (down[row] | across[row]) & self.water[row]))
+    /// The unshot cells that could hold a ship.
+    #[inline]
+    pub fn water(&self) -> &Rows {
+        &self.water
     }
 
     /// Both ends of the line of open hits through `hit`.
     #[inline(always)]
-    pub fn line_ends(&self, hit: Cell, direction: Direction) -> [LineEnd; 2] {
+    pub(super) fn line_ends(&self, hit: Cell, direction: Direction) -> [LineEnd; 2] {
         let (open, index) = self.open.through(hit, direction);
         let (before, after) = reach(open, index);
-        let end = |steps, farthest_hit| LineEnd {
-            cell: hit.step(direction, steps),
-            hits: before + 1 + after,
-            farthest_hit,
-        };
-        [end(-1 - before as isize, index + after), end(1 + after as isize, index - before)]
+        let end = |steps| LineEnd { cell: hit.step(direction, steps), hits: before + 1 + after };
+        [end(-1 - before as isize), end(1 + after as isize)]
     }
 
     #[inline(always)]
@@ -147,31 +130,55 @@ impl Belief {
     }
 
     /// Takes `ship` to have been sunk by `shot`.
-    ///
-    /// If no length was told, the end far from that shot may be another ship's, so it stays free.
     #[inline(always)]
     pub(super) fn sink(&mut self, ship: Ship, shot: Shot) {
+        self.write_off(ship);
+        self.doubt_far_end(ship, shot);
+    }
+
+    /// The same as to [`sink`](Self::sink) each in turn.
+    pub(super) fn after_sinking(&self, sunk: &[(Ship, Shot)]) -> Self {
+        let mut belief = self.clone();
+        for &(ship, shot) in sunk {
+            belief.remove_ship(ship);
+            belief.doubt_far_end(ship, shot);
+        }
+        belief.open_hits.retain(|&hit| belief.open.contains(hit));
+        belief
+    }
+
+    /// Takes `ship`, which lies on open hits, to be a whole ship.
+    #[inline(always)]
+    pub(super) fn write_off(&mut self, ship: Ship) {
+        self.remove_ship(ship);
         if self.open_hits.len() == ship.length() {
-            // Nearly always so, and then every open hit is the ship's.
-            for &cell in &self.open_hits {
-                self.open.rows[cell.row()] = 0;
-                self.open.columns[cell.column()] = 0;
-                self.free.remove(cell);
-            }
             self.open_hits.clear();
         } else {
-            for cell in ship.cells() {
-                self.open.remove(cell);
-                self.free.remove(cell);
-            }
             self.open_hits.retain(|&hit| self.open.contains(hit));
         }
-        self.afloat.remove(ship.length());
+    }
+
+    /// Leaves its cells listed in `open_hits`.
+    #[inline(always)]
+    fn remove_ship(&mut self, ship: Ship) {
+        for cell in ship.cells() {
+            self.open.remove(cell);
+            self.free.remove(cell);
+        }
+        if self.afloat.remove(ship.length()) {
+            self.runs.remove(ship.length());
+        }
         if !self.touch {
             for cell in ship.surroundings() {
                 self.miss(cell);
             }
-        } else if shot.answer() == Answer::Sunk && ship.length() > 2 {
+        }
+    }
+
+    /// If no length was told, the end far from the shot may be another ship's, so it stays free.
+    #[inline(always)]
+    fn doubt_far_end(&mut self, ship: Ship, shot: Shot) {
+        if self.touch && shot.answer() == Answer::Sunk && ship.length() > 2 {
             self.free.insert(if shot.cell() == ship.start() { ship.end() } else { ship.start() });
         }
     }
@@ -183,7 +190,7 @@ impl Belief {
         let down = HitLine::new(&self.open, shot, Down);
         let line = if across.hits() >= down.hits() { across } else { down };
         let told = shot.answer().sunk_length();
-        let length = self.afloat.longest_within(told.unwrap_or(line.hits()))?;
+        let length = self.afloat.lengths_within(told.unwrap_or(line.hits())).next()?;
         if told.is_some_and(|told| told != length) {
             return None;
         }

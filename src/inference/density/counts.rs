@@ -13,15 +13,19 @@ pub(crate) struct PlacementCounts {
 }
 
 enum Method {
-    SmallBoard(Box<SmallBoardCounts<Native>>),
+    UpTo128Cells(Box<SmallBoardCounts<Native, 4>>),
+    UpTo256Cells(Box<SmallBoardCounts<Native, 8>>),
     AnyBoard(Box<AnyBoardCounts>),
 }
 
 impl PlacementCounts {
     pub fn new(rules: &Rules) -> Self {
-        let method = match SmallBoardCounts::new(rules) {
-            Some(small) => Method::SmallBoard(Box::new(small)),
-            None => Method::AnyBoard(Box::new(AnyBoardCounts::new(rules))),
+        let method = if let Some(small) = SmallBoardCounts::new(rules) {
+            Method::UpTo128Cells(Box::new(small))
+        } else if let Some(small) = SmallBoardCounts::new(rules) {
+            Method::UpTo256Cells(Box::new(small))
+        } else {
+            Method::AnyBoard(Box::new(AnyBoardCounts::new(rules)))
         };
         Self { method, hunted: None }
     }
@@ -30,13 +34,7 @@ impl PlacementCounts {
     #[inline(always)]
     pub fn densest_beside_hits(&mut self, belief: &Belief) -> Option<Cell> {
         self.hunted = None;
-        match &mut self.method {
-            Method::SmallBoard(small) => small.target(belief),
-            Method::AnyBoard(any) => cpu::fastest(
-                #[inline(always)]
-                || any.target(belief),
-            ),
-        }
+        belief.best_line_end()
     }
 
     /// The unshot cell under the most placements, when no hit is open. `None` if none fits.
@@ -46,7 +44,8 @@ impl PlacementCounts {
     pub fn densest_water(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
         let missed = self.hunted.filter(|_| new_miss == self.hunted);
         self.hunted = match &mut self.method {
-            Method::SmallBoard(small) => small.hunt(belief, missed),
+            Method::UpTo128Cells(small) => small.hunt(belief, missed),
+            Method::UpTo256Cells(small) => small.hunt(belief, missed),
             Method::AnyBoard(any) => cpu::fastest(
                 #[inline(always)]
                 || any.hunt(belief, missed),
@@ -89,13 +88,40 @@ mod tests {
         best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
     }
 
+    fn plain_target(belief: &Belief, rules: &Rules) -> Option<Cell> {
+        let mut ends = Vec::new();
+        for &hit in belief.open_hits().iter().rev() {
+            for direction in Direction::BOTH {
+                let past = |step: isize| {
+                    let cells = (1..).map(|steps: isize| hit.step(direction, step * steps));
+                    cells.enumerate().find(|&(_, cell)| !belief.open.contains(cell)).unwrap()
+                };
+                let (before, first) = past(-1);
+                let (after, last) = past(1);
+                for (end, far_hit) in [(first, after as isize), (last, -(before as isize))] {
+                    let far_hit = Ship::single(hit.step(direction, far_hit));
+                    if belief.is_water(end) {
+                        let ships = placements_over(end, belief, rules);
+                        let spanning = ships.iter().filter(|ship| ship.overlaps(far_hit)).count();
+                        ends.push((before + after > 0, spanning, end));
+                    }
+                }
+            }
+            ends.retain(|&(_, spanning, _)| spanning > 0);
+            if ends.iter().any(|&(extends_line, ..)| extends_line) {
+                break;
+            }
+        }
+        ends.into_iter().max().map(|(.., end)| end)
+    }
+
     /// Plays with the quick, incremental method, and checks each choice against fresh counts.
     fn check_game(rules: &Rules, rng: &mut Rng) {
         let mut board = random_board(rules, rng);
         let mut tracker = Tracker::new(rules);
         let mut counts = PlacementCounts::new(rules);
         let mut any = AnyBoardCounts::new(rules);
-        let mut portable = SmallBoardCounts::<Portable>::new(rules);
+        let mut portable = SmallBoardCounts::<Portable, 8>::new(rules);
         while !board.all_sunk() {
             let pick = |belief: &Belief, new_miss| {
                 if belief.open_hits().is_empty() {
@@ -108,15 +134,7 @@ mod tests {
                     return cell;
                 }
                 let cell = counts.densest_beside_hits(belief);
-                assert_eq!(cell, any.target(belief));
-                if let Some(portable) = &mut portable {
-                    assert_eq!(cell, portable.target(belief));
-                }
-                if let Some(cell) = cell {
-                    let reaches_a_hit =
-                        |ship: &Ship| ship.cells().any(|own| belief.open.contains(own));
-                    assert!(placements_over(cell, belief, rules).iter().any(reaches_a_hit));
-                }
+                assert_eq!(cell, plain_target(belief, rules));
                 cell
             };
             let mut cell = tracker.choose(board.observation(), pick).unwrap();
@@ -132,7 +150,8 @@ mod tests {
     #[test]
     fn every_method_matches_listing_the_placements() {
         let mut rng = Rng::new(1);
-        for rules in varied_rules() {
+        let widest = Rules::new(16, 16, &[16, 5, 2]).unwrap();
+        for rules in varied_rules().into_iter().chain([widest]) {
             for announce in [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells] {
                 for touch in [true, false] {
                     let rules = rules.clone().with_announce(announce).with_touch(touch);

@@ -18,10 +18,15 @@ impl Lines {
     /// The line through `cell`, and the cell's index along it.
     #[inline]
     pub fn through(&self, cell: Cell, direction: Direction) -> (u32, usize) {
-        match direction {
-            Direction::Across => (self.rows[cell.row()], cell.column()),
-            Direction::Down => (self.columns[cell.column()], cell.row()),
-        }
+        let across = (self.rows[cell.row()], cell.column());
+        let down = (self.columns[cell.column()], cell.row());
+        std::hint::select_unpredictable(direction == Direction::Across, across, down)
+    }
+
+    #[inline]
+    pub fn has_neighbour(&self, cell: Cell, direction: Direction) -> bool {
+        let (line, index) = self.through(cell, direction);
+        (line << 1 >> index) & 0b101 != 0
     }
 
     #[inline]

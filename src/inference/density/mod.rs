@@ -4,6 +4,7 @@ mod afloat;
 mod any_board;
 mod belief;
 mod counts;
+mod finished;
 mod lines;
 mod rows;
 mod runs;

@@ -25,25 +25,32 @@ impl Rows {
         self[cell.row()] &= !(1 << cell.column());
     }
 
-    /// How many cells of the first `height` rows are in both sets.
     #[inline(always)]
-    pub fn count_shared(&self, other: &Self, height: usize) -> usize {
-        (0..height).map(|row| (self[row] & other[row]).count_ones()).sum::<u32>() as usize
+    pub fn shared(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|row| self[row] & other[row]))
     }
 
-    /// Of the cells in both sets, the one that follows `skip` others in reading order.
     #[inline(always)]
-    pub fn nth_shared(&self, other: &Self, mut skip: usize) -> Option<Cell> {
-        for row in 0..self.0.len() {
-            let columns = self[row] & other[row];
-            let in_row = columns.count_ones() as usize;
-            if skip < in_row {
-                let rest = (0..skip).fold(columns, |rest, _| rest & (rest - 1));
-                return Some(Cell::at(row, rest.trailing_zeros() as usize));
-            }
-            skip -= in_row;
+    pub fn count(&self) -> usize {
+        (0..16).map(|pair| self.two_rows(pair).count_ones() as usize).sum()
+    }
+
+    /// Appends the cells of the first `height` rows, in reading order.
+    #[inline(always)]
+    pub fn list(&self, height: usize, cells: &mut Vec<Cell>) {
+        for pair in 0..height.div_ceil(2) {
+            let mut slots = self.two_rows(pair);
+            cells.extend((0..slots.count_ones()).map(|_| {
+                let cell = Cell::from_slot(64 * pair + slots.trailing_zeros() as usize);
+                slots &= slots - 1;
+                cell
+            }));
         }
-        None
+    }
+
+    #[inline(always)]
+    fn two_rows(&self, pair: usize) -> u64 {
+        u64::from(self[2 * pair]) | u64::from(self[2 * pair + 1]) << 32
     }
 }
 

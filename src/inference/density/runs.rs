@@ -1,22 +1,36 @@
 //! Counts the placements over a cell from the run of free cells around it.
 
-use super::afloat::Afloat;
+use wide::u8x16;
+
 use super::lines::reach;
 
 /// By its length, how many placements of the ships afloat fit in a run of free cells.
 ///
 /// The one formula behind both methods of counting. It lists no placement, as exact counts must.
-pub(super) struct RunCounts([u16; 64]);
+#[derive(Clone, Copy)]
+pub(super) struct RunCounts([u16; 32]);
 
 impl RunCounts {
-    pub fn new(afloat: &Afloat) -> Self {
-        let mut fitting = [0; 64];
-        for length in afloat.lengths() {
-            for (run, placements) in (1u16..).zip(&mut fitting) {
-                *placements += run.saturating_sub(length as u16);
-            }
+    pub fn new(fleet: &[usize]) -> Self {
+        Self(std::array::from_fn(|run| fleet.iter().map(|&length| fits(length, run)).sum()))
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, length: usize) {
+        for (run, placements) in self.0.iter_mut().enumerate() {
+            *placements -= fits(length, run);
         }
-        Self(fitting)
+    }
+
+    #[inline(always)]
+    pub fn within(&self, run: usize) -> isize {
+        self.0[run % 32] as isize
+    }
+
+    /// The counts for 16 runs from the `shortest` up, wrapping.
+    #[inline(always)]
+    pub fn as_bytes(&self, shortest: usize) -> u8x16 {
+        u8x16::from_array(std::array::from_fn(|longer| self.0[shortest + longer] as u8))
     }
 
     /// The placements that lie within a line's free cells and over `index`: those in its run, less
@@ -24,10 +38,15 @@ impl RunCounts {
     #[inline(always)]
     pub fn count(&self, line: u32, index: usize) -> usize {
         let (before, after) = reach(line, index);
-        let fitting = |run: usize| usize::from(self.0[run % 64]);
-        let over = fitting(before + 1 + after) - fitting(before) - fitting(after);
-        over * (line >> index & 1) as usize
+        let over = self.within(before + 1 + after) - self.within(before) - self.within(after);
+        over as usize * (line >> index & 1) as usize
     }
+}
+
+/// How many placements of one ship fit in a run.
+#[inline(always)]
+fn fits(length: usize, run: usize) -> u16 {
+    (run as u16 + 1).saturating_sub(length as u16)
 }
 
 #[cfg(test)]
@@ -38,7 +57,7 @@ mod tests {
     #[test]
     fn counts_match_listing_the_placements() {
         let rules = Rules::new(9, 1, &[5, 3, 3, 2, 1]).unwrap();
-        let runs = RunCounts::new(&Afloat::whole_fleet(&rules));
+        let runs = RunCounts::new(rules.fleet());
         for line in 0..1 << 9 {
             for index in 0..9 {
                 let ships = rules.fleet().iter().flat_map(|&length| rules.placements(length));

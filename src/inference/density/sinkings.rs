@@ -15,12 +15,37 @@ struct Sinking {
     most_cells: usize,
 }
 
+/// Whether `belief` is sure to be the [`best_belief`], as it gives each sinking all of the longer
+/// line of hits through it. That spares most searches.
+#[inline(never)]
+pub(super) fn is_clearly_best(belief: &Belief, shots: &[Shot]) -> bool {
+    let mut wounds = Lines::default();
+    let mut hits = 0;
+    let mut most_sunk = 0;
+    for &shot in shots {
+        let cell = shot.cell();
+        hits += usize::from(shot.is_hit());
+        wounds.rows[cell.row()] |= u32::from(shot.is_hit()) << cell.column();
+        wounds.columns[cell.column()] |= u32::from(shot.is_hit()) << cell.row();
+        if shot.is_sunk() {
+            let across = HitLine::new(&wounds, shot, Direction::Across).hits();
+            let down = HitLine::new(&wounds, shot, Direction::Down).hits();
+            if across == down {
+                return false;
+            }
+            most_sunk += across.max(down);
+        }
+    }
+    belief.open_hits().len() + most_sunk == hits && belief.is_plausible()
+}
+
 /// The plausible belief with the fewest open hits; among equals, the longest ships sank first.
 #[inline(never)]
 pub(super) fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     let mut all_open = blank.clone();
+    all_open.reserve(shots.len());
     let mut wounds = Lines::default();
-    let mut sinkings: Vec<Sinking> = Vec::new();
+    let mut sinkings: Vec<Sinking> = Vec::with_capacity(blank.afloat().lengths().count());
     for &shot in shots {
         match shot.answer() {
             Answer::Miss => all_open.miss(shot.cell()),
@@ -42,7 +67,7 @@ pub(super) fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     }
     let mut search = SinkingSearch {
         all_open: &all_open,
-        sunk: Vec::new(),
+        sunk: Vec::with_capacity(sinkings.len()),
         best: None,
         cells_to_beat: 0,
         tries_left: SEARCH_LIMIT,
@@ -67,7 +92,7 @@ impl SinkingSearch<'_> {
         let answer = sinking.shot.answer();
         let most_later = later.first().map_or(0, |next| next.most_cells);
         let mut previous = 0;
-        for length in afloat.lengths() {
+        for length in afloat.lengths_within(sinking.most_cells - most_later) {
             if cells + length + most_later <= self.cells_to_beat {
                 return;
             }
@@ -93,10 +118,7 @@ impl SinkingSearch<'_> {
     }
 
     fn consider(&mut self, cells: usize) {
-        let mut belief = self.all_open.clone();
-        for &(ship, shot) in &self.sunk {
-            belief.sink(ship, shot);
-        }
+        let belief = self.all_open.after_sinking(&self.sunk);
         if cells > self.cells_to_beat && belief.is_plausible() {
             self.best = Some(belief);
             self.cells_to_beat = cells;

@@ -1,51 +1,40 @@
-//! Placement counts by table look-up and vectors, for boards up to 10x10.
+//! Placement counts by table look-up and vectors, for boards up to 16x16.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use wide::u8x16;
 
-use super::afloat::Afloat;
 use super::belief::Belief;
-use super::runs::RunCounts;
-use super::targeting::best_line_end;
+use super::lines::reach;
 use super::tie_rank;
 use crate::board::{Cell, Rules};
-use crate::cpu::{Bytes, Kernels};
+use crate::cpu::{Bytes, Kernels, NO_INDEX};
 
-const SIDE: usize = 10;
-const LINES: usize = 1 << SIDE;
-/// Keeps the tables, 16 kB for each set of ships afloat, under 16 MB.
-const MAX_SHIPS: usize = 10;
-/// A cell's cost is this less its placements, of which each ship has at most 2 x 5.
+const SIDE: usize = 16;
+/// A cell's cost is this less its placements, of which each ship has at most two for each cell.
 const NO_PLACEMENTS: u8 = 127;
 
-/// By a line's bits, what lifts the costs of those cells above `NO_PLACEMENTS`, whatever their counts.
-static RULED_OUT: [[u8; 16]; LINES] = {
-    let mut bytes = [[0; 16]; LINES];
-    let mut index = 0;
-    while index < 16 * LINES {
-        bytes[index / 16][index % 16] = 128 * ((index / 16) >> (index % 16) & 1) as u8;
-        index += 1;
-    }
-    bytes
-};
-
-pub(super) struct SmallBoardCounts<K> {
+pub(super) struct SmallBoardCounts<K, const VECTORS: usize> {
     kernels: K,
-    tables: Arc<Tables>,
+    width: usize,
+    height: usize,
+    reaches: &'static [Reaches],
+    /// The placements that fit in a run of each length from 0, and from 1.
+    fitting: [u8x16; 2],
     /// A cost for each of `cells`.
-    costs: Bytes,
+    costs: Bytes<VECTORS>,
     /// In the order that breaks ties.
-    cells: [Cell; Bytes::LENGTH],
+    cells: [Cell; SIDE * SIDE],
     /// For each row and each column, where along it each of `cells` lies.
-    along_row: [Bytes; SIDE],
-    along_column: [Bytes; SIDE],
+    along_row: [Bytes<VECTORS>; SIDE],
+    along_column: [Bytes<VECTORS>; SIDE],
 }
 
-impl<K: Kernels> SmallBoardCounts<K> {
+impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
     pub fn new(rules: &Rules) -> Option<Self> {
-        let ships = rules.fleet().len();
-        if rules.width() > SIDE || rules.height() > SIDE || ships > MAX_SHIPS {
+        let side = rules.width().max(rules.height());
+        let counts_fit = 2 * rules.ship_cells() <= NO_PLACEMENTS.into();
+        if side > SIDE || rules.area() > Bytes::<VECTORS>::LENGTH || !counts_fit {
             return None;
         }
         let mut cells: Vec<Cell> = rules.cells().collect();
@@ -54,14 +43,17 @@ impl<K: Kernels> SmallBoardCounts<K> {
             std::array::from_fn(|line| {
                 Bytes::from_fn(|index| match cells.get(index) {
                     Some(&cell) if line_of(cell) == line => index_of(cell) as u8,
-                    _ => Bytes::NO_INDEX,
+                    _ => NO_INDEX,
                 })
             })
         };
         Some(Self {
             kernels: K::detect()?,
-            tables: tables_for(rules.fleet()),
-            costs: Bytes::from_fn(|_| NO_PLACEMENTS),
+            width: rules.width(),
+            height: rules.height(),
+            reaches: Reaches::of_every_line(side),
+            fitting: [u8x16::ZERO; 2],
+            costs: Bytes::splat(NO_PLACEMENTS),
             cells: std::array::from_fn(|index| cells[index % cells.len()]),
             along_row: along(Cell::row, Cell::column),
             along_column: along(Cell::column, Cell::row),
@@ -69,80 +61,85 @@ impl<K: Kernels> SmallBoardCounts<K> {
     }
 
     #[inline(always)]
-    pub fn target(&mut self, belief: &Belief) -> Option<Cell> {
-        let table = LineCounts::of(&self.tables, belief.afloat());
-        best_line_end(belief, |line, index| table.line(line).as_array()[index % 16].into())
-    }
-
-    #[inline(always)]
     pub fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
-        let kernels = self.kernels;
-        let table = LineCounts::of(&self.tables, belief.afloat());
-        let mut costs = self.costs;
-        if let Some(cell) = missed {
-            let row = cell.row();
-            let column = cell.column();
-            let across = table.change_on_blocking(belief.free.rows[row], column);
-            let down = table.change_on_blocking(belief.free.columns[column], row);
-            costs = kernels.subtract_picked(costs, across, &self.along_row[row]);
-            costs = kernels.subtract_picked(costs, down, &self.along_column[column]);
-        } else {
-            costs = Bytes::from_fn(|_| NO_PLACEMENTS);
-            for line in 0..SIDE {
-                let doubts = belief.free.rows[line] & !belief.water[line];
-                let across = *table.line(belief.free.rows[line])
-                    | u8x16::from_array(RULED_OUT[doubts as usize % LINES]);
-                let down = *table.line(belief.free.columns[line]);
-                costs = kernels.subtract_picked(costs, across, &self.along_row[line]);
-                costs = kernels.subtract_picked(costs, down, &self.along_column[line]);
-            }
-        }
-        self.costs = costs;
-        let [index, cost] = kernels.least(costs);
-        if cost < NO_PLACEMENTS {
-            Some(self.cells[usize::from(index) % Bytes::LENGTH])
-        } else {
-            None
-        }
+        self.costs = match missed {
+            Some(cell) => self.costs_after_miss(belief, cell),
+            None => self.costs_afresh(belief),
+        };
+        let [index, cost] = self.kernels.least(&self.costs);
+        if cost < NO_PLACEMENTS { Some(self.cells[usize::from(index)]) } else { None }
     }
-}
 
-/// One for each set of ships afloat, built when first needed.
-type Tables = [OnceLock<Box<LineCounts>>];
-
-/// All the strategies and threads that are playing one fleet share its tables.
-fn tables_for(fleet: &[usize]) -> Arc<Tables> {
-    static LATEST: Mutex<Option<(Vec<usize>, Arc<Tables>)>> = Mutex::new(None);
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-    latest.take_if(|(lengths, _)| lengths != fleet);
-    let blank = || (fleet.to_vec(), (0..1 << fleet.len()).map(|_| OnceLock::new()).collect());
-    Arc::clone(&latest.get_or_insert_with(blank).1)
-}
-
-/// The counts along a line, by the line's free cells.
-struct LineCounts([u8x16; LINES]);
-
-impl LineCounts {
     #[inline(always)]
-    fn of<'a>(tables: &'a Tables, afloat: &Afloat) -> &'a Self {
-        tables[afloat.key()].get_or_init(|| Self::new(afloat))
+    fn costs_after_miss(&self, belief: &Belief, cell: Cell) -> Bytes<VECTORS> {
+        let row = cell.row() % SIDE;
+        let column = cell.column() % SIDE;
+        let across = self.change_on_blocking(belief.free.rows[row], column);
+        let down = self.change_on_blocking(belief.free.columns[column], row);
+        let mut costs = self.costs;
+        self.kernels.subtract_picked(&mut costs, across, &self.along_row[row]);
+        self.kernels.subtract_picked(&mut costs, down, &self.along_column[column]);
+        costs
     }
 
-    #[cold]
-    fn new(afloat: &Afloat) -> Box<Self> {
-        let runs = RunCounts::new(afloat);
-        let along = |line| std::array::from_fn(|index| runs.count(line as u32, index) as u8);
-        Box::new(Self(std::array::from_fn(|line| u8x16::from_array(along(line)))))
+    #[inline(always)]
+    fn costs_afresh(&mut self, belief: &Belief) -> Bytes<VECTORS> {
+        self.fitting = [belief.runs.as_bytes(0), belief.runs.as_bytes(1)];
+        let mut costs = Bytes::splat(NO_PLACEMENTS);
+        for (row, along) in self.along_row[..self.height].iter().enumerate() {
+            // A doubtful hit is free but shot. The top bit lifts its cost above `NO_PLACEMENTS`.
+            let doubts = belief.free.rows[row] & !belief.water[row];
+            let ruled_out = !self.reaches[doubts as usize].before & u8x16::splat(NO_INDEX);
+            let across = self.counts(belief.free.rows[row]) | ruled_out;
+            self.kernels.subtract_picked(&mut costs, across, along);
+        }
+        for (column, along) in self.along_column[..self.width].iter().enumerate() {
+            let down = self.counts(belief.free.columns[column]);
+            self.kernels.subtract_picked(&mut costs, down, along);
+        }
+        costs
     }
 
-    #[inline]
-    fn line(&self, line: u32) -> &u8x16 {
-        &self.0[line as usize % LINES]
+    /// [`RunCounts::count`](super::runs::RunCounts::count) for a whole line at once.
+    #[inline(always)]
+    fn counts(&self, line: u32) -> u8x16 {
+        let Reaches { before, after } = self.reaches[line as usize];
+        let [from_0, from_1] = self.fitting;
+        self.kernels.pick(from_1, before + after)
+            - self.kernels.pick(from_0, before)
+            - self.kernels.pick(from_0, after)
     }
 
     /// What the counts gained, wrapping, when `index` was blocked to leave this line.
     #[inline(always)]
     fn change_on_blocking(&self, line: u32, index: usize) -> u8x16 {
-        *self.line(line) - *self.line(line | 1 << index)
+        self.counts(line) - self.counts(line | 1 << index)
+    }
+}
+
+/// The [`reach`] of each cell of a line. That of a blocked cell picks no placements.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Reaches {
+    before: u8x16,
+    after: u8x16,
+}
+
+impl Reaches {
+    /// By the line's free cells. All threads share a table: 32 kB for a side of 10, 2 MB for 16.
+    fn of_every_line(side: usize) -> &'static [Self] {
+        static TABLES: [OnceLock<Vec<Reaches>>; SIDE + 1] = [const { OnceLock::new() }; SIDE + 1];
+        TABLES[side].get_or_init(|| (0..1 << side).map(Self::new).collect())
+    }
+
+    fn new(line: u32) -> Self {
+        let mut before = [NO_INDEX; SIDE];
+        let mut after = [0; SIDE];
+        for index in (0..SIDE).filter(|index| line >> index & 1 == 1) {
+            let cells = reach(line, index);
+            before[index] = cells.0 as u8;
+            after[index] = cells.1 as u8;
+        }
+        Self { before: before.into(), after: after.into() }
     }
 }
