@@ -66,9 +66,10 @@ pub struct Rules {
 }
 
 /// Name, side, fleet, whether ships may touch, and the announcement level.
-const PRESETS: [(&str, usize, &[usize], bool, Announce); 6] = [
+const PRESETS: [(&str, usize, &[usize], bool, Announce); 7] = [
     ("classic", 10, &[5, 4, 3, 3, 2], true, Announce::Sunk),
     ("russian", 10, &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1], false, Announce::Cells),
+    ("gamepigeon-10", 10, &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1], false, Announce::Cells),
     ("gamepigeon-9", 9, &[4, 4, 4, 3, 3, 3, 3, 3], false, Announce::Cells),
     ("gamepigeon-8", 8, &[4, 3, 3, 3, 2, 2, 2], false, Announce::Cells),
     ("hackerrank", 10, &[5, 4, 3, 2, 2], true, Announce::Cells),
@@ -99,8 +100,8 @@ impl Rules {
         Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk })
     }
 
-    /// The preset `classic`, `russian`, `gamepigeon-9`, `gamepigeon-8`, `hackerrank` or
-    /// `hackerrank-2p`.
+    /// The preset `classic`, `russian`, `gamepigeon-10`, `gamepigeon-9`, `gamepigeon-8`,
+    /// `hackerrank` or `hackerrank-2p`.
     pub fn preset(name: &str) -> Option<Self> {
         Self::presets().find_map(|(preset, rules)| (preset == name).then_some(rules))
     }
