@@ -11,6 +11,7 @@ mod run;
 #[cfg_attr(unix, path = "terminal/unix.rs")]
 #[cfg_attr(not(unix), path = "terminal/portable.rs")]
 mod terminal;
+mod working;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -9,6 +9,7 @@ use super::rules::flags_for;
 use crate::board::Rules;
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
+use crate::cli::working::Working;
 use crate::files::{name_of, read_boards, read_text};
 use crate::fleet::{EVASIVE, Fleets, Placer};
 use crate::game::{Dealer, OWN};
@@ -76,6 +77,7 @@ fn solo_placer() -> impl TypedValueParser<Value = Placer> {
 impl FleetArgs {
     pub fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
         let Some(path) = &self.boards else {
+            let _working = Working::on("Preparing fleets");
             return Ok(if self.exhaustive {
                 Fleets::exhaustive(rules)
             } else {
@@ -83,6 +85,7 @@ impl FleetArgs {
             }?);
         };
         let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
+        let _working = Working::on("Reading boards");
         let ships = read_boards(&text, rules)
             .map_err(|problem| Exit::usage(format!("{}, {}", name_of(path), advised(&problem))))?;
         Ok(Fleets::stored(rules, ships))

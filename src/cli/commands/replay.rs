@@ -15,6 +15,7 @@ use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Projector, board, print_json};
+use crate::cli::working::Working;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
@@ -116,6 +117,7 @@ impl Replay {
         let mut shooter = self.bots.lineup(catalog, &rules).shooter(strategy)?;
         let dealer = self.fleets.dealer_of(number, &rules)?;
         let mut game = dealer.deal(number);
+        let _working = Working::on("Playing the game");
         let failure = game.play(&mut shooter).err().as_ref().map(advised);
         let board = game.board().clone();
         Ok(Played { number, strategy: shooter.name, board, failure, is_first: None })
@@ -133,6 +135,7 @@ impl Replay {
     }
 
     fn odds(&self, seen: &Observation) -> Outcome<Option<Odds>> {
+        let _working = Working::on("Counting layouts");
         let odds = (self.heat || self.only.is_some()).then(|| Odds::of(seen)).transpose();
         odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat and --move")))
     }
@@ -201,7 +204,9 @@ impl Replay {
         let whole = game.board.observation();
         let odds =
             |shots| Ok(OddsRecord::new(self.odds(&whole.prefix(shots))?.as_ref(), whole.rules()));
+        let working = Working::on("Counting layouts");
         let heat = self.heat.then(|| (0..whole.shots().len()).map(odds).collect::<Outcome<_>>());
+        drop(working);
         print_json(&GameRecord {
             rules: whole.rules().into(),
             seed: self.seed(),

@@ -4,6 +4,7 @@ use super::Sitting;
 use crate::board::{Observation, Symmetry};
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
+use crate::cli::working::Working;
 use crate::game::{Entrant, Game, OWN, Seat, Shooter, split_entrant};
 use crate::strategy::{Debrief, StrategyError};
 use crate::text::{printable, quoted};
@@ -20,6 +21,7 @@ pub(super) struct Opponent {
 
 impl Opponent {
     pub fn new(sitting: &Sitting<'_>, text: &str, games: u64) -> Outcome<Self> {
+        let _working = Working::on("Preparing your opponent");
         let entrant = match split_entrant(text)? {
             (None, _) => Entrant::dealt(sitting.lineup.one(text)?, sitting.dealer.clone()),
             (Some(placer), strategy) if sitting.dealer.fleets().games().is_some() => {
@@ -52,6 +54,7 @@ impl Opponent {
 
     /// Begins a game, and gives the one in which the player fires.
     pub fn hide(&mut self, seed: u64, number: u64, view: Symmetry) -> Outcome<Game> {
+        let _working = Working::on("Your opponent is hiding its fleet");
         let contestant = &self.seat.entrant().contestant;
         let mut game = Game::new(contestant.rules());
         if self.is_turned {
@@ -64,6 +67,7 @@ impl Opponent {
     }
 
     pub fn fire(&mut self, game: &mut Game) -> Outcome {
+        let _working = Working::on("Your opponent is thinking");
         game.step(self.shooter()?).map(drop).map_err(|error| failed(&self.name, &error))
     }
 

@@ -4,6 +4,7 @@ use crate::board::{Cell, Direction, Observation, PlacementError, Rules, Ship};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
+use crate::cli::working::Working;
 use crate::fleet::complete_fleet;
 use crate::rng::Rng;
 use crate::text::{joined, quoted};
@@ -36,9 +37,13 @@ pub(super) fn place_fleet(
             "quit" | "q" | "exit" => return Ok(None),
             "" | "help" | "?" => Err(HELP.into()),
             "undo" => ships.pop().map(drop).ok_or("There is no ship to take back.".into()),
-            "random" => complete_fleet(rules, &ships, rng).map(|whole| ships = whole).ok_or(
-                "No room was found for the other ships. Type undo, or place them yourself.".into(),
-            ),
+            "random" => {
+                let _working = Working::on("Placing your ships");
+                complete_fleet(rules, &ships, rng).map(|whole| ships = whole).ok_or(
+                    "No room was found for the other ships. Type undo, or place them yourself."
+                        .into(),
+                )
+            }
             line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
                 rules
                     .admit(ship, &ships)
