@@ -22,17 +22,29 @@ pub(crate) struct Duel {
     /// What each side fires at.
     games: [Game; 2],
     first: Side,
+    shoots_again: bool,
 }
 
 impl Duel {
     pub fn new(games: [Game; 2], first: Side) -> Self {
-        Self { games, first }
+        Self { games, first, shoots_again: false }
+    }
+
+    /// This duel, with or without another shot after each hit. The winner is the same either way,
+    /// since both sides need as many hits.
+    pub fn with_shoot_again(self, shoots_again: bool) -> Self {
+        Self { shoots_again, ..self }
     }
 
     /// Whose shot it is, until there is a winner.
     pub fn turn(&self) -> Side {
         let second = self.first.other();
-        if self.game(self.first).shots() > self.game(second).shots() { second } else { self.first }
+        if self.turns_ended(self.first) > self.turns_ended(second) { second } else { self.first }
+    }
+
+    fn turns_ended(&self, side: Side) -> usize {
+        let game = self.game(side);
+        game.shots() - if self.shoots_again { game.observation().hits().count() } else { 0 }
     }
 
     pub fn winner(&self) -> Option<Side> {

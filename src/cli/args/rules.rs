@@ -45,6 +45,12 @@ impl RulesArgs {
             .with_touch(self.touch || (preset.touch() && !self.no_touch))
             .with_announce(self.announce.unwrap_or(preset.announce())))
     }
+
+    /// Whether the preset is of a game in which a hit earns another shot.
+    pub fn shoots_again(&self) -> bool {
+        let has_rule = |name: &str| name == "russian" || name.starts_with("gamepigeon");
+        Rules::presets().any(|(name, preset)| has_rule(name) && preset == self.rules)
+    }
 }
 
 /// The fewest flags that give these rules.

@@ -41,6 +41,14 @@ pub struct Play {
     #[arg(long, value_name = "WHO", requires = "versus")]
     first: Option<First>,
 
+    /// A hit earns another shot, as it does by default under russian and gamepigeon-*
+    #[arg(long, requires = "versus", overrides_with = "alternate")]
+    shoot_again: bool,
+
+    /// Turns alternate, hit or miss, as they do by default under the other presets
+    #[arg(long, requires = "versus", overrides_with = "shoot_again")]
+    alternate: bool,
+
     /// Your ships, such as 'A1-A5 C3-F3 H2-H4 B9-D9 J6-J7', to skip placing them
     #[arg(long, value_name = "LAYOUT", requires = "versus")]
     my_fleet: Option<Layout>,
@@ -113,7 +121,9 @@ impl Play {
         let Some(entrant) = &self.versus else { return solo::play(sitting) };
         let opponent = Opponent::new(&sitting, entrant, games)?;
         let first = self.first.unwrap_or(First::Me);
-        versus::play(sitting, opponent, &Terms { entrant, games, first, fleet: self.my_fleet })
+        let shoots_again = self.shoot_again || (self.rules.shoots_again() && !self.alternate);
+        let terms = Terms { entrant, games, first, shoots_again, fleet: self.my_fleet };
+        versus::play(sitting, opponent, &terms)
     }
 }
 

@@ -20,6 +20,7 @@ pub(super) struct Terms<'a> {
     pub entrant: &'a str,
     pub games: u64,
     pub first: First,
+    pub shoots_again: bool,
     pub fleet: Option<Layout>,
 }
 
@@ -36,6 +37,9 @@ pub(super) fn play(mut sitting: Sitting<'_>, mut opponent: Opponent, terms: &Ter
         First::Random => toss(&sitting, sitting.number).1,
     };
     sitting.console.say(format!("You against {}.\nRules: {rules}.", opponent.name))?;
+    if terms.shoots_again {
+        sitting.console.say("A hit earns another shot.")?;
+    }
     if terms.games > 1 {
         return play_match(&mut sitting, &mut opponent, terms, first);
     }
@@ -110,7 +114,7 @@ fn play_game(
     };
     let mut defence = Game::new(rules);
     defence.reset(&ships, seed, number);
-    let mut duel = Duel::new([attack, defence], first);
+    let mut duel = Duel::new([attack, defence], first).with_shoot_again(terms.shoots_again);
     sitting.console.say(format!("\n{INVITATION}\n{LEGEND}"))?;
 
     exchange_fire(sitting, &mut duel, opponent)?;
@@ -159,6 +163,8 @@ fn offer_rematch(
     let games = terms.games.to_string();
     let fleet = fleet.map(Layout::to_string);
     let mut words = vec!["--versus", terms.entrant, "--first", first];
+    // The command may name another preset, whose default differs.
+    words.push(if terms.shoots_again { "--shoot-again" } else { "--alternate" });
     if terms.games > 1 {
         words.extend(["--match", &games]);
     }
