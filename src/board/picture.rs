@@ -12,6 +12,10 @@ pub(crate) enum Glyph {
     Hit,
     Sunk,
     Ship,
+    /// A hit that may or may not be part of a sunk ship.
+    MaybeSunk,
+    /// Not shot, but too near a ship to hold another.
+    Water,
 }
 
 impl Glyph {
@@ -22,6 +26,20 @@ impl Glyph {
             Self::Hit => 'X',
             Self::Sunk => '#',
             Self::Ship => 'S',
+            Self::MaybeSunk => '%',
+            Self::Water => '-',
+        }
+    }
+
+    /// Reads a shooter's mark, ours or HackerRank's. To both, `-` is a cell that was not shot.
+    pub fn read(mark: char) -> Option<Self> {
+        match mark.to_ascii_lowercase() {
+            '.' | '-' => Some(Self::Unknown),
+            'o' | 'm' => Some(Self::Miss),
+            'x' | 'h' => Some(Self::Hit),
+            '#' | 'd' => Some(Self::Sunk),
+            '%' => Some(Self::MaybeSunk),
+            _ => None,
         }
     }
 }

@@ -144,7 +144,7 @@ fn board_text(seen: &Observation) -> String {
             Glyph::Miss => 'm',
             Glyph::Hit => 'h',
             Glyph::Sunk => 'd',
-            Glyph::Unknown | Glyph::Ship => '-',
+            _ => '-',
         });
         text.extend((cell.column() + 1 == size).then_some('\n'));
     }

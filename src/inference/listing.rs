@@ -36,6 +36,17 @@ fn list_with<const WORDS: usize>(
     Ok(lister.layouts)
 }
 
+/// False only if the unhit ships are found, within these steps, to have no room.
+pub(super) fn may_complete<const WORDS: usize>(
+    placements: &Placements<WORDS>,
+    explanation: &Explanation<WORDS>,
+    steps: u64,
+) -> bool {
+    let mut lister = Lister { placements, most: 0, ships: Vec::new(), layouts: Vec::new() };
+    let kinds: Vec<_> = explanation.unhit_kinds().collect();
+    lister.place(&kinds, explanation.free, None, &mut Work(steps)).is_err()
+}
+
 struct Lister<'a, const WORDS: usize> {
     placements: &'a Placements<WORDS>,
     most: usize,

@@ -1,6 +1,7 @@
 //! What a position implies: placement counts, exact odds, and best play.
 
 mod bits;
+mod certain;
 mod density;
 mod evidence;
 mod exact;
@@ -12,6 +13,7 @@ mod placements;
 mod work;
 
 pub(crate) use bits::Bits;
+pub(crate) use certain::Certain;
 pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
 pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Census, Counter};

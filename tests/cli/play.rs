@@ -59,8 +59,8 @@ fn a_game_shows_only_what_its_level_allows() {
     };
     for (level, row, answer) in [
         ("none", "A  X  X  .", "A2: hit."),
-        ("sunk", "A  X  #  .", "A2: sunk."),
-        ("length", "A  X  #  .", "A2: sunk, a ship of length 2."),
+        ("sunk", "A  #  #  .", "A2: sunk."),
+        ("length", "A  #  #  .", "A2: sunk, a ship of length 2."),
         ("cells", "A  #  #  .", "A2: sunk, the ship at A1-A2."),
     ] {
         assert_has(&play(level), &format!("{row}\nB  .  .  .\nC  .  .  .\n\n{answer}"));
@@ -166,4 +166,40 @@ fn a_match_that_cannot_be_played_is_refused() {
     lab.run("play --versus edges/hunt --boards fleets").fails(2, "leave that flag out");
     lab.run("play --versus evasiv/hunt").fails(2, "did you mean 'evasive'?");
     lab.run("play --match 3").fails(2, "--versus");
+}
+
+#[test]
+fn the_board_and_the_fleet_show_what_is_certain_and_no_more() {
+    let play = |flags: &str, fleet: &str, lines: &str| {
+        let lab = Lab::new();
+        lab.write("fleet", fleet);
+        lab.feed(&format!("play --size 6x4 --fleet 4,3,2 --boards fleet {flags}"), lines).out
+    };
+    let said = play("", "A1-C1 A2-A3 D3-D6", "A1\nA2\nA3\nfleet\nB1\nC1\nstatus\n");
+    assert_has(&said, "A  %  #  #  .");
+    assert_has(&said, "% hit, and perhaps sunk");
+    assert_has(&said, "Afloat: 4.\nIn doubt, with 1 of them sunk: 3, 2.\n");
+    assert_has(&said, "Afloat: 4.\nSunk: 3, 2.\n");
+    let said = play("--no-touch", "A1-C1 A3-A4 D3-D6", "A3\nA4\n");
+    assert_has(&said, "A  .  -  #  #  -  .\nB  .  -  -  -  -  .\n");
+    let said = play("--announce none", "A1-A4 B1-B3 C1-C2", "A1\nA2\nA3\nA4\nB1\nB2\nB3\nC1\nC2\n");
+    assert_has(&said, "A  #  #  #  #  .  .\nB  #  #  #  .  .  .\nC  #  #  .");
+}
+
+#[test]
+fn a_hit_earns_another_shot_where_the_game_says_so() {
+    let lab = Lab::new();
+    lab.write("fleet", "A1-A3");
+    let game = "play --versus hunt --size 5 --fleet 3 --boards fleet --my-fleet E1-E3 --seed 1";
+    for (flags, replies) in [
+        ("", true),
+        ("--shoot-again", false),
+        ("--rules gamepigeon-10", false),
+        ("--rules russian --alternate", true),
+    ] {
+        let said = lab.feed(&format!("{game} {flags}"), "A1\nA2\nA3\n").ok();
+        assert_eq!(said.contains("hunt fired"), replies, "{flags}");
+        assert!(said.ends_with("You win: you sank the fleet in 3 shots.\n"), "{said}");
+        assert_eq!(lab.feed(rematch(&said), "A1\nA2\nA3\n").ok(), said);
+    }
 }

@@ -3,8 +3,8 @@
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
 use crate::board::picture::{self, Glyph};
-use crate::board::{Answer, Cell, Observation, Rules, Ship};
-use crate::inference::Odds;
+use crate::board::{Answer, Cell, Grid, Observation, Rules, Ship};
+use crate::inference::{Certain, Odds};
 
 const TERMINAL_WIDTH: usize = 80;
 const GUTTER: usize = 6;
@@ -12,10 +12,12 @@ const GUTTER: usize = 6;
 const HEAT: [u8; 6] = [255, 230, 228, 221, 215, 209];
 
 pub const LEGEND: &str = ". not shot   o miss   X hit   # sunk   S ship";
+const MAYBE_SUNK: (Glyph, &str) = (Glyph::MaybeSunk, "hit, and perhaps sunk");
+const WATER: (Glyph, &str) = (Glyph::Water, "must be water");
 
 /// The board with the `revealed` ships, and with its last shot in reverse video.
 pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
-    let glyphs = picture::glyphs(seen, revealed);
+    let glyphs = glyphs(seen, revealed);
     let last = seen.shots().last().map(|shot| shot.cell());
     let draw = |cell| {
         let style =
@@ -23,6 +25,43 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
         format!("  {style}{}{style:#}", glyphs[cell].symbol())
     };
     picture::lines(seen.rules(), 3, draw).join("\n")
+}
+
+/// What the shooter can deduce, or else the truth about the `revealed` ships.
+fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
+    if revealed.is_empty()
+        && let Some(certain) = Certain::of(seen)
+    {
+        return certain.glyphs;
+    }
+    let mut glyphs = picture::glyphs(seen, revealed);
+    for ship in revealed.iter().filter(|ship| !ship.cells().any(|cell| seen.is_unshot(cell))) {
+        for cell in ship.cells() {
+            glyphs[cell] = Glyph::Sunk;
+        }
+    }
+    glyphs
+}
+
+/// Explains the rarer marks that the shooter's board has, each after a line break.
+pub fn further_legend(seen: &Observation) -> String {
+    legend_of(seen, &[MAYBE_SUNK, WATER])
+}
+
+/// The same for a heat map, on which water is a 0.
+pub fn heat_legend(seen: &Observation) -> String {
+    legend_of(seen, &[MAYBE_SUNK])
+}
+
+fn legend_of(seen: &Observation, meanings: &[(Glyph, &str)]) -> String {
+    let glyphs = glyphs(seen, &[]);
+    let mut legend = String::new();
+    for &(glyph, meaning) in meanings {
+        if seen.rules().cells().any(|cell| glyphs[cell] == glyph) {
+            legend += &format!("\n{} {meaning}", glyph.symbol());
+        }
+    }
+    legend
 }
 
 /// Two titled boards side by side, or with the left one below, nearest the prompt, if a terminal
@@ -43,7 +82,7 @@ pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2])
 
 /// The chance of a ship on each unshot cell, in percent, with a `*` before the `chosen` one.
 pub fn heat_map(seen: &Observation, odds: &Odds, chosen: Option<Cell>) -> String {
-    let glyphs = picture::glyphs(seen, &[]);
+    let glyphs = glyphs(seen, &[]);
     let hottest = odds.likeliest().map_or(1.0, |cell| odds.probability(cell));
     let draw = |cell| {
         if !seen.is_unshot(cell) {
@@ -91,7 +130,8 @@ fn style(glyph: Glyph) -> Style {
     match glyph {
         Glyph::Unknown => Style::new().dimmed(),
         Glyph::Miss => AnsiColor::Blue.on_default(),
-        Glyph::Hit => AnsiColor::Yellow.on_default().bold(),
+        Glyph::Water => AnsiColor::Blue.on_default().dimmed(),
+        Glyph::Hit | Glyph::MaybeSunk => AnsiColor::Yellow.on_default().bold(),
         Glyph::Sunk => AnsiColor::Red.on_default().bold(),
         Glyph::Ship => AnsiColor::Green.on_default(),
     }

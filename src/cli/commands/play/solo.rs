@@ -5,6 +5,7 @@ use super::turn::INVITATION;
 use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
+use crate::cli::working::Working;
 use crate::game::{Game, Review};
 use crate::inference::{Counter, OddsCounter};
 use crate::strategy::Entry;
@@ -12,7 +13,9 @@ use crate::text::counted;
 
 pub(super) fn play(mut sitting: Sitting<'_>) -> Outcome {
     let mut game = sitting.dealer.deal(sitting.number);
-    let picture = |game: &Game| board::board(game.observation(), &[]);
+    let picture = |game: &Game| {
+        board::board(game.observation(), &[]) + &board::further_legend(game.observation())
+    };
     let rules = sitting.lineup.rules;
     sitting
         .console
@@ -37,6 +40,7 @@ pub(super) fn play(mut sitting: Sitting<'_>) -> Outcome {
 
 /// Where the player's shots went, judged by the odds if those are quick to count.
 fn review(game: &Game) -> String {
+    let _working = Working::on("Reviewing your game");
     let rules = game.observation().rules();
     let mut review = Review::default();
     review.count(game.board());
@@ -68,6 +72,7 @@ fn shots_needed(entry: &Entry, sitting: &Sitting<'_>) -> Option<usize> {
     if !(entry.is_quick)(sitting.lineup.rules) {
         return None;
     }
+    let _working = Working::on("Playing your fleet");
     let mut shooter = sitting.lineup.shooter(&entry.name).ok()?;
     sitting.dealer.deal(sitting.number).play(&mut shooter).ok()
 }

@@ -1,15 +1,17 @@
-//! The player's turn: asks until a shot is fired, and serves `hint`, `heat` and `help` meanwhile.
+//! The player's turn: asks until a shot is fired, and serves the other commands meanwhile.
 
 use crate::board::{Cell, Observation, ShotError};
 use crate::cli::commands::DEFAULT_ADVISER;
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
+use crate::cli::working::Working;
 use crate::game::{Game, Lineup, Shooter};
-use crate::inference::Odds;
-use crate::text::counted;
+use crate::inference::{Certain, Odds};
+use crate::text::{counted, joined};
 
-pub(super) const INVITATION: &str = "Type a cell such as B2 to fire, or hint, heat, help or quit.";
+pub(super) const INVITATION: &str =
+    "Type a cell such as B2 to fire, or hint, heat, fleet, help or quit.";
 
 /// The player at the keyboard.
 pub(super) struct Person {
@@ -34,6 +36,7 @@ impl Person {
                 "undo" => "A shot cannot be taken back.".into(),
                 "hint" => self.hint(seen),
                 "heat" => heat(seen),
+                "fleet" | "status" => fleet(seen),
                 cell => match objection(cell, game) {
                     Some(objection) => objection,
                     None => return Ok(true),
@@ -44,6 +47,7 @@ impl Person {
     }
 
     fn hint(&mut self, seen: &Observation) -> String {
+        let _working = Working::on("Choosing a shot");
         match self.adviser.advise(seen, self.seed) {
             Ok(cell) => cell.map_or(String::new(), |cell| format!("Try {cell}.")),
             Err(error) => format!("No hint: {error}."),
@@ -66,6 +70,7 @@ fn objection(text: &str, game: &mut Game) -> Option<String> {
 }
 
 fn heat(seen: &Observation) -> String {
+    let _working = Working::on("Counting layouts");
     match Odds::of(seen) {
         Ok(odds) => format!(
             "Chance of a ship in percent, over {}:\n{}",
@@ -76,12 +81,32 @@ fn heat(seen: &Observation) -> String {
     }
 }
 
+/// Only what follows from the answers.
+fn fleet(seen: &Observation) -> String {
+    let Some(Certain { afloat, sunk, in_doubt, .. }) = Certain::of(seen) else {
+        return String::new();
+    };
+    let told = seen.shots().iter().filter(|shot| shot.is_sunk()).count();
+    let doubt = match told.saturating_sub(sunk.len()) {
+        0 => "Afloat or sunk".into(),
+        more => format!("In doubt, with {more} of them sunk"),
+    };
+    let mut lines = Vec::new();
+    for (title, lengths) in [("Afloat", afloat), (&doubt, in_doubt), ("Sunk", sunk)] {
+        if !lengths.is_empty() {
+            lines.push(format!("{title}: {}.", joined(lengths, ", ")));
+        }
+    }
+    lines.join("\n")
+}
+
 fn help(seen: &Observation) -> String {
     format!(
         "Rules: {}.\n\
          B2     fire at row B, column 2 (also b2, 2B, B 2, or row and column: 2 2)\n\
          hint   the advised shot\n\
          heat   the exact odds for every cell\n\
+         fleet  the ships that are afloat and sunk (also status)\n\
          quit   give up, and see the fleet\n\
          {}",
         seen.rules(),

@@ -190,7 +190,8 @@ fn show(sitting: &Sitting<'_>, duel: &Duel, reveal: bool, news: &[String]) -> Ou
     let ours = board::board(defence.observation(), defence.ships());
     let boards =
         board::pair(sitting.lineup.rules, 3, [("Enemy waters", theirs), ("Your fleet", ours)]);
-    sitting.console.say(format!("\n{boards}\n"))?;
+    let legend = if reveal { String::new() } else { board::further_legend(attack.observation()) };
+    sitting.console.say(format!("\n{boards}{legend}\n"))?;
     for line in news {
         sitting.console.say(line)?;
     }

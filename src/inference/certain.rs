@@ -1,0 +1,123 @@
+//! What a position leaves in no doubt: which ships are sunk, and where no ship can lie.
+
+use super::listing::may_complete;
+use super::{Bits, Evidence, Explanation, Placements, Work, with_board_size};
+use crate::board::picture::{self, Glyph};
+use crate::board::{Grid, Observation};
+
+/// A few hundredths of a second, since this is done for every board that is drawn.
+const STEPS: u64 = 5_000_000;
+/// What may be spent on finding room for the unhit ships of one explanation.
+const STEPS_FOR_ROOM: u64 = 2_000;
+
+/// All of it is true of every layout that fits. On a crowded board, more may be.
+pub(crate) struct Certain {
+    /// The board, with its sunk ships and the water around ships that may not touch.
+    pub glyphs: Grid<Glyph>,
+    /// The lengths of the ships that are afloat, longest first.
+    pub afloat: Vec<usize>,
+    pub sunk: Vec<usize>,
+    pub in_doubt: Vec<usize>,
+}
+
+/// What holds in some explanations of the hits.
+#[derive(Clone, PartialEq, Eq)]
+struct Agreement<const WORDS: usize> {
+    always_sunk: Bits<WORDS>,
+    ever_sunk: Bits<WORDS>,
+    water: Bits<WORDS>,
+    /// By kind, the fewest and the most ships that are sunk.
+    sunk_ships: Vec<[usize; 2]>,
+}
+
+impl Certain {
+    /// `None` if the answers are found to be impossible.
+    pub fn of(seen: &Observation) -> Option<Self> {
+        with_board_size!(seen.rules(), WORDS => Self::with::<WORDS>(seen))
+    }
+
+    fn with<const WORDS: usize>(seen: &Observation) -> Option<Self> {
+        let rules = seen.rules();
+        let placements = Placements::<WORDS>::new(rules);
+        let evidence = Evidence::new(&placements, seen);
+        let mut agreed: Option<Agreement<WORDS>> = None;
+        let search = evidence.explain(&placements, &mut Work(STEPS), &mut |explanation, work| {
+            work.spend(4 * rules.fleet().len() as u64)?;
+            let mut wider = Agreement::of(&evidence, explanation);
+            if let Some(agreed) = &agreed {
+                wider.include(agreed);
+            }
+            if agreed.as_ref() != Some(&wider) {
+                work.spend(STEPS_FOR_ROOM)?;
+                if may_complete(&placements, explanation, STEPS_FOR_ROOM) {
+                    agreed = Some(wider);
+                }
+            }
+            Ok(())
+        });
+        let agreed = if search.is_ok() { agreed? } else { Agreement::told(&evidence, seen) };
+
+        let mut glyphs = picture::glyphs(seen, &[]);
+        let has_sinking = seen.shots().iter().any(|shot| shot.is_sunk());
+        for cell in rules.cells() {
+            let index = placements.frame.index(cell);
+            if agreed.always_sunk.contains(index) {
+                glyphs[cell] = Glyph::Sunk;
+            } else if agreed.water.contains(index) {
+                glyphs[cell] = Glyph::Water;
+            } else if has_sinking && agreed.ever_sunk.contains(index) && glyphs[cell] == Glyph::Hit
+            {
+                glyphs[cell] = Glyph::MaybeSunk;
+            }
+        }
+        let mut certain = Self { glyphs, afloat: vec![], sunk: vec![], in_doubt: vec![] };
+        for ((length, ships), [fewest, most]) in rules.kinds().zip(agreed.sunk_ships) {
+            certain.sunk.extend(vec![length; fewest]);
+            certain.in_doubt.extend(vec![length; most - fewest]);
+            certain.afloat.extend(vec![length; ships - most]);
+        }
+        Some(certain)
+    }
+}
+
+impl<const WORDS: usize> Agreement<WORDS> {
+    fn of(evidence: &Evidence<WORDS>, explanation: &Explanation<WORDS>) -> Self {
+        let mut sunk = Bits::EMPTY;
+        let mut water = evidence.unshot & !explanation.free;
+        let mut sunk_ships = vec![[0; 2]; explanation.unhit.len()];
+        for &index in &explanation.struck {
+            let placement = &evidence.struck[index as usize];
+            water = water & !placement.cells;
+            if !placement.cells.meets(evidence.unshot) {
+                sunk = sunk | placement.cells;
+                sunk_ships[placement.kind] = sunk_ships[placement.kind].map(|ships| ships + 1);
+            }
+        }
+        Self { always_sunk: sunk, ever_sunk: sunk, water, sunk_ships }
+    }
+
+    /// What holds with no search, for when there are too many explanations.
+    fn told(evidence: &Evidence<WORDS>, seen: &Observation) -> Self {
+        let sinkings = || seen.shots().iter().filter(|shot| shot.is_sunk());
+        let is_all_told = sinkings().next().is_some()
+            && sinkings().all(|shot| shot.answer().sunk_length().is_some());
+        let mut sunk_ships = Vec::new();
+        for (length, ships) in seen.rules().kinds() {
+            let told = sinkings().filter(|shot| shot.answer().sunk_length() == Some(length));
+            let fewest = if seen.is_won() { ships } else { told.count().min(ships) };
+            sunk_ships.push([fewest, if is_all_told { fewest } else { ships }]);
+        }
+        let always_sunk = if seen.is_won() { evidence.hits } else { Bits::EMPTY };
+        Self { always_sunk, ever_sunk: evidence.hits, water: Bits::EMPTY, sunk_ships }
+    }
+
+    fn include(&mut self, other: &Self) {
+        self.always_sunk = self.always_sunk & other.always_sunk;
+        self.ever_sunk = self.ever_sunk | other.ever_sunk;
+        self.water = self.water & other.water;
+        for ([fewest, most], others) in self.sunk_ships.iter_mut().zip(&other.sunk_ships) {
+            *fewest = others[0].min(*fewest);
+            *most = others[1].max(*most);
+        }
+    }
+}
