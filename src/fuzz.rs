@@ -89,18 +89,23 @@ fn cells_and_bot_replies() {
 
 #[test]
 fn positions() {
-    let samples =
-        ["A1=miss B2=hit;B3=sunk # x\nC1,hit", "A1=hit A2=sunk:2", "B1=hit\nB2=sunk:B1-B2 D4=miss"];
+    let samples = [
+        "A1=miss B2=hit;B3=sunk # x\nC1,hit",
+        "A1=hit A2=sunk:2",
+        "B1=hit\nB2=sunk:B1-B2 D4=miss",
+        "  1 2 3 4\nA % # # .\nB . X . o\nC . . . .\nD - - . .",
+        "4\nddd-\n-m--\n---h\n----",
+        "n,cell,result\n1,A1,hit",
+    ];
     fuzz(&samples, |text| {
         for level in Announce::ALL {
-            let mut seen =
-                Observation::new(&Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level));
-            if read_position(text, &mut seen).is_ok() {
-                let mut again = seen.prefix(0);
-                read_position(&joined(seen.shots(), " "), &mut again).unwrap();
-                assert_eq!(again.shots(), seen.shots());
-                assert!(Odds::of(&seen).ok().is_none_or(|odds| odds.layouts() <= 264));
+            let rules = Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level);
+            let Ok(position) = read_position(text, &rules) else { continue };
+            if !position.is_pictured() {
+                let again = read_position(&joined(position.given(), " "), &rules).unwrap();
+                assert_eq!(again.seen().shots(), position.seen().shots());
             }
+            assert!(position.count().ok().is_none_or(|counted| counted.odds.layouts() <= 264));
         }
     });
 }

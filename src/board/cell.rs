@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::{AFTER_LAST_CELL, BEFORE_FIRST_CELL};
+use super::error::{AFTER_LAST_CELL, BEFORE_FIRST_CELL, CYRILLIC};
 use super::{Direction, MAX_SIDE, NotationError};
 
 /// Rows lie 32 apart, so a step off any edge lands on a slot that no board uses.
@@ -106,13 +106,22 @@ impl FromStr for Cell {
     fn from_str(text: &str) -> Result<Self, NotationError> {
         let text = text.trim();
         let error = |hint| NotationError::new(text, "a cell", hint);
-        let (row, column) = coordinates(text)
-            .ok_or_else(|| error("give a row letter and a column number, such as C7"))?;
+        let Some((row, column)) = coordinates(text) else {
+            let hint = "give a row letter and a column number, such as C7";
+            return Err(error(if is_cyrillic(text) { CYRILLIC } else { hint }));
+        };
         if row == 0 || column == 0 {
             return Err(error(BEFORE_FIRST_CELL));
         }
         Self::new(row - 1, column - 1).ok_or_else(|| error(AFTER_LAST_CELL))
     }
+}
+
+/// Whether it is a number and one Cyrillic letter, which may look just like a Latin one.
+pub(super) fn is_cyrillic(text: &str) -> bool {
+    let mut others = text.chars().filter(|each| !each.is_ascii_digit() && !each.is_whitespace());
+    matches!((others.next(), others.next()), (Some('\u{400}'..='\u{4ff}'), None))
+        && text.contains(|each: char| each.is_ascii_digit())
 }
 
 /// Row and column, from 1.

@@ -7,6 +7,7 @@ use crate::text::quoted;
 
 pub(super) const BEFORE_FIRST_CELL: &str = "numbers start at 1, as in A1";
 pub(super) const AFTER_LAST_CELL: &str = "no board has more than 26 rows or columns";
+pub(super) const CYRILLIC: &str = "its letter is Cyrillic; name the rows in Latin letters, from A";
 
 /// Text that is not a cell, ship, layout, answer or shot.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]

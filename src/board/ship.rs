@@ -118,6 +118,10 @@ impl Ship {
         self.cells().flat_map(|cell| [cell].into_iter().chain(cell.sides()).chain(cell.corners()))
     }
 
+    pub(crate) fn contains(self, cell: Cell) -> bool {
+        self.overlaps(Self::single(cell))
+    }
+
     pub(crate) fn overlaps(self, other: Self) -> bool {
         self.steps_to(other) == (0, 0)
     }

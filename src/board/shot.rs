@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::cell::is_cyrillic;
+use super::error::CYRILLIC;
 use super::{Answer, Cell, NotationError, Ship};
 
 /// A cell that was fired at, with its answer.
@@ -102,9 +104,16 @@ impl FromStr for Shot {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        let hint = "give a cell and its answer, such as E5=miss";
-        let (cell, answer) =
-            text.split_once('=').ok_or_else(|| NotationError::new(text, "a shot", hint))?;
+        let Some((cell, answer)) = text.split_once('=') else {
+            let hint = if text.parse::<Cell>().is_ok() {
+                "the answer is missing; give each cell its answer, such as E5=miss"
+            } else if is_cyrillic(text) {
+                CYRILLIC
+            } else {
+                "give a cell and its answer, such as E5=miss"
+            };
+            return Err(NotationError::new(text, "a shot", hint));
+        };
         Ok(Self::new(cell.parse()?, answer.parse()?))
     }
 }

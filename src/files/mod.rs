@@ -6,6 +6,7 @@ mod error;
 mod held;
 pub(crate) mod log;
 mod position;
+mod position_grid;
 
 pub(crate) use boards::{LayoutList, read_boards};
 pub(crate) use decode::{TextError, name_of, read_text, read_text_from};

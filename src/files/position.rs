@@ -1,30 +1,67 @@
-//! Positions: shots in the order fired.
+//! Positions: shots in the order fired, or a grid.
 
+use super::position_grid::read_grid;
 use super::{BadInput, BadLine};
-use crate::board::{Announce, Answer, Cell, NotationError, Observation, Remedy, Shot, ShotError};
-use crate::text::{is_separator, joined};
+use crate::board::{Announce, Answer, Cell, NotationError, Remedy, Rules, Shot, ShotError};
+use crate::inference::Position;
+use crate::text::{is_separator, joined, quoted};
 
-/// Adds the shots in `text`. A title may come before them.
-pub(crate) fn read_position(text: &str, seen: &mut Observation) -> Result<(), BadLine> {
+/// A grid, or shots. A title may come before them.
+pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLine> {
+    if let Some(position) = read_grid(text, rules) {
+        return position;
+    }
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
     // Words with no shot after them are an error, not a title.
     let has_shots = |(_, line): &(usize, &str)| read_shots(line) != Ok(Vec::new());
     let has_title = matches!(&lines[..], [(_, first), rest @ ..] if is_title(first) && rest.iter().any(has_shots));
+    if has_title {
+        check_columns(lines[0].1, lines[1].1).map_err(|why| why.at(lines[0].0))?;
+    }
+    let mut position = Position::new(rules);
     for &(number, line) in &lines[usize::from(has_title)..] {
-        let shots = read_shots(line).map_err(|error| {
+        // A cell alone may have a space in it.
+        let shots = if line.parse::<Cell>().is_ok() {
+            line.parse().map(|shot| vec![shot])
+        } else {
+            read_shots(line)
+        };
+        let shots = shots.map_err(|error| {
             BadInput::new(format!("{error}. Begin a comment with #")).at(number)
         })?;
         for shot in shots {
-            add_shot(shot, seen).map_err(|why| why.at(number))?;
+            add_shot(shot, &mut position).map_err(|why| why.at(number))?;
         }
     }
-    Ok(())
+    Ok(position)
+}
+
+/// Refuses a table with more than cells and their answers, which may hold the other side's shots.
+fn check_columns(title: &str, row: &str) -> Result<(), BadInput> {
+    let [names, fields] = [title, row].map(|line| {
+        line.split([',', ';', '\t'])
+            .map(|field| field.trim_matches(is_separator))
+            .collect::<Vec<_>>()
+    });
+    let is_shot = |pair: &[&str]| pair.join("=").parse::<Shot>().is_ok();
+    let Some(at) = fields.windows(2).position(is_shot) else { return Ok(()) };
+    let Some(&[cell, answer]) = names.get(at..at + 2) else { return Ok(()) };
+    let extra: Vec<_> = names.iter().filter(|name| ![cell, answer, ""].contains(name)).collect();
+    let is_just_shots = read_shots(row).is_ok_and(|shots| shots.len() == 1);
+    if extra.is_empty() || names.len() != fields.len() || is_just_shots {
+        return Ok(());
+    }
+    let extra = joined(extra.iter().map(|name| quoted(name)), ", ");
+    let why =
+        format!("the table has the extra columns {extra}; keep just your cells and their answers");
+    Err(BadInput::new(why))
 }
 
 /// Words such as `cell,result`, with nothing in them that could be a misspelt shot.
 fn is_title(line: &str) -> bool {
     !line.contains('=')
+        && line.parse::<Cell>().is_err()
         && line.split(is_separator).all(|word| word.parse::<Answer>().is_err())
         && !line.split(|c: char| !c.is_ascii_alphanumeric()).any(resembles_shot)
 }
@@ -64,9 +101,9 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
 }
 
 /// Adds a shot, unless the rules could never give it.
-pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), BadInput> {
-    let rules = seen.rules();
-    let number = seen.shots().len() + 1;
+pub(crate) fn add_shot(shot: Shot, position: &mut Position) -> Result<(), BadInput> {
+    let rules = position.seen().rules();
+    let number = position.given().len() + 1;
     let refusal = |why: String| BadInput::new(format!("shot {number} ({shot}): {why}"));
     let announce = rules.announce();
     let level = match shot.answer() {
@@ -100,7 +137,7 @@ pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), BadInpu
         return Err(refusal(why).with_remedy(Remedy::CheckFleet));
     }
     let last = rules.last_cell();
-    seen.record(shot).map_err(|error| match error {
+    position.record(shot).map_err(|error| match error {
         ShotError::OffBoard(_) => {
             refusal(format!("{error}, which ends at {last}")).with_remedy(Remedy::CheckSize)
         }
@@ -111,11 +148,9 @@ pub(crate) fn add_shot(shot: Shot, seen: &mut Observation) -> Result<(), BadInpu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Rules;
 
     fn read(text: &str) -> Result<String, BadLine> {
-        let mut seen = Observation::new(&Rules::default());
-        read_position(text, &mut seen).map(|()| joined(seen.shots(), " "))
+        read_position(text, &Rules::default()).map(|position| joined(position.given(), " "))
     }
 
     #[test]
@@ -124,9 +159,19 @@ mod tests {
             "e5=MISS,f6=Hit;F7=sunk",
             "Our 2nd game, 25 December\nE5=miss F6=hit F7=sunk",
             "# a game\n\nE5=miss # first, F1=hit\n\tF6 = hit\nF7= sunk",
+            "#.........\n#..o......\nE5=miss F6=hit F7=sunk",
             "cell,result\n\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
         ] {
             assert_eq!(read(text).unwrap(), "E5=miss F6=hit F7=sunk");
+        }
+    }
+
+    #[test]
+    fn comments_alone_are_no_grid() {
+        for text in
+            ["", "# new game\n# by Ann Lee", "##########\n# ours\n##########", "#-----\n#-----"]
+        {
+            assert_eq!(read(text).unwrap(), "", "{text}");
         }
     }
 

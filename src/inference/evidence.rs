@@ -2,6 +2,9 @@
 //!
 //! A layout fits a position exactly when its ships cover every hit and each ship, taken alone,
 //! would have given the answers at its own cells. So the order of shots is dealt with here, once.
+//!
+//! A picture of a board tells more and less than a level does. So at every level `sunk:F6-F8` fits
+//! just that ship, and a plain `hit` fits a ship of any length.
 
 use super::placements::{Placement, Placements, except};
 use super::{Bits, OutOfWork, Work};
@@ -167,12 +170,13 @@ impl<const WORDS: usize> Answers<WORDS> {
         if !cells.meets(self.unshot) {
             let last_hit = self.in_order.iter().rfind(|(index, _)| cells.contains(*index));
             let &(index, answer) = last_hit.expect("all of its cells are hits");
-            if answer != self.announce.answer(ship, true) {
+            if answer != self.announce.answer(ship, true) && answer != Answer::SunkShip(ship) {
                 return false;
             }
             wounds = wounds.without(index);
         }
-        !wounds.meets(!self.wounds_told(self.announce.answer(ship, false)))
+        let told = self.wounds_told(self.announce.answer(ship, false));
+        !wounds.meets(!(told | self.wounds_told(Answer::Hit)))
     }
 
     #[inline]

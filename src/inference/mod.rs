@@ -10,6 +10,8 @@ mod listing;
 mod odds;
 pub(crate) mod optimal;
 mod placements;
+mod position;
+mod splits;
 mod work;
 
 pub(crate) use bits::Bits;
@@ -21,4 +23,6 @@ pub(crate) use frame::{Frame, with_board_size};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Placement, Placements, Starts, both, except, number_of};
+pub(crate) use position::{Counted, Position, PositionError};
+pub(crate) use splits::SplitError;
 pub(crate) use work::{OutOfWork, Work};

@@ -86,6 +86,29 @@ impl Odds {
     pub fn likeliest(&self) -> Option<Cell> {
         self.likeliest
     }
+
+    /// The start of a sum.
+    pub(super) fn none(rules: &Rules) -> Self {
+        let counts = Counts { layouts: 0, by_cell: vec![0; rules.area()] };
+        Self { rules: rules.clone(), counts, likeliest: None }
+    }
+
+    /// Adds the layouts of `other`, so many times over. Both have the unshot cells of `seen`.
+    pub(super) fn add(
+        &mut self,
+        other: &Self,
+        times: u128,
+        seen: &Observation,
+    ) -> Result<(), OddsError> {
+        let more = other.layouts().checked_mul(times);
+        let layouts = more.and_then(|more| more.checked_add(self.layouts()));
+        self.counts.layouts = layouts.ok_or(OddsError::Overflow)?;
+        for (sum, count) in self.counts.by_cell.iter_mut().zip(&other.counts.by_cell) {
+            *sum += count * times;
+        }
+        self.likeliest = self.counts.likeliest(seen);
+        Ok(())
+    }
 }
 
 /// Counts many positions, and builds its tables only once. It can be sent to another thread.

@@ -235,7 +235,7 @@ fn targets(seen: &Observation, layouts: &[Vec<Ship>]) -> Result<Vec<Target>, Out
             *lies_in = lies_in.with(index);
         }
     }
-    let ships_over = |cell| ships.iter().filter(move |(ship, _)| ship.overlaps(Ship::single(cell)));
+    let ships_over = |cell| ships.iter().filter(move |(ship, _)| ship.contains(cell));
     let cells: Vec<Cell> =
         seen.unshot().filter(|&cell| ships_over(cell).next().is_some()).collect();
     if cells.len() > MAX_CELLS {

@@ -14,6 +14,7 @@ mod luck;
 #[cfg(unix)]
 mod placing_bots;
 mod play;
+mod positions;
 #[cfg(unix)]
 mod processes;
 mod program;

@@ -38,3 +38,10 @@ def test_a_signal_at_the_prompt_leaves_the_terminal_as_it_was():
     process.send_signal(signal.SIGTERM)
     assert process.wait() == 130
     assert termios.tcgetattr(terminal)[3] & termios.ECHO
+
+
+def test_long_work_shows_a_sign():
+    process, master, _ = start("advise", "--size", "12", "--fleet", "5,4,4,3,3,2,2", "F6=hit")
+    assert b"error" not in read_until(master, b"Counting layouts...")
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130

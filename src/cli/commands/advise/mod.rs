@@ -1,43 +1,42 @@
 //! `advise`
 
+mod talk;
+
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
+use self::talk::converse;
 use super::DEFAULT_ADVISER;
 use crate::board::{Cell, Observation, Rules, Shot};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
 use crate::cli::console::Console;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, print_json};
+use crate::cli::working::Working;
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
-use crate::inference::{Odds, OddsError};
+use crate::inference::{Counted, Counter, Odds, OddsError, Position, PositionError};
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped, joined, printable};
 
 const MAX_POSITION_MEGABYTES: u64 = 1;
 
-const HELP: &str = "\
-Type the answer to the advised shot: miss, hit or sunk (or m, h, s). Where the
-rules tell more, type sunk:3 or sunk:F6-F8. If you fired elsewhere, type that
-shot with its answer, as in F6=hit. undo takes a shot back, and quit ends.";
-
 /// Give the exact odds for a position, and the next shot
 #[derive(Args)]
 #[command(after_help = "Examples:
   battleship advise E5=miss F6=hit F7=sunk
   battleship advise --announce length --format json F6=hit F7=sunk:2
-  battleship advise --interactive")]
+  battleship advise --interactive --rules gamepigeon-8")]
 pub struct Advise {
     /// The shots in the order fired, such as E5=miss
     #[arg(value_name = "SHOT")]
     shots: Vec<String>,
 
-    /// Read shots from a file, before any given above; - is standard input
+    /// Read shots or a grid from a file, before any shots given above; - is standard input
     #[arg(long, value_name = "FILE")]
     position: Option<PathBuf>,
 
@@ -69,7 +68,11 @@ pub struct Advise {
 }
 
 struct Advice {
+    /// The position as the adviser was shown it.
+    seen: Observation,
     odds: Option<Odds>,
+    /// In how many ways a grid's sunk cells split into ships.
+    splits: u128,
     shot: Option<Cell>,
 }
 
@@ -111,19 +114,31 @@ impl Advise {
         let lineup = self.bots.lineup(catalog, &rules);
         let mut adviser = lineup.shooter(&self.strategy)?;
         self.seed = Seed::Fixed(self.seed.draw());
-        let mut seen = self.position(&rules)?;
-        let advice = self.advise(&seen, &mut adviser)?;
+        let mut position = self.position(&rules)?;
+        let advice = self.advise(&position, &mut adviser);
+        if !self.no_odds {
+            note_meaning_of_hit(&position);
+        }
+        let advice = advice?;
+        if advice.splits > 1 {
+            note(format!(
+                "the sunk cells split into ships in {} ways; the odds count them all, and the \
+                 shot is advised for the likeliest",
+                grouped(advice.splits)
+            ));
+        }
         if self.interactive {
             // Printed however the talk ends, since a real game's shots are tedious to retype.
-            let ending = self.converse(&mut seen, advice, &mut adviser);
-            let position = format!("Position: {}", joined(seen.shots(), " "));
-            return ending.and(Console::plain().say(position));
+            let ending = converse(&self, &mut position, advice, &mut adviser);
+            let title = if position.is_pictured() { "Shots since the grid" } else { "Position" };
+            let shots = format!("{title}: {}", joined(position.given(), " "));
+            return ending.and(Console::plain().say(shots));
         }
         match self.format {
-            Format::Text => Console::plain().say(describe(&seen, &advice, &adviser.name)),
+            Format::Text => Console::plain().say(describe(&advice, &adviser.name)),
             Format::Json => print_json(&AdviceRecord {
                 rules: (&rules).into(),
-                position: joined(seen.shots(), " "),
+                position: joined(advice.seen.shots(), " "),
                 odds: OddsRecord::new(advice.odds.as_ref(), &rules),
                 strategy: &adviser.name,
                 shot: advice.shot.map(|cell| cell.to_string()),
@@ -131,8 +146,8 @@ impl Advise {
         }
     }
 
-    fn position(&self, rules: &Rules) -> Outcome<Observation> {
-        let mut seen = Observation::new(rules);
+    fn position(&self, rules: &Rules) -> Outcome<Position> {
+        let mut position = Position::new(rules);
         if let Some(path) = &self.position {
             if self.interactive && path == Path::new("-") {
                 return Err(Exit::usage(
@@ -140,102 +155,78 @@ impl Advise {
                 ));
             }
             let text = read_text(path, MAX_POSITION_MEGABYTES)?;
-            read_position(&text, &mut seen)
+            let _working = Working::on("Reading the position");
+            position = read_position(&text, rules)
                 .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), advised(&error))))?;
         }
         for line in self.shots.join(" ").lines() {
-            add_shots(read_shots(line).map_err(Exit::usage)?, &mut seen)?;
+            add_shots(read_shots(line).map_err(Exit::usage)?, &mut position)?;
         }
-        Ok(seen)
+        Ok(position)
     }
 
-    fn advise(&self, seen: &Observation, adviser: &mut Shooter) -> Outcome<Advice> {
-        let odds =
-            (!self.no_odds).then(|| Odds::of(seen)).transpose().map_err(|error| match error {
-                OddsError::TooMuchWork | OddsError::Overflow => Exit::usage(format!(
-                    "{error}; add --no-odds to get just a shot, from lookahead or density"
-                )),
-                OddsError::NoLayout => {
-                    Exit::usage(format!("{error}; use a larger --size or a smaller --fleet"))
-                }
-                OddsError::Impossible(..) => Exit::usage(error),
-            })?;
+    fn advise(&self, position: &Position, adviser: &mut Shooter) -> Outcome<Advice> {
+        let _working =
+            Working::on(if self.no_odds { "Choosing a shot" } else { "Counting layouts" });
+        let (odds, seen, splits) = if self.no_odds {
+            (None, position.seen(), 1)
+        } else {
+            let Counted { odds, likeliest, splits } = position.count().map_err(refusal)?;
+            (Some(odds), likeliest, splits)
+        };
         let shot = adviser.advise(seen, self.seed.draw()).map_err(|error| {
             let message = format!("{} gave no shot: {}", printable(&adviser.name), advised(&error));
             if error.is_refusal() { Exit::Usage(message) } else { Exit::Failed(message) }
         })?;
-        Ok(Advice { odds, shot })
+        Ok(Advice { seen: seen.clone(), odds, splits, shot })
     }
+}
 
-    fn converse(
-        &self,
-        seen: &mut Observation,
-        mut advice: Advice,
-        adviser: &mut Shooter,
-    ) -> Outcome {
-        let mut console = Console::new();
-        console.say(format!(
-            "Rules: {}.\n{HELP}\n\n{}",
-            seen.rules(),
-            describe(seen, &advice, &adviser.name)
-        ))?;
-        while let Some(advised) = advice.shot {
-            let mut next = seen.clone();
-            let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
-                "quit" | "q" | "exit" => break,
-                "help" | "?" | "" => Err(Exit::usage(HELP)),
-                "undo" | "u" => {
-                    next.pop().map(drop).ok_or(Exit::usage("There is no shot to take back."))
-                }
-                line => add_typed(line, advised, &mut next),
-            };
-            match change.and_then(|()| self.advise(&next, adviser)) {
-                Ok(fresh) => {
-                    *seen = next;
-                    advice = fresh;
-                    console.say(format!("\n{}", describe(seen, &advice, &adviser.name)))?;
-                }
-                Err(Exit::Usage(why)) => console.say(why)?,
-                Err(other) => return Err(other),
-            }
+fn refusal(error: PositionError) -> Exit {
+    Exit::usage(match error {
+        PositionError::Odds(OddsError::TooMuchWork | OddsError::Overflow) => {
+            format!("{error}; add --no-odds to get just a shot, from lookahead or density")
         }
-        Ok(())
-    }
+        PositionError::Odds(OddsError::NoLayout) => {
+            format!("{error}; use a larger --size or a smaller --fleet")
+        }
+        PositionError::Odds(OddsError::Impossible(..)) | PositionError::Picture => {
+            error.to_string()
+        }
+    })
 }
 
-/// Adds an answer to the advised shot, or whole shots.
-fn add_typed(line: &str, advised: Cell, seen: &mut Observation) -> Outcome {
-    let long = |word| {
-        [("m", "miss"), ("h", "hit"), ("s", "sunk")]
-            .iter()
-            .find(|pair| pair.0 == word)
-            .map_or(word, |pair| pair.1)
-    };
-    let spelt_out = joined(line.split([' ', '=']).map(long), " ");
-    let words = spelt_out.split([' ', ':']).filter(|word| !word.is_empty());
-    let shots = match joined(words, ":").parse().ok() {
-        Some(answer) => vec![Shot::new(advised, answer)],
-        None => read_shots(&spelt_out)
-            .map_err(|error| Exit::usage(format!("{error}. Type help for help.")))?,
-    };
-    add_shots(shots, seen)
+/// Many people's records have only hits and misses, whatever sank.
+fn note_meaning_of_hit(position: &Position) {
+    let Some(untold) = position.with_sinkings_untold() else { return };
+    let working = Working::on("Counting layouts");
+    let odds = if Counter::is_quick(untold.rules()) { Odds::of(&untold).ok() } else { None };
+    drop(working);
+    let layouts = odds.map(|odds| format!(" ({})", counted(odds.layouts(), "layout")));
+    note(format!(
+        "no sinking was given, so hit was taken as \"not sunk\"; for a game that does not say, \
+         use --announce none{}",
+        layouts.unwrap_or_default()
+    ));
 }
 
-fn add_shots(shots: Vec<Shot>, seen: &mut Observation) -> Outcome {
+fn add_shots(shots: Vec<Shot>, position: &mut Position) -> Outcome {
     for shot in shots {
-        add_shot(shot, seen).map_err(|error| Exit::Usage(advised(&error)))?;
+        add_shot(shot, position).map_err(|error| Exit::Usage(advised(&error)))?;
     }
     Ok(())
 }
 
-fn describe(seen: &Observation, advice: &Advice, adviser: &str) -> String {
+fn describe(advice: &Advice, adviser: &str) -> String {
+    let seen = &advice.seen;
     let picture = match &advice.odds {
         Some(odds) => format!(
-            "Chance of a ship, in percent (o miss, X hit, # sunk, * advised):\n{}\n\nLayouts that fit: {}",
+            "Chance of a ship, in percent (o miss, X hit, # sunk, * advised):\n{}{}\n\nLayouts that fit: {}",
             board::heat_map(seen, odds, advice.shot),
+            board::heat_legend(seen),
             grouped(odds.layouts()),
         ),
-        None => board::board(seen, &[]) + "\n",
+        None => board::board(seen, &[]) + &board::further_legend(seen) + "\n",
     };
     let Some(cell) = advice.shot else {
         return format!(

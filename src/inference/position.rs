@@ -1,0 +1,229 @@
+//! A position as people bring it: a picture of the board, shots, or a picture and later shots.
+
+use thiserror::Error;
+
+use super::exact::Counter;
+use super::splits::{SplitError, splits};
+use super::{Certain, Odds, OddsCounter, OddsError};
+use crate::board::picture::Glyph;
+use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot, ShotError};
+
+/// A picture does not say which sunk cells make which ship, so it may have several readings.
+/// Each layout that fits the position fits exactly one of them.
+#[derive(Clone)]
+pub(crate) struct Position {
+    /// Never empty. All have shots at the same cells.
+    readings: Vec<Reading>,
+    is_pictured: bool,
+    /// Each shot that was given, and how many an observation had before it and the hits it implies.
+    given: Vec<(Shot, usize)>,
+    /// Hits that only a sinking has told of so far, with its ship.
+    implied: Vec<(Cell, Ship)>,
+}
+
+#[derive(Clone)]
+struct Reading {
+    seen: Observation,
+    /// How many splits of the sunk cells it stands for.
+    ways: u128,
+}
+
+/// The odds of a whole position.
+pub(crate) struct Counted<'a> {
+    pub odds: Odds,
+    /// The reading with the most layouts.
+    pub likeliest: &'a Observation,
+    /// In how many ways the picture's sunk cells split into ships, in the layouts that fit.
+    pub splits: u128,
+}
+
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub(crate) enum PositionError {
+    #[error(
+        "no layout fits the grid, in which a hit is a ship still afloat; mark every cell of a \
+         sunk ship as sunk, and check the other marks"
+    )]
+    Picture,
+    #[error(transparent)]
+    Odds(#[from] OddsError),
+}
+
+impl Position {
+    pub fn new(rules: &Rules) -> Self {
+        let readings = vec![Reading { seen: Observation::new(rules), ways: 1 }];
+        Self { readings, is_pictured: false, given: Vec::new(), implied: Vec::new() }
+    }
+
+    /// With no order to go by, a hit is a ship still afloat, at the levels that tell of sinkings.
+    pub fn pictured(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
+        let mut readings = Vec::new();
+        for split in splits(rules, glyphs)? {
+            let mut seen = Observation::new(rules);
+            for ship in split.ships {
+                push_with_hits(&mut seen, Shot::new(ship.end(), Answer::SunkShip(ship)));
+            }
+            for cell in rules.cells() {
+                let answer = match glyphs[cell] {
+                    Glyph::Miss => Answer::Miss,
+                    Glyph::Hit | Glyph::MaybeSunk if seen.is_unshot(cell) => Answer::Hit,
+                    _ => continue,
+                };
+                seen.push(Shot::new(cell, answer));
+            }
+            readings.push(Reading { seen, ways: split.ways });
+        }
+        // An adviser that is asked without a count should get a reading that can be true.
+        readings.sort_by_cached_key(|reading| Certain::of(&reading.seen).is_none());
+        Ok(Self { readings, is_pictured: true, ..Self::new(rules) })
+    }
+
+    /// The shots in an order that could have given this position, under its first reading.
+    pub fn seen(&self) -> &Observation {
+        &self.readings[0].seen
+    }
+
+    pub fn is_pictured(&self) -> bool {
+        self.is_pictured
+    }
+
+    /// The shots that were recorded, without those of the picture or those that they imply.
+    pub fn given(&self) -> impl ExactSizeIterator<Item = Shot> {
+        self.given.iter().map(|&(shot, _)| shot)
+    }
+
+    /// Adds a shot. One that names the ship it sank implies hits on the ship's other cells, each of
+    /// which may still be given afterwards.
+    pub fn record(&mut self, shot: Shot) -> Result<(), ShotError> {
+        let repeats = |&(cell, ship): &(Cell, Ship)| {
+            cell == shot.cell() && [Answer::Hit, Answer::SunkShip(ship)].contains(&shot.answer())
+        };
+        let before = self.seen().shots().len();
+        if let Some(index) = self.implied.iter().position(repeats) {
+            self.implied.remove(index);
+        } else {
+            self.seen().check(shot.cell())?;
+            for reading in &mut self.readings {
+                push_with_hits(&mut reading.seen, shot);
+            }
+            if let Some(ship) = shot.answer().sunk_ship() {
+                let hits = self.readings[0].seen.shots()[before..].iter().rev().skip(1);
+                self.implied.extend(hits.map(|hit| (hit.cell(), ship)));
+            }
+        }
+        self.given.push((shot, before));
+        Ok(())
+    }
+
+    /// Takes back the last shot that was given, and the hits that it implied.
+    pub fn pop(&mut self) -> Option<Shot> {
+        let (shot, before) = self.given.pop()?;
+        for reading in &mut self.readings {
+            reading.seen = reading.seen.prefix(before);
+        }
+        self.implied.retain(|&(cell, _)| !self.readings[0].seen.is_unshot(cell));
+        Some(shot)
+    }
+
+    pub fn count(&self) -> Result<Counted<'_>, PositionError> {
+        let mut counter = OddsCounter::new(self.seen().rules());
+        let mut total: Option<Counted<'_>> = None;
+        let mut most_layouts = 0;
+        // Of the shots that end a reading, the latest.
+        let mut contradiction = 0;
+        for Reading { seen, ways } in &self.readings {
+            let odds = match counter.odds(seen) {
+                Ok(odds) => odds,
+                Err(OddsError::Impossible(number, _)) => {
+                    contradiction = contradiction.max(number);
+                    continue;
+                }
+                Err(error) => return Err(error.into()),
+            };
+            let total = total.get_or_insert_with(|| Counted {
+                odds: Odds::none(seen.rules()),
+                likeliest: seen,
+                splits: 0,
+            });
+            total.odds.add(&odds, *ways, seen)?;
+            total.splits += ways;
+            if odds.layouts() * ways > most_layouts {
+                most_layouts = odds.layouts() * ways;
+                total.likeliest = seen;
+            }
+        }
+        total.ok_or_else(|| self.blame(contradiction))
+    }
+
+    /// The error for an observation's shot of this number, from 1.
+    fn blame(&self, number: usize) -> PositionError {
+        match self.given.partition_point(|&(_, before)| before < number) {
+            0 => PositionError::Picture,
+            given => OddsError::Impossible(given, self.given[given - 1].0).into(),
+        }
+    }
+
+    /// The answers that the rules could give to a shot at this cell that sinks a ship, of this
+    /// length if one is given, whose other cells are hits already.
+    pub fn sinkings(&self, cell: Cell, length: Option<usize>) -> Vec<Answer> {
+        let seen = self.seen();
+        let rules = seen.rules();
+        let hits: Vec<Cell> = seen.hits().chain([cell]).collect();
+        let mut answers = Vec::new();
+        for (kind, _) in rules.kinds().filter(|kind| length.is_none_or(|told| told == kind.0)) {
+            for ship in rules.placements(kind).filter(|ship| ship.contains(cell)) {
+                let answer = rules.announce().answer(ship, true);
+                if ship.cells().all(|each| hits.contains(&each)) && !answers.contains(&answer) {
+                    answers.push(answer);
+                }
+            }
+        }
+        // The count is dear, so it settles only what the quicker test leaves open.
+        answers.retain(|&answer| self.allows(cell, answer, |next| Certain::of(next).is_some()));
+        if answers.len() > 1 {
+            let mut counter = Counter::new(rules, Counter::PER_SHOT);
+            let mut fits = |next: &Observation| counter.count(next).map_or(true, |n| n.layouts > 0);
+            answers.retain(|&answer| self.allows(cell, answer, &mut fits));
+        }
+        answers
+    }
+
+    fn allows(
+        &self,
+        cell: Cell,
+        answer: Answer,
+        mut fits: impl FnMut(&Observation) -> bool,
+    ) -> bool {
+        self.readings.iter().any(|reading| {
+            let mut next = reading.seen.clone();
+            next.record(Shot::new(cell, answer)).is_ok() && fits(&next)
+        })
+    }
+
+    /// The same shots in a game that tells of no sinking, if none was given here and yet the hits
+    /// could make up a whole ship. The odds then rest on `hit` meaning "not sunk".
+    pub fn with_sinkings_untold(&self) -> Option<Observation> {
+        let seen = self.seen();
+        let rules = seen.rules();
+        if rules.announce() == Announce::None || !seen.shots().iter().all(|shot| shot.is_plain()) {
+            return None;
+        }
+        let mut untold = Observation::new(&rules.clone().with_announce(Announce::None));
+        for &shot in seen.shots() {
+            untold.push(shot);
+        }
+        let certain = Certain::of(&untold)?;
+        (certain.afloat.len() < rules.fleet().len()).then_some(untold)
+    }
+}
+
+/// Adds a shot at an unshot cell, after hits on the unshot cells of the ship that it names.
+fn push_with_hits(seen: &mut Observation, shot: Shot) {
+    if let Some(ship) = shot.answer().sunk_ship() {
+        for cell in ship.cells() {
+            if cell != shot.cell() && seen.is_unshot(cell) {
+                seen.push(Shot::new(cell, Answer::Hit));
+            }
+        }
+    }
+    seen.push(shot);
+}
