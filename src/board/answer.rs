@@ -38,6 +38,31 @@ impl Announce {
             Self::Cells => Answer::SunkShip(ship),
         }
     }
+
+    /// This level if it can give the answer, or else one that can.
+    pub(crate) fn nearest_giving(self, answer: Answer) -> Self {
+        match answer {
+            Answer::Hit if self == Self::HitLength => Self::Length,
+            Answer::SunkLength(_) if self == Self::HitLength => self,
+            Answer::Miss | Answer::Hit => self,
+            Answer::HitLength(_) => Self::HitLength,
+            Answer::Sunk => Self::Sunk,
+            Answer::SunkLength(_) => Self::Length,
+            Answer::SunkShip(_) => Self::Cells,
+        }
+    }
+
+    /// How this level writes a sinking, or any other hit.
+    pub(crate) fn wording(self, is_sinking: bool) -> &'static str {
+        match self {
+            Self::HitLength => "a hit reads like 'hit:3', and a sinking like 'sunk:3'",
+            _ if !is_sinking => "a hit reads like 'hit'",
+            Self::None => "a sinking reads like 'hit'",
+            Self::Sunk => "a sinking reads like 'sunk'",
+            Self::Length => "a sinking reads like 'sunk:3'",
+            Self::Cells => "a sinking reads like 'sunk:F6-F8'",
+        }
+    }
 }
 
 impl Answer {

@@ -21,13 +21,7 @@ pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLi
     }
     let mut position = Position::new(rules);
     for &(number, line) in &lines[usize::from(has_title)..] {
-        // A cell alone may have a space in it.
-        let shots = if line.parse::<Cell>().is_ok() {
-            line.parse().map(|shot| vec![shot])
-        } else {
-            read_shots(line)
-        };
-        let shots = shots.map_err(|error| {
+        let shots = read_shots(line).map_err(|error| {
             BadInput::new(format!("{error}. Begin a comment with #")).at(number)
         })?;
         for shot in shots {
@@ -82,6 +76,10 @@ fn resembles_shot(word: &str) -> bool {
 /// The shots on one line. The `=` may have spaces around it, or be left out, as between columns.
 pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
     let line = line.split('#').next().unwrap_or_default();
+    // A cell with no answer is refused whole, though it may have a space in it.
+    if line.parse::<Cell>().is_ok() {
+        return Ok(vec![line.trim().parse()?]);
+    }
     let mut words = line.split(is_separator).filter(|word| !word.is_empty()).peekable();
     let mut shots = Vec::new();
     while let Some(word) = words.next() {
@@ -106,29 +104,12 @@ pub(crate) fn add_shot(shot: Shot, position: &mut Position) -> Result<(), BadInp
     let number = position.given().len() + 1;
     let refusal = |why: String| BadInput::new(format!("shot {number} ({shot}): {why}"));
     let announce = rules.announce();
-    let level = match shot.answer() {
-        Answer::Hit if announce == Announce::HitLength => Announce::Length,
-        Answer::SunkLength(_) if announce == Announce::HitLength => announce,
-        Answer::Miss | Answer::Hit => announce,
-        Answer::HitLength(_) => Announce::HitLength,
-        Answer::Sunk => Announce::Sunk,
-        Answer::SunkLength(_) => Announce::Length,
-        Answer::SunkShip(_) => Announce::Cells,
-    };
+    let level = announce.nearest_giving(shot.answer());
     if level != announce {
-        let form = match announce {
-            Announce::HitLength => "a hit reads like 'hit:3', and a sinking like 'sunk:3'".into(),
-            _ if !shot.is_sunk() => "a hit reads like 'hit'".into(),
-            Announce::None => "a sinking reads like 'hit'".into(),
-            Announce::Sunk => "a sinking reads like 'sunk'".into(),
-            Announce::Length => "a sinking reads like 'sunk:3'".into(),
-            Announce::Cells if rules.fleet().contains(&1) => format!(
-                "a sinking reads like 'sunk:F6-F8', or 'sunk:{}' for a ship of one cell",
-                shot.cell()
-            ),
-            Announce::Cells => "a sinking reads like 'sunk:F6-F8'".into(),
-        };
-        let why = format!("at the level {announce} {form}");
+        let mut why = format!("at the level {announce} {}", announce.wording(shot.is_sunk()));
+        if announce == Announce::Cells && shot.is_sunk() && rules.fleet().contains(&1) {
+            why += &format!(", or 'sunk:{}' for a ship of one cell", shot.cell());
+        }
         return Err(refusal(why).with_remedy(Remedy::Announce(level)));
     }
     if let Some(length) = shot.answer().length().filter(|length| !rules.fleet().contains(length)) {

@@ -3,7 +3,7 @@
 use super::{BadInput, BadLine};
 use crate::board::picture::Glyph;
 use crate::board::{Cell, Grid, Remedy, Rules};
-use crate::inference::{Position, SplitError};
+use crate::inference::Position;
 use crate::text::{counted, is_separator, joined, quoted};
 
 /// `None` if the text is no grid. What stands above and below the rows is passed over.
@@ -92,9 +92,6 @@ fn read_rows(rows: &[(usize, Vec<char>)], rules: &Rules) -> Result<Position, Bad
             glyphs[Cell::at(index, column)] = glyph;
         }
     }
-    Position::pictured(rules, &glyphs).map_err(|error| {
-        let why = BadInput::new(error.to_string());
-        if error == SplitError::None { why.with_remedy(Remedy::CheckFleet) } else { why }
-            .at(*first_line)
-    })
+    Position::pictured(rules, &glyphs)
+        .map_err(|error| BadInput::new(error.to_string()).at(*first_line))
 }

@@ -24,5 +24,4 @@ pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Placement, Placements, Starts, both, except, number_of};
 pub(crate) use position::{Counted, Position, PositionError};
-pub(crate) use splits::SplitError;
 pub(crate) use work::{OutOfWork, Work};

@@ -15,7 +15,8 @@ const STEPS: u64 = 5_000_000;
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub(crate) enum SplitError {
     #[error(
-        "the cells marked as sunk make no ships that the rules allow (every cell of a sunk ship needs the mark)"
+        "the cells marked as sunk make no ships that the rules allow; mark every cell of a \
+         sunk ship, and check the fleet"
     )]
     None,
     #[error("the sunk cells split into ships in too many ways to count; give the shots in order")]
