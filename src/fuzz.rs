@@ -141,10 +141,10 @@ fn boards() {
         "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
     ];
     for sample in &samples {
-        read_boards(sample, &rules).unwrap();
+        read_boards(sample, &rules, None).unwrap();
     }
     fuzz(&samples, |text| {
-        for ships in read_boards(text, &rules).unwrap_or_default().chunks(2) {
+        for ships in read_boards(text, &rules, None).unwrap_or_default().chunks(2) {
             assert_legal(ships, &rules);
         }
     });
@@ -194,7 +194,7 @@ fn logs() {
             include_str!("../tests/data/v2/duels.jsonl"),
         ],
         |text| {
-            let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap());
+            let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap(), None);
             for format in [LogFormat::Csv, LogFormat::JsonLines] {
                 for board in
                     format.rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())

@@ -20,6 +20,8 @@ pub(crate) enum Remedy {
     Refit(Refit),
     /// The rules that a file says it was made for.
     Stated(Refit),
+    /// Say whether numbered rows and columns begin at 0 or 1.
+    CountFrom,
     Announce(Announce),
     CheckFleet,
     CheckSize,

@@ -81,6 +81,12 @@ fn decode(bytes: &[u8]) -> String {
     text
 }
 
+/// A whole number, which programs that hold floats write as `1.0` or `1.0e+00`.
+pub(super) fn whole_number(text: &str) -> Option<u64> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+    text.parse().ok().or_else(|| text.parse().ok().filter(is_whole).map(|number| number as u64))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

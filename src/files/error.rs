@@ -30,7 +30,8 @@ impl BadInput {
     }
 
     pub fn with_note(self, note: &str) -> Self {
-        Self { cause: format!("{} ({note})", self.cause), ..self }
+        let (cause, fix) = self.cause.split_at(self.cause.rfind("; ").unwrap_or(self.cause.len()));
+        Self { cause: format!("{cause} ({note}){fix}"), ..self }
     }
 
     pub fn at(self, line: usize) -> BadLine {

@@ -9,6 +9,7 @@ mod position;
 mod position_grid;
 
 pub(crate) use boards::{LayoutList, read_boards};
+use decode::whole_number;
 pub(crate) use decode::{TextError, name_of, read_text, read_text_from};
 pub(crate) use error::{BadInput, BadLine};
 pub(crate) use held::{HeldFile, is_same_file, with_suffix};

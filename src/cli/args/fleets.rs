@@ -6,16 +6,18 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::rules::flags_for;
-use crate::board::Rules;
+use crate::board::{Refit, Remedied, Remedy, Rules, Ship};
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::working::Working;
-use crate::files::{name_of, read_boards, read_text};
+use crate::files::{BadLine, name_of, read_boards, read_text};
 use crate::fleet::{EVASIVE, Fleets, Placer};
 use crate::game::{Dealer, OWN};
 use crate::text::counted;
 
 const MAX_BOARDS_MEGABYTES: u64 = 1024;
+/// How often a refused file is read again in search of rules that fit it.
+const MAX_REFITS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Seed {
@@ -53,9 +55,14 @@ pub struct FleetArgs {
     #[arg(value_parser = solo_placer())]
     placer: Placer,
 
-    /// Take the fleets from a file of layouts, grids or JSON; - is standard input
+    /// Take the fleets from a file of layouts, ships, grids or JSON; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "placer")]
     pub boards: Option<PathBuf>,
+
+    /// The number of the first row and column, where --boards numbers them
+    #[arg(long, value_name = "0|1", requires = "boards")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=1))]
+    count_from: Option<u8>,
 
     /// Take the fleets from the list of every layout, in its fixed order
     #[arg(long, conflicts_with_all = ["placer", "boards"])]
@@ -86,8 +93,14 @@ impl FleetArgs {
         };
         let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
         let _working = Working::on("Reading boards");
-        let ships = read_boards(&text, rules)
-            .map_err(|problem| Exit::usage(format!("{}, {}", name_of(path), advised(&problem))))?;
+        let read = |rules: &Rules| read_boards(&text, rules, self.count_from.map(usize::from));
+        let ships = read(rules).map_err(|mut problem| {
+            if let Some(Remedy::Refit(refit)) = problem.remedy() {
+                let tried = tried(refit, rules, read).unwrap_or_default();
+                problem.cause = problem.cause.clone().with_remedy(Remedy::Refit(tried));
+            }
+            Exit::usage(format!("{}, {}", name_of(path), advised(&problem)))
+        })?;
         Ok(Fleets::stored(rules, ships))
     }
 
@@ -113,12 +126,56 @@ impl FleetArgs {
         if let Some(path) = &self.boards {
             flags.push(format!("--boards {}", shell_words::quote(&path.to_string_lossy())));
         }
+        if let Some(base) = self.count_from {
+            flags.push(format!("--count-from {base}"));
+        }
         if self.exhaustive {
             flags.push("--exhaustive".into());
         }
         flags.push(format!("--seed {} --game {game}", dealer.seed()));
         flags
     }
+}
+
+/// The change of rules under which the whole file reads, if this one leads to it. One board suggests
+/// a change, and later ones may add to it.
+fn tried(
+    mut refit: Refit,
+    rules: &Rules,
+    read: impl Fn(&Rules) -> Result<Vec<Ship>, BadLine>,
+) -> Option<Refit> {
+    let changed = |refit: &Refit| {
+        let (width, height) = refit.size.unwrap_or((rules.width(), rules.height()));
+        let changed = Rules::new(width, height, refit.fleet.as_deref().unwrap_or(rules.fleet()));
+        Some(changed.ok()?.with_touch(rules.touch() || refit.touch))
+    };
+    // Ships that share a mark and touch look like longer ones, so the same fleet is likelier.
+    let resized = Refit { fleet: None, ..refit.clone() };
+    if refit.size.is_some()
+        && refit.fleet.is_some()
+        && changed(&resized).is_some_and(|rules| read(&rules).is_ok())
+    {
+        return Some(resized);
+    }
+    // Mostly single cells are likelier to be numbers or ends that were taken for ships.
+    let fleet = refit.fleet.clone().unwrap_or_default();
+    if refit == Refit::default()
+        || 2 * fleet.iter().filter(|&&length| length == 1).count() > fleet.len()
+    {
+        return None;
+    }
+    for _ in 0..MAX_REFITS {
+        let Err(problem) = read(&changed(&refit)?) else { return Some(refit) };
+        match problem.remedy()? {
+            Remedy::CountFrom => return Some(refit),
+            Remedy::Refit(more) if more.fleet.is_none() && more != Refit::default() => {
+                refit.size = more.size.or(refit.size);
+                refit.touch |= more.touch;
+            }
+            _ => return None,
+        }
+    }
+    None
 }
 
 /// How many games to take: those asked for, which a finite supply must cover, or else all of it.

@@ -26,8 +26,7 @@ impl Grids {
             self.finish(boards)?;
             let squares =
                 if row.squares.len() == rules.area() { &row.squares } else { row.written() };
-            return ships::add(squares, rules.width(), boards)
-                .map_err(|cause| BadLine { line: row.line, cause });
+            return ships::add(squares, rules.width(), boards).map_err(|cause| cause.at(row.line));
         }
         // On a narrow board, 1 2 3 could be three ships side by side, unless it is indented.
         if row.is_heading()
@@ -63,10 +62,8 @@ impl Grids {
         let rules = boards.rules;
         let mut rows = std::mem::take(&mut self.rows);
         if rows.iter().all(GridRow::is_empty) {
-            let cause = BadInput::new(
-                "these column labels have no grid under them; add it, or remove them",
-            );
-            return heading.map_or(Ok(()), |heading| Err(BadLine { line: heading.line, cause }));
+            let cause = "these column labels have no grid under them; add it, or remove them";
+            return heading.map_or(Ok(()), |heading| Err(BadInput::new(cause).at(heading.line)));
         }
         if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
             heading = Some(rows.remove(0));
@@ -78,7 +75,7 @@ impl Grids {
             Some(heading) => Some(heading.indent().saturating_sub(stripped)),
             None => (stripped > 0 && is_snug).then_some(0),
         };
-        let labelled = Labelled { left, width: heading.map(|heading| heading.written().len()) };
+        let labelled = (left, heading.map(|heading| heading.written().len()));
         // A grid with some rows too many is one board of another size.
         if rows.len() < 2 * rules.height() && !rows.iter().any(GridRow::is_empty) {
             return add_board(&rows, labelled, boards);
@@ -143,16 +140,11 @@ fn tops(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
             })
         };
         let earliest = next.max((first + 1).saturating_sub(height));
-        let top = match (earliest..=first).filter(fits).collect::<Vec<_>>()[..] {
-            [] => first,
-            [only] => only,
-            _ => {
-                return Err(uncertain(
-                    &rows[first],
-                    "the empty rows around it may be water or gaps",
-                ));
-            }
-        };
+        let fitting: Vec<usize> = (earliest..=first).filter(fits).collect();
+        if fitting.len() > 1 {
+            return Err(uncertain(&rows[first], "the empty rows around it may be water or gaps"));
+        }
+        let top = fitting.first().copied().unwrap_or(first);
         let is_sure =
             fits(&top) || top == next || !rows[top..].iter().take(height).any(GridRow::is_empty);
         if !is_sure {
@@ -164,49 +156,55 @@ fn tops(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
     Ok(tops)
 }
 
-/// What the labels say of a board's columns.
-#[derive(Clone, Copy)]
-struct Labelled {
-    left: Option<usize>,
-    width: Option<usize>,
-}
+/// What the labels say of a board's left edge, and of its width.
+type Labelled = (Option<usize>, Option<usize>);
 
 fn add_board(rows: &[GridRow], labelled: Labelled, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let wanted = boards.rules.width();
-    let columns = columns(rows, labelled, wanted)?;
-    if draws_water(rows) {
+    let columns = columns(rows, labelled, boards.rules)?;
+    let mut squares = Vec::with_capacity(columns.len() * rows.len());
+    for (count, row) in (1..).zip(rows) {
+        squares.extend_from_slice(row.squares.get(columns.start..).unwrap_or_default());
+        squares.resize(count * columns.len(), Square::EMPTY);
+    }
+    let is_spaced =
+        || squares.contains(&Square::SPACE) || squares.iter().all(|each| *each == squares[0]);
+    if boards.is_free && rows.iter().any(|row| row.squares.len() < wanted) && is_spaced() {
+        let cause = format!(
+            "if spaces are water, each row needs all {wanted} cells; pad them, or write water as '.'"
+        );
+        return Err(BadInput::new(cause).at(rows[0].line));
+    }
+    if draws_water(rows, boards.rules) {
         check_row_lengths(rows, &columns, wanted)?;
     }
-    let mut squares = Vec::with_capacity(columns.len() * rows.len());
-    for row in rows {
-        squares.extend(
-            columns.clone().map(|at| row.squares.get(at).copied().unwrap_or(Square::EMPTY)),
-        );
-    }
-    ships::add(&squares, columns.len(), boards)
-        .map_err(|cause| BadLine { line: rows[0].line, cause })
+    ships::add(&squares, columns.len(), boards).map_err(|cause| cause.at(rows[0].line))
 }
 
 /// If so, its empty squares at the sides are padding.
-fn draws_water(rows: &[GridRow]) -> bool {
-    rows.iter()
-        .flat_map(|row| &row.squares)
-        .any(|&square| square != Square::EMPTY && !square.is_mark())
+fn draws_water(rows: &[GridRow], rules: &Rules) -> bool {
+    let written = rows.iter().flat_map(|row| &row.squares).filter(|&&each| each != Square::EMPTY);
+    written.enumerate().any(|(count, square)| !square.is_mark() || count == rules.ship_cells())
 }
 
 /// The squares of each row that are the board's, which may be of another width than is `wanted`.
-fn columns(rows: &[GridRow], labelled: Labelled, wanted: usize) -> Result<Range<usize>, BadLine> {
+fn columns(
+    rows: &[GridRow],
+    (left, width): Labelled,
+    rules: &Rules,
+) -> Result<Range<usize>, BadLine> {
+    let wanted = rules.width();
     let written = || rows.iter().filter(|row| !row.is_empty());
     let first = written().map(GridRow::indent).min().unwrap_or(0);
     let end = written().map(|row| row.indent() + row.written().len()).max().unwrap_or(0);
     let longest = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
-    Ok(match labelled.left {
+    Ok(match left {
         Some(left) if first < left => {
             return Err(uncertain(&rows[0], "some cells lie left of its column labels"));
         }
-        Some(left) => left..end.max(left + labelled.width.unwrap_or(wanted.min(longest))),
+        Some(left) => left..end.max(left + width.unwrap_or(wanted.min(longest))),
         None if longest == wanted => 0..wanted,
-        None if draws_water(rows) || end - first >= wanted => first..end,
+        None if draws_water(rows, rules) || end - first >= wanted => first..end,
         None if longest < wanted => 0..longest,
         None if first == 0 => 0..wanted,
         None if end == longest => end - wanted..end,
@@ -223,14 +221,10 @@ fn check_row_lengths(
     let written = || rows.iter().filter(|row| !row.is_empty());
     let length = |row: &GridRow| row.squares.len().min(columns.end).saturating_sub(columns.start);
     let odd = written().find(|row| length(row) != wanted);
-    match odd.filter(|_| written().any(|row| length(row) != columns.len())) {
-        Some(row) => {
-            let cause =
-                format!("this row has {} cells where {wanted} are needed; correct it", length(row));
-            Err(BadInput::new(cause).at(row.line))
-        }
-        None => Ok(()),
-    }
+    let odd = odd.filter(|_| written().any(|row| length(row) != columns.len()));
+    let Some(row) = odd else { return Ok(()) };
+    let cause = format!("this row has {} cells where {wanted} are needed; correct it", length(row));
+    Err(BadInput::new(cause).at(row.line))
 }
 
 fn uncertain(row: &GridRow, why: &str) -> BadLine {

@@ -10,10 +10,11 @@ use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::grid::Grids;
+use super::list::{self, Role};
 use super::row::{GridRow, Square};
 use super::text::{Line, classify};
 use super::{BadInput, BadLine, Boards, is_comment};
-use crate::board::{Layout, Rules, Ship};
+use crate::board::{Cell, Layout, Rules, Ship};
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
 
@@ -42,16 +43,12 @@ pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Resu
             .map(|line| if line.trim_start().starts_with(['#', '/']) { "\n" } else { line }),
     );
     for value in serde_json::Deserializer::from_str(&json).into_iter::<&RawValue>() {
-        let value = value.map_err(|error| BadLine {
-            line: error.line(),
-            cause: BadInput::new(format!("bad JSON: {error}; correct it")),
-        })?;
-        add(value, 0, boards).map_err(|(value, cause)| BadLine {
-            line: json[..offset(&json, value.get())].matches('\n').count() + 1,
-            cause,
-        })?;
+        let value = value
+            .map_err(|why| BadInput::new(format!("bad JSON: {why}; correct it")).at(why.line()))?;
+        let line = |value: &RawValue| json[..offset(&json, value.get())].matches('\n').count() + 1;
+        add(value, 0, boards).map_err(|(value, cause)| cause.at(line(value)))?;
     }
-    Ok(())
+    list::finish(boards).map_err(|cause| cause.at(json.trim_end().lines().count()))
 }
 
 /// Where `part`, a slice of `whole`, begins.
@@ -65,14 +62,14 @@ fn add<'a>(
     boards: &mut Boards<'_>,
 ) -> Result<(), (&'a RawValue, BadInput)> {
     let here = |cause| (value, cause);
-    let not_a_board = || {
-        here(BadInput::new(format!(
-            "{} is not a board; write a layout in quotes, or a list of rows",
-            quoted(value.get())
-        )))
-    };
+    let fix = "write a layout in quotes, or a list of ships or rows";
+    let not_a_board =
+        || here(BadInput::new(format!("{} is not a board; {fix}", quoted(value.get()))));
+    if boards.is_free && is_ship(value) {
+        return gather(value, vec![], boards).map_err(here);
+    }
     if let Some(text) = string(value) {
-        return match classify(&text, 0, boards.rules) {
+        return match classify(&text, 0, boards) {
             _ if text.trim().contains('\n') => {
                 super::text::read(&text, boards).map_err(|p| here(p.cause))
             }
@@ -85,8 +82,7 @@ fn add<'a>(
     if depth == MAX_DEPTH {
         return Err(not_a_board());
     }
-    if value.get().starts_with('{') {
-        let object = value.deserialize_map(Entries).map_err(|_| not_a_board())?;
+    if let Some(object) = object(value) {
         for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
             boards.check_stated(&stated).map_err(here)?;
         }
@@ -94,29 +90,81 @@ fn add<'a>(
             KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
                 && value.get().starts_with(['"', '[', '{'])
         });
-        return match (holders.next(), holders.next()) {
-            (Some((_, inner)), None) => add(inner, depth + 1, boards),
-            _ => Err(here(BadInput::new(format!(
-                "give this object just one of the keys {}, once",
-                joined(KEYS, ", ")
-            )))),
-        };
+        match (holders.next(), holders.next()) {
+            (Some((_, inner)), None) => add(inner, depth + 1, boards)?,
+            (None, _) if boards.is_free && !object.is_empty() => {
+                return add_ships(value, &object, boards).map_err(here);
+            }
+            _ => {
+                return Err(here(BadInput::new(format!(
+                    "give it just one of the keys {}, once",
+                    joined(KEYS, ", ")
+                ))));
+            }
+        }
+        return list::finish(boards).map_err(here);
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
     let ships: Option<Vec<Ship>> = items.iter().map(|item| string(item)?.parse().ok()).collect();
     if let Some(ships) = ships.filter(|_| boards.rules.fleet().len() > 1) {
         return boards.add(&Layout::new(ships)).map_err(here);
     }
-    let whole_board = || squares(value).map(|squares| vec![GridRow { line: 0, squares }]);
-    match items
-        .iter()
-        .map(|item| row(item, boards))
-        .collect::<Option<Vec<GridRow>>>()
-        .or_else(whole_board)
-    {
+    let rows: Option<Vec<GridRow>> = items.iter().map(|item| row(item, boards)).collect();
+    match rows.or_else(|| Some(vec![GridRow { line: 0, squares: squares(value, boards)? }])) {
         Some(rows) => add_rows(rows, boards).map_err(here),
         None => items.into_iter().try_for_each(|item| add(item, depth + 1, boards)),
     }
+}
+
+/// Whether it is one ship in a string, or in a list of words.
+fn is_ship(value: &RawValue) -> bool {
+    let is_word = |item: &&RawValue| !item.get().contains([' ', ',', '-', '[', '{']);
+    let is_flat =
+        string(value).is_some() || list(value).is_some_and(|items| items.iter().all(is_word));
+    is_flat && list::is_ship(&value.get().replace(['[', ']'], ""))
+}
+
+/// An object is one ship's fields, or maps names to ships, or cells to names.
+fn add_ships(
+    value: &RawValue,
+    object: &[(String, &RawValue)],
+    boards: &mut Boards<'_>,
+) -> Result<(), BadInput> {
+    let keys = quoted(&joined(object.iter().map(|entry| &entry.0), ", "));
+    let gathered =
+        if object.iter().any(|(key, _)| ![Role::Unknown, Role::Name].contains(&Role::of(key))) {
+            gather(value, vec![], boards)
+        } else {
+            object.iter().try_for_each(|(key, value)| match key.parse::<Cell>() {
+                Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value) => {
+                    list::gather(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
+                }
+                _ => gather(value, vec![(Role::Name, key.clone())], boards),
+            })
+        };
+    gathered.map_err(|cause| cause.with_note(&format!("the keys are {keys}")))
+}
+
+/// Takes all that lies within the value as one ship, each field under the nearest key.
+fn gather(
+    value: &RawValue,
+    mut fields: Vec<(Role, String)>,
+    boards: &mut Boards<'_>,
+) -> Result<(), BadInput> {
+    let mut unread = vec![(Role::Unnamed, value, 0)];
+    while let Some((role, inner, depth)) = unread.pop() {
+        match (object(inner), list(inner)) {
+            _ if depth == MAX_DEPTH => {
+                return Err(BadInput::new("it is nested too deeply for a ship"));
+            }
+            (Some(object), _) => {
+                unread.extend(object.iter().map(|(key, each)| (Role::of(key), *each, depth + 1)))
+            }
+            (_, Some(items)) => unread.extend(items.iter().map(|&each| (role, each, depth + 1))),
+            _ => fields.push((role, string(inner).unwrap_or_else(|| inner.get().into()))),
+        }
+    }
+    list::gather(&joined(value.get().split_whitespace(), " "), &fields, boards)
 }
 
 /// The rules that `layouts` writes beside its boards.
@@ -128,20 +176,27 @@ fn stated_rules(name: &str, value: &RawValue) -> Option<Rules> {
 
 /// The value as one row of a grid, which a whole board is not.
 fn row(value: &RawValue, boards: &Boards<'_>) -> Option<GridRow> {
-    let row = match string(value).map(|text| classify(&text, 0, boards.rules)) {
+    let row = match string(value).map(|text| classify(&text, 0, boards)) {
         Some(Ok(Line::Row(row))) if row.squares.len() > 1 || boards.rules.width() == 1 => row,
         Some(_) => return None,
-        None => GridRow { line: 0, squares: squares(value)? },
+        None => GridRow { line: 0, squares: squares(value, boards)? },
     };
     (row.squares.len() != boards.rules.area()).then_some(row)
 }
 
-fn squares(value: &RawValue) -> Option<Vec<Square>> {
+fn squares(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Square>> {
     // Unlike a spreadsheet's empty cell, an empty item is never padding.
     let square = |item: &RawValue| match item.get() {
         "null" | "false" | "\"\"" | "\" \"" => Square::parse("."),
         "true" => Square::parse("1"),
         text if text.starts_with(['[', '{']) => None,
+        text if boards.is_free
+            && !text.contains([' ', ','])
+            && text.len() < boards.rules.width().max(12)
+            && !list::is_ship(text) =>
+        {
+            Some(Square::named(text))
+        }
         text => Square::parse(text),
     };
     list(value)?.into_iter().map(square).collect()
@@ -165,6 +220,10 @@ fn string(value: &RawValue) -> Option<String> {
 
 fn list(value: &RawValue) -> Option<Vec<&RawValue>> {
     value.get().starts_with('[').then(|| serde_json::from_str(value.get()).ok())?
+}
+
+fn object(value: &RawValue) -> Option<Vec<(String, &RawValue)>> {
+    value.get().starts_with('{').then(|| value.deserialize_map(Entries).ok())?
 }
 
 /// Reads every entry of an object. A map would keep only the last of a repeated key.

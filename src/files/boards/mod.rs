@@ -1,9 +1,10 @@
-//! Files of fleets: layout lines, JSON, JSON Lines, grids and game logs.
+//! Files of fleets: layout lines, lists of ships, grids, JSON and game logs.
 //!
 //! Where a file could mean two things it is refused, never guessed at.
 
 mod grid;
 mod json;
+mod list;
 mod log;
 mod row;
 mod ships;
@@ -12,15 +13,25 @@ mod tests;
 mod text;
 mod write;
 
+use self::row::Square;
 pub(crate) use self::write::LayoutList;
 use super::{BadInput, BadLine};
 use crate::board::{Layout, Remedy, Rules, Ship};
+use crate::text::is_separator;
 
 /// The boards read so far.
 struct Boards<'a> {
     rules: &'a Rules,
     /// Each board's ships in layout order, end to end.
     ships: Vec<Ship>,
+    /// Whether to take any marks and lists of ships, beside the usual marks and whole layouts.
+    is_free: bool,
+    /// The listed ships or cells of a fleet that is not yet whole, with their names.
+    gathered: Vec<(Ship, Square)>,
+    /// The number of the first row and column.
+    base: usize,
+    /// The least coordinate that was given as a number.
+    least: Option<usize>,
 }
 
 impl Boards<'_> {
@@ -44,18 +55,47 @@ impl Boards<'_> {
 }
 
 /// Every board's ships, end to end. There is at least one board, and all are legal.
-pub(crate) fn read_boards(content: &str, rules: &Rules) -> Result<Vec<Ship>, BadLine> {
-    let mut boards = Boards { rules, ships: Vec::new() };
-    match (log::format(content), json::start(content)) {
-        (Some(format), _) => log::read(content, format, &mut boards)?,
-        (None, Some(start)) => json::read(content, start, &mut boards)?,
-        (None, None) => text::read(content, &mut boards)?,
-    }
-    if boards.ships.is_empty() {
+/// `base` is the number of the first row and column, if it is known.
+pub(crate) fn read_boards(
+    content: &str,
+    rules: &Rules,
+    base: Option<usize>,
+) -> Result<Vec<Ship>, BadLine> {
+    let read = |is_free, base| {
+        let mut boards =
+            Boards { rules, ships: vec![], is_free, gathered: vec![], base, least: None };
+        let outcome = match json::start(content) {
+            _ if let Some(format) = log::format(content) => log::read(content, format, &mut boards),
+            Some(start) => json::read(content, start, &mut boards),
+            None if is_free && list::begins(content) => list::read(content, &mut boards),
+            None => text::read(content, &mut boards),
+        };
         let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
-        return Err(BadInput::new(cause).at(1));
+        let is_empty = outcome.is_ok() && boards.ships.is_empty();
+        (if is_empty { Err(BadInput::new(cause).at(1)) } else { outcome }, boards)
+    };
+    // The usual reading is quick, and keeps a title from being taken for a row or a ship.
+    let (fault, usual) = match read(false, 0) {
+        (Ok(()), usual) => return Ok(usual.ships),
+        (Err(fault), usual) => (fault, usual),
+    };
+    let (mut outcome, mut free) = read(true, base.unwrap_or(0));
+    if base.is_none() && free.least > Some(0) {
+        if outcome.is_ok() {
+            let cause = "its rows and columns could count from 0 or from 1";
+            return Err(BadInput::new(cause).with_remedy(Remedy::CountFrom).at(1));
+        }
+        (outcome, free) = read(true, 1);
     }
-    Ok(boards.ships)
+    if usual.ships.len() > free.ships.len() { Err(fault) } else { outcome.map(|()| free.ships) }
+}
+
+/// The line without its comment, if it ends in one.
+fn uncommented(text: &str) -> &str {
+    let starts_comment =
+        |&at: &usize| text[..at].ends_with(is_separator) && is_comment(&text[at..]);
+    let comment = text.match_indices(['#', '/']).map(|(at, _)| at).find(starts_comment);
+    comment.map_or(text, |at| text[..at].trim_end_matches(' '))
 }
 
 fn is_comment(line: &str) -> bool {

@@ -1,68 +1,88 @@
 //! One line of a grid, cut into squares.
 
+use std::cmp::Reverse;
+
 use crate::board::Rules;
+use crate::files::whole_number;
 
-/// A square as it was written: an upper-case ASCII character, a number from 10 up, or nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Square(u8);
-
-/// Numbers from 10 to 99 are kept above the ASCII characters.
-const NUMBERS: u8 = 128;
+/// A square as it was written: the first eight bytes of its mark, with ASCII in upper case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Square(u64);
 
 impl Square {
     pub const EMPTY: Self = Self(0);
+    /// A space among joined marks, which is water or else a fault.
+    pub const SPACE: Self = Self(b' ' as u64);
 
-    pub fn parse(text: &str) -> Option<Self> {
-        if let &[byte] = text.as_bytes()
-            && byte.is_ascii_alphanumeric()
-        {
-            return Self::of(byte);
-        }
+    /// Any mark: a character, a word, or a number however it is spelt.
+    pub fn named(text: &str) -> Self {
         let text = text.trim().trim_matches('"').trim();
-        // Programs that hold a grid as floats write 1.0.
-        match *text
-            .strip_suffix(".0")
-            .filter(|n| n.parse::<u8>().is_ok())
-            .unwrap_or(text)
-            .as_bytes()
-        {
+        let float = whole_number(text).filter(|_| text.contains(".0"));
+        let text = float.map_or_else(|| text.to_ascii_uppercase(), |number| number.to_string());
+        Self(text.bytes().take(8).rev().fold(0, |bytes, byte| bytes << 8 | u64::from(byte)))
+    }
+
+    /// A usual mark: nothing, an ASCII character or a number below 100.
+    #[inline]
+    pub fn parse(text: &str) -> Option<Self> {
+        match *text.as_bytes() {
             [] => Some(Self::EMPTY),
-            [byte] => Self::of(byte),
-            [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
-                Some(Self(NUMBERS + 10 * (tens - b'0') + (ones - b'0')))
+            [byte] | [b' ', byte] if byte.is_ascii_graphic() && byte != b'"' => Self::of(byte),
+            _ => {
+                Some(Self::named(text)).filter(|square| square.0 < 128 || square.number().is_some())
+            }
+        }
+    }
+
+    fn of(byte: u8) -> Option<Self> {
+        byte.is_ascii_graphic().then_some(Self(byte.to_ascii_uppercase().into()))
+    }
+
+    pub fn text(self) -> String {
+        String::from_utf8_lossy(&self.0.to_le_bytes()).trim_end_matches(['\0', '\u{fffd}']).into()
+    }
+
+    /// Whether it shows a ship, where water has its usual marks.
+    pub fn is_mark(self) -> bool {
+        // No branch, since marks fall unpredictably.
+        b"\0.-~0W".iter().fold(true, |is_mark, &water| is_mark & (self.0 != u64::from(water)))
+    }
+
+    fn number(self) -> Option<u64> {
+        match self.0.to_le_bytes() {
+            [ones @ b'0'..=b'9', 0, ..] => Some((ones - b'0').into()),
+            [tens @ b'1'..=b'9', ones @ b'0'..=b'9', 0, ..] => {
+                Some((10 * (tens - b'0') + (ones - b'0')).into())
             }
             _ => None,
         }
     }
 
-    fn of(byte: u8) -> Option<Self> {
-        byte.is_ascii_graphic().then_some(Self(byte.to_ascii_uppercase()))
-    }
-
-    /// Whether it shows a ship.
-    pub fn is_mark(self) -> bool {
-        // No branch, since marks fall unpredictably.
-        b"\0.-~0W".iter().fold(true, |is_mark, &water| is_mark & (self.0 != water))
-    }
-
-    pub fn code(self) -> usize {
-        self.0.into()
-    }
-
-    /// As a label: which scale it is on (letters or not), and its value.
-    fn label(self) -> Option<(bool, usize)> {
-        match self.0 {
-            b'A'..=b'Z' => Some((true, usize::from(self.0 - b'A') + 1)),
-            b'0'..=b'9' => Some((false, usize::from(self.0 - b'0'))),
-            NUMBERS.. => Some((false, usize::from(self.0 - NUMBERS))),
-            _ => None,
+    /// Whether this is label number `index` on an axis that begins with `first`.
+    pub fn continues(self, first: Self, index: usize) -> bool {
+        let index = index as u64;
+        let letter = |square: Self| square.text().parse().ok().filter(|c: &char| c.is_alphabetic());
+        match first.0.to_le_bytes() {
+            [b'A', 0, ..] => index < 26 && self.0 == first.0 + index,
+            [digit @ (b'0' | b'1'), 0, ..] => {
+                self.number() == Some(u64::from(digit - b'0') + index)
+            }
+            // Other alphabets skip a letter or two, as Russian boards skip Й.
+            [128..=255, ..] => letter(first).zip(letter(self)).is_some_and(|(first, this)| {
+                (index..index + 3).contains(&u64::from(this).wrapping_sub(first.into()))
+            }),
+            _ => false,
         }
     }
+}
 
-    /// Whether this is label number `index` on an axis that begins with `first`: A, 1 or 0.
-    pub fn continues(self, first: Self, index: usize) -> bool {
-        matches!(first.label(), Some((scale, start @ 0..=1)) if self.label() == Some((scale, start + index)))
-    }
+/// Each mark and how often it occurs, commonest first.
+pub(super) fn tally(squares: &[Square]) -> Vec<(Square, usize)> {
+    let mut sorted = squares.to_vec();
+    sorted.sort_unstable();
+    let mut tally: Vec<_> = sorted.chunk_by(Square::eq).map(|run| (run[0], run.len())).collect();
+    tally.sort_by_key(|&(_, count)| Reverse(count));
+    tally
 }
 
 #[derive(Clone, Debug)]
@@ -97,8 +117,45 @@ impl GridRow {
             dots += usize::from(byte == b'.');
             is_plain &= (byte == b'.') | byte.is_ascii_alphanumeric();
         }
-        let squares = || text.bytes().map(|byte| Square(byte.to_ascii_uppercase())).collect();
+        let squares =
+            || text.bytes().map(|byte| Square(byte.to_ascii_uppercase().into())).collect();
         (is_plain && 3 * dots >= text.len()).then(|| Self { line, squares: squares() })
+    }
+
+    /// The line as a row in any marks: cut into fields, words or characters, whichever fits the
+    /// board. Failing that, it is a row of another width if it is mostly one mark.
+    pub fn free(text: &str, line: usize, rules: &Rules) -> Option<Self> {
+        let text = text.replace('\u{fe0f}', "").replace(['│', '┃', '║'], "|");
+        let framed =
+            text.trim().strip_suffix('|').map(|text| text.strip_prefix('|').unwrap_or(text));
+        let text = framed.unwrap_or(&text);
+        let separator =
+            ['|', '\t', ';', ','].into_iter().max_by_key(|&each| text.matches(each).count())?;
+        // A spreadsheet pads a title with empty fields, so a field of several words is no square.
+        let fields = text.split(separator).filter(|field| !field.trim().contains(' '));
+        let words = text.split([' ', separator]).filter(|word| !word.is_empty());
+        let mut cuts =
+            vec![fields.map(Square::named).collect(), words.map(Square::named).collect()];
+        if !text.contains([',', ';', '\t']) {
+            cuts.push(characters(text, rules).collect());
+            let labelled = text.split_once('|').or(text.trim().split_once(' '));
+            cuts.extend(labelled.map(|(label, rest)| {
+                [Square::named(label)].into_iter().chain(characters(rest, rules)).collect()
+            }));
+        }
+        let rows: Vec<Self> = cuts.into_iter().map(|squares| Self { line, squares }).collect();
+        let fits = |row: &&Self| {
+            let is_repetitive =
+                tally(&row.squares).len() < row.squares.len().min(rules.fleet().len() + 3);
+            [rules.width(), rules.width() + 1, rules.area()].contains(&row.squares.len())
+                && (is_repetitive || row.is_heading())
+        };
+        let is_mostly_one = |row: &&Self| {
+            let is_most =
+                |&(_, count): &(Square, usize)| count > 2 && 2 * count > row.squares.len();
+            tally(&row.squares).first().is_some_and(|most| is_most(most) && most.0.is_mark())
+        };
+        rows.iter().find(fits).or_else(|| rows.iter().find(is_mostly_one)).cloned()
     }
 
     /// The squares from the first that is not empty to the last.
@@ -126,6 +183,12 @@ impl GridRow {
         labels.len() > 1
             && labels.iter().enumerate().all(|(index, label)| label.continues(labels[0], index))
     }
+}
+
+fn characters(text: &str, rules: &Rules) -> impl Iterator<Item = Square> {
+    let text = if text.trim().chars().count() < rules.width() { text } else { text.trim() };
+    text.split_inclusive(|_| true)
+        .map(|each| if each == " " { Square::SPACE } else { Square::named(each) })
 }
 
 fn separated(text: &str, separator: char) -> Option<Vec<Square>> {

@@ -1,9 +1,10 @@
-//! Splits a grid's marks into ships.
+//! Tells a grid's ships from its water, and splits their marks into ships.
 
-use super::row::Square;
+use super::row::{Square, tally};
 use super::{BadInput, Boards};
 use crate::board::{Cell, Direction, Layout, MAX_SIDE, Refit, Remedy, Rules, Ship};
 use crate::inference::{OutOfWork, Work};
+use crate::text::{joined, quoted};
 
 /// The most ships that the search for a split tries.
 const SEARCH_LIMIT: u64 = 1_000_000;
@@ -16,157 +17,148 @@ pub(super) fn add(
 ) -> Result<(), BadInput> {
     let rules = boards.rules;
     let height = squares.len() / width.max(1);
-    let has_size = (width, height) == (rules.width(), rules.height());
-    let size = || {
-        format!(
-            "this grid is {width}x{height}, but the board is {}x{}",
-            rules.width(),
-            rules.height()
-        )
+    let water = if boards.is_free { other_water(squares, rules) } else { None };
+    let marks = || match water {
+        Some(water) => marks(squares, width, |each| each != water && each > Square::SPACE),
+        None => marks(squares, width, |each| each.is_mark() & (each != Square::SPACE)),
     };
-    if width > MAX_SIDE || height > MAX_SIDE {
-        return Err(BadInput::new(format!("{}; correct it", size())));
+    if (width, height) == (rules.width(), rules.height()) {
+        return split(&marks(), boards).map_err(|cause| {
+            let count = |(square, count): &(Square, usize)| {
+                format!("{count} of {}", quoted(&square.text()))
+            };
+            let found = joined(tally(squares).iter().take(12).map(count), ", ");
+            cause.with_note(&format!(
+                "the fleet has {} cells; the grid has {found}",
+                rules.ship_cells()
+            ))
+        });
     }
-    let marks = marks(squares, width);
-    if has_size {
-        let by_mark = one_ship_a_mark(&marks).filter(|ships| ships.len() == rules.fleet().len());
-        if let Some(ships) =
-            by_mark.map_or_else(|| only_split(&marks, rules), |ships| Ok(Some(ships)))?
-        {
-            return boards.add(&Layout::new(ships));
-        }
-    }
-    let ships = straight_groups(&marks);
-    if !has_size {
-        let resize = Remedy::Refit(Refit { size: Some((width, height)), ..Refit::default() });
-        let remedy = ships.map_or(resize, |ships| rules.refit(&ships, width, height));
-        return Err(BadInput::new(size()).with_remedy(remedy));
-    }
-    match ships {
-        Ok(ships) if ships.is_empty() => Err(BadInput::new("this grid has no ships; correct it")),
-        Ok(ships) => {
-            boards.add(&Layout::new(ships)).map_err(|cause| cause.with_note("0 and W are water"))
-        }
-        Err(bent) => Err(BadInput::new(format!(
-            "the marks around {bent} do not split into the ships of the fleet; \
-             write water as . - ~ 0 or W, give each ship its own letter, or check the fleet"
-        ))),
+    let size = format!(
+        "this grid is {width}x{height}, but the board is {}x{}",
+        rules.width(),
+        rules.height()
+    );
+    let ships = if width.max(height) > MAX_SIDE { None } else { straight_groups(&marks()).ok() };
+    let resize = Remedy::Refit(Refit { size: Some((width, height)), ..Refit::default() });
+    Err(BadInput::new(size)
+        .with_remedy(ships.map_or(resize, |ships| rules.refit(&ships, width, height))))
+}
+
+/// The mark that the fleet leaves over, unless the usual marks for water do that.
+/// If none does, it is the commonest, so that the fault is described in the file's own terms.
+fn other_water(squares: &[Square], rules: &Rules) -> Option<Square> {
+    let usual = squares.iter().filter(|square| !square.is_mark()).count();
+    let is_left_over = |count| count + rules.ship_cells() == squares.len();
+    let tally = tally(squares);
+    match tally.iter().filter(|each| is_left_over(each.1)).collect::<Vec<_>>()[..] {
+        _ if is_left_over(usual) => None,
+        [&(water, count)] if usual == 0 || 2 * count > squares.len() => Some(water),
+        [] => tally.first().map(|commonest| commonest.0).filter(|square| square.is_mark()),
+        _ => None,
     }
 }
 
 /// The squares that show a ship, with their cells.
-fn marks(squares: &[Square], width: usize) -> Vec<(Cell, Square)> {
-    let mut marks = vec![(Cell::at(0, 0), Square::EMPTY); squares.len()];
-    let mut found = 0;
+fn marks(
+    squares: &[Square],
+    width: usize,
+    is_ship: impl Fn(Square) -> bool,
+) -> Vec<(Cell, Square)> {
+    let mut marks = Vec::with_capacity(32);
     for (row, squares) in squares.chunks(width.max(1)).enumerate() {
-        for (column, &square) in squares.iter().enumerate() {
-            // Always written and sometimes kept, which needs no branch.
-            marks[found] = (Cell::at(row, column), square);
-            found += usize::from(square.is_mark());
+        // Bits, and no branch, since marks fall unpredictably.
+        let mut columns =
+            squares.iter().rev().fold(0u32, |bits, &each| bits << 1 | u32::from(is_ship(each)));
+        while columns != 0 {
+            let column = columns.trailing_zeros() as usize;
+            marks.push((Cell::at(row, column), squares[column]));
+            columns &= columns - 1;
         }
     }
-    marks.truncate(found);
     marks
 }
 
-/// The ships, if the cells of each mark form one straight line.
-fn one_ship_a_mark(marks: &[(Cell, Square)]) -> Option<Vec<Ship>> {
-    let mut index_of = [u8::MAX; 256];
-    let mut ships = Vec::<Ship>::with_capacity(8);
-    for &(cell, square) in marks {
-        match ships.get_mut(usize::from(index_of[square.code()])) {
-            Some(ship) => {
-                let longer = Ship::between(ship.start(), cell)?;
-                let is_in_line = ship.length() == 1 || longer.direction() == ship.direction();
-                *ship = (is_in_line && longer.length() == ship.length() + 1).then_some(longer)?;
-            }
-            None => {
-                index_of[square.code()] = ships.len() as u8;
-                ships.push(Ship::single(cell));
-            }
-        }
+/// Adds the one fleet that covers these marks, which are in reading order, each ship on one mark.
+pub(super) fn split(marks: &[(Cell, Square)], boards: &mut Boards<'_>) -> Result<(), BadInput> {
+    let rules = boards.rules;
+    let groups = straight_groups(marks);
+    let is_apart = groups.as_ref().is_ok_and(|ships| ships.len() == rules.fleet().len());
+    let mut splits = Vec::new();
+    let fix = "give each ship its own mark";
+    if !is_apart && marks.len() == rules.ship_cells() {
+        extend(marks, rules, &mut Vec::new(), &mut splits, &mut Work(SEARCH_LIMIT)).map_err(
+            |_| BadInput::new(format!("this board is too crowded to split into ships; {fix}")),
+        )?;
     }
-    Some(ships)
+    match (&splits[..], groups) {
+        ([only], _) => boards.add(only),
+        ([one, other, ..], _) => Err(BadInput::new(format!(
+            "this board is ambiguous: it could be {one} or {other}; {fix}"
+        ))),
+        ([], Ok(ships)) if ships.is_empty() => {
+            Err(BadInput::new("this grid has no ships; correct it"))
+        }
+        ([], Ok(ships)) => boards.add(&Layout::new(ships)),
+        ([], Err(bent)) => Err(BadInput::new(format!(
+            "the marks around {bent} do not split into the fleet; give water one mark, and each ship its own"
+        ))),
+    }
 }
 
 /// Each connected group of one mark as a ship, or a cell of a group that is not straight.
 fn straight_groups(marks: &[(Cell, Square)]) -> Result<Vec<Ship>, Cell> {
-    let mut ships: Vec<(Ship, Square)> = Vec::new();
+    let mut ships: Vec<(Ship, Square)> = Vec::with_capacity(8);
     for &(cell, square) in marks {
-        let mut beside = ships
-            .iter_mut()
-            .filter(|(ship, mark)| *mark == square && ship.lies_against(Ship::single(cell)));
+        let [left, _, above, _] = cell.sides();
+        let is_beside = |ship: Ship| {
+            ship.end() == left || ship.end() == above || ship.lies_against(Ship::single(cell))
+        };
+        let mut beside =
+            ships.iter_mut().filter(|(ship, mark)| *mark == square && is_beside(*ship));
         match (beside.next(), beside.next()) {
             (None, _) => ships.push((Ship::single(cell), square)),
             (Some((ship, _)), None) => {
-                let longer = Ship::between(ship.start(), cell);
-                *ship = longer
-                    .filter(|longer| {
-                        longer.length() == ship.length() + 1
-                            && longer.overlaps(Ship::single(ship.end()))
-                    })
-                    .ok_or(cell)?;
+                let is_in_line = |longer: &Ship| {
+                    longer.length() == ship.length() + 1
+                        && (ship.length() == 1 || longer.direction() == ship.direction())
+                };
+                *ship = Ship::between(ship.start(), cell).filter(is_in_line).ok_or(cell)?;
             }
             _ => return Err(cell),
         }
     }
-    Ok(ships.into_iter().map(|(ship, _)| ship).collect())
+    Ok(ships.iter().map(|&(ship, _)| ship).collect())
 }
 
-/// The one way to cover the marks with the fleet, each ship on cells of one mark, if there is any.
-fn only_split(marks: &[(Cell, Square)], rules: &Rules) -> Result<Option<Vec<Ship>>, BadInput> {
-    let mut splitter = Splitter { rules, marks, ships: Vec::new(), splits: Vec::new() };
-    let fix = "give each ship its own letter or digit";
-    if marks.len() == rules.ship_cells() && splitter.extend(0, &mut Work(SEARCH_LIMIT)).is_err() {
-        return Err(BadInput::new(format!("this grid is too crowded to split into ships; {fix}")));
-    }
-    match &splitter.splits[..] {
-        [one, other, ..] => {
-            let one = Layout::new(&one[..]);
-            let other = Layout::new(&other[..]);
-            Err(BadInput::new(format!(
-                "this grid is ambiguous: it could be {one} or {other}; {fix}"
-            )))
-        }
-        _ => Ok(splitter.splits.pop()),
-    }
-}
-
-struct Splitter<'a> {
-    rules: &'a Rules,
-    /// In reading order.
-    marks: &'a [(Cell, Square)],
-    ships: Vec<Ship>,
-    splits: Vec<Vec<Ship>>,
-}
-
-impl Splitter<'_> {
-    /// The first uncovered mark must begin a ship. Stops at the second split.
-    fn extend(&mut self, from: usize, work: &mut Work) -> Result<(), OutOfWork> {
-        let rules = self.rules;
-        let marks = self.marks;
-        let is_free = |&index: &usize| {
-            !self.ships.iter().any(|ship| ship.overlaps(Ship::single(marks[index].0)))
-        };
-        let Some(index) = (from..marks.len()).find(is_free) else {
-            self.splits.push(self.ships.clone());
-            return Ok(());
-        };
-        let (start, mark) = marks[index];
+/// Finds the splits that begin with `ships`, up to two. The first uncovered mark must start a ship.
+fn extend(
+    marks: &[(Cell, Square)],
+    rules: &Rules,
+    ships: &mut Vec<Ship>,
+    splits: &mut Vec<Layout>,
+    work: &mut Work,
+) -> Result<(), OutOfWork> {
+    let is_free =
+        |mark: &(Cell, Square)| !ships.iter().any(|ship| ship.overlaps(Ship::single(mark.0)));
+    let Some(index) = marks.iter().position(is_free) else {
+        splits.push(Layout::new(&ships[..]));
+        return Ok(());
+    };
+    let (start, mark) = marks[index];
+    for direction in Direction::BOTH {
         let has_mark =
-            |cell| marks.binary_search_by_key(&cell, |m| m.0).is_ok_and(|at| marks[at].1 == mark);
-        for direction in Direction::BOTH {
-            let run = (1..).take_while(|&steps| has_mark(start.step(direction, steps))).count() + 1;
-            let shortest = if direction == Direction::Across { 1 } else { 2 };
-            for ship in (shortest..=run).filter_map(|length| Ship::new(start, length, direction)) {
-                work.spend(1)?;
-                if self.splits.len() < 2 && rules.admit(ship, &self.ships).is_ok() {
-                    self.ships.push(ship);
-                    self.extend(index + 1, work)?;
-                    self.ships.pop();
-                }
+            |&steps: &isize| marks.binary_search(&(start.step(direction, steps), mark)).is_ok();
+        let run = (1..).take_while(has_mark).count() + 1;
+        let shortest = if direction == Direction::Across { 1 } else { 2 };
+        for ship in (shortest..=run).filter_map(|length| Ship::new(start, length, direction)) {
+            work.spend(1)?;
+            if splits.len() < 2 && rules.admit(ship, ships).is_ok() {
+                ships.push(ship);
+                extend(&marks[index + 1..], rules, ships, splits, work)?;
+                ships.pop();
             }
         }
-        Ok(())
     }
+    Ok(())
 }

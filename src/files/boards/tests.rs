@@ -8,7 +8,7 @@ use crate::text::joined;
 const LAYOUT: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
 
 fn read(content: &str, rules: &Rules) -> Result<Vec<String>, BadLine> {
-    let ships = read_boards(content, rules)?;
+    let ships = read_boards(content, rules, None)?;
     Ok(ships.chunks(rules.fleet().len()).map(|ships| joined(ships, " ")).collect())
 }
 
@@ -183,7 +183,7 @@ fn faults_are_named_with_their_line() {
         ),
         (format!("[\n\"{LAYOUT}\",\n\"A1-A5\"\n]"), "line 3: its ships have lengths 5,"),
         (format!("[\"{LAYOUT}\""), "bad JSON"),
-        ("Only a title\n".into(), "there is no board"),
+        ("Only a title\n".into(), "line 1: 'Only a title' is neither"),
     ] {
         let message = refusal(&content, &Rules::default());
         assert!(message.contains(words), "{message}\n{content}");

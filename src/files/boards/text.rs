@@ -2,7 +2,7 @@
 
 use super::grid::Grids;
 use super::row::GridRow;
-use super::{BadInput, BadLine, Boards, is_comment};
+use super::{BadInput, BadLine, Boards, is_comment, uncommented};
 use crate::board::{Cell, Layout, Rules, Ship};
 use crate::text::{is_separator, quoted};
 
@@ -16,42 +16,29 @@ pub(super) enum Line {
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let mut grids = Grids::default();
-    // Words after the first board are a title only if a grid follows them.
+    // Words are a title only if a grid follows them, or the file's first board.
     let mut title: Option<BadLine> = None;
-    let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
         let at_line = |cause| BadLine { line: number, cause };
-        let is_rule = || text.starts_with(['-', '=']) && text.trim_matches(['-', '=']).is_empty();
-        if std::mem::take(&mut is_under_words)
-            && is_rule()
-            && text.trim().len() != boards.rules.width()
-        {
-            continue;
-        }
-        match classify(text, number, boards.rules).map_err(at_line)? {
-            Line::Comment => is_under_words = true,
+        match classify(text, number, boards).map_err(at_line)? {
+            Line::Comment => {}
             Line::Blank => grids.pause(boards)?,
             Line::Layout(layout) => {
                 grids.finish(boards)?;
-                title.take().map_or(Ok(()), Err)?;
+                title.take().filter(|_| !boards.ships.is_empty()).map_or(Ok(()), Err)?;
                 boards.add(&layout).map_err(at_line)?;
             }
             Line::Row(row) => {
-                if row.squares.len() >= boards.rules.area() && !row.is_empty() {
-                    title.take().map_or(Ok(()), Err)?
-                } else {
-                    title = title.filter(|_| row.is_empty())
-                }
+                let is_whole = row.squares.len() >= boards.rules.area() && !boards.ships.is_empty();
+                title.take_if(|_| !row.is_empty()).filter(|_| is_whole).map_or(Ok(()), Err)?;
                 grids.push(row, boards)?;
             }
+            Line::Words if grids.is_in_mid_board(boards.rules) => {
+                return Err(at_line(not_a_board(text)));
+            }
             Line::Words => {
-                let stray = at_line(not_a_board(text));
-                if grids.is_in_mid_board(boards.rules) {
-                    return Err(stray);
-                }
                 grids.finish(boards)?;
-                title = title.or((!boards.ships.is_empty()).then_some(stray));
-                is_under_words = true;
+                title = title.or_else(|| Some(at_line(not_a_board(text))));
             }
         }
     }
@@ -59,27 +46,34 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
     title.map_or(Ok(()), Err)
 }
 
-pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line, BadInput> {
+pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result<Line, BadInput> {
+    let rules = boards.rules;
     if let Some(row) = GridRow::plain(text, number, rules) {
         return Ok(Line::Row(row));
     }
-    if text.trim_matches(' ').is_empty() {
-        return Ok(Line::Blank);
+    if is_ruled(text, rules) {
+        return Ok(Line::Comment);
     }
-    let starts_comment =
-        |&at: &usize| text[..at].ends_with(is_separator) && is_comment(&text[at..]);
-    let comment = text.match_indices(['#', '/']).map(|(at, _)| at).find(starts_comment);
-    let uncommented = comment.map_or(text, |at| text[..at].trim_end_matches(' '));
-    let could_be_layout = uncommented.bytes().any(|byte| byte.is_ascii_digit());
-    let layout = could_be_layout.then(|| uncommented.parse::<Layout>());
-    let layout = match layout {
+    let uncommented = uncommented(text);
+    let could_be_layout = uncommented.bytes().any(|byte| byte.is_ascii_digit())
+        && uncommented.bytes().any(|byte| byte.is_ascii_alphabetic());
+    let layout = match could_be_layout.then(|| uncommented.parse::<Layout>()) {
         Some(Ok(layout)) if layout.ships().len() == rules.fleet().len() => {
             return Ok(Line::Layout(layout));
         }
         other => other,
     };
-    let row = GridRow::parse(text, number, rules)
-        .or_else(|| GridRow::parse(uncommented, number, rules).filter(|_| comment.is_some()));
+    if boards.is_free
+        && !is_mostly_ships(uncommented)
+        && let Some(row) = GridRow::free(text, number, rules)
+    {
+        return Ok(Line::Row(row));
+    }
+    if text.trim_matches(' ').is_empty() {
+        return Ok(Line::Blank);
+    }
+    let row =
+        GridRow::parse(text, number, rules).or_else(|| GridRow::parse(uncommented, number, rules));
     let is_wide_enough = |row: &GridRow| row.squares.len() >= rules.width();
     if is_comment(text) {
         // A row of # ships counts even if it is a cell or two out, so that no board goes missing.
@@ -100,6 +94,16 @@ pub(super) fn classify(text: &str, number: usize, rules: &Rules) -> Result<Line,
         _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
+}
+
+/// Whether it is a line of a frame or a table, and cannot be a row or a board with `-` for water.
+fn is_ruled(text: &str, rules: &Rules) -> bool {
+    let strokes = || text.chars().filter(|each| !" |│┃║".contains(*each));
+    strokes().all(|each| matches!(each, '-' | '=' | '+' | ':' | '─'..='╿'))
+        && strokes().count() > 0
+        && strokes().count().abs_diff(rules.width()) > usize::from(text.trim().contains([' ', '|']))
+        && (strokes().count().abs_diff(rules.area()) > 1
+            || [0, strokes().count()].contains(&text.matches('-').count()))
 }
 
 /// A misspelt layout must not pass for a title.
@@ -124,9 +128,12 @@ fn could_be_title(text: &str, rules: &Rules) -> bool {
 }
 
 fn not_a_board(text: &str) -> BadInput {
-    BadInput::new(format!(
-        "{} is neither a layout nor a row of a grid, whose cells are single letters or digits, \
-         with . - ~ 0 or W for water; correct it, or begin it with # if it is a comment",
-        quoted(text.trim())
-    ))
+    let numbers =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.parse::<u8>().is_ok());
+    let fix = match numbers.count() {
+        0 | 1 => "correct it, or begin it with # if it is a comment",
+        _ => super::list::BARE_NUMBERS,
+    };
+    let text = quoted(text.trim());
+    BadInput::new(format!("{text} is neither a layout, a ship nor a row of this board; {fix}"))
 }
