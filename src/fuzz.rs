@@ -3,8 +3,7 @@
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
 use crate::bot::read_hackerrank_move;
-use crate::files::log::LogFormat;
-use crate::files::{read_boards, read_position};
+use crate::files::{log, read_boards, read_position};
 use crate::game::Lineup;
 use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
@@ -138,6 +137,10 @@ fn boards() {
         ",1,2,3,4\nA,1,1,1,\nB,,,,\nC,,,,2\nD,,,,2\n",
         ",,,\nX,X,X,\n,,,\nX,X,,\n,,,\nX,,,\nX,,,X\nX,,,X\n,,,\n",
         "AAA........B...B\n",
+        "Cruiser A1 H 3\n2:C4:D4\n",
+        "ship,row,col\na,0,0\na,0,1\na,0,2\nb,2,3\nb,3,3\n",
+        " |А Б В Г\n-+-------\n1|🚢 🚢 🚢 _\n2|_ _ _ _\n3|_ _ _ 🚢\n4|_ _ _ 🚢\n",
+        "[{\"x\": 0, \"y\": 0, \"size\": 3, \"vertical\": false}, {\"b\": [\"C4\", \"D4\"]}]",
         "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
     ];
     for sample in &samples {
@@ -195,12 +198,10 @@ fn logs() {
         ],
         |text| {
             let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap(), None);
-            for format in [LogFormat::Csv, LogFormat::JsonLines] {
-                for board in
-                    format.rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())
-                {
-                    assert_legal(board.ships(), board.observation().rules());
-                }
+            for board in
+                log::rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())
+            {
+                assert_legal(board.ships(), board.observation().rules());
             }
         },
     );

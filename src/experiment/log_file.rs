@@ -7,7 +7,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::{Backup, Job, StoreError};
-use crate::files::log::LogFormat;
+use crate::files::log::{self, LogFormat};
 use crate::files::{HeldFile, name_of};
 use crate::report::{Document, LogMark};
 use crate::text::hexadecimal;
@@ -41,7 +41,7 @@ impl LogFile {
         let stranger = || StoreError::OtherLog(name.clone());
         if base.is_complete() {
             if path.is_file()
-                && !job.is_log_of(format.rows(File::open(path).map_err(unopened)?), base)
+                && !job.is_log_of(log::rows(File::open(path).map_err(unopened)?), base)
             {
                 return Err(stranger());
             }

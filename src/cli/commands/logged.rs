@@ -1,11 +1,11 @@
 //! Picks one strategy's games out of a log, for `replay` and `review`.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::board::Board;
 use crate::cli::exit::{Exit, Outcome};
-use crate::files::log::{LogFormat, LogRow, Rows};
+use crate::files::log::{self, LogRow, Rows};
 use crate::files::name_of;
 use crate::text::{is_spelling_of, quoted};
 
@@ -25,8 +25,7 @@ pub(super) struct Played {
 pub(super) struct Logged {
     name: String,
     rows: Rows<'static>,
-    /// The last row that was passed over.
-    passed: Option<LogRow>,
+    path: PathBuf,
     /// If none was named, that of the first game found.
     strategy: Option<String>,
     game: Option<u64>,
@@ -36,11 +35,16 @@ pub(super) struct Logged {
 impl Logged {
     pub fn open(path: &Path, strategy: Option<String>, game: Option<u64>) -> Outcome<Self> {
         let name = name_of(path);
-        let format =
-            LogFormat::of(path).map_err(|error| Exit::usage(format!("{name}: {error}")))?;
         let file = File::open(path)
             .map_err(|error| Exit::usage(format!("{name}: {error}; check the path")))?;
-        Ok(Self { name, rows: format.rows(file), passed: None, strategy, game, others: Vec::new() })
+        Ok(Self {
+            name,
+            rows: log::rows(file),
+            path: path.into(),
+            strategy,
+            game,
+            others: Vec::new(),
+        })
     }
 
     /// The first game, or else what the log holds in its place.
@@ -72,19 +76,21 @@ impl Logged {
             if self.others.len() < OTHERS_NAMED && !self.others.contains(&other) {
                 self.others.push(other);
             }
-            self.passed = Some(row);
         }
         Ok(None)
     }
 
-    /// The other side of the duel that was just read. Its row is the one before or after.
+    /// The other side of the duel that was just read. Its row may have been sorted away.
     pub fn opponent_of(&mut self, one: &Played) -> Outcome<Played> {
         let is_opponent =
             |row: &LogRow| row.game == one.number && row.opponent.as_ref() == Some(&one.strategy);
-        let row = match self.passed.take().filter(is_opponent) {
-            Some(row) => Some(row),
-            None => self.next_row()?.filter(is_opponent),
-        };
+        self.rows = Self::open(&self.path, None, None)?.rows;
+        let mut row = None;
+        while row.is_none()
+            && let Some(next) = self.next_row()?
+        {
+            row = Some(next).filter(is_opponent);
+        }
         let other = row.map(|row| self.played(row)).transpose()?;
         let fits = |other: &Played| {
             other.is_first != one.is_first
@@ -92,7 +98,7 @@ impl Logged {
         };
         other.filter(fits).ok_or_else(|| {
             self.refusal(&format!(
-                "game {} needs its two rows together; restore them, or add --heat to see one side",
+                "game {} needs its two rows; restore them, or add --heat to see one side",
                 one.number
             ))
         })
@@ -107,7 +113,7 @@ impl Logged {
         let damaged =
             |why| self.refusal(&format!("the row of game {} is damaged: {why}", row.game));
         let board = row.board().map_err(damaged)?;
-        let is_first = row.opponent.map(|_| row.first == Some(1));
+        let is_first = row.opponent.map(|_| row.first == Some(1.0));
         Ok(Played {
             number: row.game,
             strategy: row.strategy,

@@ -65,7 +65,7 @@ pub(crate) fn read_boards(
         let mut boards =
             Boards { rules, ships: vec![], is_free, gathered: vec![], base, least: None };
         let outcome = match json::start(content) {
-            _ if let Some(format) = log::format(content) => log::read(content, format, &mut boards),
+            _ if super::log::is_log(content) => log::read(content, &mut boards),
             Some(start) => json::read(content, start, &mut boards),
             None if is_free && list::begins(content) => list::read(content, &mut boards),
             None => text::read(content, &mut boards),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-pub(crate) use self::read::{LogRow, Rows};
+pub(crate) use self::read::{LogRow, Rows, is_log, rows};
 pub(crate) use self::write::{DuelFields, LogWriter, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
