@@ -1,6 +1,7 @@
 //! Tests that run the program as a user does.
 
 mod advise;
+mod boards;
 #[cfg(unix)]
 mod bots;
 mod compare;
