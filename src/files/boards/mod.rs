@@ -87,7 +87,8 @@ pub(crate) fn read_boards(
         }
         (outcome, free) = read(true, 1);
     }
-    if usual.ships.len() > free.ships.len() { Err(fault) } else { outcome.map(|()| free.ships) }
+    let is_usual = !usual.ships.is_empty() && usual.ships.len() >= free.ships.len();
+    if is_usual { Err(fault) } else { outcome.map(|()| free.ships) }
 }
 
 /// The line without its comment, if it ends in one.

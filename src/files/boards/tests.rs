@@ -198,6 +198,7 @@ fn no_board_is_shifted_or_dropped_in_silence() {
     for (content, expected) in [
         (",,1,2,3,4\nA,,X,X,,\nB,,,,,\nC,,,,,\nD,,,,,", "A1-A2"),
         ("##.............. # note\n....##.......... // note", "A1-A2 B1-B2"),
+        ("Carrier A1:A2\nB1-B2", "A1-A2 B1-B2"),
         ("{\"board\": 1, \"ships\": \"A1-A2\"}", "A1-A2"),
     ] {
         assert_eq!(read(content, &rules).map(|boards| boards.join(" ")), Ok(expected.into()));
@@ -206,7 +207,6 @@ fn no_board_is_shifted_or_dropped_in_silence() {
         "A,,X,X,,\nB,,,,,\nC,,,,,\nD,,,,,",
         "1,2,3,4\n,,,\nX,X,,\n,,,\n,,,\n,,,",
         "##.............\n....##..........",
-        "Carrier A1:A2\nB1-B2",
         "TRUE,TRUE,FALSE,FALSE\nB1-B2",
         "{\"layout\": \"A1-A2\", \"board\": \"B1-B2\"}",
         "{\"layout\": \"A1-A2\", \"layout\": \"B1-B2\"}",
