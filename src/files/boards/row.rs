@@ -125,6 +125,9 @@ impl GridRow {
     /// The line as a row in any marks: cut into fields, words or characters, whichever fits the
     /// board. Failing that, it is a row of another width if it is mostly one mark.
     pub fn free(text: &str, line: usize, rules: &Rules) -> Option<Self> {
+        if text.trim().is_empty() && text.len() != rules.width() {
+            return None;
+        }
         let text = text.replace('\u{fe0f}', "").replace(['│', '┃', '║'], "|");
         let framed =
             text.trim().strip_suffix('|').map(|text| text.strip_prefix('|').unwrap_or(text));

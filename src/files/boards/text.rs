@@ -103,7 +103,9 @@ fn is_ruled(text: &str, rules: &Rules) -> bool {
         && strokes().count() > 0
         && strokes().count().abs_diff(rules.width()) > usize::from(text.trim().contains([' ', '|']))
         && (strokes().count().abs_diff(rules.area()) > 1
-            || [0, strokes().count()].contains(&text.matches('-').count()))
+            || !text.contains('-')
+            || !(1..=rules.ship_cells() + 1)
+                .contains(&strokes().filter(|&each| each != '-').count()))
 }
 
 /// A misspelt layout must not pass for a title.
