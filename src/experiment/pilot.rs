@@ -30,7 +30,12 @@ pub(super) fn weights(
     games: u64,
     dead: &[Option<DeadBot>],
 ) -> Vec<Weights> {
-    let pilot = Pilot { dealer: plan.dealer.with_seed(0), placer };
+    let mut dealer = plan.dealer.with_seed(0);
+    if dealer.fleets().games().is_some() {
+        dealer = Dealer::new(plan.rules(), placer, 0)
+            .expect("layouts that can be numbered can be drawn");
+    }
+    let pilot = Pilot { dealer, placer };
     let model_of =
         |contestant: &Contestant| MODELS.iter().position(|&name| name == contestant.strategy);
     let needs_all = plan.contestants.iter().any(|contestant| model_of(contestant).is_none());
