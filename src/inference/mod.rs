@@ -12,6 +12,7 @@ pub(crate) mod optimal;
 mod placements;
 mod position;
 mod splits;
+mod stencil;
 mod work;
 
 pub(crate) use bits::Bits;

@@ -13,8 +13,8 @@
 use std::num::Wrapping;
 
 use super::lanes::{self, Lane, Lanes, Padded, update, zeros};
-use crate::board::Direction;
 use crate::cpu;
+use crate::inference::stencil::{LAYERS, Layer, Stencil};
 use crate::inference::{Placements, Starts, number_of};
 
 pub(super) const MAX_SHIPS: usize = 3;
@@ -22,50 +22,11 @@ pub(super) const MAX_SHIPS: usize = 3;
 pub(super) const SCALE: u64 = FACTORIALS[MAX_SHIPS];
 const FACTORIALS: [u64; MAX_SHIPS + 1] = [1, 1, 2, 6];
 
-/// One term of Euler's sum: a claim with some rows and columns taken off.
-struct Layer {
-    fewer_rows: usize,
-    fewer_columns: usize,
-    adds: bool,
-}
-
-/// Cells, edges of both kinds, and corners.
-const LAYERS: [Layer; 4] = [
-    Layer { fewer_rows: 0, fewer_columns: 0, adds: true },
-    Layer { fewer_rows: 0, fewer_columns: 1, adds: false },
-    Layer { fewer_rows: 1, fewer_columns: 0, adds: false },
-    Layer { fewer_rows: 1, fewer_columns: 1, adds: true },
-];
-
 type Layers<const N: usize> = [Padded<N>; 4];
 /// A number for each placement of one kind, by direction and start.
 type ByPlacement<const N: usize> = [Lanes<N>; 2];
 
-/// The offsets that a ship of one kind covers, by layer and direction.
-struct Stencil(Vec<[Vec<isize>; 2]>);
-
 impl Stencil {
-    fn new<const WORDS: usize>(placements: &Placements<WORDS>, kind: usize) -> Self {
-        let frame = placements.frame;
-        let length = placements.kinds[kind].length;
-        // A ship too long for one direction would reach beyond the frame.
-        let can_run = placements.within(kind, placements.board).map(|starts| !starts.is_empty());
-        let offsets = |layer: &Layer, direction: Direction| {
-            if !can_run[direction as usize] {
-                return Vec::new();
-            }
-            let (rows, columns) = frame.claim_size(length, direction);
-            let size = (rows - layer.fewer_rows, columns - layer.fewer_columns);
-            frame.rectangle(size).map(|offset| offset as isize).collect()
-        };
-        let mut layers = Vec::new();
-        // A claim one cell thick has no inner corner.
-        for layer in &LAYERS[..3 + frame.margin] {
-            layers.push(Direction::BOTH.map(|direction| offsets(layer, direction)));
-        }
-        Self(layers)
-    }
-
     /// Adds each placement's weight to the cells that it covers in one layer.
     #[inline(always)]
     fn spread<const N: usize>(&self, layer: usize, weights: &[Padded<N>; 2], onto: &mut Lanes<N>) {
