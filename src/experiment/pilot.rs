@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::Plan;
 use super::dead::DeadBot;
+use super::lockstep::Lockstep;
 use crate::fleet::Placer;
-use crate::game::{Dealer, Game, Shooter};
+use crate::game::{Dealer, Game, Lineup, Shooter};
 use crate::stats::luck::{self, LeastSquares, Weights};
 use crate::strategy::{Catalog, Contestant};
 
@@ -16,8 +17,8 @@ const FIRST_GAME: u64 = 1 << 62;
 /// Quick strategies that span the ways to play. The first serves where nothing better is known.
 const MODELS: [&str; 4] = ["density", "parity", "hunt", "random"];
 /// A model's games, times its cells and its ships.
-const MODEL_WORK: usize = 10_000_000;
-const MODEL_GAMES: [usize; 2] = [1_000, 20_000];
+const MODEL_WORK: usize = 5_000_000;
+const MODEL_GAMES: [usize; 2] = [1_000, 10_000];
 const MODEL_RIDGE: f64 = 0.5;
 /// Any other shooter may be slow. It plays a quarter of its run's games, within these bounds.
 const BLEND_GAMES: [u64; 2] = [20, 200];
@@ -66,16 +67,26 @@ impl Pilot {
     /// Passes on each game's terms and shots. `None` if the shooter fails.
     fn play(
         &self,
-        mut shooter: Shooter,
+        contestant: &Contestant,
         games: u64,
         mut add: impl FnMut(&[f32], f64),
     ) -> Option<()> {
+        let numbers = FIRST_GAME..FIRST_GAME + games;
+        let mut shooter = Shooter::of(contestant, 1).ok()?;
         let mut meter = luck::meter(self.dealer.rules(), self.placer);
         let mut game = Game::new(self.dealer.rules());
-        for number in FIRST_GAME..FIRST_GAME + games {
-            self.dealer.redeal(number, &mut game);
-            let shots = game.play_through(&mut shooter).ok()?;
-            add(meter.terms(game.board()), shots as f64);
+        let mut ahead = Lockstep::default();
+        if let Some(strategy) = &contestant.entry.batched {
+            ahead.play(strategy, &self.dealer, numbers.clone());
+        }
+        for number in numbers {
+            let shots = if contestant.entry.batched.is_some() {
+                ahead.take(number, &mut game)
+            } else {
+                self.dealer.redeal(number, &mut game);
+                game.play_through(&mut shooter)
+            };
+            add(meter.terms(game.board()), shots.ok()? as f64);
         }
         Some(())
     }
@@ -84,10 +95,10 @@ impl Pilot {
         let rules = self.dealer.rules();
         let games = (MODEL_WORK / (rules.area() * rules.fleet().len()))
             .clamp(MODEL_GAMES[0], MODEL_GAMES[1]);
-        let shooter =
-            Shooter::new(&Catalog::default(), model, rules).expect("models play any rules");
+        let model =
+            Lineup::new(&Catalog::default(), rules).one(model).expect("models play any rules");
         let mut fit = LeastSquares::new(Weights::LENGTH);
-        self.play(shooter, games as u64, |terms, shots| {
+        self.play(&model, games as u64, |terms, shots| {
             fit.add(terms.iter().map(|&term| term.into()), shots)
         });
         Weights(fit.solve(MODEL_RIDGE))
@@ -99,7 +110,7 @@ impl Pilot {
             return None;
         }
         let mut fit = LeastSquares::new(models.len());
-        self.play(Shooter::of(contestant, 1).ok()?, games, |terms, shots| {
+        self.play(contestant, games, |terms, shots| {
             fit.add(models.iter().map(|model| model.luck(terms)), shots - models[0].luck(terms));
         })?;
         let mut blend = models[0].clone();

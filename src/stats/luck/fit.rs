@@ -1,13 +1,18 @@
 //! Least squares in a fixed order of operations, so that every processor finds the same weights.
 
+use std::ops::Range;
+
+use crate::cpu;
+
 /// Fits a score as a constant plus weighted terms.
 pub(crate) struct LeastSquares {
     terms: usize,
-    /// The lower triangle of the products of the terms, and after them the constant.
+    /// The products of the terms, and after them the constant. Only the lower triangle is whole.
     products: Vec<f64>,
     with_score: Vec<f64>,
-    /// The latest sample's terms that are not 0.
-    present: Vec<(usize, f64)>,
+    /// The latest sample, and its stretches that are not 0.
+    sample: Vec<f64>,
+    stretches: Vec<Range<usize>>,
 }
 
 impl LeastSquares {
@@ -17,20 +22,42 @@ impl LeastSquares {
             terms,
             products: vec![0.0; size * size],
             with_score: vec![0.0; size],
-            present: Vec::new(),
+            sample: Vec::new(),
+            stretches: Vec::new(),
         }
     }
 
     pub fn add(&mut self, terms: impl Iterator<Item = f64>, score: f64) {
-        self.present.clear();
-        self.present.extend(terms.chain([1.0]).enumerate().filter(|&(_, term)| term != 0.0));
-        for (earlier, &(row, term)) in self.present.iter().enumerate() {
-            self.with_score[row] += term * score;
-            let products = &mut self.products[row * (self.terms + 1)..];
-            for &(column, other) in &self.present[..=earlier] {
-                products[column] += term * other;
+        self.sample.clear();
+        self.sample.extend(terms.chain([1.0]));
+        self.stretches.clear();
+        for (index, _) in self.sample.iter().enumerate().filter(|&(_, &term)| term != 0.0) {
+            match self.stretches.last_mut() {
+                // A short gap costs less to multiply than to skip.
+                Some(last) if index < last.end + 4 => last.end = index + 1,
+                _ => self.stretches.push(index..index + 1),
             }
         }
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                for (earlier, rows) in self.stretches.iter().enumerate() {
+                    for row in rows.clone() {
+                        let term = self.sample[row];
+                        self.with_score[row] += term * score;
+                        let products = &mut self.products[row * (self.terms + 1)..];
+                        for columns in &self.stretches[..=earlier] {
+                            for (product, other) in products[columns.clone()]
+                                .iter_mut()
+                                .zip(&self.sample[columns.clone()])
+                            {
+                                *product += term * other;
+                            }
+                        }
+                    }
+                }
+            },
+        );
     }
 
     /// The weights, each drawn toward 0 with the force `ridge`. It must be positive.
