@@ -90,6 +90,9 @@ fn a_log_replays_as_the_seed_does_and_damage_is_caught() {
     lab.run("replay --log log.csv -s exact").fails(2, "one of 'hunt', 'parity'");
     lab.write("log.csv", lab.read("log.csv").replacen("=miss", "=hit", 1));
     lab.run("replay --log log.csv").fails(2, "its fleet would not give");
+    lab.run("simulate -s hunt -n 1 --log one.jsonl").ok();
+    lab.write("one.jsonl", lab.read("one.jsonl").replacen("\"shots\":", "\"shots\":1", 1));
+    lab.run("replay --log one.jsonl").fails(2, "its shots differ");
 
     let heated = lab.run("replay -s exact --size 4 --fleet 3,2 --heat -f json").json();
     assert_eq!(heated["heat"][0]["layouts"], 264);

@@ -56,6 +56,10 @@ impl LogRow {
         if !board.all_sunk() && self.failure.is_none() {
             return Err(BadInput::new("its moves end before the fleet is sunk"));
         }
+        let moves = self.moves.split_whitespace().count();
+        if self.failure.is_none() && self.shots.is_some_and(|shots| shots != moves as f64) {
+            return Err(BadInput::new(format!("it has {moves} moves, but its shots differ")));
+        }
         Ok(board)
     }
 }
