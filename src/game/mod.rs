@@ -1,8 +1,5 @@
 //! One seeded game, dealt and played; strategies by name; advice; a duel; a match.
 
-// Until a command plays matches.
-#![allow(dead_code, unused_imports)]
-
 mod bout;
 mod dealer;
 mod duel;

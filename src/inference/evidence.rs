@@ -47,16 +47,26 @@ impl<const WORDS: usize> Explanation<WORDS> {
 
 impl<const WORDS: usize> Evidence<WORDS> {
     pub fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
+        Self::among(placements, seen, |_| true)
+    }
+
+    /// Only the placements that are `allowed` may explain a hit.
+    #[inline(always)]
+    pub fn among(
+        placements: &Placements<WORDS>,
+        seen: &Observation,
+        allowed: impl Fn(&Placement<WORDS>) -> bool,
+    ) -> Self {
         let answers = Answers::new(placements, seen);
         let Answers { hits, unshot, .. } = answers;
 
-        let mut struck = Vec::new();
+        let mut struck = Vec::with_capacity(32);
         for kind in 0..placements.kinds.len() {
             let possible = placements.within(kind, unshot | hits);
             let unhit = placements.within(kind, unshot);
             let over_a_hit = except(possible, unhit);
             for placement in placements.at(kind, over_a_hit) {
-                if answers.agree_with(placement) {
+                if answers.agree_with(placement) && allowed(placement) {
                     struck.push(*placement);
                 }
             }
@@ -64,7 +74,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
 
         let mut choices = Vec::with_capacity(hits.len());
         for hit in hits.iter() {
-            let mut covering = Vec::new();
+            let mut covering = Vec::with_capacity(struck.len().min(32));
             for (index, placement) in struck.iter().enumerate() {
                 if placement.cells.contains(hit) {
                     covering.push(index as u32);
@@ -83,10 +93,22 @@ impl<const WORDS: usize> Evidence<WORDS> {
         work: &mut Work,
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
+        self.explain_some(placements, work, &|_| true, visit)
+    }
+
+    /// Like [`explain`](Self::explain), but passes over all that would follow from a partial
+    /// explanation that is not `worth_extending`.
+    pub fn explain_some(
+        &self,
+        placements: &Placements<WORDS>,
+        work: &mut Work,
+        worth_extending: &impl Fn(&Explanation<WORDS>) -> bool,
+        visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
+    ) -> Result<(), OutOfWork> {
         let unhit = placements.kinds.iter().map(|kind| kind.ships as u8).collect();
         let mut partial = Explanation { struck: Vec::new(), unhit, free: self.unshot | self.hits };
         let ship_cells = placements.kinds.iter().map(|kind| kind.length * kind.ships).sum();
-        self.extend(&mut partial, ship_cells, work, visit)
+        self.extend(&mut partial, ship_cells, work, worth_extending, visit)
     }
 
     /// Tries each placement over the first hit that `partial` leaves unexplained.
@@ -95,6 +117,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         partial: &mut Explanation<WORDS>,
         cells_left: usize,
         work: &mut Work,
+        worth_extending: &impl Fn(&Explanation<WORDS>) -> bool,
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
         let free = partial.free;
@@ -103,7 +126,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         else {
             return visit(partial, work);
         };
-        if (free & self.hits).len() > cells_left {
+        if (free & self.hits).len() > cells_left || !worth_extending(partial) {
             return Ok(());
         }
         work.spend((WORDS * (4 + covering.len())) as u64)?;
@@ -115,7 +138,13 @@ impl<const WORDS: usize> Evidence<WORDS> {
             partial.unhit[placement.kind] -= 1;
             partial.struck.push(index);
             partial.free = free & !placement.zone;
-            self.extend(partial, cells_left - placement.ship.length(), work, visit)?;
+            self.extend(
+                partial,
+                cells_left - placement.ship.length(),
+                work,
+                worth_extending,
+                visit,
+            )?;
             partial.struck.pop();
             partial.unhit[placement.kind] += 1;
         }

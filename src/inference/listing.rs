@@ -8,13 +8,7 @@ const STEPS_PER_LAYOUT: u64 = 2_000;
 
 /// Every layout that fits, in a fixed order, unless there are more than `most`.
 pub(crate) fn list_layouts(seen: &Observation, most: usize) -> Result<Vec<Vec<Ship>>, OutOfWork> {
-    with_board_size!(seen.rules(), WORDS => list_with::<{ listing_words(WORDS) }>(seen, most))
-}
-
-/// Work is charged by the word, so the width of a set decides which positions can be listed, and
-/// with that how `lookahead` plays. Narrowing it needs a new revision.
-const fn listing_words(words: usize) -> usize {
-    if words == 1 { 1 } else { 6 }
+    with_board_size!(seen.rules(), WORDS => list_with::<WORDS>(seen, most))
 }
 
 fn list_with<const WORDS: usize>(

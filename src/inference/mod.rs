@@ -3,6 +3,7 @@
 mod bits;
 mod certain;
 mod density;
+mod estimate;
 mod evidence;
 mod exact;
 mod frame;
@@ -18,8 +19,9 @@ mod work;
 pub(crate) use bits::Bits;
 pub(crate) use certain::Certain;
 pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
+pub(crate) use estimate::{Company, Estimate, Estimator, KindOdds, estimator};
 pub(crate) use evidence::{Evidence, Explanation};
-pub(crate) use exact::{Census, Counter};
+pub(crate) use exact::{Census, Counter, Counts};
 pub(crate) use frame::{Frame, with_board_size};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};

@@ -4,11 +4,14 @@
 //! It skips only cells that no layout covers. Even a certain hit is not always best fired at once:
 //! the order of hits decides which of them is told of the sinking.
 
+mod greedy;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::greedy::best_by_greedy_play;
 use super::{Bits, OutOfWork, Work};
 use crate::board::{Answer, Cell, Observation, Ship, Shot};
 

@@ -90,6 +90,21 @@ impl<const WORDS: usize> Placements<WORDS> {
         across | down
     }
 
+    /// The cells that share a side with one of these.
+    pub fn beside(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
+        let stride = self.frame.stride;
+        let mut sides = cells.raised(stride) | cells.lowered(stride);
+        for index in cells.iter() {
+            if index % stride > 0 {
+                sides = sides.with(index - 1);
+            }
+            if index % stride + 1 < stride {
+                sides = sides.with(index + 1);
+            }
+        }
+        sides & self.board
+    }
+
     /// The placement of a legal ship.
     pub fn of(&self, ship: Ship) -> &Placement<WORDS> {
         let kind = self.kinds.iter().find(|kind| kind.length == ship.length());

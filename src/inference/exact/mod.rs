@@ -30,14 +30,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    /// The unshot cells that some layout covers: most covered first, then in reading order.
-    pub fn ranking(&self, seen: &Observation) -> Vec<Cell> {
-        let mut cells: Vec<Cell> = self.candidates(seen).collect();
-        cells.sort_by_key(|&cell| Reverse(self.by_cell[seen.rules().index(cell)]));
-        cells
-    }
-
-    /// The first of the [`ranking`](Self::ranking).
+    /// The unshot cell that most layouts cover, the first in reading order among equals.
     pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
         self.candidates(seen).min_by_key(|&cell| Reverse(self.by_cell[seen.rules().index(cell)]))
     }
@@ -72,6 +65,16 @@ impl Counter {
     /// Whether every position under these rules is counted in a blink.
     pub fn is_quick(rules: &Rules) -> bool {
         has_few_ships(rules) && rules.area() <= 100
+    }
+
+    /// The counts, if the search alone finds them within these steps.
+    pub fn search(&mut self, seen: &Observation, steps: u64) -> Option<Counts> {
+        self.search.count(seen, Work(steps)).ok()
+    }
+
+    /// The counts by the census alone.
+    pub fn census(seen: &Observation) -> Result<Counts, Refusal> {
+        Ok(Census::new(seen, &|_| true)?.counts(seen.rules()))
     }
 
     pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {

@@ -1,0 +1,166 @@
+//! Lists the explanations of the hits that are likely enough to matter.
+
+use std::cell::Cell;
+
+use crate::board::MAX_SIDE;
+use crate::cpu;
+use crate::inference::{
+    Bits, Evidence, Explanation, OutOfWork, Placements, Starts, Work, both, number_of,
+};
+
+const STEPS: u64 = 1_000_000;
+const MAX_EXPLANATIONS: usize = 20_000;
+/// An explanation with less than this share of the best one's rough weight is dropped.
+const NEGLIGIBLE: f64 = 1e-3;
+/// With more struck placements than this, it pays to find the best explanation first.
+const MANY_PLACEMENTS: usize = 60;
+
+/// The unhit ships of one kind, in one explanation.
+#[derive(Clone, Copy)]
+pub(super) struct Unhit<const WORDS: usize> {
+    pub kind: usize,
+    pub ships: u8,
+    pub starts: Starts<WORDS>,
+}
+
+pub(super) struct Likely<'a, const WORDS: usize> {
+    /// Indices into [`Evidence::struck`].
+    pub struck: &'a [u32],
+    pub unhit: &'a [Unhit<WORDS>],
+    /// The ways to place the unhit ships, if they were independent.
+    pub rough_weight: f64,
+}
+
+/// The ends of one explanation's parts of the lists.
+#[derive(Clone, Copy, Default)]
+struct Ends {
+    struck: usize,
+    unhit: usize,
+    rough_weight: f64,
+}
+
+/// It is kept from position to position to spare allocations.
+#[derive(Default)]
+pub(super) struct LikelyList<const WORDS: usize> {
+    ends: Vec<Ends>,
+    struck: Vec<u32>,
+    unhit: Vec<Unhit<WORDS>>,
+    least_weight: f64,
+}
+
+impl<const WORDS: usize> LikelyList<WORDS> {
+    /// Only the `allowed` starts of each kind count. Every struck placement must be allowed.
+    pub fn fill(
+        &mut self,
+        placements: &Placements<WORDS>,
+        evidence: &Evidence<WORDS>,
+        allowed: &[Starts<WORDS>],
+    ) -> Result<(), OutOfWork> {
+        let mut most_room = [1.0; MAX_SIDE];
+        for (kind, &allowed) in allowed.iter().enumerate() {
+            most_room[kind] =
+                number_of(both(placements.within(kind, evidence.unshot), allowed)).max(1) as f64;
+        }
+        let best = Cell::new(0.0);
+        let shares: &[f64] = if evidence.struck.len() > MANY_PLACEMENTS {
+            &[1.0, NEGLIGIBLE]
+        } else {
+            &[NEGLIGIBLE]
+        };
+        for &share in shares {
+            self.ends.clear();
+            self.ends.push(Ends::default());
+            self.struck.clear();
+            self.unhit.clear();
+            let is_promising = |partial: &Explanation<WORDS>| {
+                most_weight(partial, &most_room) > share * best.get()
+            };
+            evidence.explain_some(
+                placements,
+                &mut Work(STEPS),
+                &is_promising,
+                &mut |explanation, _| {
+                    let weight = cpu::fastest(
+                        #[inline(always)]
+                        || self.add(placements, explanation, allowed, share * best.get()),
+                    );
+                    best.set(weight.max(best.get()));
+                    if self.ends.len() > MAX_EXPLANATIONS { Err(OutOfWork) } else { Ok(()) }
+                },
+            )?;
+        }
+        self.least_weight = NEGLIGIBLE * best.get();
+        Ok(())
+    }
+
+    /// Keeps the explanation if its rough weight, which this returns, is above `least`.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        placements: &Placements<WORDS>,
+        explanation: &Explanation<WORDS>,
+        allowed: &[Starts<WORDS>],
+        least: f64,
+    ) -> f64 {
+        let before = self.unhit.len();
+        let mut rough_weight = 1.0;
+        for (kind, &ships) in explanation.unhit.iter().enumerate().filter(|&(_, &ships)| ships > 0)
+        {
+            let starts = both(placements.within(kind, explanation.free), allowed[kind]);
+            let room = number_of(starts) as i32;
+            rough_weight *= f64::from(room);
+            for placed in 1..i32::from(ships) {
+                rough_weight *= f64::from((room - placed).max(0)) / f64::from(placed + 1);
+            }
+            self.unhit.push(Unhit { kind, ships, starts });
+        }
+        if rough_weight > least {
+            self.struck.extend(explanation.struck.iter().copied());
+            self.ends.push(Ends {
+                struck: self.struck.len(),
+                unhit: self.unhit.len(),
+                rough_weight,
+            });
+        } else {
+            self.unhit.truncate(before);
+        }
+        rough_weight
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = Likely<'_, WORDS>> {
+        let kept = self.ends.windows(2).filter(|ends| ends[1].rough_weight >= self.least_weight);
+        kept.map(|ends| Likely {
+            struck: &self.struck[ends[0].struck..ends[1].struck],
+            unhit: &self.unhit[ends[0].unhit..ends[1].unhit],
+            rough_weight: ends[1].rough_weight,
+        })
+    }
+
+    /// The starts that some explanation leaves to an unhit ship of this kind.
+    #[inline(always)]
+    pub fn open_to(&self, kind: usize) -> Starts<WORDS> {
+        let mut open = [Bits::EMPTY; 2];
+        for unhit in self.unhit.iter().filter(|unhit| unhit.kind == kind) {
+            open = [open[0] | unhit.starts[0], open[1] | unhit.starts[1]];
+        }
+        open
+    }
+}
+
+/// The most that a partial explanation can come to, since one more of its ships must be struck.
+#[inline(always)]
+fn most_weight<const WORDS: usize>(partial: &Explanation<WORDS>, most_room: &[f64]) -> f64 {
+    let mut weight = 1.0;
+    let mut least_factor = f64::MAX;
+    for (&ships, &room) in partial.unhit.iter().zip(most_room) {
+        for placed in 1..=ships {
+            let factor = if placed == 1 { room } else { room / f64::from(placed) };
+            weight *= factor;
+            if placed == ships && factor < least_factor {
+                least_factor = factor;
+            }
+        }
+    }
+    weight / least_factor
+}
