@@ -1,252 +1,205 @@
 //! What the network is told about a position and a candidate shot.
 //!
-//! No feature changes when the board is turned or mirrored. The scales only bring each near 1.
+//! No feature changes when the board is turned or mirrored, and none is tied to one size or fleet.
+//! The scales only bring each near 1.
 
-use std::array::from_fn;
-
-use super::cover::Cover;
-use super::estimate::{CELLS, Cells, Estimate, LENGTHS, SIDE};
-use super::neighbourhood::{RINGS, diagonals, lattices};
-use crate::inference::Bits;
+use super::geometry::RINGS;
+use super::survey::{Hunt, PLANNED, Survey};
+use crate::inference::{Estimate, KindOdds};
 use crate::{Announce, Observation};
 
-pub const FEATURES: usize = 64;
-pub type Features = [f32; FEATURES];
+pub const ABOUT_POSITION: usize = 4 * PLANNED + 14;
+pub const ABOUT_SHOT: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
+pub const FEATURES: usize = ABOUT_POSITION + ABOUT_SHOT;
+const RIM_STEPS: usize = 4;
 
-const ABOUT_POSITION: usize = 16;
-/// A ship less likely than this to be unhit is not planned for.
-const NEGLIGIBLE: f32 = 0.01;
-const STEPS: [usize; 2] = [1, SIDE];
+pub type AboutPosition = [f32; ABOUT_POSITION];
+pub type AboutShot = [f32; ABOUT_SHOT];
 
-/// The whole board's figures, from which each candidate's are read.
-pub struct Survey {
-    pub estimate: Estimate,
-    /// The chance of a hit on each cell.
-    pub chance: [f32; CELLS],
-    pub best_chance: f32,
-    /// By axis: the unshot cells in a row up to each cell and from it, the cell included.
-    room: [[[u8; CELLS]; 2]; 2],
-    /// By length: the placements for an unhit ship that lie over each cell.
-    placements_over: [[u8; CELLS]; LENGTHS],
-    /// By length: what one such placement adds to a cell's chance.
-    placement_chance: [f32; LENGTHS],
-    /// By length, up to 4: the cells that some placement lies over.
-    live: [Cells; 3],
-    cover: Cover,
-    about_position: [f32; ABOUT_POSITION],
-}
-
-/// The placements over a cell along one axis, given the room before and after it.
-///
-/// `Placements::within` finds where ships can start. The features need a count at every cell, which
-/// this gives in a few byte operations that the compiler vectorises.
-fn placements(length: usize, before: u8, after: u8) -> u8 {
-    (before.min(length as u8) + after.min(length as u8)).saturating_sub(length as u8)
-}
-
-impl Survey {
+impl<const WORDS: usize> Survey<WORDS> {
     #[inline(always)]
-    pub fn new(estimate: Estimate, seen: &Observation) -> Self {
-        let room = rooms(estimate.unshot);
-        let mut placements_over = [[0; CELLS]; LENGTHS];
-        let (mut all_placements, mut placement_chance) = ([0.0; LENGTHS], [0.0; LENGTHS]);
-        let (mut wounded, mut unhit) = ([0.0f32; CELLS], [0.0f32; CELLS]);
-        for (kind, over) in placements_over.iter_mut().enumerate() {
-            let (length, mut cells) = (kind + 2, 0);
-            for cell in 0..CELLS {
-                let [across, down] = &room;
-                over[cell] = placements(length, across[0][cell], across[1][cell])
-                    + placements(length, down[0][cell], down[1][cell]);
-                cells += u32::from(over[cell]);
-            }
-            all_placements[kind] = cells as f32 / length as f32;
-            placement_chance[kind] = estimate.unhit[kind] / all_placements[kind].max(1.0);
-            for cell in 0..CELLS {
-                unhit[cell] += placement_chance[kind] * f32::from(over[cell]);
-                wounded[cell] += estimate.wounded_over[kind][cell];
-            }
+    pub fn about_position(&self, estimate: &Estimate, seen: &Observation) -> AboutPosition {
+        let rules = seen.rules();
+        let mut features = [0.0; ABOUT_POSITION];
+        let mut others: f32 = self.hunts.iter().map(|hunt| hunt.unhit).sum();
+        for (&kind, features) in self.planned.iter().zip(features.as_chunks_mut::<4>().0) {
+            let hunt = &self.hunts[kind];
+            others -= hunt.unhit;
+            *features = [
+                hunt.unhit.min(3.0),
+                hunt.presence() * (hunt.room / 50.0).sqrt(),
+                hunt.presence() * 3.0 / hunt.length as f32,
+                hunt.presence() * hunt.spared / 5.0,
+            ];
         }
-        let chance: [f32; CELLS] =
-            from_fn(|cell| wounded[cell] + (1.0 - wounded[cell]) * unhit[cell].min(1.0));
-        let best_chance = chance.iter().fold(0.0, |best: f32, &each| best.max(each));
-        let cover =
-            if estimate.unhit[0] > NEGLIGIBLE { Cover::of(estimate.unshot) } else { Cover::NONE };
-        let live = from_fn(|kind| match estimate.unhit[kind] > NEGLIGIBLE {
-            true => {
-                Bits::of(estimate.unshot.iter().filter(|&cell| placements_over[kind][cell] > 0))
-            }
-            false => Bits::EMPTY,
-        });
-
-        let mut about_position = [0.0; ABOUT_POSITION];
-        for kind in 0..LENGTHS {
-            about_position[kind] = estimate.unhit[kind];
-            about_position[LENGTHS + kind] =
-                (all_placements[kind] / 50.0).sqrt() * estimate.unhit[kind].min(1.0);
-        }
-        about_position[2 * LENGTHS..].copy_from_slice(&[
-            estimate.wounded.iter().sum(),
-            estimate.wounded[0],
-            estimate.wounded[1],
-            2.0 * best_chance,
-            cover.size as f32 / 25.0 * estimate.unhit[0].min(1.0),
-            (seen.rules().ship_cells() - seen.hits().count()) as f32 / 10.0,
-            seen.shots().len() as f32 / 30.0,
-            f32::from(seen.rules().announce() == Announce::Sunk),
+        let singles = self.singles().map_or(0.0, |hunt| hunt.unhit);
+        features[4 * PLANNED..].copy_from_slice(&[
+            (others - singles).min(4.0) / 2.0,
+            singles.min(4.0) / 2.0,
+            singles.min(1.0),
+            estimate.kinds.iter().map(|kind| kind.wounded).sum(),
+            self.planned.first().map_or(0.0, |&kind| estimate.kinds[kind].wounded),
+            2.0 * self.best_chance,
+            (self.cover.size as f32 / 25.0).min(3.0) * self.pairs().map_or(0.0, Hunt::presence),
+            ((rules.ship_cells() - seen.hits().count()) as f32 / 10.0).min(4.0),
+            (self.hunting_left / 12.0).min(5.0),
+            estimate.crowding,
+            f32::from(self.is_exact),
+            f32::from(!rules.touch()),
+            f32::from(rules.announce() == Announce::Sunk && rules.touch()),
+            f32::from(rules.announce() == Announce::None),
         ]);
-        Self {
-            estimate,
-            chance,
-            best_chance,
-            room,
-            placements_over,
-            placement_chance,
-            live,
-            cover,
-            about_position,
-        }
-    }
-
-    #[inline(always)]
-    pub fn features(&self, cell: usize) -> Features {
-        let mut features = [0.0; FEATURES];
-        let mut rest = &mut features[..];
-        let mut add = |values: &[f32]| {
-            rest.split_off_mut(..values.len()).expect("the features fit").copy_from_slice(values);
-        };
-        add(&self.about_position);
-        add(&self.odds(cell));
-        for kind in 0..LENGTHS {
-            add(&self.hunting(cell, kind));
-        }
-        add(&self.covering(cell));
-        add(&self.surroundings(cell));
-        debug_assert!(rest.is_empty());
         features
     }
 
     #[inline(always)]
-    fn odds(&self, cell: usize) -> [f32; 7] {
-        let (chance, wounded) = (self.chance[cell], &self.estimate.wounded_over);
+    pub fn about_shot(&self, estimate: &Estimate, cell: usize) -> AboutShot {
+        let mut features = [0.0; ABOUT_SHOT];
+        let (odds, rest) = features.split_at_mut(10);
+        let (hunts, rest) = rest.split_at_mut(7 * PLANNED);
+        let (covering, surroundings) = rest.split_at_mut(7);
+        odds.copy_from_slice(&self.odds(estimate, cell));
+        for (&kind, features) in self.planned.iter().zip(hunts.as_chunks_mut::<7>().0) {
+            features[..5].copy_from_slice(&self.hunting(kind, &estimate.kinds[kind], cell));
+            features[5..].copy_from_slice(&self.lattice_surplus(kind, cell));
+        }
+        if let Some(hunt) = self.pairs() {
+            covering.copy_from_slice(&self.covering(hunt, cell).map(|it| it * hunt.presence()));
+        }
+        self.surroundings(cell, surroundings);
+        features
+    }
+
+    /// The hunt for ships of one cell.
+    #[inline(always)]
+    fn singles(&self) -> Option<&Hunt<WORDS>> {
+        self.hunts.last().filter(|hunt| hunt.length == 1)
+    }
+
+    /// The hunt for ships of two cells, if it is planned for.
+    #[inline(always)]
+    fn pairs(&self) -> Option<&Hunt<WORDS>> {
+        self.planned.first().map(|&kind| &self.hunts[kind]).filter(|hunt| hunt.length == 2)
+    }
+
+    #[inline(always)]
+    fn odds(&self, estimate: &Estimate, cell: usize) -> [f32; 10] {
+        let chance = self.chance[cell];
+        let wounded_over = |rank: usize| {
+            self.planned.get(rank).map_or(0.0, |&kind| estimate.kinds[kind].wounded_over[cell])
+        };
+        let spared: f32 = self.hunts.iter().map(|hunt| hunt.over[cell] * hunt.spared).sum();
         [
             4.0 * (chance / self.best_chance - 1.0),
             15.0 * (chance - self.best_chance),
             2.0 * chance,
-            4.0 * wounded[0][cell],
-            4.0 * wounded[1][cell],
-            4.0 * (wounded[2][cell] + wounded[3][cell]),
-            2.0 * self.estimate.sinking[cell],
+            3.0 * self.wounded[cell],
+            4.0 * wounded_over(0),
+            4.0 * wounded_over(1),
+            2.0 * estimate.sinking[cell],
+            2.0 * spared,
+            self.singles().map_or(0.0, |hunt| 8.0 * hunt.over[cell]),
+            self.singles()
+                .map_or(0.0, |hunt| hunt.presence() * hunt.over[cell] / hunt.most_over.max(1e-9)),
         ]
     }
 
-    /// What the shot does for the hunt of one length of ship.
+    /// What the shot does for the hunt of one kind of ship.
     #[inline(always)]
-    fn hunting(&self, cell: usize, kind: usize) -> [f32; 4] {
-        let (weight, over, length) =
-            (self.estimate.unhit[kind].min(1.0), &self.placements_over[kind], kind + 2);
-        if weight <= NEGLIGIBLE {
-            return [0.0; 4];
-        }
+    fn hunting(&self, kind: usize, odds: &KindOdds, index: usize) -> [f32; 5] {
+        let hunt = &self.hunts[kind];
+        let length = hunt.length;
+        let width = self.geometry.width;
+        let cell = self.geometry.cells[index];
         // A placement matters more the worse its other cells are as shots, for this ship or at all.
-        let (mut scarcity, mut neglect) = (0.0, 0.0);
-        for ([before, after], step) in self.room.iter().zip(STEPS) {
-            for back in length.saturating_sub(after[cell].into())..length.min(before[cell].into()) {
-                let (mut most_placements, mut best_chance) = (1, 0.0f32);
-                for other in
-                    (0..length).filter(|&at| at != back).map(|at| cell + at * step - back * step)
-                {
-                    most_placements = most_placements.max(over[other]);
+        let mut scarcity = 0.0;
+        let mut neglect = 0.0;
+        for (way, (step, along)) in
+            [(1, cell.column()), (width, cell.row())].into_iter().enumerate()
+        {
+            for back in 0..length.min(along + 1) {
+                let start = index - back * step;
+                let ships = odds.starts[way][start];
+                if ships <= 0.0 {
+                    continue;
+                }
+                let mut most_over = ships;
+                let mut best_chance = 0.0;
+                for other in (0..length).filter(|&at| at != back).map(|at| start + at * step) {
+                    most_over =
+                        if hunt.over[other] > most_over { hunt.over[other] } else { most_over };
                     best_chance = if self.chance[other] > best_chance {
                         self.chance[other]
                     } else {
                         best_chance
                     };
                 }
-                scarcity += 1.0 / f32::from(most_placements);
-                neglect += 1.0 - best_chance / self.best_chance;
+                scarcity += ships / most_over;
+                neglect += ships * (1.0 - best_chance / self.best_chance);
             }
         }
-        let placements = f32::from(over[cell]) / length as f32;
-        let chance = self.placement_chance[kind] * f32::from(over[cell]);
+        // Turns an expected number of ships into placements, for each cell of a ship.
+        let placements = hunt.presence() * hunt.room / hunt.unhit / length as f32;
         [
-            10.0 * chance,
-            weight * placements,
-            weight * scarcity,
-            weight * 2.0 * neglect / length as f32,
+            (10.0 * hunt.over[index]).min(5.0),
+            (placements * hunt.over[index]).min(4.0),
+            hunt.presence() * scarcity,
+            (2.0 * placements * neglect).min(4.0),
+            2.0 * hunt.presence() * (hunt.over[index] / hunt.most_over - 1.0),
         ]
     }
 
-    /// How the shot fits the sparsest patterns that must find the small ships.
+    /// For both slants, the lesser first: how many more live cells than average the cell's lattice has.
     #[inline(always)]
-    fn covering(&self, cell: usize) -> [f32; 11] {
-        let [two, three, four] = from_fn(|kind| self.estimate.unhit[kind].min(1.0));
-        let neighbours = RINGS[cell][0] & self.estimate.unshot;
+    fn lattice_surplus(&self, kind: usize, cell: usize) -> [f32; 2] {
+        let hunt = &self.hunts[kind];
+        let average = hunt.live.len() as f32 / hunt.length as f32;
+        let diagonals = self.geometry.diagonals(cell);
+        let size = |slant: usize| {
+            let offset = diagonals[slant] as u32 % hunt.length as u32;
+            (self.geometry.lattices[kind][slant][offset as usize] & hunt.live).len()
+        };
+        let sizes = [size(0), size(1)];
+        [sizes[0].min(sizes[1]), sizes[0].max(sizes[1])]
+            .map(|size| hunt.presence() * ((size as f32 - average) / 2.0).clamp(-4.0, 4.0))
+    }
+
+    /// How the shot fits the sparsest patterns that must find a 2-ship.
+    #[inline(always)]
+    fn covering(&self, hunt: &Hunt<WORDS>, cell: usize) -> [f32; 7] {
+        let sides = |cell: usize| self.geometry.rings[cell][0] & hunt.live;
         let mut by_placements = [0.0; 5];
-        neighbours
-            .iter()
-            .for_each(|other| by_placements[usize::from(self.placements_over[0][other])] += two);
-        let [colour, _] = lattice_surplus(const { &lattices::<2>() }, self.live[0], cell);
-        let thirds = lattice_surplus(const { &lattices::<3>() }, self.live[1], cell);
-        let fourths = lattice_surplus(const { &lattices::<4>() }, self.live[2], cell);
+        for other in sides(cell).iter() {
+            by_placements[sides(other).len()] += 1.0;
+        }
+        let dark = self.geometry.dark;
+        let colour = if dark.contains(cell) { dark } else { !dark };
+        let surplus = (colour & hunt.live).len() as f32 - hunt.live.len() as f32 / 2.0;
         [
-            two * f32::from(self.cover.always.contains(cell)),
-            two * f32::from(self.cover.never.contains(cell)),
-            two * (neighbours & self.cover.never).len() as f32 / 2.0,
+            f32::from(self.cover.always.contains(cell)),
+            f32::from(self.cover.never.contains(cell)),
+            (sides(cell) & self.cover.never).len() as f32 / 2.0,
             by_placements[1],
             by_placements[2],
             by_placements[3],
-            two * colour / 3.0,
-            two * colour.clamp(-1.0, 1.0),
-            three * thirds[0] / 2.0,
-            three * thirds[1] / 2.0,
-            four * fourths[0] / 2.0,
+            surplus.clamp(-1.0, 1.0),
         ]
     }
 
+    /// The closed cells in each ring, and the steps to the rim.
     #[inline(always)]
-    fn surroundings(&self, cell: usize) -> [f32; 14] {
-        let mut features = [0.0; 14];
-        for (feature, &ring) in features.iter_mut().zip(&RINGS[cell]) {
-            *feature = (ring & !self.estimate.unshot).len() as f32 / 2.0;
+    fn surroundings(&self, index: usize, features: &mut [f32]) {
+        for (feature, &ring) in features.iter_mut().zip(&self.geometry.rings[index]) {
+            *feature = (ring & !self.open).len() as f32 / 2.0;
         }
-        for line in [cell / SIDE, cell % SIDE] {
-            let from_rim = line.min(SIDE - 1 - line);
-            features
-                .get_mut(RINGS[cell].len() + from_rim)
-                .into_iter()
-                .for_each(|count| *count += 1.0);
-        }
-        features
-    }
-}
-
-#[inline(always)]
-fn rooms(unshot: Cells) -> [[[u8; CELLS]; 2]; 2] {
-    let mut room = [[[0; CELLS]; 2]; 2];
-    let is_open: [u8; CELLS] = from_fn(|cell| unshot.contains(cell).into());
-    for ([before, after], (step, stride)) in room.iter_mut().zip([(1, SIDE), (SIDE, 1)]) {
-        for line in 0..SIDE {
-            let (mut rising, mut falling) = (0, 0);
-            for at in 0..SIDE {
-                let (early, late) =
-                    (line * stride + at * step, line * stride + (SIDE - 1 - at) * step);
-                (rising, falling) = ((rising + 1) * is_open[early], (falling + 1) * is_open[late]);
-                (before[early], after[late]) = (rising, falling);
+        let cell = self.geometry.cells[index];
+        for (line, lines) in
+            [(cell.row(), self.geometry.height), (cell.column(), self.geometry.width)]
+        {
+            let steps = line.min(lines - 1 - line);
+            if steps < RIM_STEPS {
+                features[RINGS + steps] += 1.0;
             }
         }
     }
-    room
-}
-
-/// For both slants, the lesser first: how many more live cells than average the cell's lattice has.
-#[inline(always)]
-fn lattice_surplus<const N: usize>(
-    lattices: &[[Cells; N]; 2],
-    live: Cells,
-    cell: usize,
-) -> [f32; 2] {
-    let average = live.len() as f32 / N as f32;
-    let [one, other] =
-        [0, 1].map(|slant| (lattices[slant][diagonals(cell)[slant] % N] & live).len());
-    [one.min(other) as f32 - average, one.max(other) as f32 - average]
 }

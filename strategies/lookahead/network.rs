@@ -2,71 +2,103 @@
 //!
 //! Sums run in a fixed order and use only + and ×, so every processor gets the same bits.
 
-use bytemuck::cast;
-use wide::f32x4;
+use super::features::{ABOUT_POSITION, AboutPosition, AboutShot, FEATURES};
 
-use super::features::{FEATURES, Features};
+pub const HIDDEN: usize = 48;
 
-pub const HIDDEN: usize = 32;
-
-/// The weights in the first and second layers. Each has a row of weights for each input, and then a row of biases.
+/// The weights in the first and second layers. Each has a row for each input, and then the biases.
 pub const FIRST: usize = (FEATURES + 1) * HIDDEN;
 pub const SECOND: usize = (HIDDEN + 1) * HIDDEN;
 
+/// Begins a file of weights: a mark, the format's version, and the network's shape.
+const HEADER: [u8; 8] = [b'B', b'S', b'L', b'W', 1, FEATURES as u8, HIDDEN as u8, HIDDEN as u8];
+
+/// A number for each hidden unit.
+pub type Hidden = [f32; HIDDEN];
+
+/// Its last layer has a row for each output, and then their biases.
 #[derive(Clone)]
 pub struct Network<const OUTPUTS: usize> {
     pub weights: Vec<f32>,
 }
 
+#[derive(Clone)]
 pub struct Activations<const OUTPUTS: usize> {
     #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
-    pub hidden: [[f32; HIDDEN]; 2],
+    pub hidden: [Hidden; 2],
     pub outputs: [f32; OUTPUTS],
 }
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     pub const WEIGHTS: usize = FIRST + SECOND + (HIDDEN + 1) * OUTPUTS;
 
-    /// Reads little-endian floats.
+    /// Reads the header, and then little-endian floats.
     pub fn from_bytes(bytes: &[u8]) -> Self {
+        let floats =
+            bytes.strip_prefix(&HEADER).expect("the weights are for this shape of network");
         let weights: Vec<f32> =
-            bytes.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
-        assert_eq!(weights.len(), Self::WEIGHTS, "the weights are for another shape of network");
+            floats.as_chunks().0.iter().map(|&four| f32::from_le_bytes(four)).collect();
+        assert_eq!(weights.len(), Self::WEIGHTS, "the weights are whole");
         Self { weights }
     }
 
+    #[cfg(feature = "train")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        HEADER
+            .into_iter()
+            .chain(self.weights.iter().flat_map(|weight| weight.to_le_bytes()))
+            .collect()
+    }
+
     #[inline(always)]
-    pub fn run(&self, features: &Features) -> Activations<OUTPUTS> {
-        let first = hidden_layer(&self.weights[..FIRST], features);
-        let second = hidden_layer(&self.weights[FIRST..][..SECOND], &first);
-        let rows = self.weights[FIRST + SECOND..].as_chunks::<OUTPUTS>().0;
-        let mut outputs = rows[HIDDEN];
-        for (row, input) in rows.iter().zip(second) {
-            for (output, weight) in outputs.iter_mut().zip(row) {
-                *output += weight * input;
-            }
-        }
+    pub fn rows(&self) -> &[Hidden] {
+        self.weights.as_chunks().0
+    }
+
+    /// The part of the first layer's sums that all the shots of a position share.
+    #[inline(always)]
+    pub fn prime(&self, position: &AboutPosition) -> Hidden {
+        accumulate(self.rows()[FEATURES], self.rows(), position)
+    }
+
+    #[inline(always)]
+    pub fn run(&self, primed: &Hidden, shot: &AboutShot) -> Activations<OUTPUTS> {
+        let rows = self.rows();
+        let first = rectify(accumulate(*primed, &rows[ABOUT_POSITION..], shot));
+        let rows = &rows[FEATURES + 1..];
+        let second = rectify(accumulate(rows[HIDDEN], rows, &first));
+        let biases = &self.weights[Self::WEIGHTS - OUTPUTS..];
+        let outputs =
+            std::array::from_fn(|output| biases[output] + dot(&rows[HIDDEN + 1 + output], &second));
         Activations { hidden: [first, second], outputs }
     }
 }
 
-/// A number for each hidden unit, four to a register.
-pub type HiddenVector = [f32x4; HIDDEN / 4];
-
 #[inline(always)]
-fn hidden_layer<const INPUTS: usize>(weights: &[f32], inputs: &[f32; INPUTS]) -> [f32; HIDDEN] {
-    let rows = weights.as_chunks::<HIDDEN>().0;
-    let mut sums: HiddenVector = cast(rows[INPUTS]);
-    for (&row, &input) in rows.iter().zip(inputs) {
-        let row: HiddenVector = cast(row);
-        let input = f32x4::splat(input);
-        for (sum, weights) in sums.iter_mut().zip(row) {
-            *sum += weights * input;
+fn accumulate(mut sums: Hidden, rows: &[Hidden], inputs: &[f32]) -> Hidden {
+    for (row, &input) in rows.iter().zip(inputs) {
+        for unit in 0..HIDDEN {
+            sums[unit] += row[unit] * input;
         }
     }
-    // Negative sums become zero.
+    sums
+}
+
+#[inline(always)]
+fn rectify(mut sums: Hidden) -> Hidden {
     for sum in &mut sums {
-        *sum &= sum.simd_gt(f32x4::ZERO);
+        *sum = if *sum > 0.0 { *sum } else { 0.0 };
     }
-    cast(sums)
+    sums
+}
+
+#[inline(always)]
+pub fn dot(one: &Hidden, other: &Hidden) -> f32 {
+    let mut sums = [0.0; 8];
+    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
+        for lane in 0..8 {
+            sums[lane] += one[lane] * other[lane];
+        }
+    }
+    ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }

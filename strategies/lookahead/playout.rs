@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::policy::Policy;
+use super::planner::Planner;
 use crate::board::Grid;
 use crate::{Answer, Cell, Observation, Ship, Shot};
 
@@ -47,8 +47,8 @@ enum Move {
 
 pub struct Playout<'a> {
     pub seen: Observation,
-    /// Chooses the later shots. Without one, they go to the likeliest cell.
-    pub policy: Option<&'a mut Policy>,
+    /// Chooses the later shots.
+    pub planner: &'a mut Planner,
     pub memo: &'a mut Memo,
 }
 
@@ -99,14 +99,12 @@ impl Playout<'_> {
         if is_obvious {
             return Move::Shoot(likeliest, None);
         }
-        let Some(policy) = &mut self.policy else {
-            return Move::Shoot(likeliest, None);
-        };
         let key = Key::new(&self.seen);
         if let Some(&misses) = self.memo.0.get(&key) {
             return Move::Known(misses);
         }
-        let ranking = policy.ranking(&self.seen).map(|ranking| ranking.cells).unwrap_or_default();
+        let ranking =
+            self.planner.rank(&self.seen).map(|ranking| ranking.cells).unwrap_or_default();
         let cell = ranking.into_iter().find(|&cell| cover[cell] > 0).unwrap_or(likeliest);
         Move::Shoot(cell, Some(key))
     }

@@ -1,83 +1,159 @@
 //! The fitted policy: scores the likelier cells by the misses that each is expected to save.
 
-use super::Ranking;
-use super::estimate::{CELLS, Estimator, SIDE};
-use super::features::{Features, Survey};
+use super::crowded;
+use super::features::{ABOUT_POSITION, AboutPosition, AboutShot};
 use super::network::{Activations, Network};
-use crate::inference::OutOfWork;
-use crate::{Announce, Cell, Observation, Rules, cpu};
+use super::survey::Survey;
+use crate::inference::{Counts, Estimate, with_board_size};
+use crate::{Cell, Observation, Rules, cpu};
 
+/// `battleship train` remakes these; see the manual.
+const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 /// A cell is a candidate if its chance of a hit is at least this share of the best.
 const CANDIDATE_SHARE: f32 = 0.55;
+/// On a large board only this many are, the likeliest.
+const MAX_CANDIDATES: usize = 80;
 /// The network's unit, in shots.
 pub const SCORE_UNIT: f32 = 0.2;
 /// Before any fitting, the shots lost by a cell with no chance against the likeliest.
 const GREED: f32 = 0.6;
 
+#[derive(Clone)]
+#[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
 pub struct Candidate {
-    /// Its cell's index in reading order.
-    pub index: usize,
+    pub cell: Cell,
+    /// Of a hit.
+    pub chance: f32,
     /// Misses saved, against some other candidate.
     pub score: f32,
-    #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
-    pub workings: (Features, Activations<1>),
+    pub features: AboutShot,
+    pub activations: Activations<1>,
 }
 
-pub struct Policy {
-    estimator: Estimator,
-    pub network: Network<1>,
+/// A cell that is worth a shot.
+pub struct Choice {
+    pub cell: Cell,
+    /// Of a hit.
+    pub chance: f32,
+    /// The higher the better.
+    pub score: f32,
+}
+
+/// A position's candidates, in reading order.
+pub struct Scores {
+    pub position: AboutPosition,
     pub candidates: Vec<Candidate>,
 }
 
+pub struct Policy {
+    survey: Box<dyn Scorer>,
+    pub network: Network<1>,
+    scores: Scores,
+    /// If so, a rule of thumb chooses in place of the network.
+    pub is_crowded: bool,
+}
+
 impl Policy {
-    /// Whether the weights were fitted for these rules.
-    pub fn suits(rules: &Rules) -> bool {
-        let is_preset = |name| {
-            Rules::preset(name)
-                .is_some_and(|preset| preset.with_announce(rules.announce()) == *rules)
-        };
-        rules.announce() != Announce::None && (is_preset("classic") || is_preset("hackerrank"))
+    pub fn fitted(rules: &Rules) -> Self {
+        Self {
+            is_crowded: crowded::is_crowded(rules),
+            ..Self::new(rules, Network::from_bytes(WEIGHTS))
+        }
     }
 
     pub fn new(rules: &Rules, network: Network<1>) -> Self {
-        Self { estimator: Estimator::new(rules), network, candidates: Vec::new() }
+        let survey: Box<dyn Scorer> = with_board_size!(&rules.clone().with_touch(true), WORDS => Box::new(Survey::<WORDS>::new(rules)));
+        Self {
+            survey,
+            network,
+            is_crowded: false,
+            scores: Scores { position: [0.0; ABOUT_POSITION], candidates: Vec::new() },
+        }
     }
 
-    /// Fills `candidates`, in reading order.
-    pub fn score(&mut self, seen: &Observation) -> Result<Survey, OutOfWork> {
-        self.candidates.clear();
-        cpu::fastest(
-            #[inline(always)]
-            || {
-                let survey = Survey::new(self.estimator.estimate(seen)?, seen);
-                let least = (CANDIDATE_SHARE * survey.best_chance).max(f32::MIN_POSITIVE);
-                for index in (0..CELLS).filter(|&index| survey.chance[index] >= least) {
-                    let features = survey.features(index);
-                    let activations = self.network.run(&features);
-                    let greed = GREED * survey.chance[index] / survey.best_chance;
-                    let score = greed + SCORE_UNIT * activations.outputs[0];
-                    self.candidates.push(Candidate {
-                        index,
-                        score,
-                        workings: (features, activations),
-                    });
-                }
-                Ok(survey)
-            },
-        )
+    pub fn score(
+        &mut self,
+        estimate: &Estimate,
+        exact: Option<&Counts>,
+        seen: &Observation,
+    ) -> &Scores {
+        self.survey.score(&self.network, estimate, exact, seen, &mut self.scores);
+        &self.scores
     }
 
-    /// `None` if the hits have too many explanations, or none.
-    pub(super) fn ranking(&mut self, seen: &Observation) -> Option<Ranking> {
-        let layouts = self.score(seen).ok()?.estimate.layouts.into();
-        let mut scored: Vec<_> =
-            self.candidates.iter().map(|each| (each.score, each.index)).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let cells: Vec<_> = scored.into_iter().map(|(_, index)| cell_at(index)).collect();
-        (!cells.is_empty()).then_some(Ranking { cells, layouts })
+    /// In reading order.
+    pub fn choices(
+        &mut self,
+        estimate: &Estimate,
+        exact: Option<&Counts>,
+        seen: &Observation,
+    ) -> Vec<Choice> {
+        if self.is_crowded {
+            return crowded::choices(estimate, seen.rules());
+        }
+        let candidates = self.score(estimate, exact, seen).candidates.iter();
+        candidates.map(|it| Choice { cell: it.cell, chance: it.chance, score: it.score }).collect()
     }
 }
 
-pub fn cell_at(index: usize) -> Cell {
-    Cell::at(index / SIDE, index % SIDE)
+/// Hides the size of the board.
+trait Scorer: Send {
+    fn score(
+        &mut self,
+        network: &Network<1>,
+        estimate: &Estimate,
+        exact: Option<&Counts>,
+        seen: &Observation,
+        scores: &mut Scores,
+    );
+}
+
+impl<const WORDS: usize> Scorer for Survey<WORDS> {
+    fn score(
+        &mut self,
+        network: &Network<1>,
+        estimate: &Estimate,
+        exact: Option<&Counts>,
+        seen: &Observation,
+        scores: &mut Scores,
+    ) {
+        scores.candidates.clear();
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                self.take(estimate, exact);
+                self.plan();
+                scores.position = self.about_position(estimate, seen);
+                let primed = network.prime(&scores.position);
+                for index in shortlist(&self.chance, self.best_chance) {
+                    let chance = self.chance[index];
+                    let features = self.about_shot(estimate, index);
+                    let activations = network.run(&primed, &features);
+                    let score =
+                        GREED * chance / self.best_chance + SCORE_UNIT * activations.outputs[0];
+                    let cell = self.geometry.cells[index];
+                    scores.candidates.push(Candidate {
+                        cell,
+                        chance,
+                        score,
+                        features,
+                        activations,
+                    });
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
+    let least = (CANDIDATE_SHARE * best).max(f32::MIN_POSITIVE);
+    let mut cells = Vec::with_capacity(chances.len());
+    cells.extend((0..chances.len()).filter(|&index| chances[index] >= least));
+    if cells.len() > MAX_CANDIDATES {
+        cells.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
+        cells.truncate(MAX_CANDIDATES);
+        cells.sort_unstable();
+    }
+    cells
 }

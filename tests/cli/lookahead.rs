@@ -35,3 +35,12 @@ fn it_plays_on_where_counting_is_out_of_reach() {
     assert!(number(&result["mean"]) < 300.0);
     assert_eq!(run("advise -f json").json()["strategy"], "lookahead");
 }
+
+#[test]
+fn it_beats_the_likeliest_cell_under_rules_that_it_never_trained_on() {
+    for rules in ["--size 7x9 --fleet 4,3,2", "--size 13x5 --fleet 5,3,2 --no-touch"] {
+        let report =
+            run(&format!("compare lookahead:effort=0 exact {rules} -n 2000 --luck -f json")).json();
+        assert_eq!(report["comparisons"][0]["adjusted"]["verdict"], "a_better", "{rules}");
+    }
+}

@@ -1,13 +1,8 @@
 //! Gradients of the network, and the steps taken down them.
 
-use bytemuck::cast;
-use wide::f32x4;
-
 use crate::Rng;
-use crate::strategies::lookahead::features::{FEATURES, Features};
-use crate::strategies::lookahead::network::{
-    Activations, FIRST, HIDDEN, HiddenVector, Network, SECOND,
-};
+use crate::strategies::lookahead::features::{ABOUT_POSITION, AboutPosition, AboutShot, FEATURES};
+use crate::strategies::lookahead::network::{Activations, FIRST, HIDDEN, Hidden, Network, dot};
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     /// Random hidden layers under an output layer of zeros.
@@ -20,65 +15,64 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         Self { weights }
     }
 
-    /// Adds to `gradient` that of the outputs' sum, weighted by `slopes`.
+    /// Adds to `gradient` that of the outputs' sum, weighted by `slopes`, but for the part that was
+    /// primed. For that it adds to `primed_slopes`, which [`add_primed`](Self::add_primed) takes.
     #[inline(always)]
     pub(super) fn add_gradient(
         &self,
-        (features, activations): &(Features, Activations<OUTPUTS>),
+        shot: &AboutShot,
+        activations: &Activations<OUTPUTS>,
         slopes: [f32; OUTPUTS],
-        gradient: &mut [f32],
+        gradient: &mut Self,
+        primed_slopes: &mut Hidden,
     ) {
+        const SECOND_ROW: usize = FEATURES + 1;
+        const OUTPUT_ROW: usize = SECOND_ROW + HIDDEN + 1;
         let [first, second] = &activations.hidden;
-        let last_rows = gradient[FIRST + SECOND..].as_chunks_mut::<OUTPUTS>().0;
-        for (row, input) in last_rows.iter_mut().zip(second.iter().chain(&[1.0])) {
-            for (sum, slope) in row.iter_mut().zip(slopes) {
-                *sum += slope * input;
-            }
+        let (rows, biases) = gradient.weights.as_chunks_mut::<HIDDEN>();
+        let mut second_slopes = [0.0; HIDDEN];
+        for (output, slope) in slopes.into_iter().enumerate() {
+            biases[output] += slope;
+            add_scaled(&mut rows[OUTPUT_ROW + output], second, slope);
+            add_scaled(&mut second_slopes, &self.rows()[OUTPUT_ROW + output], slope);
         }
-        let from_outputs = |row: &[f32; OUTPUTS]| {
-            row.iter().zip(slopes).map(|(weight, slope)| weight * slope).sum()
-        };
-        let second_slopes = pass_back(&self.weights[FIRST + SECOND..], second, from_outputs);
-        add_layer(&mut gradient[FIRST..], first, second_slopes);
-
-        let from_second = |&row: &[f32; HIDDEN]| dot(cast(row), second_slopes);
-        let first_slopes = pass_back(&self.weights[FIRST..], first, from_second);
-        add_layer(gradient, features, first_slopes);
-    }
-}
-
-#[inline(always)]
-fn dot(weights: HiddenVector, slopes: HiddenVector) -> f32 {
-    let mut sums = f32x4::ZERO;
-    for (weights, slopes) in weights.into_iter().zip(slopes) {
-        sums += weights * slopes;
-    }
-    sums.to_array().into_iter().sum()
-}
-
-/// Adds one hidden layer's share. Its biases count as weights on a last input of 1.
-#[inline(always)]
-fn add_layer(gradient: &mut [f32], inputs: &[f32], slopes: HiddenVector) {
-    let rows = gradient.as_chunks_mut::<HIDDEN>().0;
-    for (row, &input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])) {
-        for (four, slopes) in row.as_chunks_mut::<4>().0.iter_mut().zip(slopes) {
-            *four = (f32x4::from(*four) + slopes * f32x4::splat(input)).to_array();
+        // An idle unit has no slope.
+        for (slope, &unit) in second_slopes.iter_mut().zip(second) {
+            *slope = if unit > 0.0 { *slope } else { 0.0 };
         }
+        add_scaled(&mut rows[SECOND_ROW + HIDDEN], &second_slopes, 1.0);
+        let mut first_slopes = [0.0; HIDDEN];
+        let active = first
+            .iter()
+            .enumerate()
+            .fold(0u64, |bits, (unit, &it)| bits | u64::from(it > 0.0) << unit);
+        for unit in crate::inference::Bits([active.into()]).iter() {
+            add_scaled(&mut rows[SECOND_ROW + unit], &second_slopes, first[unit]);
+            first_slopes[unit] = dot(&self.rows()[SECOND_ROW + unit], &second_slopes);
+        }
+        for (row, &input) in rows[ABOUT_POSITION..].iter_mut().zip(shot) {
+            add_scaled(row, &first_slopes, input);
+        }
+        add_scaled(primed_slopes, &first_slopes, 1.0);
+    }
+
+    /// Completes this gradient, for all the shots of one position.
+    #[inline(always)]
+    pub(super) fn add_primed(&mut self, position: &AboutPosition, slopes: &Hidden) {
+        let rows = self.weights.as_chunks_mut::<HIDDEN>().0;
+        for (row, &input) in rows.iter_mut().zip(position) {
+            add_scaled(row, slopes, input);
+        }
+        add_scaled(&mut rows[FEATURES], slopes, 1.0);
     }
 }
 
-/// The slope at each hidden unit, from its row of outgoing weights. An idle unit has none.
 #[inline(always)]
-fn pass_back<const OUTPUTS: usize>(
-    weights: &[f32],
-    units: &[f32; HIDDEN],
-    slope: impl Fn(&[f32; OUTPUTS]) -> f32,
-) -> HiddenVector {
-    let mut slopes = [0.0; HIDDEN];
-    for ((each, row), &unit) in slopes.iter_mut().zip(weights.as_chunks().0).zip(units) {
-        *each = slope(row) * f32::from(unit > 0.0);
+fn add_scaled(sums: &mut Hidden, values: &Hidden, scale: f32) {
+    let values = *values;
+    for unit in 0..HIDDEN {
+        sums[unit] += values[unit] * scale;
     }
-    cast(slopes)
 }
 
 /// From 0 up to 1.

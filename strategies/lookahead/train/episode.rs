@@ -7,31 +7,39 @@
 
 use super::Model;
 use super::descent::uniform;
-use crate::strategies::lookahead::features::{FEATURES, Features};
-use crate::strategies::lookahead::network::Activations;
-use crate::strategies::lookahead::policy::{Candidate, Policy, SCORE_UNIT, cell_at};
+use super::lesson::Student;
+use crate::strategies::lookahead::features::{AboutPosition, AboutShot};
+use crate::strategies::lookahead::network::{Activations, HIDDEN};
+use crate::strategies::lookahead::policy::{Candidate, SCORE_UNIT};
 use crate::{Board, Rng};
 
 /// How far the actual rest of the game is trusted over the value of the next position.
-const LAMBDA: f32 = 0.95;
+const LAMBDA: f32 = 0.9;
 /// The critic's units, in shots.
 const VALUE_UNIT: f32 = 10.0;
 const LUCK_UNIT: f32 = 4.0;
-/// Candidates less likely than this to be played are left out of the gradient.
-const UNPLAYED: f32 = 0.003;
+/// And that of its correction to the chance of a hit.
+const CHANCE_UNIT: f32 = 0.05;
+/// Candidates less likely than this to be played, beside the best, are left out.
+const UNPLAYED: f32 = 0.02;
 
-/// A position's value, and the worth of a hit and of a sinking.
-pub(super) const CRITIC_OUTPUTS: usize = 3;
-type CriticRun = (Features, Activations<CRITIC_OUTPUTS>);
+/// A position's value, the worth of a hit and of a sinking, and the error in the chance of a hit.
+pub(super) const CRITIC_OUTPUTS: usize = 4;
+
+struct CriticRun {
+    features: AboutShot,
+    activations: Activations<CRITIC_OUTPUTS>,
+}
 
 struct Step {
+    position: AboutPosition,
     /// Each candidate, with 1 if it was played, less its chance of being played.
     surprises: Vec<(Candidate, f32)>,
-    /// The critic on the likeliest cell, so as not to depend on the shot, and on the shot.
+    /// The critic on the best candidate, so as not to depend on the draw, and on the shot.
     before: CriticRun,
     played: CriticRun,
     is_hit: bool,
-    /// Whether it hit, and whether it sank, each less its chance.
+    /// Whether it hit, and whether it finished a ship, each less its chance.
     luck: [f32; 2],
 }
 
@@ -39,89 +47,128 @@ struct Step {
 #[inline(always)]
 pub(super) fn learn(
     model: &Model,
-    policy: &mut Policy,
+    student: &mut Student,
     board: &mut Board,
     temperature: f32,
     rng: &mut Rng,
     gradient: &mut Model,
 ) -> f32 {
-    let mut steps = Vec::new();
+    let mut steps = Vec::with_capacity(64);
     while !board.all_sunk() {
-        let Some(step) = explore(model, policy, board, temperature, rng) else { return 0.0 };
+        let Some(step) = explore(model, student, board, temperature, rng) else { return 0.0 };
         steps.push(step);
     }
-    let (mut to_come, mut squared_errors) = (0.0, 0.0);
+    let mut to_come = 0.0;
+    let mut squared_errors = 0.0;
     for step in steps.iter().rev() {
-        let value = VALUE_UNIT * step.before.1.outputs[0];
-        let [_, hit_worth, sinking_worth] = step.played.1.outputs;
+        let value = VALUE_UNIT * step.before.activations.outputs[0];
+        let [_, hit_worth, sinking_worth, _] = step.played.activations.outputs;
         let luck = LUCK_UNIT * (hit_worth * step.luck[0] + sinking_worth * step.luck[1]);
         let saved: f32 =
             step.surprises.iter().map(|(candidate, surprise)| candidate.score * surprise).sum();
         let error = (value - saved + luck) - (f32::from(!step.is_hit) + to_come);
-
-        model.critic.add_gradient(
-            &step.before,
-            [error * VALUE_UNIT, 0.0, 0.0],
-            &mut gradient.critic.weights,
-        );
-        let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
-        model.critic.add_gradient(&step.played, [0.0, hit, sinking], &mut gradient.critic.weights);
-        for (candidate, surprise) in &step.surprises {
-            let slope = -error * SCORE_UNIT * surprise;
-            model.policy.add_gradient(&candidate.workings, [slope], &mut gradient.policy.weights);
-        }
+        descend(model, step, error, gradient);
         to_come = value - LAMBDA * error;
         squared_errors += error * error;
     }
-    for step in &steps {
-        let slopes = gradient.calibration.iter_mut().zip(step.played.0);
-        slopes.for_each(|(slope, feature)| *slope -= step.luck[0] * feature);
-    }
     squared_errors
+}
+
+#[inline(always)]
+fn descend(model: &Model, step: &Step, error: f32, gradient: &mut Model) {
+    let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
+    let mut primed = [0.0; HIDDEN];
+    for (run, slopes) in [
+        (&step.before, [error * VALUE_UNIT, 0.0, 0.0, 0.0]),
+        (&step.played, [0.0, hit, sinking, -step.luck[0]]),
+    ] {
+        model.critic.add_gradient(
+            &run.features,
+            &run.activations,
+            slopes,
+            &mut gradient.critic,
+            &mut primed,
+        );
+    }
+    gradient.critic.add_primed(&step.position, &primed);
+    if step.surprises.is_empty() {
+        return;
+    }
+    let mut primed = [0.0; HIDDEN];
+    for (candidate, surprise) in &step.surprises {
+        let slopes = [-error * SCORE_UNIT * surprise];
+        model.policy.add_gradient(
+            &candidate.features,
+            &candidate.activations,
+            slopes,
+            &mut gradient.policy,
+            &mut primed,
+        );
+    }
+    gradient.policy.add_primed(&step.position, &primed);
 }
 
 /// Fires at a candidate drawn by its score.
 #[inline(always)]
 fn explore(
     model: &Model,
-    policy: &mut Policy,
+    student: &mut Student,
     board: &mut Board,
     temperature: f32,
     rng: &mut Rng,
 ) -> Option<Step> {
-    let survey = policy.score(board.observation()).ok()?;
-    let candidates = &mut policy.candidates;
-    let best = candidates.iter().map(|candidate| candidate.score).reduce(f32::max)?;
-    let likeliest =
-        candidates.iter().find(|c| survey.chance[c.index] == survey.best_chance)?.workings.0;
-    let weight = |candidate: &Candidate| ((candidate.score - best) / temperature).exp();
-    candidates.retain(|candidate| (candidate.score - best) / temperature > UNPLAYED.ln());
-    let total: f32 = candidates.iter().map(weight).sum();
+    let (estimate, scores) = student.consider(board.observation())?;
+    let best = scores.candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
+    let mut surprises = Vec::new();
+    let mut total = 0.0;
+    for candidate in &scores.candidates {
+        let weight = decay((best.score - candidate.score) / temperature);
+        if weight > UNPLAYED {
+            total += weight;
+            surprises.push((candidate.clone(), weight));
+        }
+    }
     let mut ticket = total * uniform(rng);
-    let drawn = candidates.iter().position(|candidate| {
-        ticket -= weight(candidate);
-        ticket < 0.0
-    });
-    let chosen = &candidates[drawn.unwrap_or(0)];
-    let (index, features) = (chosen.index, chosen.workings.0);
-    let shot = board.fire(cell_at(index)).ok()?;
+    let mut drawn = 0;
+    while drawn + 1 < surprises.len() && ticket >= surprises[drawn].1 {
+        ticket -= surprises[drawn].1;
+        drawn += 1;
+    }
+    for (index, (_, weight)) in surprises.iter_mut().enumerate() {
+        *weight = f32::from(index == drawn) - *weight / total;
+    }
 
-    // The estimate ignores how unhit ships crowd each other; the calibration makes up for that.
-    let correction: f32 = (0..FEATURES).map(|each| model.calibration[each] * features[each]).sum();
-    let luck = [
-        f32::from(shot.is_hit()) - survey.chance[index] - correction,
-        f32::from(shot.is_sunk()) - survey.estimate.sinking[index],
-    ];
-    let is_choice = candidates.len() > 1;
-    let surprise = |candidate: Candidate| {
-        let surprise = f32::from(candidate.index == index) - weight(&candidate) / total;
-        (candidate, surprise)
+    let chosen = &surprises[drawn].0;
+    let primed = model.critic.prime(&scores.position);
+    let before = CriticRun {
+        features: best.features,
+        activations: model.critic.run(&primed, &best.features),
     };
-    Some(Step {
-        surprises: candidates.drain(..).filter(|_| is_choice).map(surprise).collect(),
-        before: (likeliest, model.critic.run(&likeliest)),
-        played: (features, model.critic.run(&features)),
-        is_hit: shot.is_hit(),
-        luck,
-    })
+    let activations = if chosen.cell == best.cell {
+        before.activations.clone()
+    } else {
+        model.critic.run(&primed, &chosen.features)
+    };
+    let played = CriticRun { features: chosen.features, activations };
+    let sinking = estimate.sinking[board.observation().rules().index(chosen.cell)];
+    let is_hit = board.shoot(chosen.cell).ok()?.is_hit();
+    let is_finished = board.ship_at(chosen.cell).is_some_and(|ship| {
+        ship.length() > 1 && ship.cells().all(|cell| !board.observation().is_unshot(cell))
+    });
+    let correction = CHANCE_UNIT * played.activations.outputs[3];
+    let luck = [f32::from(is_hit) - chosen.chance - correction, f32::from(is_finished) - sinking];
+    if surprises.len() == 1 {
+        surprises.clear();
+    }
+    Some(Step { position: scores.position, surprises, before, played, is_hit, luck })
+}
+
+/// About e to the power of `-amount`, with the same bits on every platform.
+#[inline(always)]
+fn decay(amount: f32) -> f32 {
+    let mut power = (1.0 - amount / 32.0).max(0.5);
+    for _ in 0..5 {
+        power *= power;
+    }
+    power
 }

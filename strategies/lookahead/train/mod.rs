@@ -1,7 +1,10 @@
 //! Fits the policy's weights by self-play. The result does not depend on the number of threads.
+//!
+//! No schedule depends on the length of the run, so a longer one passes through a shorter one's weights.
 
 mod descent;
 mod episode;
+mod lesson;
 #[cfg(test)]
 mod tests;
 
@@ -9,45 +12,29 @@ use rayon::prelude::*;
 
 use self::descent::Adam;
 use self::episode::CRITIC_OUTPUTS;
-use super::features::{FEATURES, Features};
+use self::lesson::{LESSONS, Lesson};
 use super::network::Network;
-use super::policy::Policy;
-use crate::fleet::Fleets;
-use crate::rng::Purpose;
-use crate::{Announce, Board, Placer, Rng, Rules, cpu};
+use crate::Rng;
 
 /// No figure in the manual is measured on this seed.
 const SEED: u64 = 0x7261_696e;
-/// Each step of descent plays these, `GAMES_PER_LESSON` games of each.
-const LESSONS: [(&str, Announce); 8] = [
-    ("classic", Announce::Length),
-    ("classic", Announce::Sunk),
-    ("classic", Announce::Length),
-    ("classic", Announce::Sunk),
-    ("classic", Announce::Length),
-    ("classic", Announce::Length),
-    ("classic", Announce::Length),
-    ("hackerrank", Announce::Cells),
-];
-const GAMES_PER_LESSON: u64 = 16;
-const GAMES_PER_STEP: u64 = LESSONS.len() as u64 * GAMES_PER_LESSON;
-const STEPS_PER_REPORT: u64 = 400;
+/// The lessons' games together.
+const GAMES_PER_STEP: u64 = 64;
+const STEPS_PER_REPORT: u64 = 500;
 /// Until then only the critic learns, since its errors are the policy's noise.
-const WARM_UP_STEPS: u64 = 150;
-/// The weights that are kept are an average over about this many steps, which cancels their jitter.
-const AVERAGED_STEPS: f32 = 500.0;
+const WARM_UP_STEPS: u64 = 200;
+/// The rates of learning, and the exploring, have halved after this many steps.
+const SETTLING_STEPS: f32 = 5000.0;
 
 #[derive(Clone)]
 struct Model {
     policy: Network<1>,
     critic: Network<CRITIC_OUTPUTS>,
-    /// A linear correction to the estimated chance of a hit.
-    calibration: Features,
 }
 
 impl Model {
-    fn parts(&mut self) -> [&mut [f32]; 3] {
-        [&mut self.policy.weights, &mut self.critic.weights, &mut self.calibration]
+    fn parts(&mut self) -> [&mut [f32]; 2] {
+        [&mut self.policy.weights, &mut self.critic.weights]
     }
 }
 
@@ -64,95 +51,65 @@ pub struct Progress {
 /// Plays about this many games, and reports along the way and at the end.
 pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
     let mut rng = Rng::new(SEED);
-    let (policy, critic) = (Network::untrained(&mut rng), Network::untrained(&mut rng));
-    let mut model = Model { policy, critic, calibration: [0.0; FEATURES] };
+    let mut model =
+        Model { policy: Network::untrained(&mut rng), critic: Network::untrained(&mut rng) };
     let mut optimisers = model.parts().map(|part| Adam::new(part.len()));
-    let mut average = model.policy.weights.clone();
-    let mut lessons = LESSONS.map(|(preset, announce)| Lesson::new(preset, announce, &model));
+    let mut average = model.policy.clone();
+    let mut lessons: Vec<Lesson> =
+        LESSONS.into_iter().map(|each| Lesson::new(each, &model)).collect();
 
     let steps = games.div_ceil(GAMES_PER_STEP);
-    let (mut played, mut shots, mut squared_errors) = (0, 0, 0.0);
+    let mut played = 0;
+    let mut shots = 0;
+    let mut squared_errors = 0.0;
     for step in 0..steps {
-        let left = 1.0 - step as f32 / steps as f32;
-        let temperature = 0.008 + 0.016 * left;
-        let first_game = |index: usize| step * GAMES_PER_STEP + index as u64 * GAMES_PER_LESSON;
-        lessons
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(i, each)| each.play(&model, first_game(i), temperature));
+        let pace = SETTLING_STEPS / (SETTLING_STEPS + step as f32);
+        let temperature = 0.01 + 0.015 * pace;
+        lessons.par_iter_mut().enumerate().for_each(|(index, lesson)| {
+            let earlier: u64 = LESSONS[..index].iter().map(|each| each.5).sum();
+            lesson.play(&model, step * GAMES_PER_STEP + earlier, temperature);
+        });
 
-        let mut gradient = lessons[0].gradient.clone();
-        for lesson in &mut lessons[1..] {
-            for (sums, more) in gradient.parts().into_iter().zip(lesson.gradient.parts()) {
-                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += *more);
-            }
-        }
-        let pace = 0.05 + 0.95 * left * left;
-        let rates =
-            [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 }, 2e-3, 1e-4].map(|rate| rate * pace);
+        let rates = [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 * pace }, 2e-3 * pace];
+        let mut gradient = total_gradient(&mut lessons);
         for (part, (weights, slopes)) in model.parts().into_iter().zip(gradient.parts()).enumerate()
         {
             optimisers[part].step(weights, slopes, rates[part]);
         }
-        let share = (1.0 / AVERAGED_STEPS).max(4.0 / (step + 4) as f32);
-        average
-            .iter_mut()
-            .zip(&model.policy.weights)
-            .for_each(|(mean, now)| *mean += share * (now - *mean));
+        // The weights that are kept are an average over the latest steps, which cancels their jitter.
+        let share = 6.0 / (step + 6) as f32;
+        for (mean, weight) in average.weights.iter_mut().zip(&model.policy.weights) {
+            *mean += share * (weight - *mean);
+        }
 
-        played += GAMES_PER_STEP;
-        shots += lessons.iter().map(|lesson| lesson.shots).sum::<usize>();
-        squared_errors +=
-            lessons.iter().map(|lesson| f64::from(lesson.squared_errors)).sum::<f64>();
+        for lesson in &lessons {
+            played += lesson.games;
+            shots += lesson.shots;
+            squared_errors += f64::from(lesson.squared_errors);
+        }
         if (step + 1) % STEPS_PER_REPORT == 0 || step + 1 == steps {
             report(Progress {
                 games: (step + 1) * GAMES_PER_STEP,
                 mean_shots: shots as f64 / played as f64,
                 error: (squared_errors / shots as f64).sqrt(),
-                weights: average.iter().flat_map(|weight| weight.to_le_bytes()).collect(),
+                weights: average.to_bytes(),
             })?;
-            (played, shots, squared_errors) = (0, 0, 0.0);
+            played = 0;
+            shots = 0;
+            squared_errors = 0.0;
         }
     }
     Ok(())
 }
 
-/// One set of rules, and the outcome of its latest games.
-struct Lesson {
-    fleets: Fleets,
-    board: Board,
-    policy: Policy,
-    gradient: Model,
-    shots: usize,
-    squared_errors: f32,
-}
-
-impl Lesson {
-    fn new(preset: &str, announce: Announce, model: &Model) -> Self {
-        let rules = Rules::preset(preset).expect("lessons name presets").with_announce(announce);
-        Self {
-            fleets: Fleets::drawn(&rules, Placer::Uniform).expect("presets fit"),
-            board: Board::new(&rules),
-            policy: Policy::new(&rules, model.policy.clone()),
-            gradient: model.clone(),
-            shots: 0,
-            squared_errors: 0.0,
+fn total_gradient(lessons: &mut [Lesson]) -> Model {
+    let mut total = lessons[0].gradient.clone();
+    for lesson in &mut lessons[1..] {
+        for (sums, more) in total.parts().into_iter().zip(lesson.gradient.parts()) {
+            for (sum, more) in sums.iter_mut().zip(more) {
+                *sum += *more;
+            }
         }
     }
-
-    fn play(&mut self, model: &Model, first_game: u64, temperature: f32) {
-        self.policy.network.clone_from(&model.policy);
-        self.gradient.parts().into_iter().for_each(|part| part.fill(0.0));
-        (self.shots, self.squared_errors) = (0, 0.0);
-        for game in first_game..first_game + GAMES_PER_LESSON {
-            self.fleets.with(SEED, game, |ships| self.board.reset(ships));
-            let rng = &mut Rng::stream(SEED, game, Purpose::Strategy);
-            let Self { policy, board, gradient, .. } = self;
-            self.squared_errors += cpu::fastest(
-                #[inline(always)]
-                || episode::learn(model, policy, board, temperature, rng, gradient),
-            );
-            self.shots += self.board.shots_used();
-        }
-    }
+    total
 }

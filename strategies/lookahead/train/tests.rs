@@ -6,8 +6,8 @@ use super::descent::{Adam, uniform};
 use super::episode::CRITIC_OUTPUTS;
 use super::{GAMES_PER_STEP, train};
 use crate::Rng;
-use crate::strategies::lookahead::features::Features;
-use crate::strategies::lookahead::network::Network;
+use crate::strategies::lookahead::features::{AboutPosition, AboutShot};
+use crate::strategies::lookahead::network::{HIDDEN, Network};
 
 /// From -1 up to 1.
 fn signed(rng: &mut Rng) -> f32 {
@@ -18,19 +18,23 @@ fn check_gradient<const OUTPUTS: usize>(rng: &mut Rng) {
     const NUDGE: f32 = 1e-3;
     let weights = (0..Network::<OUTPUTS>::WEIGHTS).map(|_| 0.3 * signed(rng)).collect();
     let mut network = Network::<OUTPUTS> { weights };
-    let features: Features = std::array::from_fn(|_| signed(rng));
+    let position: AboutPosition = std::array::from_fn(|_| signed(rng));
+    let shot: AboutShot = std::array::from_fn(|_| signed(rng));
+    let run = |network: &Network<OUTPUTS>| network.run(&network.prime(&position), &shot);
     let slopes: [f32; OUTPUTS] = std::array::from_fn(|_| signed(rng));
     let loss = |network: &Network<OUTPUTS>| -> f32 {
-        let outputs = network.run(&features).outputs;
+        let outputs = run(network).outputs;
         outputs.iter().zip(slopes).map(|(output, slope)| output * slope).sum()
     };
 
-    let active_units = |network: &Network<OUTPUTS>| {
-        network.run(&features).hidden.map(|layer| layer.map(|unit| unit > 0.0))
-    };
+    let active_units =
+        |network: &Network<OUTPUTS>| run(network).hidden.map(|layer| layer.map(|unit| unit > 0.0));
 
-    let mut gradient = vec![0.0; network.weights.len()];
-    network.add_gradient(&(features, network.run(&features)), slopes, &mut gradient);
+    let mut gradient = Network { weights: vec![0.0; network.weights.len()] };
+    let mut primed = [0.0; HIDDEN];
+    network.add_gradient(&shot, &run(&network), slopes, &mut gradient, &mut primed);
+    gradient.add_primed(&position, &primed);
+    let gradient = gradient.weights;
     // Gradients of nearly nothing would agree with anything.
     assert!(gradient.iter().filter(|slope| slope.abs() > 0.01).count() > 300);
 

@@ -1,0 +1,81 @@
+//! The policy with the odds for uniform fleets: estimated, or counted where the estimate is weak.
+
+use super::crowded;
+use super::policy::Policy;
+use crate::inference::{Company, Counter, Counts, Estimate, Estimator, estimator};
+use crate::{Cell, Observation, Rules};
+
+/// Below this crowding the estimate is as good as a count.
+const WORTH_COUNTING: f32 = 0.5;
+/// What an exact count may take in play.
+const COUNTING_STEPS: u64 = 20_000;
+
+/// Works out the odds for uniform fleets.
+pub struct Forecaster {
+    estimator: Box<dyn Estimator>,
+    counter: Counter,
+    /// What a count may take.
+    steps: u64,
+    pub estimate: Estimate,
+    pub exact: Option<Counts>,
+}
+
+impl Forecaster {
+    pub fn new(rules: &Rules, steps: u64) -> Self {
+        Self {
+            estimator: estimator(rules, Company::Indifferent),
+            counter: Counter::new(rules, steps),
+            steps,
+            estimate: Estimate::new(rules),
+            exact: None,
+        }
+    }
+
+    /// Whether it did: the hits may have too many explanations, or none.
+    pub fn forecast(&mut self, seen: &Observation) -> bool {
+        self.exact = None;
+        if !self.estimator.estimate(seen, &mut self.estimate) {
+            return false;
+        }
+        if self.estimate.crowding > WORTH_COUNTING && self.steps > 0 {
+            self.exact = self.counter.search(seen, self.steps).filter(|counts| counts.layouts > 0);
+        }
+        true
+    }
+}
+
+/// Cells worth a shot, best first.
+pub struct Ranking {
+    pub cells: Vec<Cell>,
+    /// How many layouts fit, exactly or nearly.
+    pub layouts: f64,
+}
+
+pub struct Planner {
+    pub forecaster: Forecaster,
+    policy: Policy,
+}
+
+impl Planner {
+    pub fn new(rules: &Rules) -> Self {
+        let policy = Policy::fitted(rules);
+        let mut forecaster =
+            Forecaster::new(rules, if policy.is_crowded { 0 } else { COUNTING_STEPS });
+        if policy.is_crowded {
+            forecaster.estimator.set_rounds(crowded::ROUNDS);
+        }
+        Self { forecaster, policy }
+    }
+
+    pub fn rank(&mut self, seen: &Observation) -> Option<Ranking> {
+        if !self.forecaster.forecast(seen) {
+            return None;
+        }
+        let Forecaster { estimate, exact, .. } = &self.forecaster;
+        let mut choices = self.policy.choices(estimate, exact.as_ref(), seen);
+        choices.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let cells: Vec<Cell> = choices.iter().map(|choice| choice.cell).collect();
+        let layouts = exact.as_ref().map_or(estimate.layouts, |counts| counts.layouts as f64);
+        (!cells.is_empty()).then_some(Ranking { cells, layouts })
+    }
+}

@@ -1,0 +1,208 @@
+//! The whole board's figures, from which each candidate's features are read.
+
+use super::cover::Cover;
+use super::geometry::Geometry;
+use crate::Rules;
+use crate::inference::{Bits, Counts, Estimate, KindOdds};
+
+/// The hunts that are planned for: those of the shortest unhit ships of two cells or more.
+pub const PLANNED: usize = 3;
+/// A ship less likely than this to be unhit is not planned for.
+const NEGLIGIBLE: f32 = 0.01;
+/// A cell with less than this share of the best chance of finding a ship is not worth searching.
+const DEAD_SHARE: f32 = 0.03;
+/// Shares of a hunt's length at which it is sampled.
+const MOMENTS: [f32; 4] = [0.125, 0.375, 0.625, 0.875];
+
+/// The hunt for the unhit ships of one length.
+#[derive(Clone)]
+pub struct Hunt<const WORDS: usize> {
+    pub length: usize,
+    pub unhit: f32,
+    /// How many of them are expected over each cell.
+    pub over: Vec<f32>,
+    pub most_over: f32,
+    /// The number of equally likely placements that would be as hard to search.
+    pub room: f32,
+    /// The cells worth searching for it.
+    pub live: Bits<WORDS>,
+    /// About how many shots finding one now would spare.
+    pub spared: f32,
+}
+
+impl<const WORDS: usize> Hunt<WORDS> {
+    /// The chance that there is one to find.
+    #[inline(always)]
+    pub fn presence(&self) -> f32 {
+        self.unhit.min(1.0)
+    }
+
+    /// About how many shots would search all of its room.
+    #[inline(always)]
+    pub fn horizon(&self) -> f32 {
+        if self.length == 1 { 0.5 + self.room } else { 0.5 + 0.6 * self.room / self.length as f32 }
+    }
+
+    /// The chance that all but `spare` of its ships are found within this many shots.
+    #[inline(always)]
+    fn found_within(&self, shots: f32, spare: f32) -> f32 {
+        let each = (shots / self.horizon()).min(1.0);
+        let mut found = 1.0;
+        let mut ships = self.unhit - spare;
+        while ships > 0.0 {
+            found *= 1.0 - ships.min(1.0) * (1.0 - each);
+            ships -= 1.0;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn measure(&mut self, odds: &KindOdds, width: usize) {
+        self.unhit = odds.unhit;
+        odds.unhit_over(width, &mut self.over);
+        self.most_over = greatest(&self.over);
+        let mut squares = [0.0; 8];
+        for eight in odds.starts[0].chunks(8).chain(odds.starts[1].chunks(8)) {
+            for (sum, start) in squares.iter_mut().zip(eight) {
+                *sum += start * start;
+            }
+        }
+        self.room = self.unhit * self.unhit / squares.iter().sum::<f32>().max(1e-12);
+    }
+}
+
+pub struct Survey<const WORDS: usize> {
+    pub geometry: Geometry<WORDS>,
+    /// By kind.
+    pub hunts: Vec<Hunt<WORDS>>,
+    /// The kinds whose hunts are planned for, shortest first.
+    pub planned: Vec<usize>,
+    /// The chance of a hit on each cell.
+    pub chance: Vec<f32>,
+    pub best_chance: f32,
+    pub is_exact: bool,
+    /// The chance that a wounded ship lies on each cell.
+    pub wounded: Vec<f32>,
+    /// The cells where a ship may still be hit.
+    pub open: Bits<WORDS>,
+    pub cover: Cover<WORDS>,
+    /// About how many shots it will take to find every ship.
+    pub hunting_left: f32,
+}
+
+impl<const WORDS: usize> Survey<WORDS> {
+    pub fn new(rules: &Rules) -> Self {
+        let zeros = || vec![0.0; rules.area()];
+        let hunt = |(length, _)| Hunt {
+            length,
+            unhit: 0.0,
+            over: zeros(),
+            most_over: 0.0,
+            room: 0.0,
+            live: Bits::EMPTY,
+            spared: 0.0,
+        };
+        Self {
+            geometry: Geometry::new(rules),
+            hunts: rules.kinds().map(hunt).collect(),
+            planned: Vec::new(),
+            chance: zeros(),
+            best_chance: 0.0,
+            is_exact: false,
+            wounded: zeros(),
+            open: Bits::EMPTY,
+            cover: Cover::NONE,
+            hunting_left: 0.0,
+        }
+    }
+
+    /// Exact counts, if there are any, overrule the estimate's chances.
+    #[inline(always)]
+    pub fn take(&mut self, estimate: &Estimate, exact: Option<&Counts>) {
+        self.wounded.fill(0.0);
+        self.chance.fill(0.0);
+        for (hunt, odds) in self.hunts.iter_mut().zip(&estimate.kinds) {
+            if hunt.unhit > 0.0 || odds.unhit > 0.0 {
+                hunt.measure(odds, self.geometry.width);
+            }
+            for (total, more) in self.wounded.iter_mut().zip(&odds.wounded_over) {
+                *total += more;
+            }
+            for ((total, wounded), unhit) in
+                self.chance.iter_mut().zip(&odds.wounded_over).zip(&hunt.over)
+            {
+                *total += wounded + unhit;
+            }
+        }
+        self.is_exact = exact.is_some();
+        for (index, chance) in self.chance.iter_mut().enumerate() {
+            *chance = match exact {
+                Some(counts) if *chance > 0.0 => {
+                    (counts.by_cell[index] as f64 / counts.layouts as f64) as f32
+                }
+                _ => chance.min(1.0),
+            };
+        }
+        self.best_chance = greatest(&self.chance);
+        self.open = above(&self.chance, 1e-4 * self.best_chance);
+    }
+
+    /// Chooses the hunts to plan for, and works out what each is worth.
+    #[inline(always)]
+    pub fn plan(&mut self) {
+        self.planned.clear();
+        self.cover = Cover::NONE;
+        for (kind, hunt) in self.hunts.iter_mut().enumerate().rev() {
+            if hunt.length > 1 && hunt.unhit > NEGLIGIBLE && self.planned.len() < PLANNED {
+                self.planned.push(kind);
+                hunt.live = above(&hunt.over, DEAD_SHARE * hunt.most_over);
+                if hunt.length == 2 {
+                    self.cover = Cover::of(hunt.live, &self.geometry);
+                }
+            }
+        }
+        let mut longest: f32 = 0.0;
+        for kind in 0..self.hunts.len() {
+            let horizon = self.hunts[kind].horizon();
+            let mut spared = 0.0;
+            if self.hunts[kind].unhit > NEGLIGIBLE {
+                longest = longest.max(horizon);
+                for moment in MOMENTS {
+                    spared += (1.0 - moment) * self.found_within(moment * horizon, Some(kind));
+                }
+            }
+            self.hunts[kind].spared = spared * horizon / MOMENTS.len() as f32;
+        }
+        let unfound = MOMENTS.map(|moment| 1.0 - self.found_within(moment * longest, None));
+        self.hunting_left = unfound.iter().sum::<f32>() * longest / MOMENTS.len() as f32;
+    }
+
+    /// The chance that every unhit ship, but for one of this kind, is found within this many shots.
+    #[inline(always)]
+    fn found_within(&self, shots: f32, except: Option<usize>) -> f32 {
+        let mut found = 1.0;
+        for (kind, hunt) in self.hunts.iter().enumerate() {
+            found *= hunt.found_within(shots, f32::from(Some(kind) == except));
+        }
+        found
+    }
+}
+
+/// Of values that are not negative, whose bits sort as they do.
+#[inline(always)]
+fn greatest(values: &[f32]) -> f32 {
+    f32::from_bits(values.iter().map(|value| value.to_bits() as i32).fold(0, i32::max) as u32)
+}
+
+#[inline(always)]
+fn above<const WORDS: usize>(values: &[f32], least: f32) -> Bits<WORDS> {
+    let mut words = [0; WORDS];
+    for (chunk, values) in values.chunks(32).enumerate() {
+        let mut bits = 0u32;
+        for (bit, &value) in values.iter().enumerate() {
+            bits |= u32::from(value > least) << bit;
+        }
+        words[chunk / 4] |= u128::from(bits) << (32 * (chunk % 4));
+    }
+    Bits(words)
+}

@@ -1,0 +1,134 @@
+//! The rules that the policy is trained on, and one share of a step's games.
+
+use super::{Model, SEED, episode};
+use crate::fleet::Fleets;
+use crate::inference::Estimate;
+use crate::rng::Purpose;
+use crate::strategies::adaptive::habits::{Mixture, PLACERS};
+use crate::strategies::lookahead::planner::Forecaster;
+use crate::strategies::lookahead::policy::{Policy, Scores};
+use crate::{Announce, Board, Observation, Placer, Rng, Rules, cpu};
+
+const CLASSIC: &[usize] = &[5, 4, 3, 3, 2];
+const RUSSIAN: &[usize] = &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1];
+/// Less than in play, where an exact count is worth more time.
+const COUNTING_STEPS: u64 = 10_000;
+
+/// What the student expects of the fleets.
+#[derive(Clone, Copy)]
+pub(super) enum Hiding {
+    Uniform,
+    /// Along the rim, and it knows.
+    Edges,
+    /// Any of `adaptive`'s placers.
+    Unknown,
+}
+
+/// Side, fleet, whether ships may touch, the announcement level, the hiding, and games a step.
+type Syllabus = (usize, &'static [usize], bool, Announce, Hiding, u64);
+
+pub(super) const LESSONS: [Syllabus; 12] = [
+    (10, CLASSIC, true, Announce::Length, Hiding::Uniform, 20),
+    (10, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 18),
+    (10, CLASSIC, true, Announce::None, Hiding::Uniform, 3),
+    (10, CLASSIC, false, Announce::Sunk, Hiding::Uniform, 5),
+    (8, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 6),
+    (12, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 2),
+    (10, RUSSIAN, false, Announce::Cells, Hiding::Uniform, 2),
+    (8, &[4, 3, 3, 2, 2], false, Announce::Cells, Hiding::Uniform, 1),
+    (9, &[5, 4, 2, 2, 1], true, Announce::Cells, Hiding::Uniform, 1),
+    (10, CLASSIC, true, Announce::HitLength, Hiding::Uniform, 3),
+    (10, CLASSIC, true, Announce::Length, Hiding::Edges, 2),
+    (10, CLASSIC, true, Announce::Length, Hiding::Unknown, 1),
+];
+
+/// The policy, with its way of working out the odds.
+pub(super) struct Student {
+    odds: Odds,
+    policy: Policy,
+}
+
+enum Odds {
+    Uniform(Forecaster),
+    Habits(Mixture),
+}
+
+impl Student {
+    pub fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &Scores)> {
+        let (estimate, exact) = match &mut self.odds {
+            Odds::Uniform(forecaster) => forecaster
+                .forecast(seen)
+                .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
+            Odds::Habits(mixture) => {
+                (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
+            }
+        };
+        Some((estimate, self.policy.score(estimate, exact, seen)))
+    }
+}
+
+/// One set of rules, and the outcome of its latest games.
+pub(super) struct Lesson {
+    /// Each with its share of the games.
+    fleets: Vec<(Fleets, f64)>,
+    board: Board,
+    student: Student,
+    pub games: u64,
+    pub gradient: Model,
+    pub shots: usize,
+    pub squared_errors: f32,
+}
+
+impl Lesson {
+    pub fn new((side, fleet, touch, announce, hiding, games): Syllabus, model: &Model) -> Self {
+        let rules = Rules::new(side, side, fleet).expect("the lessons' rules are valid");
+        let rules = rules.with_touch(touch).with_announce(announce);
+        let placers: &[(&str, f64)] = match hiding {
+            Hiding::Uniform => &[("uniform", 1.0)],
+            Hiding::Edges => &[("edges", 1.0)],
+            Hiding::Unknown => &PLACERS,
+        };
+        let odds = match hiding {
+            Hiding::Uniform => Odds::Uniform(Forecaster::new(&rules, COUNTING_STEPS)),
+            Hiding::Edges | Hiding::Unknown => Odds::Habits(Mixture::new(&rules, placers)),
+        };
+        let fleets = |&(name, share): &(&str, f64)| {
+            let placer = Placer::ALL.into_iter().find(|placer| placer.name() == name);
+            (Fleets::drawn(&rules, placer.expect("it is a placer")).expect("the fleet fits"), share)
+        };
+        Self {
+            fleets: placers.iter().map(fleets).collect(),
+            board: Board::new(&rules),
+            student: Student { odds, policy: Policy::new(&rules, model.policy.clone()) },
+            games,
+            gradient: model.clone(),
+            shots: 0,
+            squared_errors: 0.0,
+        }
+    }
+
+    pub fn play(&mut self, model: &Model, first_game: u64, temperature: f32) {
+        self.student.policy.network.clone_from(&model.policy);
+        for part in self.gradient.parts() {
+            part.fill(0.0);
+        }
+        self.shots = 0;
+        self.squared_errors = 0.0;
+        for game in first_game..first_game + self.games {
+            let rng = &mut Rng::stream(SEED, game, Purpose::Strategy);
+            let mut ticket = f64::from(super::descent::uniform(rng));
+            let mut placer = 0;
+            while placer + 1 < self.fleets.len() && ticket >= self.fleets[placer].1 {
+                ticket -= self.fleets[placer].1;
+                placer += 1;
+            }
+            self.fleets[placer].0.with(SEED, game, |ships| self.board.reset(ships));
+            let Self { student, board, gradient, .. } = self;
+            self.squared_errors += cpu::fastest(
+                #[inline(always)]
+                || episode::learn(model, student, board, temperature, rng, gradient),
+            );
+            self.shots += self.board.shots_used();
+        }
+    }
+}
