@@ -22,5 +22,6 @@ strategies! {
     density,
     exact,
     lookahead,
+    adaptive,
     optimal,
 }

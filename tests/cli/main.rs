@@ -1,5 +1,6 @@
 //! Tests that run the program as a user does.
 
+mod adaptive;
 mod advise;
 mod boards;
 #[cfg(unix)]

@@ -1,0 +1,201 @@
+//! What the revealed fleets of a match teach.
+//!
+//! Each model of the opponent is trusted only as far as it predicted those fleets before they were
+//! revealed, an idea from AdminGodZ/Broadside.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::habits::{Habit, Mixture, PLACERS, Weight};
+use super::reuse::Reuse;
+use crate::board::{Grid, Symmetry};
+use crate::inference::Company;
+use crate::{Cell, Rules, Ship};
+
+/// After the placers come these models: hiding from its hunt, favourite placements, and reuse.
+const EVASIVE: usize = PLACERS.len();
+const FAVOURITES: usize = EVASIVE + 1;
+const REUSE: usize = FAVOURITES + 1;
+const MODELS: usize = REUSE + 1;
+/// How likely each of those three is at first.
+const LEARNT_PRIOR: f64 = 0.04;
+/// The first beliefs count as this many games.
+const PRIOR_GAMES: f64 = 1.5;
+/// What a game counts for, beside the one after it.
+const DECAY: f64 = 0.98;
+const GAMES_KEPT: usize = 100;
+const FITTING_ROUNDS: usize = 20;
+/// A placement's weight under the evasive model is how late it is found, to this power.
+const EVASION: usize = 3;
+/// Favourites are reckoned as if this many more fleets had been seen in each cell and placement,
+/// just as often as expected.
+const CELL_SMOOTHING: f64 = 12.0;
+const PLACEMENT_SMOOTHING: f64 = 2.0;
+
+/// A placement with its turns and mirror images.
+#[derive(Clone, Default)]
+struct Orbit {
+    ships: Vec<Ship>,
+    /// How many ships of a uniform fleet lie on it.
+    expected: f64,
+    /// These two are summed over the games, with decay.
+    hidden: f64,
+    lateness: f64,
+}
+
+pub struct Memory {
+    rules: Rules,
+    /// Made at the first lesson, since most runs have none.
+    orbits: Vec<Orbit>,
+    hidden_on: Box<Grid<f64>>,
+    games: f64,
+    /// For each game, the latest first, the chance that each model gave its fleet.
+    predictions: VecDeque<[f64; MODELS]>,
+    pub reuse: Reuse,
+}
+
+impl Memory {
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            rules: rules.clone(),
+            orbits: Vec::new(),
+            hidden_on: Box::new(Grid::filled(0.0)),
+            games: 0.0,
+            predictions: VecDeque::new(),
+            reuse: Reuse::new(rules),
+        }
+    }
+
+    /// Takes in a game's fleet and its own shots, and sets the mixture up for the next game.
+    pub fn learn(&mut self, fleet: &[Ship], shots: &[Cell], mixture: &mut Mixture) {
+        let is_first = self.orbits.is_empty();
+        if is_first {
+            self.orbits = orbits(&self.rules);
+            for _ in [EVASIVE, FAVOURITES] {
+                mixture.habits.push(Habit::new(
+                    &self.rules,
+                    Company::Indifferent,
+                    Box::new(|_| 1.0),
+                ));
+            }
+        }
+        let mut chances = [0.0; MODELS];
+        for (chance, habit) in chances.iter_mut().zip(&mixture.habits) {
+            *chance = habit.chance_of(fleet);
+        }
+        chances[REUSE] = if is_first { chances[0] } else { self.reuse.chance_of(fleet) };
+        self.predictions.push_front(chances);
+        self.predictions.truncate(GAMES_KEPT);
+
+        self.count(fleet, shots);
+        self.reuse.remember(fleet);
+        mixture.habits[EVASIVE].set_weight(&self.rules, self.evasive_weight());
+        mixture.habits[FAVOURITES].set_weight(&self.rules, self.favourite_weight());
+        let trust = self.trust();
+        mixture.priors = trust[..REUSE].to_vec();
+        self.reuse.prior = trust[REUSE];
+    }
+
+    fn count(&mut self, fleet: &[Ship], shots: &[Cell]) {
+        self.games = DECAY * self.games + 1.0;
+        let mut shot_at = Grid::filled(shots.len() + 1);
+        for (index, &cell) in shots.iter().enumerate() {
+            shot_at[cell] = index + 1;
+        }
+        for orbit in &mut self.orbits {
+            let found = |ship: &Ship| ship.cells().map(|cell| shot_at[cell]).min().unwrap_or(0);
+            let lateness =
+                orbit.ships.iter().map(found).sum::<usize>() as f64 / orbit.ships.len() as f64;
+            let hidden = fleet.iter().filter(|ship| orbit.ships.contains(ship)).count();
+            orbit.lateness = DECAY * orbit.lateness + lateness / (shots.len() + 1) as f64;
+            orbit.hidden = DECAY * orbit.hidden + hidden as f64;
+        }
+        for cell in self.rules.cells() {
+            self.hidden_on[cell] *= DECAY;
+        }
+        for cell in fleet.iter().flat_map(|ship| ship.cells()) {
+            self.hidden_on[cell] += 1.0;
+        }
+    }
+
+    fn evasive_weight(&self) -> Weight {
+        self.weight(|orbit, _| [2.0 * orbit.lateness / self.games; EVASION].iter().product())
+    }
+
+    fn favourite_weight(&self) -> Weight {
+        // How often each cell has been taken, beside what its placements' orbits alone predict.
+        let by_orbit = |orbit: &Orbit| {
+            (orbit.hidden + PLACEMENT_SMOOTHING)
+                / (self.games * orbit.expected + PLACEMENT_SMOOTHING)
+        };
+        let mut predicted = Grid::filled(CELL_SMOOTHING);
+        for orbit in &self.orbits {
+            let each = self.games * orbit.expected * by_orbit(orbit) / orbit.ships.len() as f64;
+            for cell in orbit.ships.iter().flat_map(|ship| ship.cells()) {
+                predicted[cell] += each;
+            }
+        }
+        let by_cell = |cell| (self.hidden_on[cell] + CELL_SMOOTHING) / predicted[cell];
+        self.weight(|orbit, ship| {
+            by_orbit(orbit) * ship.cells().map(by_cell).product::<f64>().sqrt()
+        })
+    }
+
+    fn weight(&self, weight: impl Fn(&Orbit, Ship) -> f64) -> Weight {
+        let mut weights = FxHashMap::default();
+        for orbit in &self.orbits {
+            for &ship in &orbit.ships {
+                weights.insert(ship, weight(orbit, ship) as f32);
+            }
+        }
+        Box::new(move |ship| weights[&ship])
+    }
+
+    /// The shares of the models that best explain the fleets, by expectation and maximisation.
+    fn trust(&self) -> [f64; MODELS] {
+        let mut first = [LEARNT_PRIOR; MODELS];
+        for (first, (_, prior)) in first.iter_mut().zip(PLACERS) {
+            *first = prior * (1.0 - LEARNT_PRIOR * (MODELS - PLACERS.len()) as f64);
+        }
+        let mut trust = first;
+        for _ in 0..FITTING_ROUNDS {
+            let mut credit = first.map(|share| PRIOR_GAMES * share);
+            let mut worth = 1.0;
+            for chances in &self.predictions {
+                let total: f64 =
+                    trust.iter().zip(chances).map(|(trust, chance)| trust * chance).sum();
+                for model in 0..MODELS {
+                    credit[model] +=
+                        worth * trust[model] * chances[model] / total.max(f64::MIN_POSITIVE);
+                }
+                worth *= DECAY;
+            }
+            let total: f64 = credit.iter().sum();
+            trust = credit.map(|credit| credit / total);
+        }
+        trust
+    }
+}
+
+fn orbits(rules: &Rules) -> Vec<Orbit> {
+    let symmetries = Symmetry::all(rules);
+    let mut orbits = Vec::new();
+    for (length, count) in rules.kinds() {
+        let each = count as f64 / rules.placements(length).count() as f64;
+        for ship in rules.placements(length) {
+            let mut ships: Vec<Ship> =
+                symmetries.iter().map(|symmetry| symmetry.ship(ship)).collect();
+            ships.sort_unstable();
+            ships.dedup();
+            if ships[0] == ship {
+                orbits.push(Orbit {
+                    expected: each * ships.len() as f64,
+                    ships,
+                    ..Orbit::default()
+                });
+            }
+        }
+    }
+    orbits
+}

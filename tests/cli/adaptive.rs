@@ -1,0 +1,70 @@
+use battleship_lab::{Catalog, Hider, Layout, Rng, Rules, StrategyError, Tournament};
+use serde_json::Value;
+
+use crate::support::*;
+
+fn mean(arguments: &str) -> f64 {
+    number(&run(&format!("simulate --announce length -n 400 -s {arguments}")).result()["mean"])
+}
+
+#[test]
+fn it_finds_a_habit_within_one_game_or_is_told() {
+    let blind = mean("lookahead:effort=0 --placer edges");
+    let working_it_out = mean("adaptive --placer edges");
+    let told = mean("adaptive:expect=edges --placer edges");
+    assert!(
+        told + 2.0 < working_it_out && working_it_out + 7.0 < blind,
+        "{told} {working_it_out} {blind}"
+    );
+    // A wrong expectation costs shots, but never the game.
+    assert!(mean("adaptive:expect=edges") < 65.0);
+    run("simulate -s adaptive:expect=corners").fails(2, "must be any, sequential, uniform");
+}
+
+#[test]
+fn it_plays_every_preset() {
+    for preset in ["russian", "gamepigeon-9", "gamepigeon-8", "hackerrank", "hackerrank-2p"] {
+        let report = run(&format!("tournament adaptive hunt --rules {preset} -n 6 -f json")).json();
+        assert!(
+            report["standings"].as_array().unwrap().iter().all(|each| each["games"] == 6),
+            "{preset}"
+        );
+    }
+}
+
+#[test]
+fn it_learns_a_habit_over_a_match() {
+    let report = run("tournament adaptive edges/random --announce length -n 200 -f json").json();
+    assert!(number(&report["pairs"][0]["a_mean_shots"]) < 35.0, "{report}");
+}
+
+struct Stubborn;
+
+impl Hider for Stubborn {
+    fn place(&mut self, _: &mut Rng) -> Result<Layout, StrategyError> {
+        Ok("A1-A5 C3-F3 H2-H4 B9-D9 J6-J7".parse().unwrap())
+    }
+}
+
+#[test]
+fn it_learns_a_fleet_that_never_changes() {
+    let catalog = Catalog::default().with_placer("stubborn", |_| Ok(Stubborn));
+    let tournament = Tournament::new(&Rules::default())
+        .catalog(catalog)
+        .entrant("adaptive")
+        .entrant("stubborn/random");
+    let report: Value =
+        serde_json::from_str(&tournament.games(100).run().unwrap().to_json()).unwrap();
+    assert!(number(&report["pairs"][0]["a_mean_shots"]) < 18.5, "{report}");
+}
+
+#[test]
+fn learners_give_the_same_bytes_on_any_threads_and_in_shards() {
+    let lab = Lab::new();
+    let line = "tournament evasive/adaptive adaptive --size 6 --fleet 3,2 -n 60 --match 15 -f json";
+    let whole = lab.run(&format!("{line} -j 1")).ok();
+    for shard in 1..=2 {
+        lab.run(&format!("{line} -j 2 --shard {shard}/2 -o {shard}")).ok();
+    }
+    assert_eq!(untimed(&lab.run("merge 1 2").ok()), untimed(&whole));
+}
