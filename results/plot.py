@@ -21,7 +21,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 
-def fail(message: str, code: int = 2) -> NoReturn:
+class PlotError(ValueError):
+    """The results cannot be drawn as asked."""
+
+
+def fail(message: str) -> NoReturn:
+    raise PlotError(message)
+
+
+def stop(message: str, code: int = 2) -> NoReturn:
     print(f"error: {message}", file=sys.stderr)
     sys.exit(code)
 
@@ -32,7 +40,7 @@ try:
     from matplotlib.figure import Figure
     from matplotlib.ticker import FuncFormatter, MaxNLocator
 except ImportError:
-    fail("matplotlib is missing; run 'pip install matplotlib', or run this script with 'uv run'")
+    stop("matplotlib is missing; run 'pip install matplotlib', or run this script with 'uv run'")
 
 Json = dict[str, Any]
 
@@ -83,7 +91,7 @@ def documents(data: bytes, source: str) -> Iterator[Json]:
                 fail(f"{source} is not a result of simulate, compare or tournament")
             yield document
             text = text[end:].lstrip()
-    except ValueError as error:
+    except (json.JSONDecodeError, UnicodeError) as error:
         fail(f"{source} is not JSON ({error}); run battleship with --format json")
 
 
@@ -360,14 +368,14 @@ def draw(loaded: list[Json], kind: str | None, parameter: str | None) -> tuple[F
         if len(loaded) > 1:
             fail("a figure shows one tournament; give only that, or merge its shards first")
         if kind and kind not in TOURNAMENT_PANELS:
-            fail(f"a tournament's --kind is one of {', '.join(TOURNAMENT_PANELS)}")
+            fail(f"a tournament's kind is one of {', '.join(TOURNAMENT_PANELS)}")
         [document] = loaded
         *rules, games, seed = settings(document)
         notes = [games, seed] + ([] if document["complete"] else ["incomplete"])
         notes += ["shard {}/{}".format(*shard)] if (shard := document["run"].get("shard")) else []
         return tournament(document, kind or "tournament"), f"{', '.join(rules)}\n{', '.join(notes)}"
     if kind in TOURNAMENT_PANELS:
-        fail(f"--kind {kind} needs the result of a tournament")
+        fail(f"the kind {kind} needs the result of a tournament")
     series = series_of(loaded)
     figure = sweep(series, parameter) if kind == "sweep" else KINDS[kind or "distribution"](series)
     return figure, ", ".join(common_settings(series))
@@ -381,14 +389,36 @@ KINDS: dict[str, Callable[[list[Series]], Figure]] = {
 }
 
 
+ALL_KINDS = [*KINDS, "sweep", *TOURNAMENT_PANELS]
+
+
+def figure_of(
+    loaded: list[Json], kind: str | None, parameter: str | None, title: str | None
+) -> Figure:
+    """All that the Python package needs of this script."""
+    if kind not in [None, *ALL_KINDS]:
+        fail(f"the kind must be one of {', '.join(ALL_KINDS)}")
+    # Labels are users' text, so a $ in one is no formula.
+    with matplotlib.rc_context({"text.parse_math": False, "axes.grid": True, "grid.alpha": 0.3}):
+        try:
+            figure, usual_title = draw(loaded, kind, parameter)
+        except (KeyError, TypeError) as error:
+            fail(f"a result is damaged ({error!r}); rerun it")
+        figure.suptitle(title or usual_title)
+        # Ticks are made when first drawn, and must be made with these settings.
+        for axes in figure.axes:
+            axes.get_xticklabels()
+            axes.get_yticklabels()
+    return figure
+
+
 def main() -> None:
-    kinds = [*KINDS, "sweep", *TOURNAMENT_PANELS]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("files", nargs="*", help="JSON results (default: standard input)")
     parser.add_argument(
-        "-k", "--kind", choices=kinds, help="default: distribution, or tournament for one"
+        "-k", "--kind", choices=ALL_KINDS, help="default: distribution, or tournament for one"
     )
     parser.add_argument("-o", "--output", default="battleship.png", help="a .png, .svg or .pdf")
     parser.add_argument("--parameter", help="for a sweep (default: the one with most values)")
@@ -397,17 +427,15 @@ def main() -> None:
     if not arguments.files and sys.stdin.isatty():
         parser.error("name a result file, or pipe one in")
 
-    # Labels are users' text, so a $ in one is no formula.
-    matplotlib.rcParams.update({"text.parse_math": False, "axes.grid": True, "grid.alpha": 0.3})
     try:
-        figure, title = draw(load(arguments.files or ["-"]), arguments.kind, arguments.parameter)
-    except (KeyError, TypeError) as error:
-        fail(f"a result is damaged ({error!r}); rerun it")
-    figure.suptitle(arguments.title or title)
+        loaded = load(arguments.files or ["-"])
+        figure = figure_of(loaded, arguments.kind, arguments.parameter, arguments.title)
+    except PlotError as error:
+        stop(str(error))
     try:
         figure.savefig(arguments.output, dpi=110)
     except (OSError, ValueError) as error:
-        fail(f"cannot write {arguments.output}: {error}", code=1)
+        stop(f"cannot write {arguments.output}: {error}", code=1)
     print(f"Wrote {arguments.output}", file=sys.stderr)
 
 

@@ -73,6 +73,7 @@ pub use board::{
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
 pub use experiment::{Experiment, ExperimentError, Tournament};
+pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};

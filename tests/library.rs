@@ -110,3 +110,20 @@ fn an_experiment_reports_progress_and_can_be_cancelled() {
     assert!(!report.is_complete() && played >= 1000);
     assert_eq!(report.results()[0].games(), played);
 }
+
+#[test]
+fn a_batched_strategy_plays_as_it_would_one_game_at_a_time() {
+    let first_unshot = |seen: &Observation| seen.unshot().next().unwrap();
+    let many = Entry::batched("sweep", "", move |positions| {
+        Ok(positions.iter().map(|seen| first_unshot(seen)).collect())
+    });
+    let single = Entry::new("sweep", "", move |_| Ok(Fragile(first_unshot)));
+    let [many, single] = [many, single].map(|entry| {
+        let experiment = Experiment::new(&Rules::new(5, 5, &[3, 2]).unwrap())
+            .catalog(Catalog::default().with(entry));
+        let report =
+            experiment.strategy("sweep").strategy("hunt").games(1100).luck(true).run().unwrap();
+        report.to_json().split_once("\"timing\"").unwrap().0.to_owned()
+    });
+    assert_eq!(many, single);
+}

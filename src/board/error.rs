@@ -49,6 +49,8 @@ pub(crate) enum BadRules {
     /// A rule from a later release changes the game, so it cannot be passed over.
     #[error("its rules have the key {}, which this release does not know; upgrade", quoted(.0))]
     UnknownKey(String),
+    #[error("{} is no {kind}; the choices are {choices}", quoted(name))]
+    UnknownName { name: String, kind: &'static str, choices: String },
     #[error("its rules are unreadable")]
     Unreadable,
     /// A placer gives no fleets, for a cause that it words itself.
@@ -59,6 +61,24 @@ pub(crate) enum BadRules {
 impl From<BadRules> for RulesError {
     fn from(cause: BadRules) -> Self {
         Self(cause)
+    }
+}
+
+impl RulesError {
+    /// The one of `choices` that has this name, in any letter case.
+    pub(crate) fn choose<T>(
+        name: &str,
+        kind: &'static str,
+        choices: impl IntoIterator<Item = (&'static str, T)>,
+    ) -> Result<T, Self> {
+        let mut names = Vec::new();
+        for (known, choice) in choices {
+            if known.eq_ignore_ascii_case(name) {
+                return Ok(choice);
+            }
+            names.push(known);
+        }
+        Err(BadRules::UnknownName { name: name.into(), kind, choices: names.join(", ") }.into())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The size of the board, the fleet, and what a sinking reveals.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::{BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
 use crate::text::joined;
@@ -37,6 +38,15 @@ impl Announce {
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|level| level.name() == name)
+    }
+}
+
+/// Reads the name of an announcement level.
+impl FromStr for Announce {
+    type Err = RulesError;
+
+    fn from_str(name: &str) -> Result<Self, RulesError> {
+        RulesError::choose(name, "announcement level", Self::ALL.map(|level| (level.name(), level)))
     }
 }
 
@@ -239,6 +249,15 @@ impl Rules {
     /// Each length in the fleet with its number of ships, longest first.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (usize, usize)> {
         self.fleet.chunk_by(|a, b| a == b).map(|same| (same[0], same.len()))
+    }
+}
+
+/// Reads the name of a preset.
+impl FromStr for Rules {
+    type Err = RulesError;
+
+    fn from_str(name: &str) -> Result<Self, RulesError> {
+        RulesError::choose(name, "preset", Self::presets())
     }
 }
 

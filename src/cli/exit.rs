@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 
@@ -44,12 +43,12 @@ impl From<io::Error> for Exit {
     }
 }
 
-pub(super) fn conclude(outcome: Outcome) -> ExitCode {
+pub(super) fn conclude(outcome: Outcome) -> u8 {
     let error = |message, code| {
         tell("error", AnsiColor::Red, message);
         code
     };
-    ExitCode::from(match outcome.and_then(|()| Ok(io::stdout().flush()?)) {
+    match outcome.and_then(|()| Ok(io::stdout().flush()?)) {
         Ok(()) | Err(Exit::ClosedPipe) => 0,
         Err(Exit::Failed(message)) => error(message, 1),
         Err(Exit::Usage(message)) => error(message, 2),
@@ -58,7 +57,7 @@ pub(super) fn conclude(outcome: Outcome) -> ExitCode {
             2
         }
         Err(Exit::Interrupted) => INTERRUPTED,
-    })
+    }
 }
 
 pub(super) fn warn(message: impl Display) {

@@ -13,6 +13,7 @@ mod run;
 mod terminal;
 mod working;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -36,9 +37,17 @@ use crate::strategy::Catalog;
 /// }
 /// ```
 pub fn main(catalog: Catalog) -> ExitCode {
+    ExitCode::from(run(catalog, std::env::args_os().collect()))
+}
+
+/// [`main`] on these arguments, of which the first is the program's name. Returns the exit code.
+pub fn run(catalog: Catalog, arguments: Vec<OsString>) -> u8 {
+    if let Some(program) = arguments.first() {
+        args::set_program(program.as_ref());
+    }
     interrupt::install();
     bot::adopt_orphans();
-    let mut outcome = parse_and_run(&catalog);
+    let mut outcome = parse_and_run(&catalog, arguments);
     // The same signal may have ended a bot.
     if matches!(outcome, Err(Exit::Failed(_))) && interrupt::is_signalled() {
         outcome = Err(Exit::Interrupted);
@@ -47,8 +56,11 @@ pub fn main(catalog: Catalog) -> ExitCode {
     exit::conclude(outcome)
 }
 
-fn parse_and_run(catalog: &Catalog) -> Outcome {
-    match command(catalog).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+fn parse_and_run(catalog: &Catalog, arguments: Vec<OsString>) -> Outcome {
+    match command(catalog)
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli.run(catalog),
         Err(error)
             if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) =>

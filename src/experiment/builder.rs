@@ -30,7 +30,8 @@ pub struct Experiment {
     strategies: Vec<String>,
     placer: Placer,
     seed: u64,
-    games: u64,
+    goal: Goal,
+    details: bool,
     threads: usize,
     luck: bool,
 }
@@ -47,7 +48,8 @@ impl Experiment {
             strategies: Vec::new(),
             placer: Placer::Uniform,
             seed: 0,
-            games: Self::DEFAULT_GAMES,
+            goal: Goal::default(),
+            details: false,
             threads: 0,
             luck: false,
         }
@@ -76,7 +78,24 @@ impl Experiment {
 
     /// Plays this many games, from 1 to 10^12.
     pub fn games(self, games: u64) -> Self {
-        Self { games, ..self }
+        Self { goal: Goal { games: Some(games), ..self.goal }, ..self }
+    }
+
+    /// Plays until every 95% interval is within this many shots either way. Only
+    /// [`games`](Self::games) caps it.
+    pub fn precision(self, shots: f64) -> Self {
+        Self { goal: Goal { precision: Some(shots), ..self.goal }, ..self }
+    }
+
+    /// Plays until each pair has a winner, or differs by less than this many shots. Only
+    /// [`games`](Self::games) caps it.
+    pub fn decide(self, shots: f64) -> Self {
+        Self { goal: Goal { decide: Some(shots), ..self.goal }, ..self }
+    }
+
+    /// Adds figures by cell and by shot number to the result document.
+    pub fn details(self, details: bool) -> Self {
+        Self { details, ..self }
     }
 
     /// Plays on this many threads; 0 means one for each core. The result is the same.
@@ -111,7 +130,16 @@ impl Experiment {
     }
 
     fn start(&self) -> Result<Running<Plan>, Cause> {
-        if !(1..=MAX_GAMES).contains(&self.games) {
+        let mut goal = self.goal;
+        match (goal.precision, goal.decide) {
+            (None, None) => goal.games = goal.games.or(Some(Self::DEFAULT_GAMES)),
+            (_, Some(_)) if goal.precision.is_some() || self.strategies.len() < 2 => {
+                return Err(Cause::Decide);
+            }
+            (Some(margin), _) | (_, Some(margin)) if margin.is_finite() && margin > 0.0 => {}
+            _ => return Err(Cause::Margin),
+        }
+        if goal.games.is_some_and(|games| !(1..=MAX_GAMES).contains(&games)) {
             return Err(Cause::Games);
         }
         let dealer = Dealer::new(&self.rules, self.placer, self.seed)?;
@@ -119,11 +147,11 @@ impl Experiment {
             contestants: Lineup::new(&self.catalog, &self.rules).all(&self.strategies, &[])?,
             luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
             dealer,
-            details: false,
+            details: self.details,
             keep_going: false,
             log: None,
         };
-        let blank = plan.blank_report(Goal { games: Some(self.games), ..Goal::default() });
+        let blank = plan.blank_report(goal);
         Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
     }
 }

@@ -18,10 +18,27 @@ use crate::text::{counted, grouped, printable};
 #[error(transparent)]
 pub struct ExperimentError(pub(super) Cause);
 
+impl ExperimentError {
+    /// Whether the run failed in mid-play. If not, a setting was refused.
+    pub fn is_failure(&self) -> bool {
+        match &self.0 {
+            Cause::Fatal(Fatal::Game(failed)) => {
+                !failed.error.is_refusal() || failed.shots_fired > 0
+            }
+            Cause::Fatal(_) | Cause::Threads(ThreadError::Refused(..)) => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Error)]
 pub(super) enum Cause {
     #[error("a run has 1 to {} games", grouped(MAX_GAMES))]
     Games,
+    #[error("a margin must be a positive number of shots")]
+    Margin,
+    #[error("deciding needs two or more strategies, and no precision")]
+    Decide,
     #[error(transparent)]
     Rules(#[from] RulesError),
     #[error(transparent)]

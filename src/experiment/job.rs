@@ -37,6 +37,11 @@ pub(crate) trait Job: Send + Sync + 'static {
         threads: usize,
     ) -> impl FnMut(Range<u64>, &AtomicBool) -> Batch<Self::Counts>;
 
+    /// The units in a batch, if that is not to follow how long they take.
+    fn fixed_batch(&self) -> Option<u64> {
+        None
+    }
+
     /// The memory that even a batch of one unit may take.
     fn least_bytes(&self) -> usize;
 

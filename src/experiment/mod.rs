@@ -5,6 +5,7 @@ mod builder;
 mod dead;
 mod error;
 mod job;
+mod lockstep;
 mod log_file;
 mod output;
 mod pilot;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
+use super::lockstep::GAMES_AT_ONCE;
 use super::preparation::Preparation;
 use super::worker::{Counts, Worker};
 use super::{Batch, Job, stopping};
@@ -27,7 +28,7 @@ pub(crate) struct Plan {
 }
 
 /// Which games a run plays.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Goal {
     pub games: Option<u64>,
     pub precision: Option<f64>,
@@ -38,6 +39,10 @@ pub(crate) struct Goal {
 impl Plan {
     pub fn rules(&self) -> &Rules {
         self.dealer.rules()
+    }
+
+    pub(super) fn is_batched(&self) -> bool {
+        self.contestants.iter().any(|contestant| contestant.entry.batched.is_some())
     }
 
     pub(super) fn blank_tally(&self) -> Tally {
@@ -95,6 +100,10 @@ impl Job for Plan {
     ) -> impl FnMut(Range<u64>, &AtomicBool) -> Batch<Counts> {
         let mut worker = Worker::new(self, preparation, threads);
         move |games, stop| worker.play(games, stop)
+    }
+
+    fn fixed_batch(&self) -> Option<u64> {
+        self.is_batched().then_some(GAMES_AT_ONCE)
     }
 
     fn least_bytes(&self) -> usize {

@@ -136,7 +136,7 @@ impl<J: Job> Shared<J> {
             self.preparation.get_or_init(|| self.job.prepare(self.units, self.threads));
         let mut play = self.job.worker(preparation, self.threads);
         let mut size = 1;
-        while let Some(units) = self.take(size) {
+        while let Some(units) = self.take(self.job.fixed_batch().unwrap_or(size)) {
             let started = Instant::now();
             let taken = units.end - units.start;
             let batch = play(units, &self.stop);

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use super::dead::TRIAL_GAMES;
+use super::lockstep::Lockstep;
 use super::preparation::Preparation;
 use super::{Fatal, GameError, Plan};
 use crate::cpu;
@@ -36,6 +37,8 @@ pub(super) struct Worker<'a> {
     /// Each is built when first needed, and again after a panic.
     shooters: Vec<Option<Shooter>>,
     games: Vec<Game>,
+    /// Empty unless some contestant is batched.
+    ahead: Vec<Option<Lockstep>>,
     failures: Vec<Option<GameError>>,
     log: Option<LogWriter>,
 }
@@ -50,6 +53,7 @@ impl<'a> Worker<'a> {
             crowd: count * threads,
             shooters: (0..count).map(|_| None).collect(),
             games: vec![Game::new(plan.rules()); count],
+            ahead: Vec::new(),
             failures: vec![None; count],
             log: plan.log.map(|format| LogWriter::new(format, plan.rules(), &plan.contestants)),
         }
@@ -61,6 +65,9 @@ impl<'a> Worker<'a> {
             vec![Scores::new(self.plan.rules().area(), self.plan.details); self.games.len()];
         let counts = Counts { scores, shots: Vec::new(), adjusted: Vec::new() };
         let mut batch = Batch::starting_at(games.start, counts);
+        if self.plan.is_batched() {
+            self.play_ahead(&games);
+        }
         cpu::fastest(
             #[inline(always)]
             || {
@@ -73,6 +80,15 @@ impl<'a> Worker<'a> {
             },
         );
         batch
+    }
+
+    fn play_ahead(&mut self, games: &Range<u64>) {
+        self.ahead.resize_with(self.games.len(), || None);
+        for (contestant, ahead) in self.plan.contestants.iter().zip(&mut self.ahead) {
+            if let Some(strategy) = &contestant.entry.batched {
+                ahead.get_or_insert_default().play(strategy, &self.plan.dealer, games.clone());
+            }
+        }
     }
 
     /// Whether the run may go on.
@@ -96,6 +112,9 @@ impl<'a> Worker<'a> {
         let game = &mut self.games[index];
         if let Some(Some(dead)) = self.preparation.dead.get(index) {
             return Err(dead.fail(number, game));
+        }
+        if let Some(Some(ahead)) = self.ahead.get_mut(index) {
+            return ahead.take(number, game);
         }
         let slot = &mut self.shooters[index];
         let play = || match slot {

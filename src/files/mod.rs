@@ -5,6 +5,7 @@ mod decode;
 mod error;
 mod held;
 pub(crate) mod log;
+mod odds;
 mod position;
 mod position_grid;
 
@@ -13,4 +14,5 @@ use decode::whole_number;
 pub(crate) use decode::{TextError, name_of, read_text, read_text_from};
 pub(crate) use error::{BadInput, BadLine};
 pub(crate) use held::{HeldFile, is_same_file, with_suffix};
+pub use odds::ReadError;
 pub(crate) use position::{add_shot, read_position, read_shots};

@@ -3,6 +3,7 @@
 //! The choice of sampler decides the fleet that a seed gives, so every number here is frozen.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::human_weight;
 use super::samplers::{self, Clustered, Sampler, succeeds};
@@ -82,6 +83,15 @@ impl Placer {
             }
         };
         BadRules::NoFleets(cause, remedy).into()
+    }
+}
+
+/// Reads the name of a placer.
+impl FromStr for Placer {
+    type Err = RulesError;
+
+    fn from_str(name: &str) -> Result<Self, RulesError> {
+        RulesError::choose(name, "placer", Self::ALL.map(|placer| (placer.name(), placer)))
     }
 }
 

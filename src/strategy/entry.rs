@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Player, Strategy, StrategyError};
-use crate::board::Rules;
+use super::{Batched, Player, Strategy, StrategyError};
+use crate::board::{Cell, Observation, Rules};
 use crate::text::quoted;
 
 type Constructor = dyn Fn(&Setup) -> Result<Box<dyn Player>, StrategyError> + Send + Sync;
@@ -52,6 +52,8 @@ pub struct Entry {
     pub(crate) parameters: Vec<Parameter>,
     #[serde(skip)]
     pub(super) construct: Arc<Constructor>,
+    #[serde(skip)]
+    pub(crate) batched: Option<Batched>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -77,7 +79,24 @@ impl Entry {
             costly: false,
             is_quick: |_| true,
             parameters: Vec::new(),
+            batched: None,
             construct: Arc::new(move |setup| Ok(Box::new(construct(setup)?))),
+        }
+    }
+
+    /// A strategy that chooses for many games at once, as a neural network likes to.
+    ///
+    /// `shoot` returns a cell for each position. Experiments give it hundreds at a time, and
+    /// everything else one.
+    pub fn batched(
+        name: &str,
+        about: &str,
+        shoot: impl Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync + 'static,
+    ) -> Self {
+        let batched = Batched::new(shoot);
+        Self {
+            batched: Some(batched.clone()),
+            ..Self::new(name, about, move |_| Ok(batched.clone()))
         }
     }
 
@@ -129,7 +148,6 @@ pub struct Setup {
     /// How many strategies live at once, over all threads.
     pub(super) players: usize,
     /// Whether an opponent will watch its play over several games.
-    #[allow(dead_code)]
     pub(crate) is_match: bool,
 }
 

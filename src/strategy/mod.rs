@@ -1,6 +1,7 @@
 //! The `Strategy` trait, and how strategies are named, listed and built.
 
 mod bag;
+mod batched;
 mod catalog;
 mod debrief;
 mod deck;
@@ -15,6 +16,7 @@ mod turned;
 pub(crate) mod twins;
 
 pub(crate) use bag::Bag;
+pub(crate) use batched::Batched;
 pub use catalog::Catalog;
 pub use debrief::Debrief;
 pub(crate) use deck::Deck;

@@ -79,7 +79,7 @@ fn the_solvers_keep_the_contract_on_full_boards() {
         "--rules gamepigeon-8",
         "--no-touch",
     ] {
-        check(&["exact".into(), "lookahead".into()], rules, 8);
+        check(&["exact".into(), "lookahead".into(), "adaptive".into()], rules, 8);
     }
 }
 

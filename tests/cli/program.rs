@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "play",
     "simulate",
     "compare",
@@ -12,6 +12,7 @@ const COMMANDS: [&str; 13] = [
     "advise",
     "layouts",
     "strategies",
+    "init",
     "check-bot",
     "schema",
     "tournament",
@@ -76,4 +77,15 @@ fn endless_and_binary_files_are_refused() {
     lab.run("merge missing.json").fails(2, "cannot read missing.json");
     std::os::unix::fs::symlink("/dev/zero", lab.path("endless.csv")).unwrap();
     lab.run("replay --log endless.csv").fails(2, "not a game log");
+}
+
+#[test]
+fn init_writes_the_starter_files_and_overwrites_nothing() {
+    let lab = Lab::new();
+    assert_has(&lab.run("init 'my bot'").ok(), "cd 'my bot'\n");
+    assert_eq!(lab.read("my bot/bot.py"), data("../../strategies/bots/learner.py"));
+    assert_eq!(lab.read("my bot/plot.py"), data("../../results/plot.py"));
+    lab.write("plot.py", "mine");
+    lab.run("init .").fails(2, "plot.py is there already");
+    assert!(lab.read("plot.py") == "mine" && !lab.path("bot.py").exists());
 }

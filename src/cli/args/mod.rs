@@ -5,6 +5,9 @@ mod fleets;
 pub(super) mod numbers;
 mod rules;
 
+use std::path::Path;
+use std::sync::OnceLock;
+
 pub(super) use bots::BotArgs;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -46,9 +49,16 @@ fn one_of<T: Clone + Send + Sync + 'static>(
 }
 
 /// The name that this program was run by, which another crate's `main` chooses.
+static PROGRAM: OnceLock<String> = OnceLock::new();
+
+pub(super) fn set_program(path: &Path) {
+    if let Some(name) = path.file_stem().and_then(|stem| stem.to_str()) {
+        let _ = PROGRAM.set(name.into());
+    }
+}
+
 pub(super) fn program_name() -> String {
-    let program = std::env::args_os().next().map(std::path::PathBuf::from);
-    program.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or("battleship").into()
+    PROGRAM.get().map_or("battleship", String::as_str).into()
 }
 
 /// A command line that a shell would pass on unchanged. `flags` are quoted already.

@@ -22,8 +22,9 @@ const MAX_GAMES: u64 = 10_000;
 /// Test a bot against the protocol, and say what is wrong
 #[derive(Args)]
 #[command(after_help = "Examples:
-  battleship check-bot 'exec:python3 strategies/bots/minimal.py'
-  battleship check-bot 'own/exec:python3 strategies/bots/learner.py'")]
+  battleship init mybot
+  battleship check-bot 'exec:python3 mybot/bot.py'
+  battleship check-bot 'own/exec:python3 mybot/bot.py'")]
 pub struct CheckBot {
     /// exec:COMMAND or hackerrank:COMMAND; own/ before it checks placing too, in a match
     #[arg(value_name = "BOT")]

@@ -5,6 +5,7 @@ mod check_bot;
 mod compare;
 mod completions;
 mod duel_replay;
+mod init;
 mod layouts;
 mod logged;
 mod merge;
@@ -44,6 +45,7 @@ pub(super) enum Cli {
     Advise(advise::Advise),
     Layouts(layouts::Layouts),
     Strategies(strategies::Strategies),
+    Init(init::Init),
     CheckBot(check_bot::CheckBot),
     Schema(schema::Schema),
     Completions(completions::Completions),
@@ -64,6 +66,7 @@ impl Cli {
             Self::Advise(command) => command.run(catalog),
             Self::Layouts(command) => command.run(),
             Self::Strategies(command) => command.run(catalog),
+            Self::Init(command) => command.run(),
             Self::CheckBot(command) => command.run(catalog),
             Self::Schema(command) => command.run(),
             Self::Completions(command) => command.run(catalog),

@@ -1,0 +1,69 @@
+//! `init`
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::args::program_name;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::render::print_plain;
+use crate::files::name_of;
+use crate::text::printable;
+
+const FILES: [(&str, &str); 2] = [
+    ("bot.py", include_str!("../../../strategies/bots/learner.py")),
+    ("plot.py", include_str!("../../../results/plot.py")),
+];
+
+/// Write a starter bot and the plotting script into a folder
+#[derive(Args)]
+#[command(after_help = "Examples:
+  battleship init mybot")]
+pub struct Init {
+    /// It is made if it is missing. Nothing in it is overwritten
+    #[arg(value_name = "FOLDER")]
+    folder: PathBuf,
+}
+
+impl Init {
+    pub fn run(self) -> Outcome {
+        let mut missing = Vec::new();
+        for (name, text) in FILES {
+            let path = self.folder.join(name);
+            if path.symlink_metadata().is_err() {
+                missing.push((path, text));
+            } else if !path.is_file() || fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+                return Err(Exit::usage(format!(
+                    "{} is there already, so nothing was written; name another folder",
+                    name_of(&path)
+                )));
+            }
+        }
+        let folder = printable(&shell_words::quote(&self.folder.to_string_lossy()));
+        fs::create_dir_all(&self.folder).map_err(|error| {
+            Exit::usage(format!("cannot make the folder {folder}: {error}; name another"))
+        })?;
+        for (path, text) in missing {
+            let written =
+                File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+            written.map_err(|error| {
+                Exit::failed(format!(
+                    "cannot write {}: {error}; name another folder",
+                    name_of(&path)
+                ))
+            })?;
+        }
+        let program = program_name();
+        print_plain(&format!(
+            "{folder} now has bot.py, which shoots and places, and plot.py. Next:\n\n  \
+             cd {folder}\n  \
+             {program} check-bot 'own/exec:python3 bot.py'\n  \
+             {program} review --strategy 'exec:python3 bot.py' --games 20\n  \
+             {program} tournament 'me=own/exec:python3 bot.py' hunt parity --games 200\n  \
+             {program} simulate --strategy 'exec:python3 bot.py' -n 500 | python3 plot.py\n\n\
+             The last one needs matplotlib, and writes battleship.png.\n"
+        ))
+    }
+}

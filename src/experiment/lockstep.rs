@@ -1,0 +1,48 @@
+//! Plays a batched strategy's games side by side, a shot in each at a time.
+
+use std::ops::Range;
+
+use crate::game::{Dealer, Game};
+use crate::strategy::{Batched, StrategyError};
+
+/// Enough to hide the cost of a call, and few enough for the processor's cache.
+pub(super) const GAMES_AT_ONCE: u64 = 512;
+
+#[derive(Default)]
+pub(super) struct Lockstep {
+    first: u64,
+    games: Vec<Game>,
+    errors: Vec<Option<StrategyError>>,
+}
+
+impl Lockstep {
+    pub fn play(&mut self, strategy: &Batched, dealer: &Dealer, numbers: Range<u64>) {
+        let count = (numbers.end - numbers.start) as usize;
+        self.first = numbers.start;
+        self.games.resize_with(count, || Game::new(dealer.rules()));
+        self.errors = vec![None; count];
+        for (number, game) in numbers.zip(&mut self.games) {
+            dealer.redeal(number, game);
+        }
+        let mut live: Vec<usize> = (0..count).collect();
+        while !live.is_empty() {
+            let positions: Vec<_> =
+                live.iter().map(|&index| self.games[index].observation()).collect();
+            let cells = strategy.shoot_each(&positions);
+            for (at, &index) in live.iter().enumerate() {
+                self.errors[index] = match &cells {
+                    Ok(cells) => self.games[index].shoot(cells[at]).err().map(Into::into),
+                    Err(error) => Some(error.clone()),
+                };
+            }
+            live.retain(|&index| self.errors[index].is_none() && !self.games[index].is_won());
+        }
+    }
+
+    /// Puts one of the games that were played in the place of `game`, and says how it ended.
+    pub fn take(&mut self, number: u64, game: &mut Game) -> Result<usize, StrategyError> {
+        let index = (number - self.first) as usize;
+        std::mem::swap(game, &mut self.games[index]);
+        self.errors[index].take().map_or(Ok(game.shots()), Err)
+    }
+}
