@@ -1,0 +1,72 @@
+"""Result documents as tables and figures."""
+
+from __future__ import annotations
+
+import io
+import sys
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from battleship_lab_native.core import PLOT_SCRIPT
+
+from ._arguments import Document
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+TABLES = ["results", "comparisons", "standings", "pairs"]
+
+
+def to_pandas(document: Document, table: str | None = None) -> DataFrame:
+    """A document's table, with a column such as "adjusted.mean" for each nested key.
+
+    Args:
+        document: What `simulate`, `compare` or `tournament` returned.
+        table: "results" (the default) or "comparisons"; for a tournament, "standings" (the
+            default) or "pairs".
+    """
+    import pandas
+
+    tables = [name for name in TABLES if isinstance(document, dict) and name in document]
+    if not tables:
+        raise ValueError("document must be a result of simulate, compare or tournament")
+    if table is not None and table not in tables:
+        raise ValueError(f"table must be {' or '.join(map(repr, tables))}, not {table!r}")
+    return pandas.json_normalize(document[table or tables[0]])
+
+
+def plot(
+    *documents: Document,
+    kind: str | None = None,
+    parameter: str | None = None,
+    title: str | None = None,
+) -> Figure:
+    """Draws documents as plot.py does. A notebook shows the figure, and `savefig` writes it.
+
+    Args:
+        *documents: What `simulate`, `compare` or `tournament` returned.
+        kind: "distribution" (the default), "means", "sweep", "heat" or "cost"; for a tournament,
+            "tournament" (the default), "ratings" or "crosstable".
+        parameter: The one that a sweep goes by.
+        title: The rules, by default.
+    """
+    figure: Figure = _script().figure_of(list(documents), kind, parameter, title)
+
+    def png() -> bytes:
+        image = io.BytesIO()
+        figure.savefig(image, format="png")
+        return image.getvalue()
+
+    # A notebook shows only pyplot's figures by itself.
+    figure._repr_png_ = png  # type: ignore[attr-defined]
+    return figure
+
+
+@cache
+def _script() -> ModuleType:
+    """plot.py, which is built into the package so that it is written once."""
+    module = sys.modules["battleship_lab._plot"] = ModuleType("battleship_lab._plot")
+    exec(compile(PLOT_SCRIPT, "plot.py", "exec"), module.__dict__)  # noqa: S102
+    return module

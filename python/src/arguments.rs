@@ -1,0 +1,127 @@
+//! Python's arguments as the library's types. Whatever is wrong with one is a `ValueError`.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use battleship_lab::Rules;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+const RULE_KEYWORDS: [&str; 5] = ["rules", "size", "fleet", "touch", "announce"];
+
+pub fn value_error(message: impl Display) -> PyErr {
+    PyValueError::new_err(message.to_string())
+}
+
+/// Keyword arguments. One that is `None` counts as not given.
+pub struct Keywords<'py>(pub Option<Bound<'py, PyDict>>);
+
+impl<'py> Keywords<'py> {
+    /// `wanted` completes the sentence "NAME must be ...".
+    pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
+        let Some(keywords) = &self.0 else { return Ok(None) };
+        match keywords.get_item(name)? {
+            Some(value) if !value.is_none() => extract(&value, name, wanted).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn whole(&self, name: &str) -> PyResult<Option<u64>> {
+        self.get(name, WHOLE)
+    }
+
+    pub fn flag(&self, name: &str) -> PyResult<Option<bool>> {
+        self.get(name, "True or False")
+    }
+
+    pub fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
+        let text: Option<String> = self.get(name, "a string")?;
+        text.map(|text| text.parse().map_err(value_error)).transpose()
+    }
+}
+
+pub const WHOLE: &str = "a whole number from 0 to 2**64 - 1";
+
+pub fn extract<'py, T: FromPyObjectOwned<'py>>(
+    value: &Bound<'py, PyAny>,
+    name: &str,
+    wanted: &str,
+) -> PyResult<T> {
+    value.extract().map_err(|_| {
+        let shown: String = format!("{value:?}").chars().take(60).collect();
+        value_error(format!("{name} must be {wanted}, not {shown}"))
+    })
+}
+
+#[derive(FromPyObject)]
+enum Size {
+    Square(usize),
+    Sides([usize; 2]),
+    Written(String),
+}
+
+const SIZE: &str = "a number, (width, height) or a string such as '12x8'";
+
+impl Size {
+    fn sides(self) -> PyResult<[usize; 2]> {
+        match self {
+            Self::Square(side) => Ok([side, side]),
+            Self::Sides(sides) => Ok(sides),
+            Self::Written(text) => {
+                let (width, height) = text.split_once('x').unwrap_or((&text, &text));
+                match (width.parse(), height.parse()) {
+                    (Ok(width), Ok(height)) => Ok([width, height]),
+                    _ => Err(value_error(format!("size must be {SIZE}, not {text:?}"))),
+                }
+            }
+        }
+    }
+}
+
+/// The rules that some keywords give.
+#[pyclass(frozen, name = "Rules")]
+pub struct GameRules(pub Rules);
+
+#[pymethods]
+impl GameRules {
+    #[new]
+    #[pyo3(signature = (**keywords))]
+    fn new(keywords: Option<Bound<'_, PyDict>>) -> PyResult<Self> {
+        for name in keywords.iter().flat_map(|keywords| keywords.keys()) {
+            if !RULE_KEYWORDS.contains(&name.to_string().as_str()) {
+                let known = RULE_KEYWORDS.join(", ");
+                return Err(value_error(format!(
+                    "there is no keyword {name:?}; those for rules are {known}"
+                )));
+            }
+        }
+        let keywords = Keywords(keywords);
+        let preset: Rules = keywords.parsed("rules")?.unwrap_or_default();
+        let size = keywords.get("size", SIZE)?.map(Size::sides).transpose()?;
+        let [width, height] = size.unwrap_or([preset.width(), preset.height()]);
+        let fleet: Option<Vec<usize>> =
+            keywords.get("fleet", "a list of lengths, such as [3, 2]")?;
+        let rules = Rules::new(width, height, fleet.as_deref().unwrap_or(preset.fleet()))
+            .map_err(|error| value_error(format!("{error}; change size or fleet")))?
+            .with_touch(keywords.flag("touch")?.unwrap_or(preset.touch()))
+            .with_announce(keywords.parsed("announce")?.unwrap_or(preset.announce()));
+        Ok(Self(rules))
+    }
+
+    #[getter]
+    fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    #[getter]
+    fn height(&self) -> usize {
+        self.0.height()
+    }
+
+    /// The length of the longest ship.
+    #[getter]
+    fn longest(&self) -> usize {
+        self.0.fleet()[0]
+    }
+}

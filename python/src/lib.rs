@@ -1,0 +1,39 @@
+//! The native half of the Python package. It only converts: every rule is the library's.
+
+mod arguments;
+mod background;
+mod environment;
+mod odds;
+mod planes;
+mod policy;
+mod runs;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod core {
+    use std::ffi::OsString;
+
+    use battleship_lab::{Catalog, cli};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::arguments::GameRules;
+    #[pymodule_export]
+    use super::environment::Boards;
+    #[pymodule_export]
+    use super::odds::{dataset, odds};
+    #[pymodule_export]
+    use super::runs::{experiment, tournament};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const PLOT_SCRIPT: &str = include_str!("../../results/plot.py");
+
+    /// Runs the command line, and returns its exit code.
+    #[pyfunction]
+    fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| cli::run(Catalog::default(), arguments))
+    }
+}

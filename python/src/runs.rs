@@ -1,0 +1,124 @@
+//! Experiments and tournaments, which give their documents as JSON.
+
+use std::sync::Arc;
+
+use battleship_lab::{Catalog, Experiment, ExperimentError, Tournament};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::arguments::{GameRules, Keywords, value_error};
+use crate::background::{Progress, in_background};
+use crate::policy::{self, Raised};
+
+/// What both kinds of run begin with.
+#[derive(Default)]
+struct Attendance {
+    progress: Arc<Progress>,
+    raised: Arc<Raised>,
+}
+
+impl Attendance {
+    fn catalog(&self, policies: Vec<(String, Py<PyAny>)>) -> Catalog {
+        let mut catalog = Catalog::default();
+        for (name, policy) in policies {
+            catalog = catalog.with(policy::entry(
+                &name,
+                policy,
+                Arc::clone(&self.progress),
+                Arc::clone(&self.raised),
+            ));
+        }
+        catalog
+    }
+
+    fn run(
+        self,
+        show: &Bound<'_, PyAny>,
+        work: impl FnOnce(&Progress) -> Result<String, ExperimentError> + Send + 'static,
+    ) -> PyResult<String> {
+        let outcome =
+            in_background(show.py(), &self.progress, Some(show), |progress| Ok(work(progress)))?;
+        if let Some(exception) = self.raised.take() {
+            return Err(exception);
+        }
+        outcome.map_err(|error| {
+            if error.is_failure() {
+                PyRuntimeError::new_err(error.to_string())
+            } else {
+                value_error(error)
+            }
+        })
+    }
+}
+
+fn threads(options: &Keywords<'_>) -> PyResult<usize> {
+    Ok(options.get("threads", "a whole number from 0 to 1024")?.unwrap_or(0))
+}
+
+#[pyfunction]
+#[pyo3(signature = (rules, strategies, policies, show, **options))]
+pub fn experiment(
+    rules: &GameRules,
+    strategies: Vec<String>,
+    policies: Vec<(String, Py<PyAny>)>,
+    show: &Bound<'_, PyAny>,
+    options: Option<Bound<'_, PyDict>>,
+) -> PyResult<String> {
+    let options = Keywords(options);
+    let attendance = Attendance::default();
+    let mut experiment = Experiment::new(&rules.0)
+        .catalog(attendance.catalog(policies))
+        .placer(options.parsed("placer")?.unwrap_or_default())
+        .seed(options.whole("seed")?.unwrap_or(0))
+        .threads(threads(&options)?)
+        .luck(options.flag("luck")?.unwrap_or(false))
+        .details(options.flag("details")?.unwrap_or(false));
+    if let Some(games) = options.whole("games")? {
+        experiment = experiment.games(games);
+    }
+    if let Some(margin) = options.get("precision", "a number of shots")? {
+        experiment = experiment.precision(margin);
+    }
+    if let Some(margin) = options.get("decide", "a number of shots")? {
+        experiment = experiment.decide(margin);
+    }
+    for strategy in &strategies {
+        experiment = experiment.strategy(strategy);
+    }
+    attendance.run(show, move |progress| {
+        Ok(experiment.run_with(|games| progress.reach(games))?.to_json())
+    })
+}
+
+#[pyfunction]
+#[pyo3(signature = (rules, entrants, policies, show, **options))]
+pub fn tournament(
+    rules: &GameRules,
+    entrants: Vec<String>,
+    policies: Vec<(String, Py<PyAny>)>,
+    show: &Bound<'_, PyAny>,
+    options: Option<Bound<'_, PyDict>>,
+) -> PyResult<String> {
+    let options = Keywords(options);
+    let attendance = Attendance::default();
+    let mut tournament = Tournament::new(&rules.0)
+        .catalog(attendance.catalog(policies))
+        .seed(options.whole("seed")?.unwrap_or(0))
+        .threads(threads(&options)?);
+    if let Some(placer) = options.get::<String>("placer", "a string")? {
+        tournament = tournament.placer(&placer);
+    }
+    if let Some(games) = options.whole("games")? {
+        tournament = tournament.games(games);
+    }
+    if let Some(games) = options.whole("match")? {
+        tournament = tournament.match_length(games);
+    }
+    for entrant in &entrants {
+        tournament = tournament.entrant(entrant);
+    }
+    attendance.run(show, move |progress| {
+        Ok(tournament.run_with(|games| progress.reach(games))?.to_json())
+    })
+}
