@@ -104,3 +104,14 @@ fn deciding_stops_early_and_at_the_same_game_on_any_threads() {
 fn an_unclear_verdict_suggests_it() {
     assert_has(&run("compare density exact -n 20").ok(), "Add --luck");
 }
+
+#[test]
+fn a_stored_result_and_log_with_luck_open_whole() {
+    let lab = Lab::new();
+    let text = data("v2/luck.json");
+    let old: Value = serde_json::from_str(&text).unwrap();
+    let new = lab.feed("merge -", text).json();
+    assert_eq!(new["results"][1]["adjusted"], old["results"][1]["adjusted"]);
+    lab.write("luck.csv", data("v2/luck.csv"));
+    assert_eq!(lab.run("replay --log luck.csv -s hunt -f json").json()["shots"], 9);
+}
