@@ -2,7 +2,7 @@
 
 use super::row::Square;
 use super::{BadInput, BadLine, Boards, is_comment, ships, uncommented};
-use crate::board::{Cell, Direction, Layout, Remedy, Ship};
+use crate::board::{Cell, Direction, Layout, Remedy, Rules, Ship};
 use crate::files::whole_number;
 use crate::text::{is_separator, quoted};
 
@@ -68,6 +68,12 @@ fn header(text: &str) -> Option<Vec<Role>> {
     (known > 1 && !is_ship(text)).then_some(roles)
 }
 
+/// Such a line may be a grid's row of words, so it is no title.
+fn is_as_wide_as_a_row(text: &str, rules: &Rules) -> bool {
+    let filled = text.split([',', ';', '\t']).filter(|field| !field.trim().is_empty());
+    filled.count() >= rules.width().max(2)
+}
+
 fn lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(content.lines().map(uncommented));
     lines.filter(|(_, text)| words(text).next().is_some() && !is_comment(text))
@@ -100,7 +106,8 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
                 && (boards.ships.is_empty() || boards.rules.fleet().len() > 1);
             let is_title = is_between
                 && !is_ship(text)
-                && words(text).filter(|word| word.len() < 3).count() < 2;
+                && words(text).filter(|word| word.len() < 3).count() < 2
+                && !is_as_wide_as_a_row(text, boards.rules);
             if !is_title {
                 gather(text, &fields, boards).map_err(|cause| cause.at(line))?;
             }
