@@ -17,7 +17,7 @@ fn over_every_layout_the_adjusted_mean_is_the_plain_mean() {
         for (strategies, rules) in [
             ("density exact lookahead", "--size 4 --fleet 3,2,2"),
             ("density exact", "--size 5x4 --fleet 3,1,1 --no-touch"),
-            ("density optimal", "--size 3 --fleet 3,2"),
+            ("density optimal", "--size 4x3 --fleet 3,2"),
         ] {
             let line = format!(
                 "compare {strategies} {rules} --announce {level} --exhaustive --luck -f json"
@@ -46,7 +46,7 @@ fn each_placer_that_it_covers_keeps_its_mean() {
 #[test]
 fn the_variance_falls_many_times_on_the_classic_board() {
     let report =
-        run("compare density lookahead:effort=0 parity hunt -n 2000 --luck -f json").json();
+        run("compare density lookahead:effort=0 parity hunt -n 8000 --luck -f json").json();
     for (result, least) in report["results"].as_array().unwrap().iter().zip([20.0, 15.0, 10.0, 4.0])
     {
         let fall = (number(&result["stddev"]) / number(&result["adjusted"]["stddev"])).powi(2);
