@@ -136,7 +136,7 @@ class BattleshipVectorEnv(VectorEnv[Planes, ArrayLike, NDArray[Any]]):
         chosen = (options or {}).get("reset_mask", [True] * self.num_envs)
         if len(chosen) != self.num_envs or not (self._is_seeded or all(chosen)):
             raise ValueError(f"reset_mask must have {self.num_envs} flags, and follow a full reset")
-        for board in np.flatnonzero(chosen):
+        for board in np.flatnonzero(chosen).tolist():
             if seeds[board] is None and not self._is_seeded:
                 seeds[board] = int(self.np_random.integers(2**53))
             self._boards.reset(board, seeds[board])

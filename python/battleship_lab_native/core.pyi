@@ -4,6 +4,18 @@ from typing import TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "PLOT_SCRIPT",
+    "VERSION",
+    "Boards",
+    "Rules",
+    "command_line",
+    "dataset",
+    "experiment",
+    "odds",
+    "tournament",
+]
+
 _Policies: TypeAlias = list[tuple[str, Callable[[NDArray[np.uint8]], NDArray[np.int64]]]]
 _Show: TypeAlias = Callable[[int], object]
 
