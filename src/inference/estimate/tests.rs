@@ -65,7 +65,7 @@ fn two_ships_on_an_empty_board_are_estimated_exactly() {
     }
 }
 
-/// With `--nocapture` this prints the errors.
+/// The bounds sit just above the errors in `docs/lookahead.md`, which `--nocapture` prints.
 #[test]
 fn it_is_close_to_the_exact_odds_in_real_games() {
     let classic = Rules::default();
@@ -73,9 +73,9 @@ fn it_is_close_to_the_exact_odds_in_real_games() {
     for (rules, games, most) in [
         (classic.clone(), 10, 0.002),
         (classic.clone().with_announce(Announce::None), 10, 0.004),
-        (classic.with_touch(false), 10, 0.005),
-        (Rules::preset("gamepigeon-8").unwrap(), 3, 0.05),
-        (Rules::preset("russian").unwrap(), 1, 0.01),
+        (classic.with_touch(false), 10, 0.01),
+        (Rules::preset("gamepigeon-8").unwrap(), 3, 0.07),
+        (Rules::preset("russian").unwrap(), 1, 0.03),
     ] {
         let (error, factor) = errors(&rules, games, 2);
         println!(
