@@ -15,14 +15,31 @@ run() {
 }
 
 for level in length sunk; do
-  for entry in random:1M hunt:1M parity:1M density:1M exact:100k lookahead:200k; do
+  for entry in random:1M hunt:1M parity:1M density:1M exact:100k; do
     strategy=${entry%:*}
     run "$strategy-$level" simulate --strategy "$strategy" --games "${entry#*:}" \
       --announce "$level" --threads 1
   done
+  run "lookahead-$level" simulate --strategy lookahead --games 20k --announce "$level" --luck \
+    --threads 1
 done
-run effort-0 simulate --strategy lookahead:effort=0 --games 200k --announce length --threads 1
-run effort-50 compare lookahead:effort=50 lookahead --games 30k --announce length --threads 1
+run effort-0 simulate --strategy lookahead:effort=0 --games 20k --announce length --luck --threads 1
+
+by_rules() {
+  run "rules-$1" compare density lookahead --luck --threads 1 --games "${@:2}"
+}
+by_rules size-8 10k --size 8
+by_rules no-touch 10k --no-touch
+by_rules none 10k --announce none
+by_rules size-12 10k --size 12
+for preset in gamepigeon-8 gamepigeon-9 russian; do
+  by_rules $preset 2k --rules $preset
+done
+for placer in uniform edges spread clustered human; do
+  run "placer-$placer" compare density lookahead adaptive --placer $placer --announce length \
+    --games 3k --threads 1
+done
+run match tournament evasive/adaptive uniform/density --announce length --games 10k
 run lattice compare 'hunt:lattice={n}' -L n 1,2,3,4,5 --games 100k
 run details compare hunt density --games 100k --details
 

@@ -41,7 +41,8 @@ def test_the_readme_quotes_the_reference_results():
     for name, *means in rows:
         for level, mean in zip(["sunk", "length"], means, strict=True):
             stored = json.loads((ROOT / "results" / "data" / f"{name}-{level}.json").read_text())
-            assert f"{stored['results'][0]['mean']:.2f}" == mean, name
+            [result] = stored["results"]
+            assert f"{result.get('adjusted', result)['mean']:.2f}" == mean, name
 
 
 def test_the_parallel_recipe_refuses_the_shards_of_another_experiment(shell):
