@@ -51,7 +51,7 @@ pub(crate) trait Job: Send + Sync + 'static {
     fn add(tally: &mut TallyOf<Self>, counts: &Self::Counts);
 
     /// Why a run that stops by its own figures may do so now.
-    fn stop(_: &Run, _: &TallyOf<Self>) -> Option<Stop> {
+    fn stop(&self, _: &Run, _: &TallyOf<Self>) -> Option<Stop> {
         None
     }
 

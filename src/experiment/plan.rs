@@ -11,7 +11,7 @@ use crate::board::Rules;
 use crate::files::log::{LogFormat, Rows};
 use crate::fleet::Placer;
 use crate::game::Dealer;
-use crate::report::{Identity, Report, Run, SCHEMA, Stop, Timing};
+use crate::report::{Identity, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
 use crate::stats::Tally;
 use crate::strategy::Contestant;
 use crate::text::is_spelling_of;
@@ -119,8 +119,8 @@ impl Job for Plan {
         tally.add(&counts.scores, &counts.shots, &counts.adjusted);
     }
 
-    fn stop(run: &Run, tally: &Tally) -> Option<Stop> {
-        stopping::check(run, tally)
+    fn stop(&self, run: &Run, tally: &Tally) -> Option<Stop> {
+        stopping::check(run, tally, RulesRecord::from(self.rules()).water())
     }
 
     fn log_header(&self, format: LogFormat) -> &'static str {

@@ -60,7 +60,7 @@ impl<J: Job> Running<J> {
         let run = self.base.run();
         let is_check = Checks::of(run)
             .is_some_and(|checks| checks.after(batch.units.start) == batch.units.end);
-        if is_check && let Some(stop) = J::stop(run, &self.tally) {
+        if is_check && let Some(stop) = self.job.stop(run, &self.tally) {
             self.stop = stop;
         } else if self.played == run.share() {
             self.stop = Stop::Games;

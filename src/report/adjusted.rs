@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Verdict;
+use crate::stats::luck::PARTS;
 use crate::stats::{Estimate, Moments};
 
 /// A mean with the luck taken out. It estimates the same number as the plain mean, more closely.
@@ -22,6 +23,9 @@ pub(crate) struct AdjustedComparison {
     pub mean_difference: Option<f64>,
     pub ci95: Option<[f64; 2]>,
     pub verdict: Verdict,
+    /// The most by which one game differed, either way. Results of version 0.2.0 may lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub largest_difference: Option<f64>,
     pub sums: Sums,
 }
 
@@ -36,7 +40,8 @@ impl Sums {
     }
 
     pub fn moments(&self) -> Option<Moments> {
-        Some(Moments { sum: self.0[0].parse().ok()?, squares: self.0[1].parse().ok()? })
+        let [sum, squares] = &self.0;
+        Some(Moments { sum: sum.parse().ok()?, squares: squares.parse().ok()?, largest: u64::MAX })
     }
 }
 
@@ -62,7 +67,13 @@ impl AdjustedComparison {
             ci95: estimate.map(Estimate::ci95),
             verdict: exact
                 .unwrap_or_else(|| Verdict::of(estimate, pairs, false, moments.squares == 0)),
+            largest_difference: moments.largest(),
             sums: Sums::new(moments),
         }
+    }
+
+    pub(super) fn moments(&self) -> Option<Moments> {
+        let largest = self.largest_difference.map(|shots| (shots * PARTS).round() as u64);
+        Some(Moments { largest: largest.unwrap_or(u64::MAX), ..self.sums.moments()? })
     }
 }

@@ -11,7 +11,7 @@ use super::{
     Comparison, Document, Identity, Kind, ReportError, Run, Stop, StrategyResult, Timing, json,
 };
 use crate::board::{Announce, BadRules, Rules, RulesError};
-use crate::stats::{Adjusted, Tally, pairs};
+use crate::stats::{Adjusted, Decision, Tally, pairs};
 use crate::text::{joined, quoted};
 
 /// The version of the document's format.
@@ -86,6 +86,11 @@ impl RulesRecord {
         Ok(rules.with_touch(self.touch).with_announce(announce))
     }
 
+    /// The cells with no ship, and so the most by which two games' shots can differ.
+    pub fn water(&self) -> usize {
+        (self.width * self.height).saturating_sub(self.fleet.iter().sum())
+    }
+
     pub fn describe(&self) -> String {
         self.rules().map_or_else(|error| error.to_string(), |rules| rules.to_string())
     }
@@ -126,6 +131,7 @@ impl Report {
         let summary = |(identity, scores)| StrategyResult::new(identity, scores, width, is_whole);
         let results: Vec<_> = identities.into_iter().zip(&tally.scores).map(summary).collect();
         let tests = tally.differences.len();
+        let stored: Vec<_> = self.comparisons.iter().map(|pair| pair.decision).collect();
         self.comparisons = pairs(results.len())
             .zip(&tally.differences)
             .map(|((a, b), differences)| {
@@ -136,11 +142,24 @@ impl Report {
         if let Some(adjusted) = &tally.adjusted {
             self.adjust(adjusted);
         }
-        if let Some(margin) = self.run.decide {
-            for (index, pair) in self.comparisons.iter_mut().enumerate() {
-                pair.decision = tally.difference(index).and_then(|it| it.decide(margin, tests));
-            }
+        for index in 0..tests {
+            // A run that an earlier version's test stopped keeps that test's decisions.
+            let stored = stored.get(index).filter(|_| self.run.stopped == Stop::Decided);
+            self.comparisons[index].decision =
+                self.decision(tally, index).or(stored.copied().flatten());
         }
+    }
+
+    fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
+        let margin = self.run.decide?;
+        tally.decision(pair, margin, self.rules.water())
+    }
+
+    /// Whether it holds a decision that its games do not prove, as an earlier version's may.
+    pub(crate) fn has_unproven_decision(&self) -> bool {
+        let tally = self.tally();
+        let mut pairs = self.comparisons.iter().enumerate();
+        pairs.any(|(index, pair)| pair.decision.is_some() && self.decision(&tally, index).is_none())
     }
 
     fn adjust(&mut self, adjusted: &Adjusted) {
@@ -222,8 +241,7 @@ impl Document for Report {
     fn tally(&self) -> Tally {
         let cells = self.rules.width * self.rules.height;
         let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
-        let differences =
-            self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.sums.moments());
+        let differences = self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.moments());
         let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
         Tally {
             adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),

@@ -1,21 +1,20 @@
-//! A test that stays valid however often it is looked at.
+//! The test behind `--decide`. It holds however often it is looked at, and for any distribution of
+//! differences within a known limit, so a rare and costly game cannot fool it.
 //!
-//! It is the asymptotic confidence sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas
-//! ("Time-uniform central limit theory and asymptotic confidence sequences", 2024), which is
-//! Robbins's mixture of sequential probability ratio tests with the variance estimated.
+//! It tests by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random variables by
+//! betting", 2024). A gambler stakes part of its wealth, game after game, on the difference being
+//! above some level. If the true mean is not above it, the chance that the wealth ever grows 40-fold
+//! is at most 1 in 40.
+//!
+//! `libm` stands in for the platform's `log` and `exp`, so that every processor stops alike.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
-
-/// Fewer games say too little of the variance.
-pub(crate) const FEWEST_TO_DECIDE: u64 = 100;
-/// The mixture's scale, in games. The sequence is tightest at about eight times this.
-const SCALE: f64 = 250.0;
-/// The variance is reckoned as if one more game had differed by this many shots, so that strategies
-/// which seldom differ are not taken for identical too soon.
-const UNSEEN_DIFFERENCE: f64 = 10.0;
+/// The chance of any wrong decision in a run.
+const RISK: f64 = 0.05;
+/// The wealth is split among this many gamblers, each of which stakes half as much as the last.
+const GAMBLERS: i32 = 30;
 
 /// How a pair was settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -27,27 +26,56 @@ pub(crate) enum Decision {
     WithinMargin,
 }
 
-impl Estimate {
-    /// What this difference settles, at 95% over every look at all of `pairs` pairs.
+/// All that the test needs of a pair's games. A difference is a's shots minus b's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Differences {
+    pub games: f64,
+    pub sum: f64,
+    pub squares: f64,
+    /// No game so far differed by more than this, either way.
+    pub largest: f64,
+    /// No game can differ by more than this.
+    pub limit: f64,
+}
+
+impl Differences {
+    /// What they settle, at 95% over every look at all of `pairs` pairs.
     pub fn decide(self, margin: f64, pairs: usize) -> Option<Decision> {
-        if self.games < FEWEST_TO_DECIDE {
-            return None;
-        }
-        let games = self.games as f64;
-        let variance = self.stderr * self.stderr + (UNSEEN_DIFFERENCE / games).powi(2);
-        let evidence = ((1.0 + games / SCALE).sqrt() * pairs as f64 / 0.05).ln();
-        // Rounded, because the last digits depend on the platform's logarithm.
-        let evidence = (evidence * 1e5).round() / 1e5;
-        let reach = (variance * 2.0 * (1.0 + SCALE / games) * evidence).sqrt();
-        if self.mean + reach < 0.0 {
+        // Whatever the true mean, at most two of the four bets below can mislead.
+        let enough = 2.0 * pairs as f64 / RISK;
+        let reversed = Self { sum: -self.sum, ..self };
+        if reversed.wealth(0.0) >= enough {
             Some(Decision::ABetter)
-        } else if self.mean - reach > 0.0 {
+        } else if self.wealth(0.0) >= enough {
             Some(Decision::BBetter)
-        } else if self.mean.abs() + reach < margin {
+        } else if self.wealth(-margin) >= enough && reversed.wealth(-margin) >= enough {
             Some(Decision::WithinMargin)
         } else {
             None
         }
+    }
+
+    /// At least what a wealth of 1 has become, by betting that differences are above `level`.
+    fn wealth(self, level: f64) -> f64 {
+        let level = level.max(-2.0 * self.limit - 1.0);
+        let gains = self.sum - self.games * level;
+        let squares = self.squares - 2.0 * level * self.sum + self.games * level * level;
+        // A loss may be overstated, and must be above 0.
+        let possible_loss = (self.limit + level).max(1.0);
+        let largest_loss = (self.largest + level).max(0.01);
+        let mut wealth = 0.0;
+        for gambler in 0..GAMBLERS {
+            let stake = libm::ldexp(1.0 / possible_loss, -gambler);
+            let lost = stake * largest_loss;
+            if lost < 1.0 {
+                // For each gain x, log(1 + stake x) is at least stake x - bend x² (Fan, Grama and
+                // Liu, 2015). So sums are enough, and the order of the games does not matter.
+                let bend = (-libm::log1p(-lost) - lost) / (largest_loss * largest_loss);
+                let share = 1.0 / f64::from((gambler + 1) * (gambler + 2));
+                wealth += share * libm::exp(stake * gains - bend * squares);
+            }
+        }
+        wealth
     }
 }
 
@@ -56,19 +84,73 @@ mod tests {
     use super::*;
     use crate::rng::Rng;
 
+    const NONE: Differences =
+        Differences { games: 0.0, sum: 0.0, squares: 0.0, largest: 0.0, limit: 83.0 };
+
+    fn with(mut all: Differences, difference: f64) -> Differences {
+        all.games += 1.0;
+        all.sum += difference;
+        all.squares += difference * difference;
+        all.largest = all.largest.max(difference.abs());
+        all
+    }
+
+    /// The first decision of each of 200 runs, which look every 50 games.
+    fn decisions(margin: f64, draw: impl Fn(&mut Rng) -> f64) -> Vec<Option<Decision>> {
+        let run = |seed| {
+            let mut rng = Rng::new(seed);
+            let mut all = NONE;
+            (0..400).find_map(|_| {
+                for _ in 0..50 {
+                    all = with(all, draw(&mut rng));
+                }
+                all.decide(margin, 1)
+            })
+        };
+        (0..200).map(run).collect()
+    }
+
+    fn count(decisions: &[Option<Decision>], decision: Decision) -> usize {
+        decisions.iter().filter(|&&each| each == Some(decision)).count()
+    }
+
     #[test]
-    fn a_look_after_every_game_seldom_finds_a_false_winner() {
+    fn the_wealth_is_just_below_that_of_betting_game_by_game() {
         let mut rng = Rng::new(1);
-        let mut false_winners = 0;
-        for _ in 0..400 {
-            let mut sum = 0.0;
-            let finds_one = (1..=10_000u64).any(|games| {
-                sum += [-12.0, 12.0][rng.below(2)];
-                let estimate = Estimate::new(sum / games as f64, Some(12.0), games, false).unwrap();
-                estimate.decide(0.0, 1).is_some()
-            });
-            false_winners += usize::from(finds_one);
+        for level in [0.0, -0.1, -5.0] {
+            let games: Vec<f64> = (0..500).map(|_| level + rng.below(21) as f64 - 9.5).collect();
+            let mut slow = 0.0;
+            for gambler in 0..GAMBLERS {
+                let stake = 0.5f64.powi(gambler) / (83.0 + level);
+                let growth: f64 = games.iter().map(|game| 1.0 + stake * (game - level)).product();
+                slow += growth / f64::from((gambler + 1) * (gambler + 2));
+            }
+            let fast = games.into_iter().fold(NONE, with).wealth(level);
+            assert!(0.8 * slow < fast && fast <= slow, "{level}: {fast} for {slow}");
         }
-        assert!((1..=20).contains(&false_winners), "{false_winners}");
+    }
+
+    #[test]
+    fn equal_strategies_seldom_get_a_winner() {
+        let found = decisions(0.001, |rng| [-12.0, 12.0][rng.below(2)]);
+        assert!(count(&found, Decision::ABetter) + count(&found, Decision::BBetter) <= 10);
+    }
+
+    /// Each is the hardest case for its claim: all of the difference lies in the rarest games.
+    #[test]
+    fn the_costliest_games_are_allowed_for_before_one_is_seen() {
+        let just_outside = decisions(0.1, |rng| if rng.below(830) == 0 { 83.0 } else { 0.0 });
+        assert!(count(&just_outside, Decision::WithinMargin) <= 10);
+        let level = decisions(0.001, |rng| if rng.below(416) == 0 { 83.0 } else { -0.2 });
+        assert!(count(&level, Decision::ABetter) <= 10);
+    }
+
+    #[test]
+    fn plain_cases_are_decided() {
+        let better = decisions(0.1, |rng| [-13.0, 11.0][rng.below(2)]);
+        assert_eq!(count(&better, Decision::ABetter), 200);
+        for margin in [0.1, 83.0, 1e300] {
+            assert_eq!(count(&decisions(margin, |_| 0.0), Decision::WithinMargin), 200);
+        }
     }
 }

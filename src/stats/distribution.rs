@@ -52,6 +52,12 @@ impl<'a> Distribution<'a> {
         (games > 1).then(|| (spread as f64 / (games * (games - 1)) as f64).sqrt())
     }
 
+    /// The furthest from 0 that any score is.
+    pub fn largest(self) -> u64 {
+        let seen = (self.lowest..).zip(self.histogram).filter(|&(_, &games)| games > 0);
+        seen.map(|(score, _)| score.unsigned_abs()).max().unwrap_or(0)
+    }
+
     /// `is_exact` says that these games are all there are, so the mean has no error.
     pub fn estimate(self, is_exact: bool) -> Option<Estimate> {
         Estimate::new(self.mean()?, self.stddev(), self.games(), is_exact)

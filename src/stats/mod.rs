@@ -12,7 +12,7 @@ mod matches;
 mod moments;
 mod tally;
 
-pub(crate) use decision::{Decision, FEWEST_TO_DECIDE};
+pub(crate) use decision::Decision;
 pub(crate) use details::DetailCounts;
 pub(crate) use distribution::{Distribution, Estimate, first_mover_wins};
 pub(crate) use elo::ratings;

@@ -8,6 +8,8 @@ use super::luck::PARTS;
 pub(crate) struct Moments {
     pub sum: i128,
     pub squares: i128,
+    /// The furthest from 0 that any score was. `u64::MAX` if a stored result does not say.
+    pub largest: u64,
 }
 
 impl Moments {
@@ -15,11 +17,18 @@ impl Moments {
     pub fn record(&mut self, score: i64) {
         self.sum += i128::from(score);
         self.squares += i128::from(score) * i128::from(score);
+        self.largest = self.largest.max(score.unsigned_abs());
     }
 
     pub fn merge(&mut self, other: Self) {
         self.sum += other.sum;
         self.squares += other.squares;
+        self.largest = self.largest.max(other.largest);
+    }
+
+    /// In shots, if it is known.
+    pub fn largest(self) -> Option<f64> {
+        (self.largest != u64::MAX).then(|| self.largest as f64 / PARTS)
     }
 
     /// Whether this many scores of a likely size could have these sums.

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DetailCounts, Distribution, Estimate, Moments, add_each};
+use super::decision::Differences;
+use super::luck::PARTS;
+use super::{Decision, DetailCounts, Distribution, Estimate, Moments, add_each};
 use crate::strategy::Failure;
 use crate::text::joined;
 
@@ -188,6 +190,28 @@ impl Tally {
             Some(adjusted) => adjusted.differences[pair].estimate(plain.games(), false),
             None => plain.estimate(false),
         }
+    }
+
+    /// What a pair's games settle, on a board with this many cells of water.
+    pub fn decision(&self, pair: usize, margin: f64, water: usize) -> Option<Decision> {
+        let plain = Distribution::of_differences(&self.differences[pair]);
+        let mut differences = Differences {
+            games: plain.games() as f64,
+            sum: plain.sum(1) as f64,
+            squares: plain.sum(2) as f64,
+            largest: plain.largest() as f64,
+            limit: water as f64,
+        };
+        if let Some(adjusted) = &self.adjusted {
+            let moments = adjusted.differences[pair];
+            differences.sum = moments.sum as f64 / PARTS;
+            differences.squares = moments.squares as f64 / (PARTS * PARTS);
+            // Taking out the luck can push a score beyond what a game can take, so this allows for
+            // every cell of the board.
+            differences.limit = (self.differences[pair].len() / 2) as f64;
+            differences.largest = moments.largest().unwrap_or(differences.limit);
+        }
+        differences.decide(margin, self.differences.len())
     }
 
     /// Adds each strategy's scores, and the rest from lists that have a row for each game.

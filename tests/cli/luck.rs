@@ -90,9 +90,9 @@ fn deciding_stops_early_and_at_the_same_game_on_any_threads() {
     let report: Value = serde_json::from_str(&one).unwrap();
     let decisions = [0, 1, 2].map(|pair| report["comparisons"][pair]["decision"].clone());
     assert_eq!(decisions, ["a_better", "within_margin", "b_better"]);
-    assert!(
-        report["run"]["stopped"] == "decided" && number(&report["results"][0]["games"]) < 1000.0
-    );
+    assert_eq!(report["run"]["stopped"], "decided");
+    // Fewer than 83 / 0.05 x ln(60) ties could hide a rare bad game from any test.
+    assert!((6_800.0..10_000.0).contains(&number(&report["results"][0]["games"])));
     assert_has(
         &run("compare hunt parity --decide 0.1 -n 50").ok(),
         "before every pair was decided",

@@ -7,6 +7,7 @@ mod boards;
 mod bots;
 mod compare;
 mod contract;
+mod deciding;
 mod fleets;
 mod formats;
 #[cfg(unix)]

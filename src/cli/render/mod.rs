@@ -18,7 +18,7 @@ use serde::Serialize;
 
 pub(super) use self::projector::Projector;
 use super::args::{Printing, ReportFormat};
-use super::exit::Outcome;
+use super::exit::{Outcome, warn};
 use crate::report::{Document, Report, json};
 
 /// A kind of result that can be shown.
@@ -30,6 +30,10 @@ pub(super) trait Shown: Document {
 
 impl Shown for Report {
     fn print(&self, printing: Printing) -> Outcome {
+        let has_notes = matches!(printing.format, ReportFormat::Text | ReportFormat::Markdown);
+        if !has_notes && self.has_unproven_decision() {
+            warn(summary::UNPROVEN);
+        }
         print_plain(&match printing.format {
             ReportFormat::Json => self.to_json(),
             ReportFormat::Text => summary::text(self, printing.pairs),

@@ -10,6 +10,9 @@ use crate::experiment::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
 
+pub(super) const UNPROVEN: &str =
+    "An earlier version stopped this run too soon to prove its verdicts. Run it anew.";
+
 pub(super) fn text(report: &Report, every_pair: bool) -> String {
     let mut parts = vec![caption(report).join("\n") + "\n", ranking::table(report).text()];
     if let [only] = &report.results[..]
@@ -113,7 +116,12 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
     {
         lines.push("Add --luck to tell close strategies apart with far fewer games.".into());
     }
-    if pairs > 1 {
+    if report.has_unproven_decision() {
+        lines.push(UNPROVEN.into());
+    } else if report.run.decide.is_some() {
+        lines.push("Verdicts hold at 95% for all pairs and all checks together.".into());
+        lines.push("The intervals do not allow for stopping early, so quote the verdicts.".into());
+    } else if pairs > 1 {
         lines.push(format!("Verdicts hold at 95% for all {pairs} pairs together (Bonferroni)."));
     }
     if let Some(result) = report.results.iter().find(|result| result.failures.total() > 0) {

@@ -1,0 +1,109 @@
+//! Runs that stop by their own figures are seldom wrong.
+
+use battleship_lab::{
+    Catalog, Cell, Entry, Experiment, Observation, Placer, Rng, Rules, Strategy, StrategyError,
+};
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Finds ships of one cell on the rim. In some games it first wastes shots further in, so the
+/// difference between two of these is known exactly.
+struct Wasteful {
+    shots: usize,
+    one_game_in: usize,
+    /// The cells within the rim, and then the rim.
+    cells: Vec<Cell>,
+    next: usize,
+}
+
+impl Strategy for Wasteful {
+    fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
+        if seen.shots().is_empty() {
+            self.next = if rng.below(self.one_game_in) == 0 { 64 - self.shots } else { 64 };
+        }
+        self.next += 1;
+        Ok(self.cells[self.next - 1])
+    }
+}
+
+fn wasteful(name: &str, shots: usize, one_game_in: usize) -> Entry {
+    Entry::new(name, "", move |setup| {
+        let mut cells: Vec<Cell> = setup.rules().cells().collect();
+        cells.sort_by_key(|cell| cell.row() % 9 == 0 || cell.column() % 9 == 0);
+        Ok(Wasteful { shots, one_game_in, cells, next: 0 })
+    })
+}
+
+fn experiment(a: Entry, b: Entry) -> Experiment {
+    Experiment::new(&Rules::new(10, 10, &[1]).unwrap())
+        .catalog(Catalog::default().with(a).with(b))
+        .placer(Placer::Edges)
+        .strategy("a")
+        .strategy("b")
+        .threads(1)
+}
+
+/// How many of the seeds' decisions are not `truth`.
+fn wrong(experiment: &Experiment, seeds: u64, truth: &str) -> usize {
+    let is_wrong = |&seed: &u64| {
+        let report = experiment.clone().seed(seed).decide(0.1).run().unwrap();
+        let report: Value = serde_json::from_str(&report.to_json()).unwrap();
+        report["comparisons"][0]["decision"] != truth
+    };
+    (0..seeds).filter(is_wrong).count()
+}
+
+#[track_caller]
+fn assert_seldom_wrong(experiment: Experiment, truth: &str) {
+    let plain = wrong(&experiment, 200, truth);
+    assert!(plain <= 10, "{plain} of 200");
+    // Each run with luck first fits its weights, which takes far longer than its games.
+    let adjusted = wrong(&experiment.luck(true), 20, truth);
+    assert!(adjusted <= 1, "{adjusted} of 20");
+}
+
+#[test]
+fn equal_strategies_get_no_winner() {
+    // Both waste 0.1 shots a game.
+    assert_seldom_wrong(experiment(wasteful("a", 1, 10), wasteful("b", 20, 200)), "within_margin");
+}
+
+#[test]
+fn a_rare_blunder_is_not_within_the_margin() {
+    assert_seldom_wrong(experiment(wasteful("a", 0, 1), wasteful("b", 43, 350)), "a_better");
+}
+
+#[test]
+fn a_strategy_that_is_better_in_ordinary_games_alone_does_not_win() {
+    // They waste 0.2 and 0.4 shots a game.
+    assert_seldom_wrong(experiment(wasteful("a", 1, 5), wasteful("b", 60, 150)), "a_better");
+}
+
+#[test]
+fn precision_waits_until_a_game_too_rare_to_be_seen_could_not_matter() {
+    // The interval alone is narrow enough at 1,000 games, but a game can differ by 624 shots.
+    let result = run("simulate -s random --size 26 --fleet 26,26 --precision 1").result();
+    assert!((1_872.0..2_060.0).contains(&number(&result["games"])));
+}
+
+#[test]
+fn close_strategies_are_soon_told_apart_without_their_luck() {
+    let report = run("compare density exact --luck --decide 0.1 -f json").json();
+    assert_eq!(report["comparisons"][0]["decision"], "b_better");
+    assert!(number(&report["results"][0]["games"]) <= 2000.0);
+}
+
+#[test]
+fn a_decision_of_release_2_is_kept_and_called_unproven() {
+    let merge =
+        |format: &str| Lab::new().feed(&format!("merge - -f {format}"), data("v2/decided.json"));
+    let said = merge("json");
+    assert_has(&said.err, "too soon to prove its verdicts");
+    assert_eq!(said.json()["comparisons"][0]["decision"], "within_margin");
+    assert_has(&merge("text").ok(), "too soon to prove its verdicts");
+
+    let ours = run("compare hunt hunt --size 5 --fleet 3,2 --luck --decide 0.5 -f json").ok();
+    let again = Lab::new().feed("merge -", ours.clone());
+    assert_eq!((again.err.as_str(), untimed(&again.out)), ("", untimed(&ours)));
+}
