@@ -20,6 +20,8 @@ pub(crate) enum Purpose {
     OwnFleet = 5,
     /// What a placer that is built for a match draws from.
     Hider = 6,
+    /// The order in which a run that may stop early plays a file's fleets.
+    Order = 7,
 }
 
 /// A strategy's own source of randomness.
@@ -127,7 +129,15 @@ mod tests {
         let mut firsts = HashSet::new();
         for seed in 0..50 {
             for game in 0..50 {
-                for purpose in [Purpose::Fleet, Purpose::Strategy] {
+                for purpose in [
+                    Purpose::Fleet,
+                    Purpose::Strategy,
+                    Purpose::SamplerTrial,
+                    Purpose::Versus,
+                    Purpose::OwnFleet,
+                    Purpose::Hider,
+                    Purpose::Order,
+                ] {
                     assert!(firsts.insert(Rng::stream(seed, game, purpose).next_u64()));
                 }
             }

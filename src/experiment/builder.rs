@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::error::Cause;
-use super::{ExperimentError, Goal, Plan, Running, thread_count};
+use super::{ExperimentError, Goal, Order, Plan, Running, thread_count};
 use crate::board::Rules;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Lineup};
@@ -147,6 +147,7 @@ impl Experiment {
             contestants: Lineup::new(&self.catalog, &self.rules).all(&self.strategies, &[])?,
             luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
             dealer,
+            order: Order::default(),
             details: self.details,
             keep_going: false,
             log: None,

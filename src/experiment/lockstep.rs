@@ -1,7 +1,5 @@
 //! Plays a batched strategy's games side by side, a shot in each at a time.
 
-use std::ops::Range;
-
 use crate::game::{Dealer, Game};
 use crate::strategy::{Batched, StrategyError};
 
@@ -10,18 +8,19 @@ pub(super) const GAMES_AT_ONCE: u64 = 512;
 
 #[derive(Default)]
 pub(super) struct Lockstep {
-    first: u64,
+    /// The game that is taken next.
+    next: usize,
     games: Vec<Game>,
     errors: Vec<Option<StrategyError>>,
 }
 
 impl Lockstep {
-    pub fn play(&mut self, strategy: &Batched, dealer: &Dealer, numbers: Range<u64>) {
-        let count = (numbers.end - numbers.start) as usize;
-        self.first = numbers.start;
+    pub fn play(&mut self, strategy: &Batched, dealer: &Dealer, numbers: &[u64]) {
+        let count = numbers.len();
+        self.next = 0;
         self.games.resize_with(count, || Game::new(dealer.rules()));
         self.errors = vec![None; count];
-        for (number, game) in numbers.zip(&mut self.games) {
+        for (&number, game) in numbers.iter().zip(&mut self.games) {
             dealer.redeal(number, game);
         }
         let mut live: Vec<usize> = (0..count).collect();
@@ -39,9 +38,10 @@ impl Lockstep {
         }
     }
 
-    /// Puts one of the games that were played in the place of `game`, and says how it ended.
-    pub fn take(&mut self, number: u64, game: &mut Game) -> Result<usize, StrategyError> {
-        let index = (number - self.first) as usize;
+    /// Puts the next of the games that were played in the place of `game`, and says how it ended.
+    pub fn take(&mut self, game: &mut Game) -> Result<usize, StrategyError> {
+        let index = self.next;
+        self.next += 1;
         std::mem::swap(game, &mut self.games[index]);
         self.errors[index].take().map_or(Ok(game.shots()), Err)
     }

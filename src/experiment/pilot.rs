@@ -71,17 +71,17 @@ impl Pilot {
         games: u64,
         mut add: impl FnMut(&[f32], f64),
     ) -> Option<()> {
-        let numbers = FIRST_GAME..FIRST_GAME + games;
+        let numbers = Vec::from_iter(FIRST_GAME..FIRST_GAME + games);
         let mut shooter = Shooter::of(contestant, 1).ok()?;
         let mut meter = luck::meter(self.dealer.rules(), self.placer);
         let mut game = Game::new(self.dealer.rules());
         let mut ahead = Lockstep::default();
         if let Some(strategy) = &contestant.entry.batched {
-            ahead.play(strategy, &self.dealer, numbers.clone());
+            ahead.play(strategy, &self.dealer, &numbers);
         }
         for number in numbers {
             let shots = if contestant.entry.batched.is_some() {
-                ahead.take(number, &mut game)
+                ahead.take(&mut game)
             } else {
                 self.dealer.redeal(number, &mut game);
                 game.play_through(&mut shooter)

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::lockstep::GAMES_AT_ONCE;
 use super::preparation::Preparation;
 use super::worker::{Counts, Worker};
-use super::{Batch, Job, stopping};
+use super::{Batch, Job, Order, stopping};
 use crate::board::Rules;
 use crate::files::log::{LogFormat, Rows};
 use crate::fleet::Placer;
@@ -19,6 +19,7 @@ use crate::text::is_spelling_of;
 /// Everything that decides a game and what is kept of it. Threads share one.
 pub(crate) struct Plan {
     pub dealer: Dealer,
+    pub order: Order,
     pub contestants: Vec<Contestant>,
     pub details: bool,
     /// The placer, if the luck is to be taken out.
@@ -54,6 +55,7 @@ impl Plan {
         let played = Vec::new();
         let stopped = Stop::Unfinished;
         let boards = self.dealer.fleets().hash();
+        let shuffled = self.order.is_shuffled();
         let mut report = Report {
             schema: SCHEMA,
             version: String::new(),
@@ -61,7 +63,17 @@ impl Plan {
             placer: self.dealer.fleets().name().into(),
             seed: self.dealer.seed(),
             complete: false,
-            run: Run { games, played, stopped, precision, decide, shard, boards, log: None },
+            run: Run {
+                games,
+                played,
+                stopped,
+                precision,
+                decide,
+                shard,
+                boards,
+                shuffled,
+                log: None,
+            },
             results: Vec::new(),
             comparisons: Vec::new(),
             timing: Timing::default(),
@@ -130,7 +142,8 @@ impl Job for Plan {
     fn is_log_of(&self, mut rows: Rows<'_>, report: &Report) -> bool {
         let mut totals = vec![0.0; report.results.len()];
         let rules = self.rules().settings();
-        for game in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+        for unit in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+            let game = self.order.game(unit);
             let layout = self.dealer.layout(game).to_string();
             for (result, total) in report.results.iter().zip(&mut totals) {
                 let Some(Ok(row)) = rows.next() else { return false };

@@ -17,6 +17,9 @@ pub(super) struct Checks {
 
 impl Checks {
     pub fn of(run: &Run) -> Option<Self> {
+        if !run.is_random_sample() {
+            return None;
+        }
         if run.decide.is_some() {
             return Some(Self { first: FEWEST_TO_DECIDE });
         }

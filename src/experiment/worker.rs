@@ -59,34 +59,37 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Plays these games, or as many as come before a fatal error or `stop`.
-    pub fn play(&mut self, games: Range<u64>, stop: &AtomicBool) -> Batch {
+    /// Plays this stretch of the plan's order, or as much as comes before a fatal error or `stop`.
+    pub fn play(&mut self, units: Range<u64>, stop: &AtomicBool) -> Batch {
         let scores =
             vec![Scores::new(self.plan.rules().area(), self.plan.details); self.games.len()];
         let counts = Counts { scores, shots: Vec::new(), adjusted: Vec::new() };
-        let mut batch = Batch::starting_at(games.start, counts);
+        let mut batch = Batch::starting_at(units.start, counts);
         if self.plan.is_batched() {
-            self.play_ahead(&games);
+            self.play_ahead(&units);
         }
         cpu::fastest(
             #[inline(always)]
             || {
-                for number in games {
+                for unit in units {
+                    let number = self.plan.order.game(unit);
                     if stop.load(Ordering::Relaxed) || !self.play_game(number, &mut batch) {
                         break;
                     }
                     self.record(number, &mut batch);
+                    batch.units.end = unit + 1;
                 }
             },
         );
         batch
     }
 
-    fn play_ahead(&mut self, games: &Range<u64>) {
+    fn play_ahead(&mut self, units: &Range<u64>) {
+        let numbers: Vec<u64> = units.clone().map(|unit| self.plan.order.game(unit)).collect();
         self.ahead.resize_with(self.games.len(), || None);
         for (contestant, ahead) in self.plan.contestants.iter().zip(&mut self.ahead) {
             if let Some(strategy) = &contestant.entry.batched {
-                ahead.get_or_insert_default().play(strategy, &self.plan.dealer, games.clone());
+                ahead.get_or_insert_default().play(strategy, &self.plan.dealer, &numbers);
             }
         }
     }
@@ -114,7 +117,7 @@ impl<'a> Worker<'a> {
             return Err(dead.fail(number, game));
         }
         if let Some(Some(ahead)) = self.ahead.get_mut(index) {
-            return ahead.take(number, game);
+            return ahead.take(game);
         }
         let slot = &mut self.shooters[index];
         let play = || match slot {
@@ -149,7 +152,6 @@ impl<'a> Worker<'a> {
 
     #[inline(always)]
     fn record(&mut self, number: u64, batch: &mut Batch) {
-        batch.units.end = number + 1;
         for (index, game) in self.games.iter().enumerate() {
             let scores = &mut batch.counts.scores[index];
             let failure = self.failures[index].as_ref().and_then(|failed| failed.error.failure());

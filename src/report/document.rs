@@ -151,12 +151,16 @@ impl Report {
     }
 
     fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
-        let margin = self.run.decide?;
+        let is_fair = self.run.is_random_sample() || self.run.stopped == Stop::Games;
+        let margin = self.run.decide.filter(|_| is_fair)?;
         tally.decision(pair, margin, self.rules.water())
     }
 
-    /// Whether it holds a decision that its games do not prove, as an earlier version's may.
-    pub(crate) fn has_unproven_decision(&self) -> bool {
+    /// Whether it claims more than its games prove, as a result of an earlier version may.
+    pub(crate) fn stopped_too_soon(&self) -> bool {
+        if self.run.stopped == Stop::Precision && !self.run.is_random_sample() {
+            return true;
+        }
         let tally = self.tally();
         let mut pairs = self.comparisons.iter().enumerate();
         pairs.any(|(index, pair)| pair.decision.is_some() && self.decision(&tally, index).is_none())
@@ -234,6 +238,7 @@ impl Document for Report {
             ("games", optional(self.run.games)),
             ("precision", optional(self.run.precision)),
             ("decide", optional(self.run.decide)),
+            ("shuffled", self.run.shuffled.to_string()),
             ("luck", self.is_adjusted().to_string()),
         ]
     }

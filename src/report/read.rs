@@ -158,7 +158,8 @@ fn adds_up_to(counts: &[u64], games: u64) -> bool {
 
 fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
     let games = run.units_played();
-    let was_played = |game| run.played.iter().any(|&[first, end]| (first..end).contains(&game));
+    let was_played =
+        |game| run.shuffled || run.played.iter().any(|&[first, end]| (first..end).contains(&game));
     let is_sound_list =
         |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);
     result.games == games

@@ -27,6 +27,9 @@ pub(crate) struct Run {
     /// The SHA-256 of the fleets, when they came from a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub boards: Option<String>,
+    /// True if a file's games were played in a random order. `played` then counts along that order.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shuffled: bool,
     /// How much of the log belongs to these games, while the run is unfinished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub log: Option<LogMark>,
@@ -76,6 +79,11 @@ impl Run {
         let games = u128::from(self.games.unwrap_or(MAX_GAMES));
         let [part, parts] = self.shard.unwrap_or([1, 1]).map(u128::from);
         (games * (part - 1) / parts) as u64..(games * part / parts) as u64
+    }
+
+    /// Whether its first games are typical of the rest, as those at the start of a file may not be.
+    pub fn is_random_sample(&self) -> bool {
+        self.boards.is_none() || self.shuffled
     }
 
     pub fn units_played(&self) -> u64 {

@@ -99,11 +99,64 @@ fn a_decision_of_release_2_is_kept_and_called_unproven() {
     let merge =
         |format: &str| Lab::new().feed(&format!("merge - -f {format}"), data("v2/decided.json"));
     let said = merge("json");
-    assert_has(&said.err, "too soon to prove its verdicts");
+    assert_has(&said.err, "too soon to be trusted");
     assert_eq!(said.json()["comparisons"][0]["decision"], "within_margin");
-    assert_has(&merge("text").ok(), "too soon to prove its verdicts");
+    assert_has(&merge("text").ok(), "too soon to be trusted");
 
     let ours = run("compare hunt hunt --size 5 --fleet 3,2 --luck --decide 0.5 -f json").ok();
     let again = Lab::new().feed("merge -", ours.clone());
     assert_eq!((again.err.as_str(), untimed(&again.out)), ("", untimed(&ours)));
+}
+
+const ORDERED: &str = "compare density parity --size 6 --fleet 3,2 --boards all.txt -f json";
+
+fn lab_with_every_layout() -> Lab {
+    let lab = Lab::new();
+    lab.write("all.txt", lab.run("layouts --size 6 --fleet 3,2 --exhaustive").ok());
+    lab
+}
+
+#[test]
+fn a_run_that_may_stop_early_takes_a_random_sample_of_a_file() {
+    let lab = lab_with_every_layout();
+    let whole = lab.run(ORDERED).json();
+    let truth = number(&whole["comparisons"][0]["mean_difference"]);
+    assert!((truth + 1.36).abs() < 0.005, "{truth}");
+    for seed in 0..5 {
+        let decided = lab.run(&format!("{ORDERED} --decide 0.1 --seed {seed}")).json();
+        assert_eq!(decided["comparisons"][0]["decision"], "a_better");
+        assert_eq!(decided["run"]["stopped"], "decided");
+        let precise = lab.run(&format!("{ORDERED} --precision 0.5 --seed {seed}")).json();
+        assert!((number(&precise["comparisons"][0]["mean_difference"]) - truth).abs() < 0.5);
+        assert_eq!(precise["run"]["stopped"], "precision");
+    }
+    // Each board is still played once, as the game of its own number.
+    let to_the_end = lab.run(&format!("{ORDERED} --precision 0.001")).json();
+    assert_eq!(to_the_end["results"], whole["results"]);
+    assert_has(&lab.run(&format!("{ORDERED} -n 200")).err, "may not be typical");
+    assert_has(&lab.run(&format!("{ORDERED} --shard 1/9 -f text")).ok(), "may not be typical");
+}
+
+#[test]
+fn a_shuffled_run_is_the_same_on_any_threads_and_its_log_names_the_boards() {
+    let lab = lab_with_every_layout();
+    let line = format!("{ORDERED} --decide 0.1");
+    let kept = format!("{line} -j 1 --log log.jsonl -o result.json --resume");
+    let first = lab.run(&kept).ok();
+    for again in [kept, format!("{line} -j 5"), "merge result.json".into()] {
+        assert_eq!(untimed(&lab.run(&again).ok()), untimed(&first));
+    }
+    let boards = lab.read("all.txt");
+    let log = lab.read("log.jsonl");
+    let last: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
+    assert_eq!(last["layout"].as_str(), boards.lines().nth(number(&last["game"]) as usize));
+}
+
+#[test]
+fn a_run_that_release_2_began_on_a_file_goes_on_to_its_end() {
+    let lab = lab_with_every_layout();
+    lab.write("result.json", data("v2/unfinished-file.json"));
+    let report = lab.run(&format!("{ORDERED} --decide 0.1 -o result.json --resume")).json();
+    assert_eq!(report["results"], lab.run(ORDERED).json()["results"]);
+    assert_eq!(report["comparisons"][0]["decision"], "a_better");
 }

@@ -31,7 +31,7 @@ pub(super) trait Shown: Document {
 impl Shown for Report {
     fn print(&self, printing: Printing) -> Outcome {
         let has_notes = matches!(printing.format, ReportFormat::Text | ReportFormat::Markdown);
-        if !has_notes && self.has_unproven_decision() {
+        if !has_notes && self.stopped_too_soon() {
             warn(summary::UNPROVEN);
         }
         print_plain(&match printing.format {

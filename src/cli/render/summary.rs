@@ -11,7 +11,7 @@ use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
 
 pub(super) const UNPROVEN: &str =
-    "An earlier version stopped this run too soon to prove its verdicts. Run it anew.";
+    "An earlier version stopped this run too soon to be trusted. Run it anew.";
 
 pub(super) fn text(report: &Report, every_pair: bool) -> String {
     let mut parts = vec![caption(report).join("\n") + "\n", ranking::table(report).text()];
@@ -44,6 +44,7 @@ pub(super) fn markdown(report: &Report) -> String {
 fn caption(report: &Report) -> Vec<String> {
     let run = &report.run;
     let fleets = match report.placer.as_str() {
+        "boards" if run.shuffled => "fleets from a file, in random order".into(),
         "boards" => "fleets from a file".into(),
         "exhaustive" => "every layout in order".into(),
         placer => format!("{} fleets", printable(placer)),
@@ -69,6 +70,10 @@ fn caption(report: &Report) -> Vec<String> {
         }
         _ => None,
     });
+    let is_in_order = !run.is_random_sample() || report.placer == "exhaustive";
+    if is_in_order && run.games != Some(run.units_played()) {
+        lines.push("These are only part of an ordered list, so they may not be typical.".into());
+    }
     match (run.stopped, run.decide) {
         (Stop::Decided, Some(margin)) => lines
             .push(format!("Stopped once every pair had a winner or was within {margin} shots.")),
@@ -116,7 +121,7 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
     {
         lines.push("Add --luck to tell close strategies apart with far fewer games.".into());
     }
-    if report.has_unproven_decision() {
+    if report.stopped_too_soon() {
         lines.push(UNPROVEN.into());
     } else if report.run.decide.is_some() {
         lines.push("Verdicts hold at 95% for all pairs and all checks together.".into());

@@ -4,12 +4,13 @@ use clap::Args;
 
 use super::RunnerArgs;
 use crate::cli::args::{self, BotArgs, FleetArgs, Printing, RulesArgs, numbers};
-use crate::cli::exit::{Exit, Outcome};
-use crate::experiment::{Experiment, GameError, Goal, Plan};
+use crate::cli::exit::{Exit, Outcome, note};
+use crate::experiment::{Experiment, GameError, Goal, Order, Plan};
 use crate::game::{Dealer, ParameterList};
 use crate::report::Report;
 use crate::stats::luck::even_placer;
 use crate::strategy::Catalog;
+use crate::text::{counted, grouped};
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -101,6 +102,7 @@ impl RunArgs {
         let luck = luck.map_err(|error| Exit::usage(format!("{error}; leave out --luck")))?;
         Ok(Plan {
             luck,
+            order: self.order(&dealer, earlier),
             dealer,
             contestants,
             details: self.details,
@@ -109,9 +111,29 @@ impl RunArgs {
         })
     }
 
+    fn order(&self, dealer: &Dealer, earlier: Option<&Report>) -> Order {
+        let may_stop_early = self.precision.or(self.decide).is_some();
+        // Version 0.2.0 did not shuffle. A run that it began goes on in order, to the end.
+        let may_shuffle = earlier.is_none_or(|earlier| earlier.run.shuffled);
+        match dealer.fleets().games() {
+            Some(games) if may_stop_early && may_shuffle => Order::shuffled(games, dealer.seed()),
+            _ => Order::default(),
+        }
+    }
+
     fn goal(&self, plan: &Plan) -> Outcome<Goal> {
         let default = self.precision.or(self.decide).is_none().then_some(Experiment::DEFAULT_GAMES);
         let games = args::games_from(plan.dealer.fleets(), self.games)?.or(default);
+        if let Some((asked, all)) = self.games.zip(plan.dealer.fleets().games())
+            && asked < all
+            && !plan.order.is_shuffled()
+        {
+            note(format!(
+                "--games takes the first {} of {}, which may not be typical of the file",
+                grouped(asked),
+                counted(all, "board")
+            ));
+        }
         Ok(Goal { games, precision: self.precision, decide: self.decide, shard: self.runner.shard })
     }
 

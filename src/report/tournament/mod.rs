@@ -79,6 +79,8 @@ struct MatchRun {
     decide: Option<f64>,
     #[serde(skip)]
     boards: Option<String>,
+    #[serde(skip)]
+    shuffled: bool,
 }
 
 impl TournamentReport {
@@ -123,6 +125,7 @@ impl TournamentReport {
                 decide: None,
                 shard,
                 boards: None,
+                shuffled: false,
                 log: None,
             },
             entrants,
