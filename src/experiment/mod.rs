@@ -21,7 +21,6 @@ mod worker;
 
 pub(crate) use attend::{End, Event};
 pub use builder::Experiment;
-pub(crate) use dead::TRIAL_GAMES;
 pub use error::ExperimentError;
 pub(crate) use error::{Fatal, GameError, Obstacle, StoreError, ThreadError};
 pub(crate) use job::{Batch, Job};

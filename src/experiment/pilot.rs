@@ -8,12 +8,10 @@ use super::Plan;
 use super::dead::DeadBot;
 use super::lockstep::Lockstep;
 use crate::fleet::Placer;
-use crate::game::{Dealer, Game, Lineup, Shooter};
+use crate::game::{Dealer, FIRST_PRACTICE_GAME, Game, Lineup, Shooter};
 use crate::stats::luck::{self, LeastSquares, Weights};
 use crate::strategy::{Catalog, Contestant};
 
-/// Far beyond the last game of any run.
-const FIRST_GAME: u64 = 1 << 62;
 /// Quick strategies that span the ways to play. The first serves where nothing better is known.
 const MODELS: [&str; 4] = ["density", "parity", "hunt", "random"];
 /// A model's games, times its cells and its ships.
@@ -31,11 +29,7 @@ pub(super) fn weights(
     games: u64,
     dead: &[Option<DeadBot>],
 ) -> Vec<Weights> {
-    let mut dealer = plan.dealer.with_seed(0);
-    if dealer.fleets().games().is_some() {
-        dealer = Dealer::new(plan.rules(), placer, 0)
-            .expect("layouts that can be numbered can be drawn");
-    }
+    let dealer = plan.dealer.for_practice().expect("layouts that can be numbered can be drawn");
     let pilot = Pilot { dealer, placer };
     let model_of =
         |contestant: &Contestant| MODELS.iter().position(|&name| name == contestant.strategy);
@@ -71,7 +65,7 @@ impl Pilot {
         games: u64,
         mut add: impl FnMut(&[f32], f64),
     ) -> Option<()> {
-        let numbers = Vec::from_iter(FIRST_GAME..FIRST_GAME + games);
+        let numbers = Vec::from_iter(FIRST_PRACTICE_GAME..FIRST_PRACTICE_GAME + games);
         let mut shooter = Shooter::of(contestant, 1).ok()?;
         let mut meter = luck::meter(self.dealer.rules(), self.placer);
         let mut game = Game::new(self.dealer.rules());

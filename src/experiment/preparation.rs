@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::dead::{self, DeadBot, TRIAL_GAMES};
+use super::dead::{self, DeadBot};
 use super::{Plan, pilot};
+use crate::game::{Entrant, TRIAL_GAMES};
 use crate::report::MAX_GAMES;
 use crate::stats::luck::Weights;
 
@@ -29,7 +30,9 @@ impl Preparation {
             let mut dead = Vec::new();
             if has_trial {
                 let contestants = plan.contestants.par_iter().with_max_len(1);
-                dead = contestants.map(|contestant| dead::try_out(contestant, plan)).collect();
+                let entrants =
+                    contestants.map(|each| Entrant::dealt(each.clone(), plan.dealer.clone()));
+                dead = entrants.map(|entrant| dead::try_out(&entrant)).collect();
             }
             let weights = plan.luck.map(|placer| pilot::weights(plan, placer, games, &dead));
             Self { dead, weights: weights.unwrap_or_default() }

@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::dead::TRIAL_GAMES;
 use super::lockstep::Lockstep;
 use super::preparation::Preparation;
 use super::{Fatal, GameError, Plan};
@@ -99,7 +98,7 @@ impl<'a> Worker<'a> {
     fn play_game(&mut self, number: u64, batch: &mut Batch) -> bool {
         self.plan.dealer.deal_each(number, &mut self.games);
         for index in 0..self.games.len() {
-            if let Err(error) = self.play_one(index, number) {
+            if let Err(error) = self.play_one(index) {
                 self.note_failure(index, number, error, batch);
                 if batch.fatal.is_some() {
                     return false;
@@ -111,10 +110,10 @@ impl<'a> Worker<'a> {
 
     /// A panic in an outside strategy counts as its crash.
     #[inline(always)]
-    fn play_one(&mut self, index: usize, number: u64) -> Result<usize, StrategyError> {
+    fn play_one(&mut self, index: usize) -> Result<usize, StrategyError> {
         let game = &mut self.games[index];
         if let Some(Some(dead)) = self.preparation.dead.get(index) {
-            return Err(dead.fail(number, game));
+            return Err(dead.error.clone());
         }
         if let Some(Some(ahead)) = self.ahead.get_mut(index) {
             return ahead.take(game);
@@ -163,9 +162,7 @@ impl<'a> Worker<'a> {
                     batch.forgiven.extend(error);
                 }
                 scores.failures.record(failure);
-                if number >= TRIAL_GAMES
-                    && matches!(self.preparation.dead.get(index), Some(Some(_)))
-                {
+                if matches!(self.preparation.dead.get(index), Some(Some(_))) {
                     scores.given_up += 1;
                 }
             }

@@ -7,6 +7,9 @@ use super::Game;
 use crate::board::{Layout, Rules, RulesError};
 use crate::fleet::{Fleets, Placer};
 
+/// Far beyond the last game of any run.
+pub(crate) const FIRST_PRACTICE_GAME: u64 = 1 << 62;
+
 /// Deals any game of one seed, just as an [`Experiment`](crate::Experiment) plays it.
 ///
 /// Making one can take a second under crowded rules. Cloning it, and dealing, are quick.
@@ -42,6 +45,15 @@ impl Dealer {
     #[must_use]
     pub fn with_seed(&self, seed: u64) -> Self {
         Self { fleets: Arc::clone(&self.fleets), seed }
+    }
+
+    /// A dealer for games that are never scored, which are numbered from [`FIRST_PRACTICE_GAME`].
+    /// They tell a shooter nothing about the fleets of any run.
+    pub(crate) fn for_practice(&self) -> Result<Self, RulesError> {
+        if self.fleets.games().is_none() {
+            return Ok(self.with_seed(0));
+        }
+        Self::new(self.rules(), Placer::Uniform, 0)
     }
 
     /// Game `number`, from 0, before its first shot.

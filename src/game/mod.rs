@@ -12,10 +12,11 @@ mod solo;
 
 pub(crate) use bout::{Bout, play_match};
 pub use dealer::Dealer;
+pub(crate) use dealer::FIRST_PRACTICE_GAME;
 pub(crate) use duel::{Duel, Side};
 pub(crate) use entrant::{Entrant, OWN, split_entrant};
 pub(crate) use lineup::{Lineup, ParameterList};
 pub(crate) use review::{Review, WeakMove};
-pub(crate) use seat::Seat;
+pub(crate) use seat::{Seat, TRIAL_GAMES};
 pub use shooter::Shooter;
 pub use solo::Game;

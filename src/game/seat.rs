@@ -3,13 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::entrant::Hiding;
-use super::{Entrant, Game, Shooter};
+use super::{Entrant, FIRST_PRACTICE_GAME, Game, Shooter};
 use crate::board::{Board, Layout, Remedied, Ship, Symmetry};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::{Debrief, Failure, Hider, StrategyError};
 
-/// A bot that fails this many games in a row from its first is not worth waiting for.
-const TRIAL_GAMES: u64 = 5;
+/// A bot that fails this many practice games in a row is not worth waiting for.
+pub(crate) const TRIAL_GAMES: u64 = 5;
 
 /// One thread's copy of an entrant. A strategy that does not learn stays built between matches,
 /// which keeps its caches warm.
@@ -63,21 +63,19 @@ impl Seat {
     }
 
     /// The last error of a bot that fails every trial game, in hiding or in shooting.
-    pub fn fails_trial(&mut self, seed: u64) -> Option<StrategyError> {
+    pub fn fails_trial(mut self) -> Option<StrategyError> {
         if !self.entrant.contestant.is_bot {
             return None;
         }
+        self.entrant.dealer = self.entrant.dealer.for_practice().ok()?;
+        let seed = self.entrant.dealer.seed();
         let mut last = None;
-        for number in 0..TRIAL_GAMES {
+        for number in FIRST_PRACTICE_GAME..FIRST_PRACTICE_GAME + TRIAL_GAMES {
             self.hide(seed, number);
-            let target = self.entrant.dealer.fleets().layout(seed, number);
+            let target = self.entrant.dealer.layout(number);
             self.fire(target.ships(), seed, number);
-            last = self.failure.take().filter(|error| error.failure().is_some());
-            if last.is_none() {
-                break;
-            }
+            last = Some(self.failure.take().filter(|error| error.failure().is_some())?);
         }
-        self.forget();
         last
     }
 

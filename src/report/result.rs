@@ -65,7 +65,7 @@ pub struct StrategyResult {
     /// The lowest game that took `max` shots.
     pub(crate) worst_game: Option<u64>,
     pub(crate) failures: Failures,
-    /// The failures that were never played, since the bot had failed each of the first games.
+    /// The failures that were never played, since the bot had failed all its trial games.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) given_up: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]

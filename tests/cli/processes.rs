@@ -1,5 +1,6 @@
 //! A run's own troubles are never a bot's, and it ends no process but its own.
 
+use std::collections::HashSet;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -89,10 +90,10 @@ fn a_dead_bot_is_given_up_alike_on_any_threads_and_in_shards() {
     let lab = lab_with("exit 1");
     let line = format!("compare 'exec:sh bot.sh' hunt {RULES} -n 1000 --keep-going -f json");
     let whole = lab.run(&format!("{line} --threads 1"));
-    assert_has(&whole.err, "995 games were scored as failed and not played");
+    assert_has(&whole.err, "1,000 games were scored as failed and not played");
     assert_eq!(lab.read("pids").lines().count(), 5);
     let whole = whole.ok();
-    assert_has(&whole, "\"given_up\": 995");
+    assert_has(&whole, "\"given_up\": 1000");
     assert_has(&whole, "\"crash\": 1000");
     for shard in 1..=2 {
         lab.run(&format!("{line} --threads 3 --shard {shard}/2 -o {shard}")).ok();
@@ -112,4 +113,22 @@ fn a_hundred_strategies_on_sixteen_threads_stay_under_300_mb() {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     let kilobytes: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
     assert!(kilobytes < 300_000, "{kilobytes}");
+}
+
+#[test]
+fn a_trial_game_is_none_of_the_scored_ones() {
+    // Sweeps the row from A1, so that the answers of a game spell out its fleet.
+    let sweeper = SEEDED.replace("$((seed % 9))", "0");
+    let rules = "--size 26x1 --fleet 4,3,2,1 --announce cells -n 6 -j 1";
+    for command in ["tournament 'exec:sh bot.sh' hunt", "simulate -s 'exec:sh bot.sh' --keep-going"]
+    {
+        let lab = lab_with(&sweeper.replace("% 9", ""));
+        assert_no_failures(&lab.run(&format!("{command} {rules} -f json")).json());
+        let heard = lab.read("heard");
+        let games: Vec<_> = heard.split("game ").skip(1).collect();
+        let fleet = |game: &&str| game.lines().filter(|line| line.contains("sunk:")).collect();
+        let fleets: HashSet<String> = games.iter().map(fleet).collect();
+        let seeds: HashSet<_> = games.iter().map(|game| game.lines().next()).collect();
+        assert_eq!([games.len(), fleets.len(), seeds.len()], [7; 3], "{command}");
+    }
 }

@@ -103,6 +103,16 @@ pub fn assert_has(text: &str, words: &str) {
     assert!(text.contains(words), "no {words:?} in:\n{text}");
 }
 
+/// A run that goes on after failures exits 0, and can give the same bytes twice, even if all fail.
+#[track_caller]
+pub fn assert_no_failures(document: &Value) {
+    let rows = document.get("standings").unwrap_or(&document["results"]).as_array().unwrap();
+    assert!(!rows.is_empty());
+    for row in rows {
+        assert!(row["failures"].as_object().unwrap().values().all(|games| games == 0), "{row}");
+    }
+}
+
 /// A result document's bytes, up to its timing.
 pub fn untimed(document: &str) -> &str {
     document.split_once("\"timing\"").unwrap().0

@@ -6,7 +6,7 @@ use super::ranking::FEW_STRATEGIES;
 use super::table::escape_markdown;
 use super::{histogram, pairs, ranking};
 use crate::cli::exit::warn;
-use crate::experiment::TRIAL_GAMES;
+use crate::game::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
 
@@ -138,7 +138,7 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
 
 fn given_up(result: &StrategyResult) -> String {
     format!(
-        "{} failed each of the first {TRIAL_GAMES} games, so {} scored as failed and not played.",
+        "{} failed all {TRIAL_GAMES} trial games, so {} scored as failed and not played.",
         printable(result.name()),
         if result.given_up == 1 {
             "1 game was".into()

@@ -5,20 +5,20 @@ mod table;
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use rayon::prelude::*;
 
 pub use self::builder::Tournament;
 use self::table::Table;
+use super::dead::{self, DeadBot};
 use super::preparation::{LEAST_THREADS, on_threads};
-use super::{Batch, Job, TRIAL_GAMES};
+use super::{Batch, Job};
 use crate::board::Rules;
 use crate::files::log::{LogFormat, Rows};
-use crate::game::{Entrant, Seat};
+use crate::game::{Entrant, TRIAL_GAMES};
 use crate::report::{EntrantRecord, Schedule, TournamentReport};
 use crate::stats::{PairTally, pairs};
-use crate::strategy::{Contestant, StrategyError};
+use crate::strategy::Contestant;
 use crate::text::is_spelling_of;
 
 /// A tally for each match, with the index of its pair.
@@ -32,12 +32,6 @@ pub(crate) struct RoundRobin {
     schedule: Schedule,
     seed: u64,
     log: Option<LogFormat>,
-}
-
-/// A bot that failed every trial game, and is not started again.
-pub(crate) struct Dead {
-    error: StrategyError,
-    found_at: Instant,
 }
 
 impl RoundRobin {
@@ -61,19 +55,18 @@ impl RoundRobin {
         TournamentReport::blank(&self.rules, self.seed, entrants, self.schedule, shard)
     }
 
-    fn try_out(&self, entrant: &Entrant) -> Option<Dead> {
+    fn try_out(&self, entrant: &Entrant) -> Option<DeadBot> {
         // With so few games to play, the trial would cost more than it could save.
         if self.schedule.games * (self.entrants.len() as u64 - 1) <= TRIAL_GAMES {
             return None;
         }
-        let error = Seat::new(entrant, 1).fails_trial(self.seed)?;
-        Some(Dead { error, found_at: Instant::now() })
+        dead::try_out(entrant)
     }
 }
 
 impl Job for RoundRobin {
     type Document = TournamentReport;
-    type Preparation = Vec<Option<Dead>>;
+    type Preparation = Vec<Option<DeadBot>>;
     type Counts = Counts;
 
     fn contestant(&self, index: usize) -> &Contestant {

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use super::{Counts, Dead, RoundRobin};
+use super::{Counts, RoundRobin};
 use crate::cpu;
+use crate::experiment::dead::DeadBot;
 use crate::experiment::{Batch, Fatal, GameError};
 use crate::files::log::{DuelFields, LogWriter, Score};
 use crate::game::{Bout, Seat, Side, play_match};
@@ -19,12 +20,12 @@ pub(super) struct Table<'a> {
 
 struct Scorer<'a> {
     plan: &'a RoundRobin,
-    dead: &'a [Option<Dead>],
+    dead: &'a [Option<DeadBot>],
     log: Option<LogWriter>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(plan: &'a RoundRobin, dead: &'a [Option<Dead>], threads: usize) -> Self {
+    pub fn new(plan: &'a RoundRobin, dead: &'a [Option<DeadBot>], threads: usize) -> Self {
         let mut seats = Vec::new();
         for (entrant, dead) in plan.entrants.iter().zip(dead) {
             let mut seat = Seat::new(entrant, plan.entrants.len() * threads);

@@ -6,7 +6,7 @@ use super::table::escape_markdown;
 use super::{Shown, csv, print_plain};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
-use crate::experiment::TRIAL_GAMES;
+use crate::game::TRIAL_GAMES;
 use crate::report::{Document, TournamentReport};
 use crate::text::{counted, grouped, joined, printable};
 
