@@ -49,6 +49,8 @@ COLOURS = 10
 # Beyond this many entrants, a crosstable has colours only.
 MOST_LABELLED = 30
 LONGEST_NAME = 40
+# An interval that ends here has no bound on that side.
+ELO_LIMIT = 2400
 
 
 @dataclass
@@ -311,14 +313,26 @@ def entrant_label(standing: Json) -> str:
 
 
 def ratings(axes: Axes, document: Json) -> None:
+    if not all(pair["games"] for pair in document["pairs"]):
+        fail("there are no ratings until every pair has played; use --kind crosstable")
     for row, standing in enumerate(document["standings"]):
         elo = standing["elo"]
         low, high = standing["elo_ci95"]
-        axes.errorbar(elo, row, xerr=(high - low) / 2, fmt="o", color="C0", capsize=4, markersize=4)
-        text = f"{round(elo)} ± {(high - low) / 2:.0f}"
+        if low > -ELO_LIMIT and high < ELO_LIMIT:
+            errors = [[elo - low], [high - elo]]
+            axes.errorbar(elo, row, xerr=errors, fmt="o", color="C0", capsize=4, markersize=4)
+            text = f"{round(elo)} ({round(low)} to {round(high)})"
+        elif high < ELO_LIMIT:
+            elo, text = high, f"under {round(high)}"
+            axes.plot(elo, row, "<", color="C0")
+        elif low > -ELO_LIMIT:
+            elo, text = low, f"over {round(low)}"
+            axes.plot(elo, row, ">", color="C0")
+        else:
+            elo, text = 0, "unknown"
         axes.annotate(text, (elo, row), (0, 6), textcoords="offset points", ha="center")
     axes.set(xlabel="Elo rating, with 95% intervals")
-    axes.margins(x=0.15)
+    axes.margins(x=0.2)
 
 
 def crosstable(axes: Axes, document: Json) -> None:

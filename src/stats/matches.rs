@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Failures;
 use super::distribution::t_quantile;
 
-const NORMAL_QUANTILE: f64 = 1.95996;
+pub(super) const NORMAL_QUANTILE: f64 = 1.95996;
 /// With fewer, Student's t is so wide that two matches would say less than one.
 const FEWEST_DEGREES: u64 = 4;
 
@@ -90,6 +90,11 @@ impl PairTally {
         }
     }
 
+    /// The games that both sides failed.
+    pub fn undecided(&self) -> u64 {
+        self.games - self.sides[0].wins - self.sides[1].wins
+    }
+
     /// The share of all games that a won.
     pub fn win_rate(&self) -> Option<f64> {
         (self.games > 0).then(|| self.sides[0].wins as f64 / self.games as f64)
@@ -98,9 +103,8 @@ impl PairTally {
     /// Wilson's interval, for as many independent games as these matches are worth.
     pub fn ci95(&self) -> Option<[f64; 2]> {
         let rate = self.win_rate()?;
-        let a = &self.sides[0];
         let by_game = rate * (1.0 - rate) * self.games as f64;
-        let by_match = self.scatter(a.wins_squared, a.wins_times_games, self.games_squared, rate);
+        let by_match = self.variance_of([1.0, 0.0], true);
         let excess = if by_game > 0.0 { by_match / by_game } else { 0.0 };
         let quantile =
             Variance { by_game: 1.0, by_match: excess, degrees: self.matches.saturating_sub(1) }
@@ -112,20 +116,24 @@ impl PairTally {
         Some([low.clamp(0.0, rate), high.clamp(rate, 1.0)])
     }
 
-    /// The variance of a's wins among the games that had a winner, as seen between matches.
-    pub(super) fn decided_scatter(&self) -> f64 {
-        let [a, b] = &self.sides;
-        let rate = a.wins as f64 / (a.wins + b.wins).max(1) as f64;
-        let decided_squared = a.wins_squared + 2 * self.wins_product + b.wins_squared;
-        self.scatter(a.wins_squared, a.wins_squared + self.wins_product, decided_squared, rate)
-    }
-
-    /// The variance of a total of wins, from the sums of wins², wins × games and games².
-    fn scatter(&self, wins: u64, product: u64, games: u64, rate: f64) -> f64 {
+    /// The variance of a's wins times one weight plus b's times the other. It is as the matches were
+    /// seen to differ, or else as if every game were independent.
+    pub(super) fn variance_of(&self, [a, b]: [f64; 2], by_match: bool) -> f64 {
+        let weighted = |count: fn(&SideTally) -> u64, [a, b]: [f64; 2]| {
+            a * count(&self.sides[0]) as f64 + b * count(&self.sides[1]) as f64
+        };
+        let mean = weighted(|side| side.wins, [a, b]) / self.games as f64;
+        if !by_match {
+            let squares = weighted(|side| side.wins, [a * a, b * b]);
+            return (squares - mean * mean * self.games as f64).max(0.0);
+        }
         if self.matches < 2 {
             return 0.0;
         }
-        let squares = wins as f64 - 2.0 * rate * product as f64 + rate * rate * games as f64;
+        let squares = weighted(|side| side.wins_squared, [a * a, b * b])
+            + 2.0 * a * b * self.wins_product as f64
+            - 2.0 * mean * weighted(|side| side.wins_times_games, [a, b])
+            + mean * mean * self.games_squared as f64;
         squares.max(0.0) * self.matches as f64 / (self.matches - 1) as f64
     }
 }

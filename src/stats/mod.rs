@@ -15,7 +15,7 @@ mod tally;
 pub(crate) use decision::Decision;
 pub(crate) use details::DetailCounts;
 pub(crate) use distribution::{Distribution, Estimate, first_mover_wins};
-pub(crate) use elo::ratings;
+pub(crate) use elo::{ELO_LIMIT, can_rate, ratings};
 pub(crate) use matches::{PairTally, SideTally};
 pub(crate) use moments::Moments;
 pub(crate) use tally::{Adjusted, Failures, Scores, Tally, pairs};

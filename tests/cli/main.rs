@@ -21,6 +21,7 @@ mod positions;
 #[cfg(unix)]
 mod processes;
 mod program;
+mod ratings;
 mod review;
 #[cfg(unix)]
 mod safety;

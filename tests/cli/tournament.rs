@@ -196,7 +196,18 @@ fn stored_tournaments_fit_the_schema_and_open_whole() {
     let old: Value = serde_json::from_str(&text).unwrap();
     validator.validate(&old).unwrap();
     let new = lab.feed("merge -", text).json();
-    assert_eq!([&new["standings"], &new["pairs"]], [&old["standings"], &old["pairs"]]);
+    assert_eq!([&new["entrants"], &new["pairs"]], [&old["entrants"], &old["pairs"]]);
+    // Its ratings were measured from a mean that the dead entrant dragged down.
+    let lead = 200.0 * (22.5f64 / 3.5).log10();
+    for (rank, elo) in [lead, -lead, -2400.0].into_iter().enumerate() {
+        let mut expected = old["standings"][rank].clone();
+        let found = &new["standings"][rank];
+        assert!((number(&found["elo"]) - elo).abs() < 1e-3, "{found}");
+        for key in ["elo", "elo_ci95"] {
+            expected[key] = found[key].clone();
+        }
+        assert_eq!(*found, expected);
+    }
     assert_eq!(
         lab.feed("merge - --partial", data("v2/tournament-shard.json")).json()["complete"],
         false

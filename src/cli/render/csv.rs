@@ -51,14 +51,15 @@ fn table<Name: AsRef<str>>(rows: impl IntoIterator<Item = impl AsRef<[(Name, Str
 }
 
 pub(super) fn standings(report: &TournamentReport) -> String {
+    let rated = |elo: f64| or_empty(report.has_ratings().then_some(elo));
     let row = |standing: &Standing| {
         [
             ("name", inert(&standing.name)),
             ("games", standing.games.to_string()),
             ("wins", standing.wins.to_string()),
-            ("elo", standing.elo.to_string()),
-            ("elo_ci95_low", standing.elo_ci95[0].to_string()),
-            ("elo_ci95_high", standing.elo_ci95[1].to_string()),
+            ("elo", rated(standing.elo)),
+            ("elo_ci95_low", rated(standing.elo_ci95[0])),
+            ("elo_ci95_high", rated(standing.elo_ci95[1])),
             ("mean_shots", or_empty(standing.mean_shots)),
             ("mean_shots_against", or_empty(standing.mean_shots_against)),
             ("failures", standing.failures.total().to_string()),

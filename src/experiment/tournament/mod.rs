@@ -50,6 +50,7 @@ impl RoundRobin {
         let record = |entrant: &Entrant| EntrantRecord {
             identity: (&entrant.contestant).into(),
             placer: entrant.placer.clone(),
+            learns: Some(entrant.learns()),
         };
         let entrants = self.entrants.iter().map(record).collect();
         TournamentReport::blank(&self.rules, self.seed, entrants, self.schedule, shard)

@@ -13,7 +13,7 @@ use super::{
     Document, Identity, Kind, LogMark, ReportError, RulesRecord, Run, SCHEMA, Stop, Timing, json,
 };
 use crate::board::Rules;
-use crate::stats::{PairTally, pairs};
+use crate::stats::{PairTally, can_rate, pairs};
 use crate::text::joined;
 
 /// The result of a [`Tournament`](crate::Tournament), as the command line writes it.
@@ -55,6 +55,15 @@ pub(crate) struct EntrantRecord {
     #[serde(flatten)]
     pub identity: Identity,
     pub placer: String,
+    /// Whether it may remember within a match. Version 0.2.0 does not say, so any of its entrants may.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learns: Option<bool>,
+}
+
+impl EntrantRecord {
+    pub fn may_learn(&self) -> bool {
+        self.learns != Some(false)
+    }
 }
 
 /// What was asked for and what was played, counted in matches.
@@ -97,6 +106,11 @@ impl TournamentReport {
     /// The whole document.
     pub fn to_json(&self) -> String {
         json::to_text(self)
+    }
+
+    /// Whether every pair has played. Until then each rating is 0, with an interval from limit to limit.
+    pub(crate) fn has_ratings(&self) -> bool {
+        can_rate(self.pairs.iter().map(|pair| &pair.counts))
     }
 
     /// The document before any match is played.

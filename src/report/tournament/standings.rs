@@ -12,8 +12,9 @@ pub(crate) struct Standing {
     pub name: String,
     pub games: u64,
     pub wins: u64,
-    /// By Bradley and Terry's model, around a mean of 0.
+    /// By Bradley and Terry's model, from -2400 to 2400, with the middle of the field at 0.
     pub elo: f64,
+    /// An end at -2400 or 2400 means that the games set no bound on that side.
     pub elo_ci95: [f64; 2],
     /// The shots that it needed. A failed game counts as every cell of the board.
     pub mean_shots: Option<f64>,
@@ -76,7 +77,8 @@ pub(super) fn standings(
     cells: u64,
 ) -> Vec<Standing> {
     let mut standings = Vec::new();
-    for (entrant, rating) in ratings(entrants.len(), tallies).into_iter().enumerate() {
+    let learns: Vec<bool> = entrants.iter().map(EntrantRecord::may_learn).collect();
+    for (entrant, rating) in ratings(tallies, &learns).into_iter().enumerate() {
         let mut games = 0;
         let mut own = SideTally::default();
         let mut theirs = SideTally::default();
@@ -100,6 +102,6 @@ pub(super) fn standings(
             given_up: own.given_up,
         });
     }
-    standings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+    standings.sort_by(|a, b| b.elo.total_cmp(&a.elo).then(b.wins.cmp(&a.wins)));
     standings
 }

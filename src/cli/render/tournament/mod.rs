@@ -7,7 +7,7 @@ use super::{Shown, csv, print_plain};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::game::TRIAL_GAMES;
-use crate::report::{Document, TournamentReport};
+use crate::report::{Document, EntrantRecord, TournamentReport};
 use crate::text::{counted, grouped, joined, printable};
 
 /// For these many entrants, two tables overflow a screen of 80 by 24, while one for both fits.
@@ -50,7 +50,9 @@ fn text(report: &TournamentReport, every_pair: bool) -> String {
     let mut notes = Vec::new();
     if ONE_TABLE.contains(&entrants) {
         parts.push(tables::combined(report));
-        notes.push("Elo has its 95% margin. Shots is the mean that the entrant needed.".into());
+        notes.push(
+            "Elo has its 95% margin, or ±? if unbounded. Shots is the entrant's mean.".into(),
+        );
         notes.push(CROSSTABLE_NOTE.into());
         notes.extend(failed(report));
     } else {
@@ -64,13 +66,13 @@ fn text(report: &TournamentReport, every_pair: bool) -> String {
     if every_pair || entrants == 2 {
         parts.push(tables::pairs(report).text());
     }
-    notes.extend(few_matches(report));
+    notes.extend(caveat(report));
     parts.push(notes.join("\n") + "\n");
     parts.join("\n")
 }
 
 fn markdown(report: &TournamentReport) -> String {
-    let notes = [SHOTS_NOTE.into(), CROSSTABLE_NOTE.into()].into_iter().chain(few_matches(report));
+    let notes = [SHOTS_NOTE.into(), CROSSTABLE_NOTE.into()].into_iter().chain(caveat(report));
     let parts = [
         escape_markdown(&caption(report)),
         tables::ranking(report).markdown(),
@@ -114,7 +116,12 @@ fn failed(report: &TournamentReport) -> Option<String> {
     (!failed.is_empty()).then(|| format!("Failed games: {}.", failed.join("; ")))
 }
 
-fn few_matches(report: &TournamentReport) -> Option<String> {
+fn caveat(report: &TournamentReport) -> Option<String> {
+    if !report.has_ratings() {
+        return Some("There are no ratings until every pair has played.".into());
+    }
     let has_few = report.pairs.iter().any(|pair| pair.counts.matches < ENOUGH_MATCHES);
-    (has_few && report.match_length > 1).then(|| format!("With under {ENOUGH_MATCHES} matches a pair, intervals may be too narrow if entrants learn."))
+    let has_memory =
+        report.match_length > 1 && report.entrants.iter().any(EntrantRecord::may_learn);
+    (has_few && has_memory).then(|| format!("With under {ENOUGH_MATCHES} matches a pair, intervals may be too narrow if entrants learn."))
 }

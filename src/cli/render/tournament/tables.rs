@@ -8,6 +8,7 @@ use crate::cli::render::figures::or_dash;
 use crate::cli::render::table::Align::{self, Left, Right};
 use crate::cli::render::table::Table;
 use crate::report::{Standing, TournamentReport};
+use crate::stats::ELO_LIMIT;
 use crate::text::{grouped, printable};
 
 const SCREEN_WIDTH: usize = 80;
@@ -28,13 +29,13 @@ pub(super) fn ranking(report: &TournamentReport) -> Table {
     }
     let mut table = Table::new(&columns);
     for (number, standing) in (1..).zip(&report.standings) {
-        let [low, high] = standing.elo_ci95.map(whole);
+        let [elo, interval] = rating(report, standing);
         let won = (standing.games > 0).then(|| standing.wins as f64 / standing.games as f64);
         table.push([
             format!("{number}"),
             standing.name.clone(),
-            whole(standing.elo).to_string(),
-            format!("{low} to {high}"),
+            elo,
+            interval,
             or_dash(won.map(|rate| format!("{:.1}%", 100.0 * rate))),
             shots(standing.mean_shots),
             shots(standing.mean_shots_against),
@@ -53,10 +54,11 @@ pub(super) fn combined(report: &TournamentReport) -> String {
     let columns = [("Entrant", Left), ("Elo", Right), ("", Left), ("Shots", Right), ("", Left)];
     let draw = |name_width: usize| {
         let cells = |standing: &Standing| {
+            let [elo, _] = rating(report, standing);
             vec![
                 shortened(&standing.name, name_width),
-                whole(standing.elo).to_string(),
-                format!("±{}", whole(standing.elo_ci95[1] - standing.elo)),
+                elo,
+                margin(standing),
                 shots(standing.mean_shots),
                 "|".into(),
             ]
@@ -118,6 +120,27 @@ pub(super) fn pairs(report: &TournamentReport) -> Table {
         ]);
     }
     table
+}
+
+/// The Elo rating and its interval.
+fn rating(report: &TournamentReport, standing: &Standing) -> [String; 2] {
+    let [low, high] = standing.elo_ci95;
+    let interval = match [low > -ELO_LIMIT, high < ELO_LIMIT] {
+        [true, true] => format!("{} to {}", whole(low), whole(high)),
+        [true, false] => format!("over {}", whole(low)),
+        [false, true] => format!("under {}", whole(high)),
+        [false, false] => "-".into(),
+    };
+    [or_dash(report.has_ratings().then(|| whole(standing.elo))), interval]
+}
+
+/// The longer side of the interval, for a table with no room for both.
+fn margin(standing: &Standing) -> String {
+    let [low, high] = standing.elo_ci95;
+    if low <= -ELO_LIMIT || high >= ELO_LIMIT {
+        return "±?".into();
+    }
+    format!("±{}", whole(f64::max(standing.elo - low, high - standing.elo)))
 }
 
 fn whole(elo: f64) -> i64 {

@@ -1,0 +1,157 @@
+//! The model of Bradley and Terry: a beats b with odds of exp(a's strength - b's).
+//!
+//! A game that both sides fail is won by a further player, Nobody (Luce's form of the model). So
+//! every game counts, and after whole rounds the order of strengths is the order of wins.
+
+use crate::stats::matches::Variance;
+use crate::stats::{PairTally, pairs};
+
+const MOST_STEPS: usize = 200;
+const SETTLED: f64 = 1e-10;
+
+type Matrix = Vec<Vec<f64>>;
+
+/// The games of one pair of entrants.
+pub(super) struct Pairing<'a> {
+    /// The players who could win them: side a, side b and Nobody. A dead entrant is no player.
+    pub players: [Option<usize>; 3],
+    pub tally: &'a PairTally,
+    /// Whether either entrant remembers, so that a match's games depend on each other.
+    learns: bool,
+}
+
+/// The players are the live entrants in their order, and then Nobody, if it won any game.
+pub(super) struct Model<'a> {
+    pub pairings: Vec<Pairing<'a>>,
+    /// The wins that each side of a live pair is given. They make one drawn game for each entrant,
+    /// which keeps a perfect score finite.
+    pub prior: f64,
+    pub strengths: Vec<f64>,
+    /// Of the strengths, with the last held still.
+    covariance: Matrix,
+}
+
+impl<'a> Model<'a> {
+    /// `tallies` has one for each of [`pairs`], and `learns` a value for each entrant.
+    pub fn fit(live: &[usize], tallies: &'a [PairTally], learns: &[bool]) -> Self {
+        let player = |entrant| live.iter().position(|&each| each == entrant);
+        let mut pairings = Vec::new();
+        for ((a, b), tally) in pairs(learns.len()).zip(tallies) {
+            if player(a).or(player(b)).is_some() {
+                let learns = learns[a] || learns[b];
+                pairings.push(Pairing { players: [player(a), player(b), None], tally, learns });
+            }
+        }
+        let mut players = live.len();
+        if pairings.iter().any(|pairing| pairing.tally.undecided() > 0) {
+            for pairing in &mut pairings {
+                pairing.players[2] = Some(players);
+            }
+            players += 1;
+        }
+        let prior = 0.5 / (live.len() - 1).max(1) as f64;
+        let mut model =
+            Self { pairings, prior, strengths: vec![0.0; players], covariance: Matrix::new() };
+        for _ in 0..MOST_STEPS {
+            if model.improve() < SETTLED {
+                break;
+            }
+        }
+        model
+    }
+
+    /// Takes a step of Newton's method, and returns its length.
+    fn improve(&mut self) -> f64 {
+        let (slope, information) = self.derivatives();
+        self.covariance = inverse(information);
+        let step: Vec<f64> = self.covariance.iter().map(|row| dot(row, &slope)).collect();
+        let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
+        // The method overshoots from far away.
+        for (strength, part) in self.strengths.iter_mut().zip(step) {
+            *strength += part / f64::max(1.0, 4.0 * longest);
+        }
+        longest
+    }
+
+    /// The slope of the log-likelihood, and minus its curvature.
+    fn derivatives(&self) -> (Vec<f64>, Matrix) {
+        let players = self.strengths.len();
+        let mut slope = vec![0.0; players];
+        let mut information = vec![vec![0.0; players]; players];
+        for pairing in &self.pairings {
+            let prior = if pairing.players[..2].contains(&None) { 0.0 } else { self.prior };
+            let [a_wins, b_wins] = pairing.tally.sides.map(|side| side.wins as f64 + prior);
+            let wins = [a_wins, b_wins, pairing.tally.undecided() as f64];
+            let games: f64 = wins.iter().sum();
+            let chances = self.chances(pairing);
+            for (i, j) in pairs(3) {
+                let (Some(one), Some(other)) = (pairing.players[i], pairing.players[j]) else {
+                    continue;
+                };
+                let surprise = wins[i] * chances[j] - wins[j] * chances[i];
+                slope[one] += surprise;
+                slope[other] -= surprise;
+                let weight = games * chances[i] * chances[j];
+                information[one][one] += weight;
+                information[other][other] += weight;
+                information[one][other] -= weight;
+                information[other][one] -= weight;
+            }
+        }
+        (slope, information)
+    }
+
+    fn chances(&self, pairing: &Pairing<'_>) -> [f64; 3] {
+        let strengths =
+            pairing.players.map(|player| player.map_or(f64::MIN, |each| self.strengths[each]));
+        let greatest = strengths.into_iter().fold(f64::MIN, f64::max);
+        let odds = strengths.map(|strength| libm::exp(strength - greatest));
+        odds.map(|each| each / odds.iter().sum::<f64>())
+    }
+
+    /// The variance of a sum of the first strengths, with `weights` that add up to 0.
+    pub fn variance(&self, weights: &[f64]) -> Variance {
+        // How far one more win for each player would move the sum.
+        let pulls: Vec<f64> = self.covariance.iter().map(|row| dot(row, weights)).collect();
+        let mut by_match = 0.0;
+        // The degrees of freedom of a sum are Satterthwaite's.
+        let mut doubt = 0.0;
+        for pairing in &self.pairings {
+            let [a, b, nobody] = pairing.players.map(|player| player.map_or(0.0, |it| pulls[it]));
+            let part = pairing.tally.variance_of([a - nobody, b - nobody], pairing.learns);
+            by_match += part;
+            if pairing.learns {
+                doubt += part * part / pairing.tally.matches.saturating_sub(1).max(1) as f64;
+            }
+        }
+        let degrees =
+            if doubt > 0.0 { (by_match * by_match / doubt).round() as u64 } else { u64::MAX };
+        Variance { by_game: dot(&pulls, weights).max(0.0), by_match, degrees }
+    }
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(x, y)| x * y).sum()
+}
+
+/// Only differences of strengths are known, so the last is held still while the rest are inverted
+/// in place, by Gauss and Jordan.
+fn inverse(mut matrix: Matrix) -> Matrix {
+    let last = matrix.len() - 1;
+    matrix[last].fill(0.0);
+    for row in &mut matrix {
+        row[last] = 0.0;
+    }
+    for pivot in 0..last {
+        let scale = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
+        let pivot_row: Vec<f64> = matrix[pivot].iter().map(|value| value / scale).collect();
+        for row in &mut matrix {
+            let factor = std::mem::take(&mut row[pivot]);
+            for (value, other) in row.iter_mut().zip(&pivot_row) {
+                *value -= factor * other;
+            }
+        }
+        matrix[pivot] = pivot_row;
+    }
+    matrix
+}
