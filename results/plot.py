@@ -335,6 +335,13 @@ def ratings(axes: Axes, document: Json) -> None:
     axes.margins(x=0.2)
 
 
+def percent(share: float) -> str:
+    """0 and 100 are kept for none and all."""
+    if 0 < share <= 0.5:
+        return "<1"
+    return ">99" if 99.5 <= share < 100 else f"{share:.0f}"
+
+
 def crosstable(axes: Axes, document: Json) -> None:
     ranks = {standing["name"]: rank for rank, standing in enumerate(document["standings"])}
     shares = [[float("nan")] * len(ranks) for _ in ranks]
@@ -345,8 +352,7 @@ def crosstable(axes: Axes, document: Json) -> None:
             share = shares[row][column] = 100 * pair[f"{winner}_wins"] / pair["games"]
             if len(ranks) <= MOST_LABELLED:
                 colour = "white" if abs(share - 50) > 30 else "black"
-                text = f"{min(max(share, 1), 99) if 0 < share < 100 else share:.0f}"
-                axes.text(column, row, text, ha="center", va="center", color=colour)
+                axes.text(column, row, percent(share), ha="center", va="center", color=colour)
     axes.imshow(shares, cmap="RdBu", vmin=0, vmax=100, aspect="auto")
     axes.set_xticks(range(len(ranks)), [str(rank + 1) for rank in range(len(ranks))])
     axes.set(xlabel="Games won against the entrant of this number (%)")

@@ -49,3 +49,12 @@ fn there_are_no_ratings_until_every_pair_has_played() {
         assert_eq!(interval(&run(&format!("{line} -f json")).json(), "hunt"), [-2400.0, 2400.0]);
     }
 }
+
+#[test]
+fn a_few_wins_are_not_shown_as_one_percent() {
+    let text = run("tournament random parity density --announce none -n 20k --pairs").ok();
+    let row = |start: &str| text.lines().rfind(|line| line.starts_with(start)).unwrap();
+    let cells = |start: &str| row(start).split_whitespace().collect::<Vec<_>>();
+    assert!((1..100).contains(&cells("random  parity")[2].parse::<u32>().unwrap()), "{text}");
+    assert_eq!([cells("3  random")[3], cells("2  parity")[4]], ["<1", ">99"], "{text}");
+}

@@ -14,7 +14,7 @@ use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::{Projector, board, print_json};
+use crate::cli::render::{Projector, board, percent, print_json};
 use crate::cli::working::Working;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
@@ -172,8 +172,8 @@ impl Replay {
             let after = board::board(&whole.prefix(index + 1), ships);
             frame += &match self.odds(&before)? {
                 Some(odds) => format!(
-                    " ({:.1}% to hit, over {})\n{}",
-                    100.0 * odds.probability(cell),
+                    " ({}% to hit, over {})\n{}",
+                    percent(odds.probability(cell), 1),
                     counted(odds.layouts(), "layout"),
                     board::pair(
                         whole.rules(),

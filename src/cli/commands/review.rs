@@ -14,7 +14,7 @@ use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::table::Align::{Left, Right};
 use crate::cli::render::table::Table;
-use crate::cli::render::{print_json, print_plain};
+use crate::cli::render::{percent, print_json, print_plain};
 use crate::files::name_of;
 use crate::game::{Dealer, Game, Review, Shooter, WeakMove};
 use crate::inference::OddsCounter;
@@ -273,11 +273,11 @@ impl Findings {
 
 pub(super) fn in_words(weak: &WeakMove) -> String {
     format!(
-        "shot {}: {} had {:.0}% to hit, and {} had {:.0}%.",
+        "shot {}: {} had {}% to hit, and {} had {}%.",
         weak.number,
         weak.cell,
-        100.0 * weak.chance,
+        percent(weak.chance, 0),
         weak.best_cell,
-        100.0 * weak.best_chance
+        percent(weak.best_chance, 0)
     )
 }

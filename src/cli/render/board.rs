@@ -2,6 +2,7 @@
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 
+use super::percent;
 use crate::board::picture::{self, Glyph};
 use crate::board::{Answer, Cell, Grid, Observation, Rules, Ship};
 use crate::inference::{Certain, Odds};
@@ -93,19 +94,9 @@ pub fn heat_map(seen: &Observation, odds: &Odds, chosen: Option<Cell>) -> String
             HEAT[(odds.probability(cell) / hottest * (HEAT.len() - 1) as f64).round() as usize];
         let style = AnsiColor::Black.on(Ansi256Color(shade));
         let star = if Some(cell) == chosen { "*" } else { "" };
-        format!("{style}{:>4}{style:#}", format!("{star}{}", percent(odds, cell)))
+        format!("{style}{:>4}{style:#}", format!("{star}{}", percent(odds.probability(cell), 0)))
     };
     picture::lines(seen.rules(), 4, draw).join("\n")
-}
-
-/// 0 and 100 are kept for what is certain.
-fn percent(odds: &Odds, cell: Cell) -> String {
-    match (odds.count(cell), (100.0 * odds.probability(cell)).round() as u32) {
-        (0, _) => "0".into(),
-        (count, _) if count == odds.layouts() => "100".into(),
-        (_, 0) => "<1".into(),
-        (_, percent) => percent.min(99).to_string(),
-    }
 }
 
 /// The last shot's answer, and after a sinking how many ships are left.

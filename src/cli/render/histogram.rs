@@ -1,5 +1,7 @@
 //! A histogram drawn with text.
 
+use super::percent;
+
 const MAX_BARS: usize = 24;
 const BAR_WIDTH: f64 = 56.0;
 
@@ -24,7 +26,7 @@ pub(super) fn draw(histogram: &[u64]) -> String {
     let mut text = format!("{:>7}  {:>6}\n", "Shots", "Games");
     for (label, games) in bars {
         let bar = "#".repeat((games as f64 / tallest * BAR_WIDTH).round() as usize);
-        text += format!("{label:>7}  {:>5.1}%  {bar}", 100.0 * games as f64 / total).trim_end();
+        text += format!("{label:>7}  {:>5}%  {bar}", percent(games as f64 / total, 1)).trim_end();
         text.push('\n');
     }
     text

@@ -16,6 +16,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+pub(super) use self::figures::percent;
 pub(super) use self::projector::Projector;
 use super::args::{Printing, ReportFormat};
 use super::exit::{Outcome, warn};

@@ -1,6 +1,6 @@
 //! The pairs of a result, in words and as a table.
 
-use super::figures::{digits_for, interval, or_dash};
+use super::figures::{digits_for, interval, or_dash, percent};
 use super::ranking;
 use super::table::Align::{Left, Right};
 use super::table::Table;
@@ -63,16 +63,15 @@ impl Pair<'_> {
         let pair = self.comparison;
         let (difference, ci95) = pair.best_estimate();
         let digits = digits_for(ci95);
-        let percent =
-            |chance: Option<f64>| or_dash(chance.map(|chance| format!("{:.1}%", 100.0 * chance)));
+        let chance = |chance: Option<f64>| or_dash(chance.map(|chance| percent(chance, 1) + "%"));
         [
             pair.a.clone(),
             pair.b.clone(),
             or_dash(difference.map(|mean| format!("{mean:+.digits$}"))),
             if self.is_exact { "exact".into() } else { or_dash(ci95.map(interval)) },
             self.verdict(),
-            percent(pair.a_wins_moving_first),
-            percent(pair.b_wins_moving_first),
+            chance(pair.a_wins_moving_first),
+            chance(pair.b_wins_moving_first),
         ]
     }
 

@@ -14,7 +14,7 @@ use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
-use crate::cli::render::{board, print_json};
+use crate::cli::render::{board, percent, print_json};
 use crate::cli::working::Working;
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
@@ -234,8 +234,10 @@ fn describe(advice: &Advice, adviser: &str) -> String {
             counted(seen.shots().len(), "shot")
         );
     };
-    let chance =
-        advice.odds.as_ref().map(|odds| format!(", {:.1}% to hit", 100.0 * odds.probability(cell)));
+    let chance = advice
+        .odds
+        .as_ref()
+        .map(|odds| format!(", {}% to hit", percent(odds.probability(cell), 1)));
     format!(
         "{picture}\nAdvised shot: {cell} ({}{})",
         printable(adviser),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::render::figures::or_dash;
+use crate::cli::render::figures::{or_dash, percent};
 use crate::cli::render::table::Align::{self, Left, Right};
 use crate::cli::render::table::Table;
 use crate::report::{Standing, TournamentReport};
@@ -30,13 +30,13 @@ pub(super) fn ranking(report: &TournamentReport) -> Table {
     let mut table = Table::new(&columns);
     for (number, standing) in (1..).zip(&report.standings) {
         let [elo, interval] = rating(report, standing);
-        let won = (standing.games > 0).then(|| standing.wins as f64 / standing.games as f64);
+        let won = share(standing.wins, standing.games);
         table.push([
             format!("{number}"),
             standing.name.clone(),
             elo,
             interval,
-            or_dash(won.map(|rate| format!("{:.1}%", 100.0 * rate))),
+            or_dash(won.map(|rate| percent(rate, 1) + "%")),
             shots(standing.mean_shots),
             shots(standing.mean_shots_against),
             grouped(standing.failures.total()),
@@ -77,8 +77,9 @@ fn crossed(
 ) -> Table {
     let mut shares = HashMap::new();
     for pair in &report.pairs {
-        shares.insert((&pair.a, &pair.b), percent(pair.a_wins, pair.games));
-        shares.insert((&pair.b, &pair.a), percent(pair.b_wins, pair.games));
+        let won = |wins| or_dash(share(wins, pair.games).map(|share| percent(share, 0)));
+        shares.insert((&pair.a, &pair.b), won(pair.a_wins));
+        shares.insert((&pair.b, &pair.a), won(pair.b_wins));
     }
     let numbers: Vec<String> = (1..=report.standings.len()).map(|n| n.to_string()).collect();
     let mut columns = [&[("#", Right)], columns].concat();
@@ -113,9 +114,9 @@ pub(super) fn pairs(report: &TournamentReport) -> Table {
             pair.b.clone(),
             grouped(pair.a_wins),
             grouped(pair.b_wins),
-            or_dash(pair.a_win_rate.map(|rate| format!("{:.1}%", 100.0 * rate))),
+            or_dash(pair.a_win_rate.map(|rate| percent(rate, 1) + "%")),
             or_dash(
-                pair.ci95.map(|[low, high]| format!("{:.1} to {:.1}", 100.0 * low, 100.0 * high)),
+                pair.ci95.map(|[low, high]| format!("{} to {}", percent(low, 1), percent(high, 1))),
             ),
         ]);
     }
@@ -151,14 +152,8 @@ fn shots(mean: Option<f64>) -> String {
     or_dash(mean.map(|mean| format!("{mean:.1}")))
 }
 
-/// 0 and 100 are kept for none and all.
-fn percent(wins: u64, games: u64) -> String {
-    if games == 0 {
-        return "-".into();
-    }
-    let rounded = (100.0 * wins as f64 / games as f64).round_ties_even() as u64;
-    let percent = if wins == 0 || wins == games { rounded } else { rounded.clamp(1, 99) };
-    percent.to_string()
+fn share(wins: u64, games: u64) -> Option<f64> {
+    (games > 0).then(|| wins as f64 / games as f64)
 }
 
 /// Cut in the middle, since commands tend to differ at their ends.
