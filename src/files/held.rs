@@ -1,21 +1,28 @@
 //! A file that one run holds against all others while it writes there.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
+
+use super::lock::{lock_file, lock_name};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
+/// Windows refuses to replace a file while another program reads it, as a virus scanner may.
+const RENAME_RETRIES: usize = if cfg!(windows) { 100 } else { 0 };
+const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
-/// The lock is the system's own, on the file itself, so it ends with the process however that ends.
 pub(crate) struct HeldFile {
     path: PathBuf,
     file: File,
     /// It was made only to be locked, and goes again unless it is written.
     is_placeholder: bool,
+    _name_lock: Option<File>,
 }
 
 impl HeldFile {
@@ -24,14 +31,15 @@ impl HeldFile {
     /// The error is of the kind `WouldBlock` if another run holds the file.
     pub fn open(path: &Path) -> io::Result<Self> {
         let path = resolved(path);
+        let name_lock = unless_unsupported(lock_name(&path))?;
         loop {
             let is_placeholder = !path.exists();
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
-            lock(&file)?;
+            unless_unsupported(lock_file(&file))?;
             // The last holder may have replaced the file between our opening and locking it.
             if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
-                return Ok(Self { path, file, is_placeholder });
+                return Ok(Self { path, file, is_placeholder, _name_lock: name_lock });
             }
         }
     }
@@ -60,8 +68,12 @@ impl HeldFile {
         let mut scratch = self.scratch()?;
         scratch.write_all(contents)?;
         scratch.as_file().sync_all()?;
-        lock(scratch.as_file())?;
-        self.file = scratch.persist(&self.path)?;
+        unless_unsupported(lock_file(scratch.as_file()))?;
+        let (file, name) = scratch.into_parts();
+        let old = std::mem::replace(&mut self.file, file);
+        // Windows cannot replace an open file. Elsewhere the old one must stay locked until it goes.
+        let _old = (!cfg!(windows)).then_some(old);
+        rename(name, &self.path)?;
         self.is_placeholder = false;
         self.sync_folder();
         Ok(())
@@ -124,11 +136,20 @@ impl Drop for HeldFile {
 }
 
 /// Some network file systems have no locks, and runs must still work there.
-fn lock(file: &File) -> io::Result<()> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(ErrorKind::WouldBlock.into()),
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+fn unless_unsupported<T: Default>(locked: io::Result<T>) -> io::Result<T> {
+    match locked {
+        Err(error) if error.kind() != ErrorKind::WouldBlock => Ok(T::default()),
+        locked => locked,
     }
+}
+
+fn rename(mut from: TempPath, to: &Path) -> io::Result<()> {
+    for pause in std::iter::repeat_n(RENAME_PAUSE, RENAME_RETRIES) {
+        let Err(refused) = from.persist(to) else { return Ok(()) };
+        from = refused.path;
+        thread::sleep(pause);
+    }
+    Ok(from.persist(to)?)
 }
 
 /// The path with its links followed, whether or not the file at their end exists yet.
@@ -139,7 +160,7 @@ fn resolved(path: &Path) -> PathBuf {
         path.pop();
         path.push(target);
     }
-    match (path.parent().map(Path::canonicalize), path.file_name()) {
+    match (path.parent().map(dunce::canonicalize), path.file_name()) {
         (Some(Ok(folder)), Some(name)) => folder.join(name),
         _ => path,
     }

@@ -4,6 +4,7 @@ mod boards;
 mod decode;
 mod error;
 mod held;
+mod lock;
 pub(crate) mod log;
 mod odds;
 mod position;
