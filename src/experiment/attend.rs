@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Backup, Fatal, GameError, Job, Running, Store, StoreError};
+use super::{Fatal, FileWarning, GameError, Job, Running, Store, StoreError};
 
 const PULSE: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -14,7 +14,7 @@ pub(crate) enum Event {
     Played(u64),
     /// A strategy's first failure that was scored and passed over.
     Forgiven(GameError),
-    BackedUp(Backup),
+    Warning(FileWarning),
 }
 
 pub(crate) enum End {
@@ -31,7 +31,7 @@ impl<J: Job> Running<J> {
     ) -> Result<J::Document, Fatal> {
         let end = self.attend(&mut Store::none(), |event| match event {
             Event::Played(games) => progress(games),
-            Event::Forgiven(_) | Event::BackedUp(_) => ControlFlow::Continue(()),
+            Event::Forgiven(_) | Event::Warning(_) => ControlFlow::Continue(()),
         });
         let report = self.report();
         self.wind_down(Duration::MAX);
@@ -53,8 +53,8 @@ impl<J: Job> Running<J> {
         let mut saved_at = Instant::now();
         let mut forgiven = Vec::new();
         while !self.is_finished() {
-            for backup in store.take_backups() {
-                let _ = tell(Event::BackedUp(backup));
+            for warning in store.take_warnings() {
+                let _ = tell(Event::Warning(warning));
             }
             if tell(Event::Played(self.games_played())).is_break() {
                 return Ok(End::Cancelled);

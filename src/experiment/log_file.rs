@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::{Backup, Job, StoreError};
+use super::{FileWarning, Job, StoreError};
 use crate::files::log::{self, LogFormat};
 use crate::files::{HeldFile, name_of};
 use crate::report::{Document, LogMark};
@@ -24,7 +24,7 @@ pub(super) struct LogFile {
     /// The length of the part that belongs to the games counted.
     bytes: u64,
     is_begun: bool,
-    pub backup: Option<Backup>,
+    pub warnings: Vec<FileWarning>,
 }
 
 impl LogFile {
@@ -60,10 +60,10 @@ impl LogFile {
             format,
             header: job.log_header(format),
             file,
+            warnings: Vec::from_iter(held.as_ref().and_then(FileWarning::if_unlocked)),
             held,
             bytes,
             is_begun: false,
-            backup: None,
         };
         if base.run().log.is_some() && log.mark().ok() != base.run().log {
             return Err(stranger());
@@ -87,7 +87,7 @@ impl LogFile {
         held.rewound()?.take(TAIL_BYTES).read_to_end(&mut head)?;
         let has_no_rows = self.header.as_bytes().starts_with(&head);
         if !has_no_rows && !self.format.begins(held.rewound()?) {
-            self.backup = Some(Backup::of(held)?);
+            self.warnings.push(FileWarning::back_up(held)?);
         }
         held.keep();
         self.file.set_len(self.bytes)?;

@@ -29,6 +29,6 @@ pub(crate) use output::{OutputFile, parse_reports, read_results};
 pub(crate) use plan::{Goal, Plan};
 pub(crate) use pool::thread_count;
 pub(crate) use running::Running;
-pub(crate) use store::{Backup, Store};
+pub(crate) use store::{FileWarning, Store};
 pub(crate) use tournament::RoundRobin;
 pub use tournament::Tournament;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::error::Unwritable;
-use super::{Backup, StoreError};
+use super::{FileWarning, StoreError};
 use crate::files::{HeldFile, name_of, read_text, read_text_from, with_suffix};
 use crate::report::{Document, ReportError, json, read_all};
 
@@ -74,9 +74,9 @@ impl<D: Document> ResultFile<D> {
         }
     }
 
-    fn write(&mut self, report: &D, backups: &mut Vec<Backup>) -> io::Result<()> {
+    fn write(&mut self, report: &D, warnings: &mut Vec<FileWarning>) -> io::Result<()> {
         if matches!(self.contents, Contents::Other(_)) {
-            backups.push(Backup::of(&self.file)?);
+            warnings.push(FileWarning::back_up(&self.file)?);
         }
         self.contents = Contents::Nothing;
         self.file.replace(json::to_text(report).as_bytes())
@@ -85,7 +85,7 @@ impl<D: Document> ResultFile<D> {
 
 pub(crate) struct OutputFile<D> {
     pub(super) name: String,
-    backups: Vec<Backup>,
+    pub(super) warnings: Vec<FileWarning>,
     result: ResultFile<D>,
     /// Where unfinished results go, if `result` holds anything but such a result.
     partial: Option<ResultFile<D>>,
@@ -101,7 +101,8 @@ impl<D: Document> OutputFile<D> {
                 Some(ResultFile::open(&with_suffix(result.file.path(), ".partial"))?)
             }
         };
-        Ok(Self { name: name_of(path), backups: Vec::new(), result, partial })
+        let warnings = Vec::from_iter(FileWarning::if_unlocked(&result.file));
+        Ok(Self { name: name_of(path), warnings, result, partial })
     }
 
     fn checkpoint(&self) -> &ResultFile<D> {
@@ -135,7 +136,7 @@ impl<D: Document> OutputFile<D> {
             _ => &mut self.result,
         };
         target
-            .write(report, &mut self.backups)
+            .write(report, &mut self.warnings)
             .map_err(|error| StoreError::WritingOutput(self.name.clone(), error))?;
         let is_superseded = |partial: &mut ResultFile<D>| match &partial.contents {
             Contents::Nothing => true,
@@ -151,7 +152,7 @@ impl<D: Document> OutputFile<D> {
     }
 
     /// Saves a result that was made in one go, unless the file holds games that it lacks.
-    pub fn save_whole(mut self, report: &D) -> Result<Vec<Backup>, StoreError> {
+    pub fn save_whole(mut self, report: &D) -> Result<Vec<FileWarning>, StoreError> {
         if !report.is_complete() && matches!(self.result.contents, Contents::Finished(_)) {
             return Err(StoreError::WouldReplaceFinished(self.name));
         }
@@ -162,14 +163,10 @@ impl<D: Document> OutputFile<D> {
             self.partial = None;
         }
         self.save(report)?;
-        Ok(self.backups)
+        Ok(self.warnings)
     }
 
     pub(super) fn checkpoint_name(&self) -> String {
         name_of(self.checkpoint().file.path())
-    }
-
-    pub(super) fn take_backups(&mut self) -> Vec<Backup> {
-        std::mem::take(&mut self.backups)
     }
 }

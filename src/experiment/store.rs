@@ -3,20 +3,30 @@
 use std::io;
 use std::path::Path;
 
+use thiserror::Error;
+
 use super::log_file::LogFile;
 use super::{Job, Obstacle, OutputFile, StoreError};
 use crate::files::{HeldFile, name_of};
 use crate::report::{Difference, Document};
 
-/// A file that this program did not write was copied before it was replaced.
-pub(crate) struct Backup {
-    pub original: String,
-    pub copy: String,
+/// Something that the user should hear about a run's files, though the run goes on.
+#[derive(Debug, Error)]
+pub(crate) enum FileWarning {
+    #[error("{original} was not written by this program; it is kept as {copy}")]
+    BackedUp { original: String, copy: String },
+    #[error("cannot lock {0}: {1}; going on, so make sure that no other run writes the same files")]
+    Unlocked(String, String),
 }
 
-impl Backup {
-    pub(super) fn of(file: &HeldFile) -> io::Result<Self> {
-        Ok(Self { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
+impl FileWarning {
+    pub(super) fn back_up(file: &HeldFile) -> io::Result<Self> {
+        Ok(Self::BackedUp { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
+    }
+
+    pub(super) fn if_unlocked(file: &HeldFile) -> Option<Self> {
+        let error = file.lock_error.as_ref()?;
+        Some(Self::Unlocked(name_of(file.path()), error.to_string()))
     }
 }
 
@@ -25,18 +35,19 @@ pub(crate) struct Store<D> {
     output: Option<OutputFile<D>>,
     log: Option<LogFile>,
     earlier: Option<D>,
+    has_warned_of_locks: bool,
 }
 
 impl<D: Document> Store<D> {
     pub(super) fn none() -> Self {
-        Self { output: None, log: None, earlier: None }
+        Self { output: None, log: None, earlier: None, has_warned_of_locks: false }
     }
 
     /// Locks the result file, and finds the run to go on with.
     pub fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
         let Some(path) = output else { return Ok(Self::none()) };
         let mut output = OutputFile::open(path)?;
-        Ok(Self { earlier: output.earlier_run(resume)?, output: Some(output), log: None })
+        Ok(Self { earlier: output.earlier_run(resume)?, output: Some(output), ..Self::none() })
     }
 
     pub fn earlier(&self) -> Option<&D> {
@@ -83,11 +94,20 @@ impl<D: Document> Store<D> {
         output.save(&report)
     }
 
-    /// Those made since the last call.
-    pub fn take_backups(&mut self) -> Vec<Backup> {
-        let mut backups = self.output.as_mut().map(OutputFile::take_backups).unwrap_or_default();
-        backups.extend(self.log.as_mut().and_then(|log| log.backup.take()));
-        backups
+    /// Those that arose since the last call. Only the first file that has no lock is named.
+    pub fn take_warnings(&mut self) -> Vec<FileWarning> {
+        let mut warnings = Vec::new();
+        if let Some(output) = &mut self.output {
+            warnings.append(&mut output.warnings);
+        }
+        if let Some(log) = &mut self.log {
+            warnings.append(&mut log.warnings);
+        }
+        warnings.retain(|warning| {
+            !matches!(warning, FileWarning::Unlocked(..))
+                || !std::mem::replace(&mut self.has_warned_of_locks, true)
+        });
+        warnings
     }
 }
 

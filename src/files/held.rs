@@ -23,6 +23,8 @@ pub(crate) struct HeldFile {
     /// It was made only to be locked, and goes again unless it is written.
     is_placeholder: bool,
     _name_lock: Option<File>,
+    /// Why it is not locked. Some network file systems have no locks, and runs must still work there.
+    pub lock_error: Option<io::Error>,
 }
 
 impl HeldFile {
@@ -31,15 +33,16 @@ impl HeldFile {
     /// The error is of the kind `WouldBlock` if another run holds the file.
     pub fn open(path: &Path) -> io::Result<Self> {
         let path = resolved(path);
-        let name_lock = unless_unsupported(lock_name(&path))?;
+        let mut lock_error = None;
+        let name_lock = tolerate(lock_name(&path), &mut lock_error)?;
         loop {
             let is_placeholder = !path.exists();
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
-            unless_unsupported(lock_file(&file))?;
+            tolerate(lock_file(&file), &mut lock_error)?;
             // The last holder may have replaced the file between our opening and locking it.
             if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
-                return Ok(Self { path, file, is_placeholder, _name_lock: name_lock });
+                return Ok(Self { path, file, is_placeholder, _name_lock: name_lock, lock_error });
             }
         }
     }
@@ -68,7 +71,7 @@ impl HeldFile {
         let mut scratch = self.scratch()?;
         scratch.write_all(contents)?;
         scratch.as_file().sync_all()?;
-        unless_unsupported(lock_file(scratch.as_file()))?;
+        tolerate(lock_file(scratch.as_file()), &mut self.lock_error)?;
         let (file, name) = scratch.into_parts();
         let old = std::mem::replace(&mut self.file, file);
         // Windows cannot replace an open file. Elsewhere the old one must stay locked until it goes.
@@ -135,10 +138,13 @@ impl Drop for HeldFile {
     }
 }
 
-/// Some network file systems have no locks, and runs must still work there.
-fn unless_unsupported<T: Default>(locked: io::Result<T>) -> io::Result<T> {
+/// Fails only if another run has the lock. Any other error is kept in `noted`.
+fn tolerate<T: Default>(locked: io::Result<T>, noted: &mut Option<io::Error>) -> io::Result<T> {
     match locked {
-        Err(error) if error.kind() != ErrorKind::WouldBlock => Ok(T::default()),
+        Err(error) if error.kind() != ErrorKind::WouldBlock => {
+            *noted = Some(error);
+            Ok(T::default())
+        }
         locked => locked,
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::cli::render::Shown;
-use crate::cli::run::{check_output_name, warn_of_backup};
+use crate::cli::run::check_output_name;
 use crate::experiment::{OutputFile, parse_reports, read_results};
 use crate::files::name_of;
 use crate::report::{self, Kind, Report, TournamentReport};
@@ -64,8 +64,8 @@ impl Merge {
         }
         if let Some(path) = &self.output {
             check_output_name(path)?;
-            for backup in OutputFile::open(path)?.save_whole(&merged)? {
-                warn_of_backup(&backup);
+            for warning in OutputFile::open(path)?.save_whole(&merged)? {
+                warn(warning);
             }
         }
         merged.print(Printing { format: self.format, pairs: self.pairs })

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use clap::Args;
 
 pub(super) use self::experiment::RunArgs;
-pub(super) use self::watch::warn_of_backup;
 use super::args::{Printing, Seed, numbers};
 use super::exit::{Exit, Outcome};
 use super::render::Shown;

@@ -10,7 +10,7 @@ use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::Shown;
-use crate::experiment::{Backup, End, Event, Fatal, GameError, Job, Running, Store};
+use crate::experiment::{End, Event, Fatal, GameError, Job, Running, Store};
 use crate::report::Document;
 use crate::text::{counted, joined};
 
@@ -30,7 +30,7 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
     let end = running.attend(&mut store, |event| {
         match event {
             Event::Played(games) => bar.set_position(games),
-            Event::BackedUp(backup) => bar.suspend(|| warn_of_backup(&backup)),
+            Event::Warning(warning) => bar.suspend(|| warn(warning)),
             Event::Forgiven(error) => {
                 // The command to replay it holds the seed, a secret until the run ends.
                 bar.suspend(|| warn(advised(&error)));
@@ -44,8 +44,8 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
     let report = running.report();
     let saved = store.save(|| report.clone());
     running.wind_down(if matches!(end, End::Finished) { FAREWELL } else { Duration::ZERO });
-    for backup in store.take_backups() {
-        warn_of_backup(&backup);
+    for warning in store.take_warnings() {
+        warn(warning);
     }
     match end {
         End::Finished => {
@@ -76,10 +76,6 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
             Err(Exit::failed(joined(lines, "\n")))
         }
     }
-}
-
-pub fn warn_of_backup(Backup { original, copy }: &Backup) {
-    warn(format!("{original} was not written by this program; it is kept as {copy}"));
 }
 
 /// It draws only on a terminal.
