@@ -60,8 +60,8 @@ impl<J: Job> Running<J> {
                 return Ok(End::Cancelled);
             }
             if let Some(batch) = self.advance(PULSE) {
-                if let Some(log) = store.log() {
-                    log.append(&batch.log)?;
+                if let Some((log, rows)) = store.log().zip(batch.log) {
+                    log.append(rows)?;
                 }
                 for error in batch.forgiven {
                     if !forgiven.contains(&error.contestant) {

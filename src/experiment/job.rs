@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::{Fatal, GameError};
-use crate::files::log::{LogFormat, Rows};
+use crate::files::log::{LogFormat, LogSettings, Rows, Spool};
 use crate::report::{Document, Run, Stop};
 use crate::strategy::Contestant;
 
@@ -65,7 +65,7 @@ pub(crate) trait Job: Send + Sync + 'static {
 pub(crate) struct Batch<Counts> {
     pub units: Range<u64>,
     pub counts: Counts,
-    pub log: Vec<u8>,
+    pub log: Option<Spool>,
     /// When a bot last crashed.
     pub crashed_at: Option<Instant>,
     /// Each contestant's first failure that was scored and passed over.
@@ -75,14 +75,18 @@ pub(crate) struct Batch<Counts> {
 }
 
 impl<Counts> Batch<Counts> {
-    pub fn starting_at(unit: u64, counts: Counts) -> Self {
+    pub fn starting_at(unit: u64, counts: Counts, log: Option<&LogSettings>) -> Self {
         Self {
             units: unit..unit,
             counts,
-            log: Vec::new(),
+            log: log.map(LogSettings::spool),
             crashed_at: None,
             forgiven: Vec::new(),
             fatal: None,
         }
+    }
+
+    pub fn log_bytes(&self) -> u64 {
+        self.log.as_ref().map_or(0, Spool::bytes)
     }
 }

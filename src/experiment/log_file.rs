@@ -1,13 +1,13 @@
 //! A run's log file, kept in step with its checkpoints.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
 use super::{FileWarning, Job, StoreError};
-use crate::files::log::{self, LogFormat};
+use crate::files::log::{self, LogFormat, Spool};
 use crate::files::{HeldFile, name_of};
 use crate::report::{Document, LogMark};
 use crate::text::hexadecimal;
@@ -78,7 +78,7 @@ impl LogFile {
             return Ok(());
         }
         self.cut_back().map_err(|error| self.failure(error))?;
-        if self.bytes == 0 { self.append(self.header.as_bytes()) } else { Ok(()) }
+        if self.bytes == 0 { self.write(Ok(self.header.as_bytes())) } else { Ok(()) }
     }
 
     fn cut_back(&mut self) -> io::Result<()> {
@@ -95,17 +95,23 @@ impl LogFile {
         Ok(())
     }
 
-    pub fn append(&mut self, rows: &[u8]) -> Result<(), StoreError> {
-        if rows.is_empty() {
+    pub fn append(&mut self, rows: Spool) -> Result<(), StoreError> {
+        if rows.bytes() == 0 {
             return Ok(());
         }
         self.begin()?;
-        if let Err(error) = self.file.write_all(rows) {
-            // Leaves whole rows only.
-            let _ = self.file.set_len(self.bytes);
-            return Err(self.failure(error));
+        self.write(rows.into_rows())
+    }
+
+    fn write(&mut self, rows: io::Result<impl Read>) -> Result<(), StoreError> {
+        match rows.and_then(|mut rows| io::copy(&mut rows, &mut self.file)) {
+            Ok(bytes) => self.bytes += bytes,
+            Err(error) => {
+                // Leaves whole rows only.
+                let _ = self.file.set_len(self.bytes);
+                return Err(self.failure(error));
+            }
         }
-        self.bytes += rows.len() as u64;
         Ok(())
     }
 

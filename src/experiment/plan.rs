@@ -8,7 +8,7 @@ use super::preparation::Preparation;
 use super::worker::{Counts, Worker};
 use super::{Batch, Job, Order, stopping};
 use crate::board::Rules;
-use crate::files::log::{LogFormat, Rows};
+use crate::files::log::{LogFormat, LogSettings, Rows};
 use crate::fleet::Placer;
 use crate::game::Dealer;
 use crate::report::{Identity, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
@@ -25,7 +25,7 @@ pub(crate) struct Plan {
     /// The placer, if the luck is to be taken out.
     pub luck: Option<Placer>,
     pub keep_going: bool,
-    pub log: Option<LogFormat>,
+    pub log: Option<LogSettings>,
 }
 
 /// Which games a run plays.

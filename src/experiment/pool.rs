@@ -141,7 +141,7 @@ impl<J: Job> Shared<J> {
             let taken = units.end - units.start;
             let batch = play(units, &self.stop);
             let is_small = started.elapsed() < BATCH_TIME
-                && batch.log.len() + J::bytes(&batch.counts) < BATCH_BYTES;
+                && batch.log_bytes() as usize + J::bytes(&batch.counts) < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };
             let is_fatal = batch.fatal.is_some();
             if finished.send(batch).is_err() || is_fatal {

@@ -54,7 +54,10 @@ impl<'a> Worker<'a> {
             games: vec![Game::new(plan.rules()); count],
             ahead: Vec::new(),
             failures: vec![None; count],
-            log: plan.log.map(|format| LogWriter::new(format, plan.rules(), &plan.contestants)),
+            log: plan
+                .log
+                .as_ref()
+                .map(|log| LogWriter::new(log.format, plan.rules(), &plan.contestants)),
         }
     }
 
@@ -63,7 +66,7 @@ impl<'a> Worker<'a> {
         let scores =
             vec![Scores::new(self.plan.rules().area(), self.plan.details); self.games.len()];
         let counts = Counts { scores, shots: Vec::new(), adjusted: Vec::new() };
-        let mut batch = Batch::starting_at(units.start, counts);
+        let mut batch = Batch::starting_at(units.start, counts, self.plan.log.as_ref());
         if self.plan.is_batched() {
             self.play_ahead(&units);
         }
@@ -180,9 +183,9 @@ impl<'a> Worker<'a> {
                 );
                 batch.counts.adjusted.extend(adjusted);
             }
-            if let Some(log) = &self.log {
+            if let Some((log, spool)) = self.log.as_ref().zip(batch.log.as_mut()) {
                 log.write(
-                    &mut batch.log,
+                    spool,
                     number,
                     index,
                     game.board(),

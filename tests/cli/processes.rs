@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::bots::{RULES, SEEDED, lab_with};
-use crate::long_runs::{signal, start, stored, wait_for};
+use crate::long_runs::{signal, size, start, stored, wait_for};
 use crate::support::*;
 
 /// Says that it is ready, and then waits for the file `go`.
@@ -131,4 +131,14 @@ fn a_trial_game_is_none_of_the_scored_ones() {
         let seeds: HashSet<_> = games.iter().map(|game| game.lines().next()).collect();
         assert_eq!([games.len(), fleets.len(), seeds.len()], [7; 3], "{command}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_log_of_a_long_match_is_not_held_in_memory() {
+    let lab = Lab::new();
+    let line = "battleship tournament random hunt --size 26 -n 10k --match 10k -j 1 --log log.csv";
+    lab.shell(&format!("ulimit -d 50000; {line}")).ok();
+    assert!(size(&lab, "log.csv") > 90_000_000);
+    assert_has(&lab.run("replay --log log.csv --game 9999").ok(), " wins, in ");
 }

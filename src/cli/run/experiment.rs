@@ -96,7 +96,7 @@ impl RunArgs {
         let lists: Vec<_> = self.parameter_list.as_chunks().0.iter().map(list).collect();
         let contestants = self.bots.lineup(catalog, &rules).all(strategies, &lists)?;
         let seed = self.runner.seed(self.fleets.seed, earlier)?;
-        let log = self.runner.log_format()?;
+        let log = self.runner.log_settings()?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, seed);
         let luck = self.luck.then(|| even_placer(dealer.fleets())).transpose();
         let luck = luck.map_err(|error| Exit::usage(format!("{error}; leave out --luck")))?;

@@ -14,7 +14,7 @@ use super::exit::{Exit, Outcome};
 use super::render::Shown;
 use crate::bot;
 use crate::experiment::{GameError, Job, Running, Store, thread_count};
-use crate::files::log::LogFormat;
+use crate::files::log::LogSettings;
 use crate::files::{is_same_file, name_of};
 use crate::report::Document;
 use crate::strategy::Contestant;
@@ -74,8 +74,8 @@ impl RunnerArgs {
         }
     }
 
-    pub fn log_format(&self) -> Outcome<Option<LogFormat>> {
-        self.log.as_deref().map(LogFormat::of).transpose().map_err(Exit::usage)
+    pub fn log_settings(&self) -> Outcome<Option<LogSettings>> {
+        self.log.as_deref().map(LogSettings::new).transpose().map_err(Exit::usage)
     }
 
     /// Refuses to write over a bot's own files.

@@ -14,7 +14,7 @@ use super::dead::{self, DeadBot};
 use super::preparation::{LEAST_THREADS, on_threads};
 use super::{Batch, Job};
 use crate::board::Rules;
-use crate::files::log::{LogFormat, Rows};
+use crate::files::log::{LogFormat, LogSettings, Rows};
 use crate::game::{Entrant, TRIAL_GAMES};
 use crate::report::{EntrantRecord, Schedule, TournamentReport};
 use crate::stats::{PairTally, pairs};
@@ -31,7 +31,7 @@ pub(crate) struct RoundRobin {
     pairs: Vec<(usize, usize)>,
     schedule: Schedule,
     seed: u64,
-    log: Option<LogFormat>,
+    log: Option<LogSettings>,
 }
 
 impl RoundRobin {
@@ -40,7 +40,7 @@ impl RoundRobin {
         entrants: Vec<Entrant>,
         schedule: Schedule,
         seed: u64,
-        log: Option<LogFormat>,
+        log: Option<LogSettings>,
     ) -> Self {
         let pairs = pairs(entrants.len()).collect();
         Self { rules: rules.clone(), entrants, pairs, schedule, seed, log }

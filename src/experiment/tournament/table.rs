@@ -8,7 +8,7 @@ use super::{Counts, RoundRobin};
 use crate::cpu;
 use crate::experiment::dead::DeadBot;
 use crate::experiment::{Batch, Fatal, GameError};
-use crate::files::log::{DuelFields, LogWriter, Score};
+use crate::files::log::{DuelFields, LogWriter, Score, Spool};
 use crate::game::{Bout, Seat, Side, play_match};
 use crate::stats::{PairTally, SideTally};
 use crate::strategy::{Failure, StrategyError};
@@ -36,17 +36,21 @@ impl<'a> Table<'a> {
         }
         let contestants: Vec<_> =
             plan.entrants.iter().map(|entrant| entrant.contestant.clone()).collect();
-        let log = plan.log.map(|format| LogWriter::new(format, &plan.rules, &contestants));
+        let log =
+            plan.log.as_ref().map(|log| LogWriter::new(log.format, &plan.rules, &contestants));
         Self { seats, scorer: Scorer { plan, dead, log } }
     }
 
     /// Plays these matches, or as many whole ones as come before a fatal error or `stop`.
     pub fn play(&mut self, matches: Range<u64>, stop: &AtomicBool) -> Batch<Counts> {
-        let mut batch = Batch::starting_at(matches.start, Counts::new());
+        let mut batch =
+            Batch::starting_at(matches.start, Counts::new(), self.scorer.plan.log.as_ref());
         for number in matches {
-            let logged = batch.log.len();
+            let logged = batch.log_bytes();
             if !self.play_one(number, stop, &mut batch) {
-                batch.log.truncate(logged);
+                if let Some(log) = &mut batch.log {
+                    log.truncate(logged);
+                }
                 break;
             }
             batch.units.end = number + 1;
@@ -72,7 +76,7 @@ impl<'a> Table<'a> {
                 } else {
                     self.scorer.note_failure(bout, side, entrants[side as usize], tally, batch);
                 }
-                self.scorer.write(bout, side, entrants, number, &mut batch.log);
+                self.scorer.write(bout, side, entrants, number, batch.log.as_mut());
             }
         };
         let outcome = cpu::fastest(
@@ -125,9 +129,9 @@ impl Scorer<'_> {
         side: Side,
         entrants: [usize; 2],
         match_number: u64,
-        rows: &mut Vec<u8>,
+        rows: Option<&mut Spool>,
     ) {
-        let Some(log) = &self.log else { return };
+        let Some((log, rows)) = self.log.as_ref().zip(rows) else { return };
         let duel = DuelFields {
             opponent: entrants[side.other() as usize],
             match_number,

@@ -1,10 +1,10 @@
-//! Writes a log's rows into memory, for the run to append in game order.
+//! Writes a log's rows into a spool, for the run to append in order.
 
 use std::io::Write;
 
 use serde::Serialize;
 
-use super::LogFormat;
+use super::{LogFormat, Spool};
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
 use crate::strategy::{Contestant, Failure};
@@ -74,7 +74,7 @@ impl LogWriter {
 
     pub fn write(
         &self,
-        log: &mut Vec<u8>,
+        spool: &mut Spool,
         game: u64,
         contestant: usize,
         board: &Board,
@@ -97,6 +97,7 @@ impl LogWriter {
                 won,
             }),
         };
+        let mut row = Vec::with_capacity(fields.moves.len() + 256);
         let written = match self.format {
             LogFormat::Csv => {
                 let Fields { strategy, layout, moves, rules, .. } = &fields;
@@ -108,12 +109,13 @@ impl LogWriter {
                     (None, Some(shots)) => format!(",{shots}"),
                     (None, None) => String::new(),
                 };
-                write!(log, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{more}")
+                write!(row, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{more}")
             }
-            LogFormat::JsonLines => serde_json::to_writer(&mut *log, &fields).map_err(Into::into),
+            LogFormat::JsonLines => serde_json::to_writer(&mut row, &fields).map_err(Into::into),
         };
         written.expect("memory takes any text");
-        log.push(b'\n');
+        row.push(b'\n');
+        spool.push(&row);
     }
 
     fn moves(&self, shots: &[Shot]) -> String {

@@ -8,7 +8,7 @@ use crate::report::MAX_GAMES;
 use crate::text::grouped;
 
 const MAX_ENTRANTS: usize = 100;
-/// A match is never split, so its log must fit in memory.
+/// A match is never split, so a run that is stopped loses all of it.
 const MAX_MATCH: u64 = 100_000;
 
 #[derive(Clone, Debug, Error)]
