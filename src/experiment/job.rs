@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::{Fatal, GameError};
-use crate::files::log::{LogFormat, LogSettings, Rows, Spool};
+use crate::files::log::{LogSettings, Rows, Spool};
 use crate::report::{Document, Run, Stop};
 use crate::strategy::Contestant;
 
@@ -55,7 +55,7 @@ pub(crate) trait Job: Send + Sync + 'static {
         None
     }
 
-    fn log_header(&self, format: LogFormat) -> &'static str;
+    fn log_header(&self) -> Option<String>;
 
     /// Whether a log holds just the games of this result.
     fn is_log_of(&self, rows: Rows<'_>, result: &Self::Document) -> bool;

@@ -17,7 +17,7 @@ const TAIL_BYTES: u64 = 4096;
 pub(super) struct LogFile {
     name: String,
     format: LogFormat,
-    header: &'static str,
+    header: String,
     file: File,
     /// `None` for a pipe or a device, which can be written, but not cut back or read again.
     held: Option<HeldFile>,
@@ -58,7 +58,7 @@ impl LogFile {
         let mut log = Self {
             name: name.clone(),
             format,
-            header: job.log_header(format),
+            header: job.log_header().unwrap_or_default(),
             file,
             warnings: Vec::from_iter(held.as_ref().and_then(FileWarning::if_unlocked)),
             held,
@@ -78,7 +78,7 @@ impl LogFile {
             return Ok(());
         }
         self.cut_back().map_err(|error| self.failure(error))?;
-        if self.bytes == 0 { self.write(Ok(self.header.as_bytes())) } else { Ok(()) }
+        if self.bytes == 0 { self.write(Ok(self.header.clone().as_bytes())) } else { Ok(()) }
     }
 
     fn cut_back(&mut self) -> io::Result<()> {

@@ -8,7 +8,7 @@ use super::preparation::Preparation;
 use super::worker::{Counts, Worker};
 use super::{Batch, Job, Order, stopping};
 use crate::board::Rules;
-use crate::files::log::{LogFormat, LogSettings, Rows};
+use crate::files::log::{LUCK_COLUMNS, LogSettings, Rows};
 use crate::fleet::Placer;
 use crate::game::Dealer;
 use crate::report::{Identity, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
@@ -135,8 +135,8 @@ impl Job for Plan {
         stopping::check(run, tally, RulesRecord::from(self.rules()).water())
     }
 
-    fn log_header(&self, format: LogFormat) -> &'static str {
-        format.header(self.luck.is_some())
+    fn log_header(&self) -> Option<String> {
+        Some(self.log.as_ref()?.header(if self.luck.is_some() { LUCK_COLUMNS } else { "" }))
     }
 
     fn is_log_of(&self, mut rows: Rows<'_>, report: &Report) -> bool {

@@ -54,10 +54,7 @@ impl<'a> Worker<'a> {
             games: vec![Game::new(plan.rules()); count],
             ahead: Vec::new(),
             failures: vec![None; count],
-            log: plan
-                .log
-                .as_ref()
-                .map(|log| LogWriter::new(log.format, plan.rules(), &plan.contestants)),
+            log: plan.log.as_ref().map(|log| LogWriter::new(log, plan.rules(), &plan.contestants)),
         }
     }
 
@@ -156,13 +153,12 @@ impl<'a> Worker<'a> {
     fn record(&mut self, number: u64, batch: &mut Batch) {
         for (index, game) in self.games.iter().enumerate() {
             let scores = &mut batch.counts.scores[index];
-            let failure = self.failures[index].as_ref().and_then(|failed| failed.error.failure());
+            let error = self.failures[index].as_ref().map(|failed| &failed.error);
             let mut shots = game.shots();
-            if let Some(failure) = failure {
+            if let Some(failure) = error.and_then(StrategyError::failure) {
                 shots = self.plan.rules().area();
-                let error = self.failures[index].take();
                 if scores.failures.total() == 0 {
-                    batch.forgiven.extend(error);
+                    batch.forgiven.extend(self.failures[index].clone());
                 }
                 scores.failures.record(failure);
                 if matches!(self.preparation.dead.get(index), Some(Some(_))) {
@@ -189,8 +185,11 @@ impl<'a> Worker<'a> {
                     number,
                     index,
                     game.board(),
-                    Score { shots, adjusted, failure, duel: None },
+                    Score { shots, adjusted, error, duel: None },
                 );
+            }
+            if error.is_some() {
+                self.failures[index] = None;
             }
         }
     }

@@ -113,6 +113,11 @@ impl StrategyError {
         self
     }
 
+    /// The message without the bot's transcript.
+    pub(crate) fn first_line(&self) -> String {
+        self.0.message.lines().next().unwrap_or_default().into()
+    }
+
     pub(crate) fn is_refusal(&self) -> bool {
         self.0.cause == Cause::Refusal
     }

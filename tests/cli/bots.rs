@@ -164,3 +164,29 @@ fn a_hackerrank_bot_gets_the_board_and_a_fresh_folder_for_each_game() {
     lab.run(line).fails(2, "add --announce cells");
     lab_with("echo 0 3").run(&format!("{line} --announce cells")).fails(1, "off the board");
 }
+
+#[test]
+fn a_replay_shows_the_illegal_cell() {
+    let lab = lab_with("while read w rest; do [ $w = shoot ] && echo A7; done");
+    let bot = format!("'exec:sh bot.sh' {RULES}");
+    for command in ["tournament hunt", "simulate --keep-going -s"] {
+        for log in ["log.csv", "log.jsonl"] {
+            lab.run(&format!("{command} {bot} -n 2 --log {log}")).ok();
+            assert_has(&lab.run(&format!("replay --log {log}")).ok(), "A7 was already shot");
+        }
+    }
+    assert_has(&lab.run(&format!("replay -s {bot}")).out, "A7 was already shot");
+}
+
+#[test]
+fn a_log_that_release_2_began_keeps_its_columns() {
+    let lab = Lab::new();
+    lab.write("result.json", data("v2/unfinished-bot.json"));
+    lab.write("log.csv", data("v2/unfinished-bot.csv"));
+    lab.write("bot.sh", "exit 1");
+    let line = format!("simulate -s 'exec:sh bot.sh' {RULES} -n 4 --keep-going");
+    let result = lab.run(&format!("{line} -o result.json --log log.csv --resume")).result();
+    assert_eq!(result["games"], 4);
+    let log = lab.read("log.csv");
+    assert_eq!(csv::Reader::from_reader(log.as_bytes()).records().map(Result::unwrap).count(), 4);
+}

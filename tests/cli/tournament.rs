@@ -111,7 +111,9 @@ fn an_illegal_fleet_is_a_failure_of_its_own_kind() {
     let document = lab.run(&line).json();
     assert_eq!(standing(&document, "bad")["failures"]["illegal_fleet"], 4);
     assert_eq!(standing(&document, "hunt")["wins"], 4);
-    assert_has(&lab.run("replay --log g.csv").ok(), "hunt wins. bad failed after 0 shots");
+    let replay = lab.run("replay --log g.csv").ok();
+    assert_has(&replay, "hunt wins. bad failed after 0 shots");
+    assert_has(&replay, "its fleet A1-A3 A1-B1 breaks the rules");
     assert!(!run("simulate -s hunt -n 1").ok().contains("illegal_fleet"));
 }
 

@@ -8,6 +8,7 @@ use crate::cli::exit::Outcome;
 use crate::cli::render::{Projector, board, print_json};
 use crate::game::{Duel, Game, Side};
 use crate::report::RulesRecord;
+use crate::strategy::Failure;
 use crate::text::{counted, printable};
 
 /// Both sides' games, each played to its end. Side A is the one that moved first.
@@ -30,6 +31,8 @@ struct SideRecord<'a> {
     shots: usize,
     moves: Vec<String>,
     failure: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
 }
 
 impl LoggedDuel {
@@ -83,6 +86,7 @@ impl LoggedDuel {
             shots: side.board.shots_used(),
             moves: side.board.observation().shots().iter().map(ToString::to_string).collect(),
             failure: side.failure.as_deref(),
+            reason: side.reason.as_deref(),
         });
         print_json(&DuelRecord {
             rules: self.0[0].board.observation().rules().into(),
@@ -114,7 +118,12 @@ impl LoggedDuel {
         let shots = |side| counted(self.side(side).board.shots_used(), "shot");
         let fate = |side| match &self.side(side).failure {
             Some(kind) => {
-                format!("{} failed after {}: {}.", self.name(side), shots(side), printable(kind))
+                let mut words =
+                    format!("{} {}", self.name(side), self.side(side).failure_in_words(Some(kind)));
+                if kind == Failure::IllegalFleet.name() {
+                    words += "\nIts opponent fired at a random fleet in place of that one.";
+                }
+                words
             }
             None => format!("{} would have needed {}.", self.name(side), shots(side)),
         };
@@ -125,7 +134,7 @@ impl LoggedDuel {
             Some(side) => {
                 format!("{} wins, in {}. {}", self.name(side), shots(side), fate(side.other()))
             }
-            None => format!("Neither wins. {} {}", fate(Side::A), fate(Side::B)),
+            None => format!("Neither wins.\n{}\n{}", fate(Side::A), fate(Side::B)),
         }
     }
 

@@ -18,7 +18,7 @@ use crate::cli::render::{Projector, board, percent, print_json};
 use crate::cli::working::Working;
 use crate::inference::Odds;
 use crate::report::RulesRecord;
-use crate::strategy::Catalog;
+use crate::strategy::{Catalog, StrategyError};
 use crate::text::{counted, printable};
 
 /// Show one game shot by shot, from its seed and number or from a log
@@ -78,6 +78,8 @@ struct GameRecord<'a> {
     shots: usize,
     moves: Vec<String>,
     failure: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
     /// The odds before each move.
     #[serde(skip_serializing_if = "Option::is_none")]
     heat: Option<Vec<OddsRecord>>,
@@ -118,9 +120,11 @@ impl Replay {
         let dealer = self.fleets.dealer_of(number, &rules)?;
         let mut game = dealer.deal(number);
         let _working = Working::on("Playing the game");
-        let failure = game.play(&mut shooter).err().as_ref().map(advised);
+        let error = game.play(&mut shooter).err();
+        let failure = error.as_ref().map(advised);
+        let reason = error.as_ref().map(StrategyError::first_line);
         let board = game.board().clone();
-        Ok(Played { number, strategy: shooter.name, board, failure, is_first: None })
+        Ok(Played { number, strategy: shooter.name, board, failure, reason, is_first: None })
     }
 
     fn show_duel(&self, duel: LoggedDuel) -> Outcome {
@@ -191,12 +195,10 @@ impl Replay {
             };
             projector.show(&title, &frame)?;
         }
-        projector.say(match (&game.failure, whole.shots().len()) {
-            (None, shots) => format!("\nThe fleet is sunk, in {shots} shots."),
-            (Some(kind), shots) if self.log.is_some() => {
-                format!("\nIt failed after {}: {}.", counted(shots, "shot"), printable(kind))
-            }
-            (Some(_), shots) => format!("\nIt failed after {}.", counted(shots, "shot")),
+        projector.say(match game.failure.as_deref() {
+            None => format!("\nThe fleet is sunk, in {shots} shots."),
+            // Only a log gives the kind alone.
+            kind => format!("\nIt {}", game.failure_in_words(kind.filter(|_| self.log.is_some()))),
         })
     }
 
@@ -216,6 +218,7 @@ impl Replay {
             shots: whole.shots().len(),
             moves: whole.shots().iter().map(ToString::to_string).collect(),
             failure: game.failure.as_deref(),
+            reason: game.reason.as_deref(),
             heat: heat.transpose()?,
         })
     }

@@ -66,7 +66,9 @@ impl TournamentCommand {
         let entrants = self.bots.lineup(catalog, &rules).entrants(&self.entrants, &self.placer)?;
         self.runner.check_commands(entrants.iter().map(|entrant| &entrant.contestant))?;
         let seed = self.runner.seed(self.seed, store.earlier())?;
-        let plan = RoundRobin::new(&rules, entrants, schedule, seed, self.runner.log_settings()?);
+        let has_bots = entrants.iter().any(|entrant| entrant.contestant.is_bot);
+        let log = self.runner.log_settings(has_bots, store.earlier())?;
+        let plan = RoundRobin::new(&rules, entrants, schedule, seed, log);
         let blank = plan.blank_report(self.runner.shard);
         let printing = Printing { format: self.format, pairs: self.pairs };
         self.runner.run(plan, blank, store, printing, |error, _| {

@@ -96,7 +96,8 @@ impl RunArgs {
         let lists: Vec<_> = self.parameter_list.as_chunks().0.iter().map(list).collect();
         let contestants = self.bots.lineup(catalog, &rules).all(strategies, &lists)?;
         let seed = self.runner.seed(self.fleets.seed, earlier)?;
-        let log = self.runner.log_settings()?;
+        let has_bots = contestants.iter().any(|contestant| contestant.is_bot);
+        let log = self.runner.log_settings(has_bots && self.keep_going, earlier)?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, seed);
         let luck = self.luck.then(|| even_placer(dealer.fleets())).transpose();
         let luck = luck.map_err(|error| Exit::usage(format!("{error}; leave out --luck")))?;

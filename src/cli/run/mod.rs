@@ -3,6 +3,7 @@
 mod experiment;
 mod watch;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use super::exit::{Exit, Outcome};
 use super::render::Shown;
 use crate::bot;
 use crate::experiment::{GameError, Job, Running, Store, thread_count};
-use crate::files::log::LogSettings;
+use crate::files::log::{self, LogSettings};
 use crate::files::{is_same_file, name_of};
 use crate::report::Document;
 use crate::strategy::Contestant;
@@ -74,8 +75,20 @@ impl RunnerArgs {
         }
     }
 
-    pub fn log_settings(&self) -> Outcome<Option<LogSettings>> {
-        self.log.as_deref().map(LogSettings::new).transpose().map_err(Exit::usage)
+    /// `forgives_bots` says that the run has a bot, and goes on when it fails.
+    pub fn log_settings(
+        &self,
+        forgives_bots: bool,
+        earlier: Option<&impl Document>,
+    ) -> Outcome<Option<LogSettings>> {
+        let Some(path) = &self.log else { return Ok(None) };
+        let mark = earlier.and_then(|earlier| earlier.run().log.as_ref());
+        let mut has_reasons = forgives_bots;
+        // A log that is continued keeps its columns.
+        if mark.is_some_and(|mark| mark.bytes > 0) && path.is_file() {
+            has_reasons = File::open(path).is_ok_and(log::has_reasons);
+        }
+        LogSettings::new(path, has_reasons).map(Some).map_err(Exit::usage)
     }
 
     /// Refuses to write over a bot's own files.

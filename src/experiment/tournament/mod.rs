@@ -14,7 +14,7 @@ use super::dead::{self, DeadBot};
 use super::preparation::{LEAST_THREADS, on_threads};
 use super::{Batch, Job};
 use crate::board::Rules;
-use crate::files::log::{LogFormat, LogSettings, Rows};
+use crate::files::log::{DUEL_COLUMNS, LogSettings, Rows};
 use crate::game::{Entrant, TRIAL_GAMES};
 use crate::report::{EntrantRecord, Schedule, TournamentReport};
 use crate::stats::{PairTally, pairs};
@@ -114,8 +114,8 @@ impl Job for RoundRobin {
         }
     }
 
-    fn log_header(&self, format: LogFormat) -> &'static str {
-        format.duel_header()
+    fn log_header(&self) -> Option<String> {
+        Some(self.log.as_ref()?.header(DUEL_COLUMNS))
     }
 
     fn is_log_of(&self, mut rows: Rows<'_>, report: &TournamentReport) -> bool {

@@ -11,7 +11,7 @@ use crate::experiment::{Batch, Fatal, GameError};
 use crate::files::log::{DuelFields, LogWriter, Score, Spool};
 use crate::game::{Bout, Seat, Side, play_match};
 use crate::stats::{PairTally, SideTally};
-use crate::strategy::{Failure, StrategyError};
+use crate::strategy::Failure;
 
 pub(super) struct Table<'a> {
     seats: Vec<Seat>,
@@ -36,8 +36,7 @@ impl<'a> Table<'a> {
         }
         let contestants: Vec<_> =
             plan.entrants.iter().map(|entrant| entrant.contestant.clone()).collect();
-        let log =
-            plan.log.as_ref().map(|log| LogWriter::new(log.format, &plan.rules, &contestants));
+        let log = plan.log.as_ref().map(|log| LogWriter::new(log, &plan.rules, &contestants));
         Self { seats, scorer: Scorer { plan, dead, log } }
     }
 
@@ -138,8 +137,8 @@ impl Scorer<'_> {
             first: (bout.first == side).into(),
             won: (bout.winner == Some(side)).into(),
         };
-        let failure = bout.failure(side).and_then(StrategyError::failure);
-        let score = Score { shots: bout.shots(side), adjusted: None, failure, duel: Some(duel) };
+        let error = bout.failure(side);
+        let score = Score { shots: bout.shots(side), adjusted: None, error, duel: Some(duel) };
         log.write(rows, bout.number, entrants[side as usize], &bout.board(side), score);
     }
 }

@@ -1,14 +1,14 @@
 //! Reads a log's rows one at a time, since a log may be larger than memory.
 
 use std::fmt::Display;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Number, Value};
 
-use super::LogFormat;
+use super::{LogFormat, REASON};
 use crate::board::{Board, Layout, Rules, Shot};
 use crate::files::{BadInput, whole_number};
 
@@ -28,6 +28,8 @@ pub(crate) struct LogRow {
     #[serde(default)]
     pub moves: String,
     pub failure: Option<String>,
+    /// The first line of the failure's message.
+    pub reason: Option<String>,
     #[serde(default)]
     pub rules: String,
     /// Only a tournament's rows have this and `first`.
@@ -115,6 +117,12 @@ fn record(log: impl Read) -> Result<LogRow, BadInput> {
 pub(crate) fn is_log(content: &str) -> bool {
     let head = rows(content.as_bytes().take(HEAD_BYTES)).take(2);
     head.flatten().any(|row| row.layout.parse::<Layout>().is_ok())
+}
+
+/// Whether a CSV log has the column `reason`, which version 0.2.0 never wrote.
+pub(crate) fn has_reasons(log: impl Read) -> bool {
+    let header = BufReader::new(log.take(HEAD_BYTES)).lines().next();
+    header.is_some_and(|header| header.is_ok_and(|header| header.ends_with(REASON)))
 }
 
 impl LogFormat {

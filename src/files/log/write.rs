@@ -4,10 +4,10 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::{LogFormat, Spool};
+use super::{LogFormat, LogSettings, Spool};
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
-use crate::strategy::{Contestant, Failure};
+use crate::strategy::{Contestant, Failure, StrategyError};
 use crate::text::inert;
 
 #[derive(Serialize)]
@@ -23,6 +23,8 @@ struct Fields<'a> {
     adjusted: Option<f64>,
     #[serde(flatten)]
     duel: Option<DuelFields<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 /// What a row adds for one side of a duel.
@@ -37,16 +39,17 @@ pub(crate) struct DuelFields<Opponent = usize> {
 }
 
 /// How a game was scored.
-pub(crate) struct Score {
+pub(crate) struct Score<'a> {
     pub shots: usize,
     /// In [`PARTS`], if the luck is taken out.
     pub adjusted: Option<i64>,
-    pub failure: Option<Failure>,
+    pub error: Option<&'a StrategyError>,
     pub duel: Option<DuelFields>,
 }
 
 pub(crate) struct LogWriter {
     format: LogFormat,
+    has_reasons: bool,
     /// For CSV, these and the rules are quoted once. Layouts and moves never need quoting.
     names: Vec<String>,
     rules: String,
@@ -56,7 +59,8 @@ pub(crate) struct LogWriter {
 }
 
 impl LogWriter {
-    pub fn new(format: LogFormat, rules: &Rules, contestants: &[Contestant]) -> Self {
+    pub fn new(settings: &LogSettings, rules: &Rules, contestants: &[Contestant]) -> Self {
+        let &LogSettings { format, has_reasons, .. } = settings;
         let mut first_move = Box::new(Grid::filled(0));
         let mut moves = Vec::new();
         for cell in rules.cells() {
@@ -69,7 +73,7 @@ impl LogWriter {
             LogFormat::JsonLines => text.to_owned(),
         };
         let names = contestants.iter().map(|contestant| field(&contestant.name)).collect();
-        Self { format, names, rules: field(&rules.settings()), first_move, moves }
+        Self { format, has_reasons, names, rules: field(&rules.settings()), first_move, moves }
     }
 
     pub fn write(
@@ -78,16 +82,16 @@ impl LogWriter {
         game: u64,
         contestant: usize,
         board: &Board,
-        score: Score,
+        score: Score<'_>,
     ) {
-        let Score { shots, adjusted, failure, duel } = score;
+        let Score { shots, adjusted, error, duel } = score;
         let fields = Fields {
             game,
             strategy: &self.names[contestant],
             shots,
             layout: Layout::new(board.ships()).to_string(),
             moves: self.moves(board.observation().shots()),
-            failure: failure.map(Failure::name),
+            failure: error.and_then(StrategyError::failure).map(Failure::name),
             rules: &self.rules,
             adjusted: adjusted.map(|parts| parts as f64 / PARTS),
             duel: duel.map(|DuelFields { opponent, match_number, first, won }| DuelFields {
@@ -96,19 +100,24 @@ impl LogWriter {
                 first,
                 won,
             }),
+            reason: error.map(StrategyError::first_line),
         };
         let mut row = Vec::with_capacity(fields.moves.len() + 256);
         let written = match self.format {
             LogFormat::Csv => {
                 let Fields { strategy, layout, moves, rules, .. } = &fields;
                 let failure = fields.failure.unwrap_or_default();
-                let more = match (&fields.duel, fields.adjusted) {
+                let mut more = match (&fields.duel, fields.adjusted) {
                     (Some(DuelFields { opponent, match_number, first, won }), _) => {
                         format!(",{opponent},{match_number},{first},{won}")
                     }
                     (None, Some(shots)) => format!(",{shots}"),
                     (None, None) => String::new(),
                 };
+                if self.has_reasons {
+                    more.push(',');
+                    more.extend(fields.reason.as_deref().map(csv_field));
+                }
                 write!(row, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{more}")
             }
             LogFormat::JsonLines => serde_json::to_writer(&mut row, &fields).map_err(Into::into),
