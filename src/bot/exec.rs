@@ -8,6 +8,7 @@ use super::Timeouts;
 use super::deadline::Deadline;
 use super::fault::Fault;
 use super::process::Process;
+use super::transcript::Transcript;
 use crate::board::{Cell, Layout, NotationError, Observation, Rules, Shot};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Entry, Failure, Hider, Strategy, StrategyError};
@@ -25,7 +26,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
             game: None,
             has_just_placed: false,
             outgoing: String::new(),
-            reply: None,
+            transcript: Transcript::default(),
         })
     })
     .learns()
@@ -43,13 +44,12 @@ struct ExecBot {
     has_just_placed: bool,
     /// Lines wait here for the next request, so that a move takes one write.
     outgoing: String,
-    reply: Option<String>,
+    transcript: Transcript,
 }
 
 impl ExecBot {
     /// Tells the bot all that it has not heard, sends the request, and reads one line.
     fn ask(&mut self, request: &str, shots: &[Shot], rng: &mut Rng) -> Result<&str, Fault> {
-        self.reply = None;
         let (process, allowed) = match self.process.take() {
             Some(process) => (process, self.timeouts.each_move),
             None => {
@@ -68,9 +68,10 @@ impl ExecBot {
 
         let process = self.process.insert(process);
         let deadline = &mut Deadline::after(allowed);
+        self.transcript.add_request(&self.outgoing);
         process.send(self.outgoing.as_bytes(), deadline)?;
         self.outgoing.clear();
-        Ok(self.reply.insert(process.read_line(deadline)?))
+        Ok(self.transcript.add_reply(process.read_line(deadline)?))
     }
 
     fn ask_shot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, Fault> {
@@ -109,24 +110,9 @@ impl ExecBot {
     }
 
     /// Ends the bot, and says what it did wrong.
-    fn fail(&mut self, fault: Fault, request: &str, shots: &[Shot]) -> StrategyError {
+    fn fail(&mut self, fault: Fault) -> StrategyError {
         let errors = self.process.take().map(Process::last_errors).unwrap_or_default();
-        fault.explain(&self.exchanges(request, shots), &errors)
-    }
-
-    /// This game's exchanges, rebuilt only after a failure so that play need not keep them.
-    fn exchanges(&self, request: &str, shots: &[Shot]) -> Vec<String> {
-        let Some((seed, _)) = self.game else { return Vec::new() };
-        let round = |shot: &Shot| {
-            let cell = shot.cell();
-            let answer = shot.answer();
-            ["> shoot".into(), format!("< {cell}"), format!("> answer {cell} {answer}")]
-        };
-        let mut lines = vec![format!("> {}", self.greeting), format!("> game {seed}")];
-        lines.extend(shots.iter().flat_map(round));
-        lines.push(format!("> {request}"));
-        lines.extend(self.reply.iter().map(|reply| format!("< {reply}")));
-        lines
+        fault.explain(&std::mem::take(&mut self.transcript).lines(), &errors)
     }
 }
 
@@ -138,7 +124,7 @@ impl Strategy for ExecBot {
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        self.ask_shot(seen, rng).map_err(|fault| self.fail(fault, "shoot", seen.shots()))
+        self.ask_shot(seen, rng).map_err(|fault| self.fail(fault))
     }
 
     fn finish(&mut self, seen: &Observation) {
@@ -162,8 +148,7 @@ impl Hider for ExecBot {
     fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
         self.game = None;
         self.has_just_placed = true;
-        self.ask_layout(rng)
-            .map_err(|fault| self.fail(fault, "place", &[]).after("asked to place its fleet"))
+        self.ask_layout(rng).map_err(|fault| self.fail(fault).after("asked to place its fleet"))
     }
 }
 

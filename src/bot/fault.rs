@@ -7,7 +7,7 @@ use crate::strategy::{Failure, StrategyError};
 use crate::text::printable;
 
 /// The most lines of each kind that a message shows, and their most characters.
-const LINES_SHOWN: usize = 12;
+pub(super) const LINES_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 200;
 
 pub(crate) struct Fault {

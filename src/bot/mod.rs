@@ -9,6 +9,7 @@ mod hackerrank;
 mod os;
 mod process;
 mod registry;
+mod transcript;
 
 use std::path::PathBuf;
 use std::time::Duration;
