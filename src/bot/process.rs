@@ -103,8 +103,11 @@ impl Process {
     /// The next line that is not blank.
     pub fn read_line(&mut self, deadline: &mut Deadline) -> Result<String, Fault> {
         let mut has_ended = false;
+        let mut blank_lines = 0;
+        // What is left of the last reply is no part of this one.
+        self.skip_blank_lines();
         loop {
-            self.unread.drain(..self.unread.len() - self.unread.trim_ascii_start().len());
+            blank_lines += self.skip_blank_lines();
             let newline = self.unread.iter().position(|&byte| byte == b'\n');
             if let Some(end) =
                 newline.or((has_ended && !self.unread.is_empty()).then_some(self.unread.len()))
@@ -125,9 +128,15 @@ impl Process {
             }
             match deadline.pulse() {
                 Some(pulse) => has_ended = !self.receive(pulse),
-                None => return Err(self.diagnose_silence(deadline)),
+                None => return Err(self.diagnose_silence(deadline, blank_lines)),
             }
         }
+    }
+
+    /// Returns how many there were.
+    fn skip_blank_lines(&mut self) -> usize {
+        let blank = self.unread.len() - self.unread.trim_ascii_start().len();
+        self.unread.drain(..blank).filter(|&byte| byte == b'\n').count()
     }
 
     /// What it has printed beyond the lines that were read.
@@ -206,10 +215,18 @@ impl Process {
     }
 
     /// Output that appears only once the input is closed was sitting in the bot's buffer.
-    fn diagnose_silence(&mut self, deadline: &mut Deadline) -> Fault {
+    fn diagnose_silence(&mut self, deadline: &mut Deadline, blank_lines: usize) -> Fault {
         if let Some(text) = self.surplus() {
             return deadline
                 .missed(&format!("it printed {} with no newline after it", quoted(&text)));
+        }
+        if blank_lines == 1 {
+            let message =
+                "its reply is a blank line; print the cell or the fleet that was asked for";
+            return Fault::new(Failure::Unreadable, message);
+        }
+        if blank_lines > 1 {
+            return deadline.missed("it printed only blank lines");
         }
         if self.has_answered {
             return deadline.missed("no answer came in time").with_remedy(Remedy::MoveTime);

@@ -67,6 +67,7 @@ fn check_bot_says_what_is_wrong_with_a_fleet() {
         check(command, "").fails(1, words);
     }
     check(":", "--start-timeout 0.3").fails(1, "asked to place its fleet: it timed out");
+    check("echo", "--start-timeout 1").fails(1, "its reply is a blank line");
     run("check-bot own/hunt").fails(2, "'hunt' is no bot");
     run("check-bot 'bots/exec:sh bot.sh'").fails(2, "no placer is named 'bots'");
 }
