@@ -23,6 +23,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
             timeouts,
             greeting: greeting(setup.rules()),
             process: None,
+            has_shot: false,
             game: None,
             has_just_placed: false,
             outgoing: String::new(),
@@ -38,6 +39,8 @@ struct ExecBot {
     greeting: String,
     /// Started at the first request, and again after a failure.
     process: Option<Process>,
+    /// Until the process has, it gets the time to start, whether or not it has placed a fleet.
+    has_shot: bool,
     /// The bot's seed for this game, and how many of its shots it has been told.
     game: Option<(u64, usize)>,
     /// If so, the game that is about to start has been announced already.
@@ -50,14 +53,16 @@ struct ExecBot {
 impl ExecBot {
     /// Tells the bot all that it has not heard, sends the request, and reads one line.
     fn ask(&mut self, request: &str, shots: &[Shot], rng: &mut Rng) -> Result<&str, Fault> {
-        let (process, allowed) = match self.process.take() {
-            Some(process) => (process, self.timeouts.each_move),
+        let process = match self.process.take() {
+            Some(process) => process,
             None => {
                 self.outgoing = format!("{}\n", self.greeting);
                 self.game = None;
-                (Process::start(&self.command, None)?, self.timeouts.start)
+                self.has_shot = false;
+                Process::start(&self.command, None)?
             }
         };
+        let allowed = if self.has_shot { self.timeouts.each_move } else { self.timeouts.start };
         if self.game.is_none() {
             let seed = self.game.insert((private_seed(rng), 0)).0;
             let _ = writeln!(self.outgoing, "game {seed}");
@@ -83,6 +88,7 @@ impl ExecBot {
                     unreadable(&format!("its reply is unreadable: {error}"), "the shot")
                 }
             })?;
+        self.has_shot = true;
         seen.check(cell)?;
         self.check_silence("the shot")?;
         Ok(cell)

@@ -24,13 +24,14 @@ use crate::text::quoted;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timeouts {
     pub each_move: Duration,
-    /// For a bot's first move, which includes starting it.
+    /// For a bot's first fleet and its first shot, which include starting it.
     pub start: Duration,
 }
 
 impl Timeouts {
+    /// Less time for a move leaves the usual time to start, which depends on the bot's language.
     pub fn new(each_move: Duration, start: Option<Duration>) -> Self {
-        Self { each_move, start: start.unwrap_or((5 * each_move).max(Duration::from_secs(3))) }
+        Self { each_move, start: start.unwrap_or((5 * each_move).max(Duration::from_secs(10))) }
     }
 }
 

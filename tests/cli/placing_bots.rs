@@ -109,3 +109,15 @@ fn the_transcript_of_a_crash_is_what_was_really_sent() {
     assert_has(&said, "> place\n  (The last 6 lines were sent together.");
     assert!(!said.contains("> battleship"), "{said}");
 }
+
+#[test]
+fn a_slow_start_is_allowed_however_short_the_moves_and_whoever_places() {
+    let slow =
+        placing("echo A1-A3 A8-A9").replace("shoot)", "shoot) sleep ${pause:=3.5}; pause=0;");
+    let lab = lab_with(&slow);
+    let line = format!("tournament 'own/exec:sh bot.sh' hunt {RULES} -n 1 --move-timeout 0.6");
+    assert_no_failures(&lab.run(&format!("{line} -f json")).json());
+    let said =
+        lab_with(SEEDED).run(&format!("check-bot 'exec:sh bot.sh' {RULES} --move-timeout 1"));
+    assert_has(&said.ok(), "It had 10s to start and 1s for each move.");
+}

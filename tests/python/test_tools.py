@@ -69,7 +69,7 @@ def test_example_bots_follow_the_protocol(rules, shell):
 
 def test_a_bot_that_forgets_to_flush_is_told_so(shell):
     shell("sed 's/, flush=True//' strategies/bots/minimal.py > lazy.py")
-    check = "env -u PYTHONUNBUFFERED battleship check-bot 'exec:python3 lazy.py' --move-timeout 0.2"
+    check = "env -u PYTHONUNBUFFERED battleship check-bot 'exec:python3 lazy.py' --start-timeout 2"
     assert "forgot to flush" in shell(check, code=1).stderr
 
 

@@ -17,7 +17,7 @@ pub struct BotArgs {
     #[arg(long, value_name = "TIME", value_parser = numbers::timeout)]
     move_timeout: Option<Duration>,
 
-    /// The time a bot has to start and make its first move [default: 5 moves' time, at least 3s]
+    /// The time a bot has to start and make its first move [default: 5 moves' time, at least 10s]
     #[arg(long, value_name = "TIME", value_parser = numbers::timeout)]
     start_timeout: Option<Duration>,
 }

@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::board::{Layout, Shot};
+use crate::bot::Timeouts;
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
@@ -104,7 +105,7 @@ impl CheckBot {
         };
         match self.format {
             Format::Json => print_json(&findings)?,
-            Format::Text => print_plain(&findings.text())?,
+            Format::Text => print_plain(&findings.text(&lineup.timeouts))?,
         }
         findings
             .problem
@@ -113,7 +114,7 @@ impl CheckBot {
 }
 
 impl Findings {
-    fn text(&self) -> String {
+    fn text(&self, timeouts: &Timeouts) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
             return format!("FAILED: {name} did not finish its games.\n");
@@ -123,8 +124,11 @@ impl Findings {
             None => "OK: the same seed gave the same play.".into(),
         };
         format!(
-            "OK: {name} finished {}, in {mean:.1} shots on average.\n{repeats}\n",
-            counted(self.games, "game")
+            "OK: {name} finished {}, in {mean:.1} shots on average.\n{repeats}\n\
+             It had {:?} to start and {:?} for each move. Check with the limits of your contest.\n",
+            counted(self.games, "game"),
+            timeouts.start,
+            timeouts.each_move,
         )
     }
 }
