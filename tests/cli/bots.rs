@@ -131,7 +131,11 @@ fn check_bot_says_what_is_wrong() {
     let check = |script: &str| lab_with(script).run(&format!("check-bot 'exec:sh bot.sh' {RULES}"));
     assert_has(&check(SEEDED).ok(), "the same seed gave the same play");
     assert_has(&check(&SEEDED.replace("seed % 9", "$(wc -l < pids)")).ok(), "gave different play");
-    check("echo hello").fails(1, "'hello' is not a cell");
+    let failed = check("echo hello");
+    assert_has(&failed.out, "'hello' is not a cell");
+    failed.fails(1, "'hello' is not a cell");
+    let mixed = lab_with("echo hello").shell("battleship check-bot 'exec:sh bot.sh' 2>&1");
+    assert_eq!(mixed.out.matches("'hello' is not a cell").count(), 1);
 }
 
 #[test]

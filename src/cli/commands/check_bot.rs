@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
+use same_file::Handle;
 use serde::Serialize;
 
 use crate::board::{Layout, Shot};
@@ -107,17 +108,25 @@ impl CheckBot {
             Format::Json => print_json(&findings)?,
             Format::Text => print_plain(&findings.text(&lineup.timeouts))?,
         }
-        findings
-            .problem
-            .map_or(Ok(()), |problem| Err(Exit::failed(format!("{} {problem}", printable(&name)))))
+        let Some(problem) = findings.problem else { return Ok(()) };
+        // Once is enough where both streams go to one place.
+        if self.format == Format::Text && is_output_mixed_with_errors() {
+            return Err(Exit::failed("the check failed"));
+        }
+        Err(Exit::failed(format!("{} {problem}", printable(&name))))
     }
+}
+
+fn is_output_mixed_with_errors() -> bool {
+    matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(errors)) if out == errors)
 }
 
 impl Findings {
     fn text(&self, timeouts: &Timeouts) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
-            return format!("FAILED: {name} did not finish its games.\n");
+            let problem = self.problem.as_deref().unwrap_or_default();
+            return format!("FAILED: {name} did not finish its games.\n{name} {problem}\n");
         };
         let repeats = match &self.warning {
             Some(warning) => format!("Warning: {warning}"),
