@@ -143,6 +143,8 @@ fn labels_stay_text() {
 fn bad_requests_name_the_fix() {
     run("tournament hunt").fails(2, "two or more");
     run(&format!("tournament {}", "hunt ".repeat(101))).fails(2, "at most 100");
+    run("tournament hunt hunt --match 0").fails(2, "from 1 to 100,000");
+    run("check-bot exec:bot --games 0").fails(2, "from 1 to 10,000");
     run("tournament hunt hunt --match 1M").fails(2, "lower --match");
     run("tournament hunt hunt hunt -n 1e12").fails(2, "lower --games");
     let lab = Lab::new();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::report::MAX_GAMES;
+use crate::text::grouped;
 
 const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -12,6 +13,11 @@ pub fn games(text: &str) -> Result<u64, &'static str> {
         Some(games) if (1..=MAX_GAMES.into()).contains(&games) => Ok(games as u64),
         _ => Err("give a whole number from 1 to 1e12, such as 5000, 1_000_000, 1e6, 100k or 1M"),
     }
+}
+
+/// Like [`games`], for a flag whose own limit is lower. Its command says what to do beyond that.
+pub fn games_up_to(most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| games(text).map_err(|_| format!("give a whole number from 1 to {}", grouped(most)))
 }
 
 /// A game's number, spelt like [`games`].

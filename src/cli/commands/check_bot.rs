@@ -33,7 +33,8 @@ pub struct CheckBot {
     bot: String,
 
     /// Games to play, up to 10000. Each is played twice
-    #[arg(long, short = 'n', value_name = "N", default_value = "5", value_parser = numbers::games)]
+    #[arg(long, short = 'n', value_name = "N", default_value = "5")]
+    #[arg(value_parser = numbers::games_up_to(MAX_GAMES), allow_negative_numbers = true)]
     games: u64,
 
     /// Any 64-bit number, or 'random'

@@ -28,7 +28,7 @@ pub struct TournamentCommand {
     games: u64,
 
     /// Games in a match, up to 100k. Entrants remember within a match, never between matches
-    #[arg(long = "match", value_name = "M", value_parser = numbers::games)]
+    #[arg(long = "match", value_name = "M", value_parser = numbers::games_up_to(Schedule::MAX_MATCH))]
     #[arg(default_value_t = Tournament::DEFAULT_MATCH, allow_negative_numbers = true)]
     match_length: u64,
 

@@ -8,8 +8,6 @@ use crate::report::MAX_GAMES;
 use crate::text::grouped;
 
 const MAX_ENTRANTS: usize = 100;
-/// A match is never split, so a run that is stopped loses all of it.
-const MAX_MATCH: u64 = 100_000;
 
 #[derive(Clone, Debug, Error)]
 pub(crate) enum ScheduleError {
@@ -19,7 +17,7 @@ pub(crate) enum ScheduleError {
     ManyEntrants,
     #[error("with these entrants, each pair may play 1 to {} games", grouped(.0))]
     Games(u64),
-    #[error("a match has 1 to {} games", grouped(MAX_MATCH))]
+    #[error("a match has 1 to {} games", grouped(Schedule::MAX_MATCH))]
     Match,
 }
 
@@ -34,6 +32,9 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
+    /// A match is never split, so a run that is stopped loses all of it.
+    pub const MAX_MATCH: u64 = 100_000;
+
     pub fn new(entrants: usize, games: u64, match_length: u64) -> Result<Self, ScheduleError> {
         let pairs = match entrants {
             0 | 1 => return Err(ScheduleError::FewEntrants),
@@ -43,7 +44,7 @@ impl Schedule {
         if !(1..=MAX_GAMES / pairs).contains(&games) {
             return Err(ScheduleError::Games(MAX_GAMES / pairs));
         }
-        if !(1..=MAX_MATCH).contains(&match_length) {
+        if !(1..=Self::MAX_MATCH).contains(&match_length) {
             return Err(ScheduleError::Match);
         }
         Ok(Self { pairs, games, match_length: match_length.min(games) })
