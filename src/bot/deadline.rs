@@ -1,5 +1,7 @@
 //! A time limit that counts only the time in which this program was running.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::fault::Fault;
@@ -16,11 +18,24 @@ pub(super) struct Deadline {
     allowed: Duration,
     spent: Duration,
     last_pulse: Instant,
+    is_cancelled: Option<Arc<AtomicBool>>,
 }
 
 impl Deadline {
     pub fn after(allowed: Duration) -> Self {
-        Self { allowed, spent: Duration::ZERO, last_pulse: Instant::now() }
+        Self { allowed, spent: Duration::ZERO, last_pulse: Instant::now(), is_cancelled: None }
+    }
+
+    pub fn cancelled_by(self, flag: &Arc<AtomicBool>) -> Self {
+        Self { is_cancelled: Some(Arc::clone(flag)), ..self }
+    }
+
+    /// A run that was cancelled is no failure of its bots.
+    pub fn check_cancelled(&self) -> Result<(), Fault> {
+        if self.is_cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Fault::shortage("the run has ended".into()));
+        }
+        Ok(())
     }
 
     /// How long to wait next, or `None` once time is up.

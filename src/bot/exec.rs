@@ -5,7 +5,6 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 use super::Timeouts;
-use super::deadline::Deadline;
 use super::fault::Fault;
 use super::process::Process;
 use super::transcript::Transcript;
@@ -20,7 +19,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
     Entry::new("exec", "A bot that speaks the line protocol", move |setup| {
         Ok(ExecBot {
             command: command.clone(),
-            timeouts,
+            timeouts: timeouts.clone(),
             greeting: greeting(setup.rules()),
             process: None,
             has_shot: false,
@@ -62,7 +61,6 @@ impl ExecBot {
                 Process::start(&self.command, None)?
             }
         };
-        let allowed = if self.has_shot { self.timeouts.each_move } else { self.timeouts.start };
         if self.game.is_none() {
             let seed = self.game.insert((private_seed(rng), 0)).0;
             let _ = writeln!(self.outgoing, "game {seed}");
@@ -72,7 +70,7 @@ impl ExecBot {
         self.outgoing.push('\n');
 
         let process = self.process.insert(process);
-        let deadline = &mut Deadline::after(allowed);
+        let deadline = &mut self.timeouts.deadline(!self.has_shot);
         self.transcript.add_request(&self.outgoing);
         process.send(self.outgoing.as_bytes(), deadline)?;
         self.outgoing.clear();
@@ -161,8 +159,7 @@ impl Hider for ExecBot {
 impl Drop for ExecBot {
     fn drop(&mut self) {
         if let Some(process) = &mut self.process {
-            let _ = process
-                .send(self.outgoing.as_bytes(), &mut Deadline::after(self.timeouts.each_move));
+            let _ = process.send(self.outgoing.as_bytes(), &mut self.timeouts.deadline(false));
             process.dismiss();
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
         check(setup.rules())?;
         Ok(HackerRankBot {
             command: command.clone(),
-            timeouts,
+            timeouts: timeouts.clone(),
             folder: None,
             is_warm: false,
             has_just_placed: false,
@@ -81,9 +81,8 @@ impl HackerRankBot {
         read: impl FnOnce(&mut Process, &mut Deadline, &mut Vec<String>) -> Result<T, Fault>,
     ) -> Result<T, StrategyError> {
         let is_warm = std::mem::replace(&mut self.is_warm, true);
-        let allowed = if is_warm { self.timeouts.each_move } else { self.timeouts.start };
         let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
-        let deadline = &mut Deadline::after(allowed);
+        let deadline = &mut self.timeouts.deadline(!is_warm);
         let mut exchanges: Vec<_> = input.lines().map(|line| format!("> {line}")).collect();
         let reply = process.send(input.as_bytes(), deadline).and_then(|()| {
             process.close_input();

@@ -86,6 +86,7 @@ impl Process {
     /// A bot that has closed its input is not at fault yet: it may have answered already.
     pub fn send(&mut self, mut bytes: &[u8], deadline: &mut Deadline) -> Result<(), Fault> {
         while let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) {
+            deadline.check_cancelled()?;
             let pulse =
                 deadline.pulse().ok_or_else(|| deadline.missed("it does not read its input"))?;
             match input.write(bytes, pulse) {
@@ -126,6 +127,7 @@ impl Process {
             if has_ended {
                 return Err(self.crash());
             }
+            deadline.check_cancelled()?;
             match deadline.pulse() {
                 Some(pulse) => has_ended = !self.receive(pulse),
                 None => return Err(self.diagnose_silence(deadline, blank_lines)),

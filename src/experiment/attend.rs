@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{Fatal, FileWarning, GameError, Job, Running, Store, StoreError};
+use crate::bot::Timeouts;
 
 const PULSE: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -25,8 +26,10 @@ pub(crate) enum End {
 
 impl<J: Job> Running<J> {
     /// Sees through a run that keeps no files. A `Break` from `progress` cancels it.
+    /// Its bots, which have these `timeouts`, are gone when this returns.
     pub(super) fn finish(
         mut self,
+        timeouts: &Timeouts,
         mut progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<J::Document, Fatal> {
         let end = self.attend(&mut Store::none(), |event| match event {
@@ -34,6 +37,9 @@ impl<J: Job> Running<J> {
             Event::Forgiven(_) | Event::Warning(_) => ControlFlow::Continue(()),
         });
         let report = self.report();
+        if !self.is_finished() {
+            timeouts.cancel();
+        }
         self.wind_down(Duration::MAX);
         match end.expect("there is no file to write") {
             End::Finished | End::Cancelled => Ok(report),

@@ -125,11 +125,12 @@ impl Experiment {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Report, ExperimentError> {
-        let running = self.start().map_err(ExperimentError)?;
-        running.finish(progress).map_err(|error| ExperimentError(error.into()))
+        let lineup = Lineup::new(&self.catalog, &self.rules);
+        let running = self.start(&lineup).map_err(ExperimentError)?;
+        running.finish(&lineup.timeouts, progress).map_err(|error| ExperimentError(error.into()))
     }
 
-    fn start(&self) -> Result<Running<Plan>, Cause> {
+    fn start(&self, lineup: &Lineup<'_>) -> Result<Running<Plan>, Cause> {
         let mut goal = self.goal;
         match (goal.precision, goal.decide) {
             (None, None) => goal.games = goal.games.or(Some(Self::DEFAULT_GAMES)),
@@ -144,7 +145,7 @@ impl Experiment {
         }
         let dealer = Dealer::new(&self.rules, self.placer, self.seed)?;
         let plan = Plan {
-            contestants: Lineup::new(&self.catalog, &self.rules).all(&self.strategies, &[])?,
+            contestants: lineup.all(&self.strategies, &[])?,
             luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
             dealer,
             order: Order::default(),

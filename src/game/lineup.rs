@@ -36,7 +36,7 @@ impl<'a> Lineup<'a> {
 
     pub fn one(&self, text: &str) -> Result<Contestant, StrategyError> {
         let spec = Spec::parse(text)?;
-        let (entry, parameters) = match bot::entry(&spec, self.timeouts) {
+        let (entry, parameters) = match bot::entry(&spec, self.timeouts.clone()) {
             Some(entry) => (entry?, BTreeMap::new()),
             None => {
                 let entry = self.catalog.find(spec.name)?;

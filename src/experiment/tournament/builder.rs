@@ -106,14 +106,14 @@ impl Tournament {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<TournamentReport, ExperimentError> {
-        let running = self.start().map_err(ExperimentError)?;
-        running.finish(progress).map_err(|error| ExperimentError(error.into()))
+        let lineup = Lineup::new(&self.catalog, &self.rules);
+        let running = self.start(&lineup).map_err(ExperimentError)?;
+        running.finish(&lineup.timeouts, progress).map_err(|error| ExperimentError(error.into()))
     }
 
-    fn start(&self) -> Result<Running<RoundRobin>, Cause> {
+    fn start(&self, lineup: &Lineup<'_>) -> Result<Running<RoundRobin>, Cause> {
         let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
-        let entrants =
-            Lineup::new(&self.catalog, &self.rules).entrants(&self.entrants, &self.placer)?;
+        let entrants = lineup.entrants(&self.entrants, &self.placer)?;
         let plan = RoundRobin::new(&self.rules, entrants, schedule, self.seed, None);
         let blank = plan.blank_report(None);
         Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
