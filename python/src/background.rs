@@ -1,68 +1,139 @@
 //! Long work on a thread of its own, while the caller's thread heeds Ctrl-C and shows progress.
+//!
+//! Only the caller's thread ever runs Python. Another one that did so while the interpreter was
+//! ending would abort the process.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 const PULSE: Duration = Duration::from_millis(50);
 
-/// What the work and its caller share.
-#[derive(Default)]
-pub struct Progress {
-    games: AtomicU64,
-    is_cancelled: AtomicBool,
+enum Message {
+    /// Something for the caller's thread to run. Its exception ends the work.
+    Call(Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>),
+    Done,
 }
 
-impl Progress {
+/// The work's way to reach its caller.
+pub struct Caller {
+    games: AtomicU64,
+    is_cancelled: AtomicBool,
+    messages: Sender<Message>,
+}
+
+impl Caller {
     /// Notes the games so far, and says whether to go on.
     pub fn reach(&self, games: u64) -> ControlFlow<()> {
         self.games.store(games, Ordering::Relaxed);
-        if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let is_cancelled = self.is_cancelled.load(Ordering::Relaxed);
+        if is_cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    pub fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Ordering::Relaxed)
+    /// Has the caller's thread run `call`. `None` if it raised, or the work was cancelled.
+    pub fn call<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let (sender, reply) = mpsc::sync_channel(1);
+        let call = move |py: Python<'_>| call(py).map(|value| drop(sender.send(value)));
+        self.messages.send(Message::Call(Box::new(call))).ok()?;
+        reply.recv().ok()
     }
 }
 
-/// Waits for `work` without the interpreter's lock, calling `show` with the games so far.
-///
-/// After Ctrl-C it returns at once, and the work ends when it next looks at `progress`.
-pub fn in_background<T: Send + 'static>(
-    py: Python<'_>,
-    progress: &Arc<Progress>,
-    show: Option<&Bound<'_, PyAny>>,
-    work: impl FnOnce(&Progress) -> PyResult<T> + Send + 'static,
-) -> PyResult<T> {
-    let (sender, mut receiver) = mpsc::channel();
-    let theirs = Arc::clone(progress);
-    thread::Builder::new().spawn(move || drop(sender.send(work(&theirs))))?;
-    loop {
-        let waiting = &mut receiver;
-        match py.detach(move || waiting.recv_timeout(PULSE)) {
-            Ok(outcome) => return outcome,
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(PyRuntimeError::new_err("battleship-lab met a bug; please report it"));
+pub struct Background {
+    pub caller: Arc<Caller>,
+    messages: Receiver<Message>,
+}
+
+impl Background {
+    pub fn new() -> Self {
+        let (sender, messages) = mpsc::channel();
+        let caller = Caller { games: 0.into(), is_cancelled: false.into(), messages: sender };
+        Self { caller: Arc::new(caller), messages }
+    }
+
+    /// Waits for `work`, calling `show` with the games so far. After Ctrl-C or an exception, it
+    /// waits for the work to stop, so that no bot outlives the call. A second Ctrl-C ends that wait.
+    pub fn run<T: Send + 'static>(
+        self,
+        show: &Bound<'_, PyAny>,
+        work: impl FnOnce(&Caller) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let py = show.py();
+        let thread = self.start(work)?;
+        let served = self.serve(py, Some(show), &thread);
+        while served.is_err() && !thread.is_finished() {
+            py.detach(|| thread::sleep(PULSE / 10));
+            py.check_signals()?;
+        }
+        served?;
+        join(thread)
+    }
+
+    /// For work that cannot be cancelled and runs no bot. Ctrl-C leaves it to end by itself.
+    pub fn compute<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let thread = self.start(|_| work())?;
+        self.serve(py, None, &thread)?;
+        join(thread)
+    }
+
+    fn start<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Caller) -> T + Send + 'static,
+    ) -> PyResult<JoinHandle<T>> {
+        let caller = Arc::clone(&self.caller);
+        Ok(thread::Builder::new().spawn(move || {
+            let outcome = work(&caller);
+            let _ = caller.messages.send(Message::Done);
+            outcome
+        })?)
+    }
+
+    /// Answers the work's calls until it ends.
+    fn serve<T>(
+        mut self,
+        py: Python<'_>,
+        show: Option<&Bound<'_, PyAny>>,
+        thread: &JoinHandle<T>,
+    ) -> PyResult<()> {
+        let mut shown_at = Instant::now();
+        // Work that panics sends no message.
+        while !thread.is_finished() {
+            let messages = &mut self.messages;
+            match py.detach(move || messages.recv_timeout(PULSE)) {
+                Ok(Message::Call(call)) => call(py)?,
+                Ok(Message::Done) => break,
+                Err(_) => {}
             }
-            Err(RecvTimeoutError::Timeout) => {}
+            py.check_signals()?;
+            if let Some(show) = show.filter(|_| shown_at.elapsed() >= PULSE) {
+                show.call1((self.caller.games.load(Ordering::Relaxed),))?;
+                shown_at = Instant::now();
+            }
         }
-        if let Err(error) = pulse(py, progress, show) {
-            progress.is_cancelled.store(true, Ordering::Relaxed);
-            return Err(error);
-        }
+        Ok(())
     }
 }
 
-fn pulse(py: Python<'_>, progress: &Progress, show: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
-    py.check_signals()?;
-    if let Some(show) = show {
-        show.call1((progress.games.load(Ordering::Relaxed),))?;
+/// Work that nobody waits for is cancelled, and its calls fail.
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.caller.is_cancelled.store(true, Ordering::Relaxed);
     }
-    Ok(())
+}
+
+fn join<T>(thread: JoinHandle<T>) -> PyResult<T> {
+    thread.join().map_err(|_| PyRuntimeError::new_err("battleship-lab met a bug; please report it"))
 }

@@ -1,7 +1,6 @@
 //! Exact odds as arrays: of one position, and of every position of many games.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use battleship_lab::{Catalog, Dealer, Odds, OddsCounter, Placer, Rules, Shooter, Shot};
 use numpy::PyArray1;
@@ -10,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{GameRules, Keywords, extract, value_error};
-use crate::background::{Progress, in_background};
+use crate::background::{Background, Caller};
 use crate::planes::{self, PLANES};
 
 /// The most games, times cells squared, of a dataset. Its arrays then take under 7 GB.
@@ -26,10 +25,10 @@ pub fn odds<'py>(
 ) -> PyResult<(u128, Array<'py, f64>)> {
     let text: String = extract(position, "position", "a string such as 'E5=miss F6=hit'")?;
     let rules = rules.0.clone();
-    let (layouts, chances) = in_background(position.py(), &Arc::default(), None, move |_| {
+    let (layouts, chances) = Background::new().compute(position.py(), move || {
         let odds = Odds::read(&rules, &text).map_err(value_error)?;
-        Ok((odds.layouts(), rules.cells().map(|cell| odds.probability(cell)).collect()))
-    })?;
+        PyResult::Ok((odds.layouts(), rules.cells().map(|cell| odds.probability(cell)).collect()))
+    })??;
     Ok((layouts, PyArray1::from_vec(position.py(), chances)))
 }
 
@@ -64,9 +63,8 @@ pub fn dataset<'py>(
             "games must be 1 to {most} on this board; make more with other seeds"
         )));
     }
-    let rows = in_background(py, &Arc::default(), Some(show), move |progress| {
-        play(&rules, &strategy, seed, games, progress)
-    })?;
+    let rows = Background::new()
+        .run(show, move |caller| play(&rules, &strategy, seed, games, caller))??;
     Ok((
         PyArray1::from_vec(py, rows.observations),
         PyArray1::from_vec(py, rows.probabilities),
@@ -75,13 +73,7 @@ pub fn dataset<'py>(
     ))
 }
 
-fn play(
-    rules: &Rules,
-    strategy: &str,
-    seed: u64,
-    games: u64,
-    progress: &Progress,
-) -> PyResult<Rows> {
+fn play(rules: &Rules, strategy: &str, seed: u64, games: u64, caller: &Caller) -> PyResult<Rows> {
     let area = planes::area(rules);
     let mut shooter = Shooter::new(&Catalog::default(), strategy, rules).map_err(value_error)?;
     let dealer = Dealer::new(rules, Placer::Uniform, seed).map_err(value_error)?;
@@ -95,7 +87,7 @@ fn play(
         let mut planes = vec![0; PLANES * area];
         let mut key = None;
         while !game.is_won() {
-            if progress.reach(number).is_break() {
+            if caller.reach(number).is_break() {
                 return Ok(rows);
             }
             let row = rows.actions.len();

@@ -1,55 +1,35 @@
 //! A Python callable as a strategy that plays many games at once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use battleship_lab::{Cell, Entry, Observation, StrategyError};
+use battleship_lab::{Cell, Entry, Observation, Rules, StrategyError};
 use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::arguments::value_error;
-use crate::background::Progress;
+use crate::background::Caller;
 use crate::planes::{self, PLANES};
 
-/// The first exception of any policy in a run, kept to be raised again with its traceback.
-#[derive(Default)]
-pub struct Raised(Mutex<Option<PyErr>>);
-
-impl Raised {
-    pub fn take(&self) -> Option<PyErr> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
-    }
-
-    fn is_set(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
-    }
-
-    fn set(&self, error: PyErr) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-    }
-}
-
 /// `policy` must return a flat array of 64-bit integers.
-pub fn entry(name: &str, policy: Py<PyAny>, progress: Arc<Progress>, raised: Arc<Raised>) -> Entry {
+pub fn entry(name: &str, policy: Py<PyAny>, caller: Arc<Caller>) -> Entry {
+    let policy = Arc::new(policy);
     let shoot = move |positions: &[&Observation]| {
-        if progress.is_cancelled() || raised.is_set() {
-            return Err(StrategyError::new("the run has ended"));
+        let rules = positions[0].rules().clone();
+        let size = PLANES * planes::area(&rules);
+        let mut batch = vec![0; positions.len() * size];
+        for (planes, seen) in batch.chunks_exact_mut(size).zip(positions) {
+            planes::draw(planes, seen);
         }
-        Python::attach(|py| ask(policy.bind(py), positions)).map_err(|error| {
-            raised.set(error);
-            StrategyError::new("it raised an exception")
-        })
+        let policy = Arc::clone(&policy);
+        let cells = caller.call(move |py| ask(policy.bind(py), batch, &rules));
+        cells.ok_or_else(|| StrategyError::new("the run has ended"))
     };
     Entry::batched(name, "A policy in Python", shoot).revision(0)
 }
 
-fn ask(policy: &Bound<'_, PyAny>, positions: &[&Observation]) -> PyResult<Vec<Cell>> {
-    let rules = positions[0].rules();
-    let size = PLANES * planes::area(rules);
-    let mut batch = vec![0; positions.len() * size];
-    for (planes, seen) in batch.chunks_exact_mut(size).zip(positions) {
-        planes::draw(planes, seen);
-    }
-    let shape = [positions.len(), PLANES, rules.height(), rules.width()];
+fn ask(policy: &Bound<'_, PyAny>, batch: Vec<u8>, rules: &Rules) -> PyResult<Vec<Cell>> {
+    let games = batch.len() / (PLANES * planes::area(rules));
+    let shape = [games, PLANES, rules.height(), rules.width()];
     let batch = PyArray1::from_vec(policy.py(), batch).reshape(shape)?;
     let actions: PyReadonlyArray1<'_, i64> = policy.call1((batch,))?.extract()?;
     let cell = |&action: &i64| {

@@ -8,48 +8,19 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arguments::{GameRules, Keywords, value_error};
-use crate::background::{Progress, in_background};
-use crate::policy::{self, Raised};
+use crate::background::Background;
+use crate::policy;
 
-/// What both kinds of run begin with.
-#[derive(Default)]
-struct Attendance {
-    progress: Arc<Progress>,
-    raised: Arc<Raised>,
+fn catalog(policies: Vec<(String, Py<PyAny>)>, background: &Background) -> Catalog {
+    let mut catalog = Catalog::default();
+    for (name, policy) in policies {
+        catalog = catalog.with(policy::entry(&name, policy, Arc::clone(&background.caller)));
+    }
+    catalog
 }
 
-impl Attendance {
-    fn catalog(&self, policies: Vec<(String, Py<PyAny>)>) -> Catalog {
-        let mut catalog = Catalog::default();
-        for (name, policy) in policies {
-            catalog = catalog.with(policy::entry(
-                &name,
-                policy,
-                Arc::clone(&self.progress),
-                Arc::clone(&self.raised),
-            ));
-        }
-        catalog
-    }
-
-    fn run(
-        self,
-        show: &Bound<'_, PyAny>,
-        work: impl FnOnce(&Progress) -> Result<String, ExperimentError> + Send + 'static,
-    ) -> PyResult<String> {
-        let outcome =
-            in_background(show.py(), &self.progress, Some(show), |progress| Ok(work(progress)))?;
-        if let Some(exception) = self.raised.take() {
-            return Err(exception);
-        }
-        outcome.map_err(|error| {
-            if error.is_failure() {
-                PyRuntimeError::new_err(error.to_string())
-            } else {
-                value_error(error)
-            }
-        })
-    }
+fn exception(error: ExperimentError) -> PyErr {
+    if error.is_failure() { PyRuntimeError::new_err(error.to_string()) } else { value_error(error) }
 }
 
 fn threads(options: &Keywords<'_>) -> PyResult<usize> {
@@ -66,9 +37,9 @@ pub fn experiment(
     options: Option<Bound<'_, PyDict>>,
 ) -> PyResult<String> {
     let options = Keywords(options);
-    let attendance = Attendance::default();
+    let background = Background::new();
     let mut experiment = Experiment::new(&rules.0)
-        .catalog(attendance.catalog(policies))
+        .catalog(catalog(policies, &background))
         .placer(options.parsed("placer")?.unwrap_or_default())
         .seed(options.whole("seed")?.unwrap_or(0))
         .threads(threads(&options)?)
@@ -86,9 +57,9 @@ pub fn experiment(
     for strategy in &strategies {
         experiment = experiment.strategy(strategy);
     }
-    attendance.run(show, move |progress| {
-        Ok(experiment.run_with(|games| progress.reach(games))?.to_json())
-    })
+    let report =
+        background.run(show, move |caller| experiment.run_with(|games| caller.reach(games)))?;
+    Ok(report.map_err(exception)?.to_json())
 }
 
 #[pyfunction]
@@ -101,9 +72,9 @@ pub fn tournament(
     options: Option<Bound<'_, PyDict>>,
 ) -> PyResult<String> {
     let options = Keywords(options);
-    let attendance = Attendance::default();
+    let background = Background::new();
     let mut tournament = Tournament::new(&rules.0)
-        .catalog(attendance.catalog(policies))
+        .catalog(catalog(policies, &background))
         .seed(options.whole("seed")?.unwrap_or(0))
         .threads(threads(&options)?);
     if let Some(placer) = options.get::<String>("placer", "a string")? {
@@ -118,7 +89,7 @@ pub fn tournament(
     for entrant in &entrants {
         tournament = tournament.entrant(entrant);
     }
-    attendance.run(show, move |progress| {
-        Ok(tournament.run_with(|games| progress.reach(games))?.to_json())
-    })
+    let report =
+        background.run(show, move |caller| tournament.run_with(|games| caller.reach(games)))?;
+    Ok(report.map_err(exception)?.to_json())
 }
