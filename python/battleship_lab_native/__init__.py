@@ -3,6 +3,7 @@
 It is a package apart so that the command starts without loading numpy and Gymnasium.
 """
 
+import os
 import signal
 import sys
 
@@ -10,6 +11,10 @@ from . import core
 
 
 def main() -> int:
+    # A file would take the place of a closed standard stream, and be sent its messages.
+    while (stream := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(stream, True)
+    os.close(stream)
     # The command line handles Ctrl-C itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return core.command_line(sys.argv)

@@ -50,3 +50,14 @@ def test_ctrl_c_leaves_no_policy_and_no_bot_running(call, tmp_path):
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=30)[0] == "left: []\n"
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+def test_the_command_keeps_its_files_clean_when_a_stream_is_closed(closed, tmp_path):
+    program = Path(sys.executable).with_name("battleship")
+    for flag, name in [("--log", "log.jsonl"), ("--output", "result.json")]:
+        line = f"{program} simulate -s exec:false -n 3 --keep-going {flag} {name} {closed}"
+        subprocess.run(["sh", "-c", line], cwd=tmp_path, check=True, capture_output=True)
+    rows = (tmp_path / "log.jsonl").read_text().splitlines()
+    assert [json.loads(row)["game"] for row in rows] == [0, 1, 2]
+    assert json.loads((tmp_path / "result.json").read_text())["complete"]
