@@ -37,6 +37,7 @@ def stop(message: str, code: int = 2) -> NoReturn:
 try:
     import matplotlib
     from matplotlib.axes import Axes
+    from matplotlib.colors import Normalize
     from matplotlib.figure import Figure
     from matplotlib.ticker import FuncFormatter, MaxNLocator
 except ImportError:
@@ -263,10 +264,16 @@ def heat(series: list[Series]) -> Figure:
     if not all("details" in each.result for each in series):
         fail("heat maps need figures by cell; run battleship with --details")
     figure = Figure(figsize=(13, 0.5 + 3.6 * len(series)), layout="constrained")
-    for row, each in zip(figure.subplots(len(series), 3, squeeze=False), series, strict=True):
+    grid = figure.subplots(len(series), 3, squeeze=False)
+    # The maps of a column share one scale, which grows to fit them all.
+    shares = Normalize()
+    numbers = Normalize()
+    for row, each in zip(grid, series, strict=True):
         details = each.result["details"]
-        heat_map(row[0], details["shot_rate"], 100, f"{each.label}: games with a shot here (%)")
-        heat_map(row[1], details["mean_shot_number"], 1, "Mean shot number")
+        title = f"{each.label}: games with a shot here (%)"
+        heat_map(row[0], details["shot_rate"], 100, shares, title)
+        heat_map(row[1], details["mean_shot_number"], 1, numbers, "Mean shot number")
+        row[2].sharex(grid[0][2])
         # Late shots that few games reach are mostly noise.
         by_shot = zip(details["hit_rate"], details["counts"]["fired"], strict=True)
         rates = [100 * rate for rate, games in by_shot if 100 * games >= each.result["games"]]
@@ -275,9 +282,15 @@ def heat(series: list[Series]) -> Figure:
     return figure
 
 
-def heat_map(axes: Axes, rows: list[list[float | None]], scale: float, title: str) -> None:
-    cells = [[float("nan") if cell is None else scale * cell for cell in row] for row in rows]
-    axes.figure.colorbar(axes.imshow(cells), ax=axes)
+def heat_map(
+    axes: Axes, rows: list[list[float | None]], factor: float, scale: Normalize, title: str
+) -> None:
+    cells = [[float("nan") if cell is None else factor * cell for cell in row] for row in rows]
+    values = [factor * cell for row in rows for cell in row if cell is not None]
+    values += [end for end in (scale.vmin, scale.vmax) if end is not None]
+    if values:
+        scale.autoscale(values)
+    axes.figure.colorbar(axes.imshow(cells, norm=scale), ax=axes)
     axes.set_xticks(range(len(rows[0])), [str(column + 1) for column in range(len(rows[0]))])
     axes.set_yticks(range(len(rows)), [chr(ord("A") + row) for row in range(len(rows))])
     axes.set_title(title)

@@ -159,3 +159,13 @@ def test_the_command_gives_its_exit_code_and_loads_no_numpy():
 
 def test_the_packages_docstring():
     assert doctest.testmod(lab) == (0, 2)
+
+
+def test_heat_maps_side_by_side_have_one_scale():
+    result = lab.compare(["random", "density"], 200, details=True, **SMALL)
+    images = [image for axes in lab.plot(result, kind="heat").axes for image in axes.images]
+    for column in [images[0::2], images[1::2]]:
+        ends = [
+            end for image in column for end in (image.get_array().min(), image.get_array().max())
+        ]
+        assert [image.get_clim() for image in column] == [(min(ends), max(ends))] * 2
