@@ -5,7 +5,7 @@
 # ///
 """Draw the results of `battleship simulate`, `compare`, `tournament` and `merge`.
 
-Example: battleship simulate --strategy hunt --games 100000 | python3 results/plot.py
+Example: battleship simulate --strategy hunt --games 100000 | python3 plot.py
 """
 
 from __future__ import annotations

@@ -1,7 +1,7 @@
 """A bot that shoots, hides its own fleet, and learns about its opponent during a match.
 
-    battleship check-bot 'own/exec:python3 learner.py'
-    battleship tournament 'me=own/exec:python3 learner.py' hunt edges/parity
+    battleship check-bot 'own/exec:python3 bot.py'
+    battleship tournament 'me=own/exec:python3 bot.py' hunt edges/parity
 
 Start from here: `shoot` and `place` are the two methods to improve.
 """

@@ -1,4 +1,4 @@
-"""Runs shell commands in a scratch folder, with the debug build of the program on the path."""
+"""Runs shell commands in an empty folder, with the debug build of the program on the path."""
 
 import os
 import subprocess
@@ -11,8 +11,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @pytest.fixture
 def shell(tmp_path):
-    for folder in ["results", "strategies"]:
-        (tmp_path / folder).symlink_to(ROOT / folder)
     path = os.pathsep.join([str(ROOT / "target" / "debug"), os.environ["PATH"]])
 
     def run(script, code=0):

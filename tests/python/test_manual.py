@@ -1,4 +1,7 @@
-"""The manual's quick commands work as printed. Blocks marked `sh` run, and `bash` ones do not."""
+"""The manual's quick commands work as printed, from an empty folder.
+
+Blocks marked `sh` run, and `bash` ones do not.
+"""
 
 import json
 import re

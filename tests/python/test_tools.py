@@ -2,12 +2,13 @@
 
 import json
 import re
+import shlex
 
 import pandas as pd
 import pytest
 from conftest import ROOT
 
-PLOT = "python3 results/plot.py"
+PLOT = f"python3 {shlex.quote(str(ROOT / 'results' / 'plot.py'))}"
 
 
 @pytest.mark.parametrize("kind", ["distribution", "means", "sweep", "heat"])
@@ -54,11 +55,11 @@ def test_the_manuals_calls_load_logs_in_pandas(labels, shell, tmp_path, monkeypa
 
 @pytest.mark.parametrize("rules", ["", "--announce length", "--rules gamepigeon-8", "--size 7x9"])
 def test_example_bots_follow_the_protocol(rules, shell):
-    shell("cc -O2 -Wall -Werror -o sweep strategies/bots/sweep.c")
+    shell("battleship init .; cc -O2 -Wall -Werror -o sweep bots/sweep.c")
     means = []
     for bot in [
-        "python3 strategies/bots/density.py",
-        "python3 strategies/bots/minimal.py",
+        "python3 bots/density.py",
+        "python3 bots/minimal.py",
         "./sweep",
     ]:
         findings = json.loads(shell(f"battleship check-bot 'exec:{bot}' {rules} -f json").stdout)
@@ -68,7 +69,7 @@ def test_example_bots_follow_the_protocol(rules, shell):
 
 
 def test_a_bot_that_forgets_to_flush_is_told_so(shell):
-    shell("sed 's/, flush=True//' strategies/bots/minimal.py > lazy.py")
+    shell("battleship init .; sed 's/, flush=True//' bots/minimal.py > lazy.py")
     check = "env -u PYTHONUNBUFFERED battleship check-bot 'exec:python3 lazy.py' --start-timeout 2"
     assert "forgot to flush" in shell(check, code=1).stderr
 

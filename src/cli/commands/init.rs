@@ -12,12 +12,16 @@ use crate::cli::render::print_plain;
 use crate::files::name_of;
 use crate::text::printable;
 
-const FILES: [(&str, &str); 2] = [
+/// All that the manual's commands use.
+const FILES: [(&str, &str); 5] = [
     ("bot.py", include_str!("../../../strategies/bots/learner.py")),
     ("plot.py", include_str!("../../../results/plot.py")),
+    ("bots/minimal.py", include_str!("../../../strategies/bots/minimal.py")),
+    ("bots/density.py", include_str!("../../../strategies/bots/density.py")),
+    ("bots/sweep.c", include_str!("../../../strategies/bots/sweep.c")),
 ];
 
-/// Write a starter bot and the plotting script into a folder
+/// Write a starter bot, example bots and the plotting script into a folder
 #[derive(Args)]
 #[command(after_help = "Examples:
   battleship init mybot")]
@@ -42,7 +46,7 @@ impl Init {
             }
         }
         let folder = printable(&shell_words::quote(&self.folder.to_string_lossy()));
-        fs::create_dir_all(&self.folder).map_err(|error| {
+        fs::create_dir_all(self.folder.join("bots")).map_err(|error| {
             Exit::usage(format!("cannot make the folder {folder}: {error}; name another"))
         })?;
         for (path, text) in missing {
@@ -57,7 +61,7 @@ impl Init {
         }
         let program = program_name();
         print_plain(&format!(
-            "{folder} now has bot.py, which shoots and places, and plot.py. Next:\n\n  \
+            "{folder} now has bot.py, which shoots and places, more examples in bots/, and plot.py.\nNext:\n\n  \
              cd {folder}\n  \
              {program} check-bot 'own/exec:python3 bot.py'\n  \
              {program} review --strategy 'exec:python3 bot.py' --games 20\n  \
