@@ -82,57 +82,84 @@ fn live_ratings(model: &Model<'_>, entrants: usize) -> Vec<Rating> {
     ratings
 }
 
-/// The least and the most that each entrant stands above the centre, when any one gap in the ranking
-/// is widened by [`hidden_gap`].
+/// The least and the most that each entrant stands above the centre, before the usual margin. That
+/// margin is straight and the same on both sides, which suits no gap in the ranking with few upsets.
 fn ranges(model: &Model<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
     let middle = centre(strengths);
+    let shares = shares(strengths, middle);
     let mut ranges: Vec<_> = strengths.iter().map(|strength| [strength - middle; 2]).collect();
     let mut ranking = Vec::from_iter(0..strengths.len());
     ranking.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
     let mut is_above = vec![false; strengths.len()];
+    let mut share_above = 0.0;
     for &entrant in &ranking[..ranking.len() - 1] {
         is_above[entrant] = true;
-        let gap = hidden_gap(model, &is_above);
-        let raise = |(&strength, &is_above)| if is_above { strength + gap } else { strength };
-        let widened: Vec<f64> = strengths.iter().zip(&is_above).map(raise).collect();
-        let middle = centre(&widened);
-        for ([least, most], strength) in ranges.iter_mut().zip(widened) {
-            *least = least.min(strength - middle);
-            *most = most.max(strength - middle);
+        share_above += shares[entrant];
+        let upsets = Upsets::between(model, &is_above);
+        if upsets.seen >= MANY_UPSETS {
+            continue;
+        }
+        let with_gap_changed = |change: f64| -> Vec<f64> {
+            let raise =
+                |(&strength, &is_above)| if is_above { strength + change } else { strength };
+            strengths.iter().zip(&is_above).map(raise).collect()
+        };
+        let wider = with_gap_changed(upsets.hidden_gap());
+        let wider_middle = centre(&wider);
+        // A distant entrant counts for more as it comes nearer, which a straight margin misses.
+        let margin = upsets.usual_margin();
+        let bent_middle = centre(&with_gap_changed(-margin)) + margin * share_above;
+        for (entrant, [least, most]) in ranges.iter_mut().enumerate() {
+            for lead in [wider[entrant] - wider_middle, strengths[entrant] - bent_middle] {
+                *least = least.min(lead);
+                *most = most.max(lead);
+            }
         }
     }
     ranges
 }
 
-/// How much wider than the usual margin allows the gap between the upper entrants and the rest may
-/// be. Few upsets may be luck, and with none the gap could be any size.
-fn hidden_gap(model: &Model<'_>, is_above: &[bool]) -> f64 {
-    let mut upsets = 0;
-    let mut games = 0;
-    let mut prior = 0.0;
-    for pairing in &model.pairings {
-        if let [Some(a), Some(b), _] = pairing.players
-            && is_above[a] != is_above[b]
-        {
-            upsets += pairing.tally.sides[usize::from(is_above[a])].wins;
-            games += pairing.tally.games;
-            prior += model.prior;
+/// The games in which an entrant below some gap in the ranking beat one above it.
+#[derive(Default)]
+struct Upsets {
+    seen: u64,
+    games: u64,
+    prior: f64,
+}
+
+impl Upsets {
+    fn between(model: &Model<'_>, is_above: &[bool]) -> Self {
+        let mut upsets = Self::default();
+        for pairing in &model.pairings {
+            if let [Some(a), Some(b), _] = pairing.players
+                && is_above[a] != is_above[b]
+            {
+                upsets.seen += pairing.tally.sides[usize::from(is_above[a])].wins;
+                upsets.games += pairing.tally.games;
+                upsets.prior += model.prior;
+            }
         }
+        upsets
     }
-    if upsets == 0 {
-        return ENDLESS;
+
+    fn usual_margin(&self) -> f64 {
+        NORMAL_QUANTILE / (self.seen as f64 + self.prior).sqrt()
     }
-    if upsets >= MANY_UPSETS {
-        return 0.0;
+
+    /// How much wider than the usual margin allows the gap may be. Few upsets may be luck, and with
+    /// none the gap could be any size.
+    fn hidden_gap(&self) -> f64 {
+        if self.seen == 0 {
+            return ENDLESS;
+        }
+        let seen = self.seen as f64;
+        // The lower limit for the mean of a Poisson count, by Wilson and Hilferty.
+        let root = 1.0 - 1.0 / (9.0 * seen) - NORMAL_QUANTILE / (3.0 * seen.sqrt());
+        let fewest = seen * root * root * root;
+        // Counts are less lopsided the nearer they are to half of the games.
+        let lopsidedness = (1.0 - 2.0 * seen / self.games as f64).max(0.0);
+        (libm::log((seen + self.prior) / fewest) - self.usual_margin()) * lopsidedness
     }
-    let seen = upsets as f64;
-    // The lower limit for the mean of a Poisson count, by Wilson and Hilferty.
-    let root = 1.0 - 1.0 / (9.0 * seen) - NORMAL_QUANTILE / (3.0 * seen.sqrt());
-    let fewest = seen * root * root * root;
-    let usual = NORMAL_QUANTILE / (seen + prior).sqrt();
-    // Counts are less lopsided the nearer they are to half of the games.
-    let lopsidedness = (1.0 - 2.0 * seen / games as f64).max(0.0);
-    (libm::log((seen + prior) / fewest) - usual) * lopsidedness
 }
 
 /// Rounded, so that equal records have equal ratings. Adding 0 turns -0 into 0.

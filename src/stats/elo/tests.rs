@@ -48,12 +48,12 @@ fn long_run(field: &[Truth]) -> Vec<Rating> {
     ratings(&pairs(field.len()).map(tally).collect::<Vec<_>>(), &vec![false; field.len()])
 }
 
-/// For each entrant, in how many of 400 tournaments its interval covers its long-run rating.
+/// For each entrant, in how many of 1,000 tournaments its interval covers its long-run rating.
 fn coverage(field: &[Truth], matches: u64, swing: f64) -> Vec<usize> {
     let truth = long_run(field);
     let mut rng = Rng::new(1);
     let mut covered = vec![0; field.len()];
-    for _ in 0..400 {
+    for _ in 0..1000 {
         let tallies = tournament(field, matches, swing, &mut rng);
         let rated = ratings(&tallies, &vec![swing > 0.0; field.len()]);
         for (entrant, Rating { ci95: [low, high], .. }) in rated.into_iter().enumerate() {
@@ -130,7 +130,7 @@ fn the_order_is_that_of_wins_when_both_sides_can_fail() {
 fn intervals_cover_the_truth_when_matches_differ() {
     for swing in [0.0, 0.25] {
         let covered = coverage(&[(87.0, 0.0), (0.0, 0.0), (-87.0, 0.0)], 10, swing)[0];
-        assert!((368..=394).contains(&covered), "{swing}: {covered}");
+        assert!((920..=985).contains(&covered), "{swing}: {covered}");
     }
 }
 
@@ -147,7 +147,7 @@ fn intervals_cover_the_truth_however_far_apart_the_entrants_are() {
         ] {
             for matches in [1, 10] {
                 let covered = coverage(field, matches, 0.0);
-                if covered.iter().any(|&covered| covered < 368) {
+                if covered.iter().any(|&covered| covered < 920) {
                     short.push(format!("{field:?} in {matches} matches: {covered:?}"));
                 }
             }
