@@ -154,6 +154,13 @@ mod tests {
         {
             assert_eq!(read(text).unwrap(), "", "{text}");
         }
+        let small = Rules::new(4, 4, &[4]).unwrap();
+        let shots = |text: &str| read_position(text, &small).unwrap().seen().shots().len();
+        for text in ["# note\n# ...", "# ...\n# ...", "# ...\n# ...\n# etc\n# ...", "# o.\n#.\n#."]
+        {
+            assert_eq!(shots(text), 0, "{text}");
+        }
+        assert_eq!(shots(&"# . . .\n".repeat(4)), 4);
     }
 
     #[test]

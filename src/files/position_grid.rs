@@ -19,9 +19,10 @@ pub(super) fn read_grid(text: &str, rules: &Rules) -> Option<Result<Position, Ba
         is_known(row) || !is_whole && is_as_wide && [0, row.len()].contains(&digits)
     };
     let rows = &lines[lines.iter().position(is_row)?..=lines.iter().rposition(is_row)?];
-    let is_comment = |row: &[char]| row[0] == '#' && (!is_whole || row.len() != rules.width());
-    let are_comments =
-        rows.iter().all(|(_, row)| is_comment(row) && !(is_clean(row) && row.contains(&'.')));
+    // Lines that all begin with # are comments, unless they have just the board's shape.
+    let has_shape = rows.len() == rules.height()
+        && rows.iter().all(|(_, row)| row.len() == rules.width() && is_clean(row));
+    let are_comments = !has_shape && rows.iter().all(|(_, row)| row[0] == '#');
     if rows.len() < rules.height().min(2) || are_comments {
         return None;
     }

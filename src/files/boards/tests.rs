@@ -236,3 +236,19 @@ fn the_quick_reading_of_a_row_matches_the_full_one() {
     }
     assert!(quick > 500);
 }
+
+#[test]
+fn an_underline_is_no_damaged_board() {
+    let strip = Rules::new(8, 1, &[3, 2]).unwrap();
+    for line in ["------=", "=-=-=-=", "----=====", "--", "="] {
+        for title in ["Board", "# Board"] {
+            let content = format!("{title}\n{line}\nAAA..BB.\n");
+            assert_eq!(read(&content, &strip).unwrap(), ["A1-A3 A6-A7"], "{content}");
+        }
+    }
+    let classic = Rules::default();
+    let long = format!("Board\n={}\n{LAYOUT}\n", "-".repeat(99));
+    assert_eq!(read(&long, &classic).unwrap(), [LAYOUT]);
+    let flat = format!("# Board\n{}\n", classic_grid("=", "-", "").replace('\n', ""));
+    assert_eq!(read(&flat, &classic).unwrap(), [LAYOUT]);
+}

@@ -18,9 +18,16 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
     let mut grids = Grids::default();
     // Words are a title only if a grid follows them, or the file's first board.
     let mut title: Option<BadLine> = None;
+    let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
         let at_line = |cause| BadLine { line: number, cause };
-        match classify(text, number, boards).map_err(at_line)? {
+        let line = if is_under_words && is_underline(text, boards.rules) {
+            Line::Comment
+        } else {
+            classify(text, number, boards).map_err(at_line)?
+        };
+        is_under_words = matches!(line, Line::Comment | Line::Words);
+        match line {
             Line::Comment => {}
             Line::Blank => grids.pause(boards)?,
             Line::Layout(layout) => {
@@ -94,6 +101,15 @@ pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result
         _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
+}
+
+/// Whether a line under words underlines them, and is no row or board of `=` ships in `-` water.
+fn is_underline(text: &str, rules: &Rules) -> bool {
+    let is_board = || text.len() == rules.area() && text.matches('=').count() == rules.ship_cells();
+    text.starts_with(['-', '='])
+        && text.trim_matches(['-', '=']).is_empty()
+        && text.len() != rules.width()
+        && !is_board()
 }
 
 /// Whether it is a line of a frame or a table, and cannot be a row or a board with `-` for water.
