@@ -62,6 +62,7 @@ fn a_game_shows_only_what_its_level_allows() {
         ("sunk", "A  #  #  .", "A2: sunk."),
         ("length", "A  #  #  .", "A2: sunk, a ship of length 2."),
         ("cells", "A  #  #  .", "A2: sunk, the ship at A1-A2."),
+        ("hit-length", "A  #  #  .", "A2: sunk, a ship of length 2."),
     ] {
         assert_has(&play(level), &format!("{row}\nB  .  .  .\nC  .  .  .\n\n{answer}"));
     }
@@ -142,6 +143,28 @@ fn a_match_alternates_the_first_shot_and_its_command_repeats_it() {
     assert!(games[2].starts_with("3 of 3. You 2, hunt 0."));
     assert!(said.ends_with("You left the match at 2 to 0.\n"), "{said}");
     assert_eq!(Lab::new().feed(rematch(&said), shots).ok(), said);
+}
+
+#[test]
+fn each_games_final_boards_stay_on_a_screen_of_80_by_24() {
+    let sweep: String = Rules::default().cells().map(|cell| format!("{cell}\n")).collect();
+    let fleet = format!("--my-fleet '{MY_FLEET}'");
+    for (flags, placing) in [("", "random\n"), (&fleet, ""), ("--shoot-again", "random\n")] {
+        // Cells that are left over from one game are refused as ships, or are shots of the next.
+        let input = format!("{placing}{sweep}").repeat(3);
+        let line = format!("play --versus evasive/adaptive --match 3 --seed 12345678901 {flags}");
+        let said = Lab::new().feed(&line, input).ok();
+        let lines: Vec<&str> = said.lines().chain(["$ > "]).collect();
+        let ends = (0..lines.len()).filter(|&at| lines[at].starts_with("The enemy's fleet was"));
+        assert_eq!(ends.clone().count(), 3);
+        for end in ends {
+            let top = lines[..end].iter().rposition(|line| line.contains("Enemy waters")).unwrap();
+            let prompt = end + lines[end..].iter().position(|line| line.ends_with("> ")).unwrap();
+            let screen = &lines[top..=prompt];
+            let rows: usize = screen.iter().map(|line| line.len().div_ceil(80).max(1)).sum();
+            assert!(rows <= 24, "{}", screen.join("\n"));
+        }
+    }
 }
 
 #[test]

@@ -22,6 +22,11 @@ impl From<&str> for Objection {
     }
 }
 
+/// Says how to place ships, and draws the empty board.
+pub(super) fn explain(console: &Console, rules: &Rules) -> Outcome {
+    console.say(format!("{HELP}\n\n{}\n", board::board(&Observation::new(rules), &[])))
+}
+
 /// The whole fleet, or `None` if the player quit.
 pub(super) fn place_fleet(
     console: &mut Console,
@@ -30,7 +35,6 @@ pub(super) fn place_fleet(
 ) -> Outcome<Option<Vec<Ship>>> {
     let empty = Observation::new(rules);
     let mut ships = Vec::new();
-    console.say(format!("{HELP}\n\n{}\n", board::board(&empty, &ships)))?;
     while let unplaced @ [length, ..] = &rules.unplaced(&ships)[..] {
         let prompt = format!("Ship of length {length} (left: {})> ", joined(unplaced, ","));
         let change = match console.ask(&prompt)?.as_str() {

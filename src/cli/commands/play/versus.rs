@@ -68,7 +68,6 @@ fn play_match(
         let Some(winner) = duel.winner() else { break };
         wins[winner as usize] += 1;
     }
-    sitting.console.say("")?;
     offer_rematch(sitting, terms, first, terms.fleet.as_ref())?;
     let [yours, theirs] = wins;
     let verdict = if yours + theirs < terms.games {
@@ -104,9 +103,17 @@ fn play_game(
     let number = sitting.number + index;
     let attack = opponent.hide(seed, number, toss(sitting, number).0)?;
     let mut rng = Rng::stream(seed, number, Purpose::OwnFleet);
+    // The last game's boards stay on a small screen until the player types, so a later game opens
+    // with nothing but its prompt.
+    let is_later = index > 0;
     let ships = match &terms.fleet {
         Some(fleet) => Some(fleet.ships().to_vec()),
-        None => placing::place_fleet(&mut sitting.console, rules, &mut rng)?,
+        None => {
+            if !is_later {
+                placing::explain(&sitting.console, rules)?;
+            }
+            placing::place_fleet(&mut sitting.console, rules, &mut rng)?
+        }
     };
     let Some(ships) = ships else {
         sitting.console.say("You quit before the first shot.")?;
@@ -115,9 +122,11 @@ fn play_game(
     let mut defence = Game::new(rules);
     defence.reset(&ships, seed, number);
     let mut duel = Duel::new([attack, defence], first).with_shoot_again(terms.shoots_again);
-    sitting.console.say(format!("\n{INVITATION}\n{LEGEND}"))?;
+    if !is_later {
+        sitting.console.say(format!("\n{INVITATION}\n{LEGEND}"))?;
+    }
 
-    exchange_fire(sitting, &mut duel, opponent)?;
+    exchange_fire(sitting, &mut duel, opponent, is_later && terms.fleet.is_some())?;
     let attack = duel.game(PLAYER);
     sitting.console.say(format!("The enemy's fleet was {}.", attack.layout()))?;
     if let Some(winner) = duel.winner() {
@@ -131,15 +140,24 @@ fn play_game(
     Ok(Some(duel))
 }
 
-/// Plays until one side wins, or the player quits.
-fn exchange_fire(sitting: &mut Sitting<'_>, duel: &mut Duel, opponent: &mut Opponent) -> Outcome {
+/// Plays until one side wins, or the player quits. A quiet start asks for the first shot without
+/// drawing the boards.
+fn exchange_fire(
+    sitting: &mut Sitting<'_>,
+    duel: &mut Duel,
+    opponent: &mut Opponent,
+    starts_quietly: bool,
+) -> Outcome {
     let mut news = Vec::new();
     while duel.winner().is_none() {
         let side = duel.turn();
         if side == COMPUTER {
             opponent.fire(duel.game_in_turn())?;
         } else {
-            show(sitting, duel, false, &std::mem::take(&mut news))?;
+            if !starts_quietly || duel.game(PLAYER).shots() > 0 {
+                show_boards(sitting, duel, false)?;
+            }
+            tell(sitting, &mut news)?;
             if !sitting.person.take_turn(&mut sitting.console, duel.game_in_turn())? {
                 break;
             }
@@ -150,7 +168,9 @@ fn exchange_fire(sitting: &mut Sitting<'_>, duel: &mut Duel, opponent: &mut Oppo
     if duel.winner() != Some(COMPUTER) {
         opponent.break_off(duel.game(COMPUTER))?;
     }
-    show(sitting, duel, true, &news)
+    // A long run of hits would push the final boards off the screen, so it goes above them.
+    tell(sitting, &mut news)?;
+    show_boards(sitting, duel, true)
 }
 
 fn offer_rematch(
@@ -183,7 +203,7 @@ fn last_words(duel: &Duel, opponent: &str) -> String {
     }
 }
 
-fn show(sitting: &Sitting<'_>, duel: &Duel, reveal: bool, news: &[String]) -> Outcome {
+fn show_boards(sitting: &Sitting<'_>, duel: &Duel, reveal: bool) -> Outcome {
     let attack = duel.game(PLAYER).board();
     let defence = duel.game(COMPUTER).board();
     let theirs = board::board(attack.observation(), if reveal { attack.ships() } else { &[] });
@@ -191,8 +211,11 @@ fn show(sitting: &Sitting<'_>, duel: &Duel, reveal: bool, news: &[String]) -> Ou
     let boards =
         board::pair(sitting.lineup.rules, 3, [("Enemy waters", theirs), ("Your fleet", ours)]);
     let legend = if reveal { String::new() } else { board::further_legend(attack.observation()) };
-    sitting.console.say(format!("\n{boards}{legend}\n"))?;
-    for line in news {
+    sitting.console.say(format!("\n{boards}{legend}\n"))
+}
+
+fn tell(sitting: &Sitting<'_>, news: &mut Vec<String>) -> Outcome {
+    for line in news.drain(..) {
         sitting.console.say(line)?;
     }
     Ok(())
