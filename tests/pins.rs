@@ -6,12 +6,13 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 const PINS: &str = include_str!("data/moves.txt");
+const LEVELS: [Announce; 5] =
+    [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells, Announce::HitLength];
 
 fn rules(size: &str, fleet: &str, touch: &str, level: &str) -> Rules {
     let (width, height) = size.split_once('x').unwrap();
     let fleet: Vec<usize> = fleet.split(',').map(|length| length.parse().unwrap()).collect();
-    let levels = [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells];
-    let level = levels.into_iter().find(|each| each.to_string() == level).unwrap();
+    let level = LEVELS.into_iter().find(|each| each.to_string() == level).unwrap();
     let rules = Rules::new(width.parse().unwrap(), height.parse().unwrap(), &fleet).unwrap();
     rules.with_touch(touch == "touch").with_announce(level)
 }
@@ -53,8 +54,13 @@ fn each_strategy_plays_as_its_revision_always_has() {
 }
 
 #[test]
-fn every_strategy_is_pinned() {
+fn every_strategy_is_pinned_at_every_level() {
     for name in Catalog::default().names() {
-        assert!(PINS.contains(&format!("\n{name} ")), "{name}");
+        for level in LEVELS {
+            let is_its_pin = |pin: &str| {
+                pin.starts_with(&format!("{name} ")) && pin.contains(&format!("touch {level} "))
+            };
+            assert!(PINS.lines().any(is_its_pin), "{name} {level}");
+        }
     }
 }
