@@ -70,18 +70,18 @@ fn two_ships_on_an_empty_board_are_estimated_exactly() {
 fn it_is_close_to_the_exact_odds_in_real_games() {
     let classic = Rules::default();
     let mut too_far = Vec::new();
-    for (rules, games, most) in [
-        (classic.clone(), 10, 0.002),
-        (classic.clone().with_announce(Announce::None), 10, 0.004),
-        (classic.with_touch(false), 10, 0.01),
-        (Rules::preset("gamepigeon-8").unwrap(), 3, 0.07),
-        (Rules::preset("russian").unwrap(), 1, 0.03),
+    for (rules, games, most, most_factor) in [
+        (classic.clone(), 10, 0.002, 1.1),
+        (classic.clone().with_announce(Announce::None), 10, 0.004, 1.3),
+        (classic.with_touch(false), 10, 0.01, 1.9),
+        (Rules::preset("gamepigeon-8").unwrap(), 3, 0.07, 23.0),
+        (Rules::preset("russian").unwrap(), 1, 0.03, 11.0),
     ] {
         let (error, factor) = errors(&rules, games, 2);
         println!(
-            "{rules}: the mean error is {error:.4}, and the count is off by {factor:.1} at most"
+            "{rules}: the mean error is {error:.4}, and the count is off by {factor:.2} at most"
         );
-        if error >= most {
+        if error >= most || factor >= most_factor {
             too_far.push(rules.to_string());
         }
     }
