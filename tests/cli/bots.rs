@@ -2,7 +2,7 @@
 
 use rustix::process::{Pid, Signal, test_kill_process};
 
-use crate::long_runs::{signal, start, wait_for};
+use crate::running::{signal, start, wait_for};
 use crate::support::*;
 
 pub const RULES: &str = "--size 9x1 --fleet 3,2";
@@ -83,7 +83,7 @@ fn each_failure_stops_the_run_or_is_counted() {
 }
 
 #[test]
-fn a_bot_that_never_reads_cannot_block_the_run() {
+fn a_bot_that_writes_without_reading_fails() {
     let lab = lab_with("while :; do for n in 1 2 3 4 5 6 7 8 9; do echo A$n; done; done");
     lab.run(&format!("simulate -s 'exec:sh bot.sh' {RULES} --games 1e6 --move-timeout 0.3"))
         .fails(1, "failed in game");

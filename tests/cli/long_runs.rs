@@ -1,60 +1,27 @@
-use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
-
 use battleship_lab::Rng;
-use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
 
+use crate::running::*;
 use crate::support::*;
-
-pub fn start(lab: &Lab, line: &str) -> Child {
-    lab.command(line)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap()
-}
-
-pub fn signal(mut child: Child, signal: Signal) -> Option<i32> {
-    kill_process(Pid::from_child(&child), signal).unwrap();
-    child.wait().unwrap().code()
-}
-
-pub fn wait_for(what: &str, mut is_ready: impl FnMut() -> bool) {
-    let became_ready = (0..12_000).any(|_| {
-        sleep(Duration::from_millis(5));
-        is_ready()
-    });
-    assert!(became_ready, "gave up waiting for {what}");
-}
-
-pub fn stored(lab: &Lab, name: &str) -> Value {
-    serde_json::from_str(&lab.read(name)).unwrap()
-}
-
-pub fn size(lab: &Lab, name: &str) -> u64 {
-    lab.path(name).metadata().map_or(0, |metadata| metadata.len())
-}
 
 #[test]
 fn a_run_that_is_killed_and_resumed_loses_and_doubles_nothing() {
     let lab = Lab::new();
     let mut rng = Rng::new(1);
-    let line = "compare parity density --games 20k --details --format json";
+    let line = "compare parity density --games 60k --details --format json";
     let whole = lab.run(&format!("{line} --log whole.csv")).ok();
-    let resumed = format!("{line} --log log.csv --output result.json --resume");
-    // SIGTERM leaves a checkpoint, and SIGKILL then leaves rows beyond it.
-    for stop in [Signal::KILL, Signal::TERM, Signal::KILL, Signal::KILL, Signal::INT, Signal::KILL]
-    {
-        let goal =
-            (size(&lab, "log.csv") + 1 + rng.below(1_000_000) as u64).min(size(&lab, "whole.csv"));
+    let resumed = format!("{line} --log log.csv --output result.json --resume -j 1");
+    let mut saved = Vec::new();
+    // An interrupt leaves a checkpoint, and a kill then leaves rows beyond it.
+    for stop in [kill, interrupt, kill, kill, interrupt, kill] {
+        let goal = size(&lab, "log.csv") + 1 + rng.below(1_000_000) as u64;
         let child = start(&lab, &resumed);
         wait_for("the log to grow", || size(&lab, "log.csv") >= goal);
-        signal(child, stop);
-        assert!(stored(&lab, "result.json")["results"].is_array());
+        stop(child);
+        let result = stored(&lab, "result.json");
+        assert_eq!(result["complete"], false);
+        saved.push(result["results"][0]["games"].as_u64().unwrap());
     }
+    assert!(saved.is_sorted() && (cfg!(windows) || saved[1] < saved[4]), "{saved:?}");
     assert_eq!(untimed(&lab.run(&resumed).ok()), untimed(&whole));
     assert_eq!(untimed(&lab.read("result.json")), untimed(&whole));
     assert_eq!(untimed(&lab.run(&resumed).ok()), untimed(&whole));
@@ -69,7 +36,7 @@ fn an_unfinished_run_is_saved_and_guarded() {
     wait_for("a checkpoint", || {
         size(&lab, "result.json") > 0 && stored(&lab, "result.json")["results"][0]["games"] != 0
     });
-    assert_eq!(signal(child, Signal::INT), Some(130));
+    interrupt(child);
     assert_eq!(stored(&lab, "result.json")["complete"], false);
 
     lab.write("other.csv", "something else");
@@ -91,18 +58,19 @@ fn a_finished_result_is_never_replaced_by_a_partial_one() {
     let finished = lab.run("simulate -s hunt -n 10 --output result.json").ok();
     let child = start(&lab, "simulate -s hunt -n 1e12 --output result.json");
     wait_for("a checkpoint", || size(&lab, "result.json.partial") > 0);
-    assert_eq!(signal(child, Signal::TERM), Some(130));
+    interrupt(child);
     lab.run("merge --partial result.json.partial --output result.json").fails(2, "may not replace");
     assert_eq!(lab.read("result.json"), finished);
 }
 
 #[test]
+#[cfg(unix)]
 fn an_output_that_cannot_be_written_leaves_the_last_good_file() {
     let lab = Lab::new();
     lab.run("simulate -s hunt -n 1e12 --output missing/result.json")
         .fails(2, "cannot write --output");
     let finished = lab.run("simulate -s hunt -n 10 --output result.json").ok();
-    let mut limited = Command::new("sh");
+    let mut limited = std::process::Command::new("sh");
     let script = "ulimit -f 1; exec \"$0\" simulate -s random --details --output result.json";
     limited.args(["-c", script, env!("CARGO_BIN_EXE_battleship")]).current_dir(lab.path(""));
     Run::of(limited, "").fails(1, "last good version is kept");

@@ -10,7 +10,6 @@ mod contract;
 mod deciding;
 mod fleets;
 mod formats;
-#[cfg(unix)]
 mod long_runs;
 mod lookahead;
 mod luck;
@@ -23,9 +22,8 @@ mod processes;
 mod program;
 mod ratings;
 mod review;
-#[cfg(unix)]
+mod running;
 mod safety;
 mod simulate;
 mod support;
-#[cfg(unix)]
 mod tournament;

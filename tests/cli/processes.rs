@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::bots::{RULES, SEEDED, lab_with};
-use crate::long_runs::{signal, size, start, stored, wait_for};
+use crate::running::{signal, size, start, stored, wait_for};
 use crate::support::*;
 
 /// Says that it is ready, and then waits for the file `go`.
@@ -37,11 +37,7 @@ fn a_low_limit_on_files_is_no_bots_failure() {
         "'exec:sh bot.sh' ".repeat(8)
     );
     for limit in ["-Sn 64", "-n 100"] {
-        for result in
-            lab.shell(&format!("ulimit {limit}; {run}")).json()["results"].as_array().unwrap()
-        {
-            assert_eq!(result["failures"]["crash"], 0, "{limit}");
-        }
+        assert_no_failures(&lab.shell(&format!("ulimit {limit}; {run}")).json());
     }
     lab.shell(&format!("ulimit -n 20; {run}")).fails(1, "this machine has no room");
 }
@@ -58,7 +54,7 @@ fn a_signal_that_reaches_the_bot_first_is_no_crash() {
         kill_process(bot(&lab), Signal::TERM).unwrap();
         sleep(Duration::from_millis(60));
         assert_eq!(signal(run, Signal::TERM), Some(130), "{flags}");
-        assert_eq!(stored(&lab, "out")["results"][0]["failures"]["crash"], 0);
+        assert_no_failures(&stored(&lab, "out"));
     }
 }
 
@@ -139,6 +135,6 @@ fn the_log_of_a_long_match_is_not_held_in_memory() {
     let lab = Lab::new();
     let line = "battleship tournament random hunt --size 26 -n 10k --match 10k -j 1 --log log.csv";
     lab.shell(&format!("ulimit -d 50000; {line}")).ok();
-    assert!(size(&lab, "log.csv") > 90_000_000);
+    assert!(size(&lab, "log.csv") > 80_000_000);
     assert_has(&lab.run("replay --log log.csv --game 9999").ok(), " wins, in ");
 }

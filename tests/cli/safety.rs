@@ -1,11 +1,10 @@
 //! No run loses or spoils a user's files.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
-use rustix::process::Signal;
-
-use crate::long_runs::{signal, size, start, wait_for};
+use crate::running::*;
 use crate::support::*;
 
 fn names(lab: &Lab) -> Vec<String> {
@@ -22,17 +21,23 @@ fn a_second_run_on_the_same_files_touches_nothing() {
     let line = "simulate -s exact -n 1e9 --threads 1";
     let first = start(&lab, &format!("{line} -o a.json --log a.csv --resume"));
     wait_for("the log", || size(&lab, "a.csv") > 0);
-    symlink("a.json", lab.path("link.json")).unwrap();
-    for files in ["-o a.json --log a.csv --resume", "-o link.json", "-o b.json --log a.csv"] {
+    for files in ["-o a.json --log a.csv --resume", "-o ./a.json", "-o b.json --log a.csv"] {
         lab.run(&format!("{line} {files}")).fails(2, "another run is writing it");
     }
-    signal(first, Signal::KILL);
-    assert_eq!(names(&lab), ["a.csv", "a.json", "link.json"]);
+    #[cfg(unix)]
+    {
+        symlink("a.json", lab.path("link.json")).unwrap();
+        lab.run(&format!("{line} -o link.json")).fails(2, "another run is writing it");
+        fs::remove_file(lab.path("link.json")).unwrap();
+    }
+    kill(first);
+    assert_eq!(names(&lab), ["a.csv", "a.json"]);
     assert!(!lab.read("a.csv").contains('\0'));
     lab.run("simulate -s hunt -n 5 --log a.csv").ok();
 }
 
 #[test]
+#[cfg(unix)]
 fn an_input_is_never_written() {
     let lab = Lab::new();
     let fleets = lab.run("layouts -n 2").ok();
@@ -79,6 +84,7 @@ fn other_files_are_kept_under_a_backup_name() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_dangling_link_is_followed() {
     let lab = Lab::new();
     symlink("target.json", lab.path("link.json")).unwrap();

@@ -1,14 +1,15 @@
 use std::collections::HashMap;
 
-use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::long_runs::{signal, size, start, stored, wait_for};
+#[cfg(unix)]
+use crate::running::*;
 use crate::support::*;
 
 const SMALL: &str = "--size 4 --fleet 3,2";
 
 /// Sweeps from a row that moves on with each game that its process has played.
+#[cfg(unix)]
 const DRIFTER: &str = r#"
 games=0
 while read -r word rest; do
@@ -32,6 +33,7 @@ fn the_figures_are_those_of_the_log() {
     let document = lab
         .run("tournament hunt rim=edges/parity density -n 25 --match 7 -f json --log g.jsonl")
         .json();
+    assert_no_failures(&document);
     let mut totals: HashMap<_, [u64; 3]> = HashMap::new();
     for game in rows(&lab, "g.jsonl").chunks(2) {
         for (row, other) in [(&game[0], &game[1]), (&game[1], &game[0])] {
@@ -58,6 +60,7 @@ fn the_figures_are_those_of_the_log() {
 }
 
 #[test]
+#[cfg(unix)]
 fn threads_shards_and_resuming_give_the_same_bytes() {
     let lab = Lab::new();
     lab.write("drifter.sh", DRIFTER);
@@ -65,7 +68,7 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
         "tournament evasive/density 'exec:sh drifter.sh' hunt {SMALL} -n 803 --match 10 -f json"
     );
     let whole = lab.run(&format!("{line} -j 1 --log whole.csv")).ok();
-    assert!(!whole.contains("\"crash\": 1"));
+    assert_no_failures(&serde_json::from_str(&whole).unwrap());
     for part in 1..=4 {
         lab.run(&format!("{line} -j 3 --shard {part}/4 -o {part}.json")).ok();
     }
@@ -74,14 +77,15 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
     lab.run("merge 1.json 1.json").fails(2, "both hold matches 0 to 59");
 
     let resumed = format!("{line} --log log.csv -o result.json --resume");
-    for (fifths, stop) in (1..).zip([Signal::KILL, Signal::TERM, Signal::KILL]) {
+    for (fifths, stop) in (1..).zip([kill, interrupt, kill]) {
         let child = start(&lab, &resumed);
         wait_for("the log to grow", || {
             size(&lab, "log.csv") >= size(&lab, "whole.csv") * fifths / 5
         });
-        signal(child, stop);
-        assert_eq!(stored(&lab, "result.json")["kind"], "tournament");
+        stop(child);
+        assert_eq!(stored(&lab, "result.json")["complete"], false);
     }
+    assert!(number(&stored(&lab, "result.json")["pairs"][0]["games"]) > 0.0);
     for _ in 0..2 {
         assert_eq!(untimed(&lab.run(&resumed).ok()), untimed(&whole));
     }
@@ -90,6 +94,7 @@ fn threads_shards_and_resuming_give_the_same_bytes() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_dead_entrant_loses_everything_and_spoils_nothing() {
     let line = format!("{SMALL} -n 200 -f json --move-timeout 50ms --start-timeout 50ms");
     let alone = run(&format!("tournament hunt density {line}")).json();
@@ -104,6 +109,7 @@ fn a_dead_entrant_loses_everything_and_spoils_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_illegal_fleet_is_a_failure_of_its_own_kind() {
     let lab = Lab::new();
     lab.write("bot.sh", "while read -r word rest; do [ $word = place ] && echo A1-A3 A1-B1; done");
