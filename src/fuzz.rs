@@ -44,7 +44,11 @@ const SCRAPS: [&str; 32] = [
     "-9223372036854775808",
 ];
 
-fn fuzz(samples: &[&str], mut check: impl FnMut(&str)) {
+/// `check` says whether the text was accepted. Damage to a sample that is refused would test little.
+fn fuzz(samples: &[&str], mut check: impl FnMut(&str) -> bool) {
+    for sample in samples {
+        assert!(check(sample), "the sample is refused: {sample}");
+    }
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
     let mut rng = Rng::new(1);
     for _ in 0..rounds {
@@ -83,6 +87,7 @@ fn cells_and_bot_replies() {
         if let Ok(layout) = text.parse::<Layout>() {
             assert_eq!(layout.to_string().parse(), Ok(layout));
         }
+        text.parse::<Cell>().is_ok() || text.parse::<Layout>().is_ok()
     });
 }
 
@@ -94,36 +99,39 @@ fn positions() {
         "B1=hit\nB2=sunk:B1-B2 D4=miss",
         "  1 2 3 4\nA % # # .\nB . X . o\nC . . . .\nD - - . .",
         "4\nddd-\n-m--\n---h\n----",
-        "n,cell,result\n1,A1,hit",
+        "cell,result\nA1,hit",
     ];
     fuzz(&samples, |text| {
+        let mut is_accepted = false;
         for level in Announce::ALL {
             let rules = Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level);
             let Ok(position) = read_position(text, &rules) else { continue };
+            is_accepted = true;
             if !position.is_pictured() {
                 let again = read_position(&joined(position.given(), " "), &rules).unwrap();
                 assert_eq!(again.seen().shots(), position.seen().shots());
             }
             assert!(position.count().ok().is_none_or(|counted| counted.odds.layouts() <= 264));
         }
+        is_accepted
     });
 }
 
 #[test]
 fn strategy_names() {
     let catalog = Catalog::default();
-    let rules = Rules::new(3, 3, &[2]).unwrap();
+    let rules = Rules::new(3, 3, &[2]).unwrap().with_announce(Announce::Cells);
     let lineup = Lineup::new(&catalog, &rules);
     // A bot is started at its first shot, so none of these commands runs.
     fuzz(
         &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
         |text| {
             // What it reports as the strategy must name the same one again, as `replay` relies on.
-            if let Ok(contestant) = lineup.one(text) {
-                let again = lineup.one(&format!("label={}", contestant.strategy)).unwrap();
-                assert_eq!(again.entry.name, contestant.entry.name);
-                assert_eq!(again.parameters, contestant.parameters);
-            }
+            let Ok(contestant) = lineup.one(text) else { return false };
+            let again = lineup.one(&format!("label={}", contestant.strategy)).unwrap();
+            assert_eq!(again.entry.name, contestant.entry.name);
+            assert_eq!(again.parameters, contestant.parameters);
+            true
         },
     );
 }
@@ -143,13 +151,12 @@ fn boards() {
         "[{\"x\": 0, \"y\": 0, \"size\": 3, \"vertical\": false}, {\"b\": [\"C4\", \"D4\"]}]",
         "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
     ];
-    for sample in &samples {
-        read_boards(sample, &rules, None).unwrap();
-    }
     fuzz(&samples, |text| {
-        for ships in read_boards(text, &rules, None).unwrap_or_default().chunks(2) {
+        let Ok(ships) = read_boards(text, &rules, None) else { return false };
+        for ships in ships.chunks(2) {
             assert_legal(ships, &rules);
         }
+        true
     });
 }
 
@@ -176,7 +183,7 @@ fn tournaments() {
     fuzz(&samples, read_and_merge::<TournamentReport>);
 }
 
-fn read_and_merge<D: Document>(text: &str) {
+fn read_and_merge<D: Document>(text: &str) -> bool {
     let parts: Vec<_> =
         read_all::<D>(text).into_iter().flatten().map(|part| (String::new(), part)).collect();
     if !parts.is_empty() {
@@ -185,6 +192,7 @@ fn read_and_merge<D: Document>(text: &str) {
             read_all::<D>(&json::to_text(&merged)).unwrap();
         }
     }
+    !parts.is_empty()
 }
 
 #[test]
@@ -198,11 +206,12 @@ fn logs() {
         ],
         |text| {
             let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap(), None);
-            for board in
-                log::rows(text.as_bytes()).map_while(Result::ok).flat_map(|row| row.board())
-            {
+            let rows = log::rows(text.as_bytes()).map_while(Result::ok);
+            let boards: Vec<Board> = rows.flat_map(|row| row.board()).collect();
+            for board in &boards {
                 assert_legal(board.ships(), board.observation().rules());
             }
+            !boards.is_empty()
         },
     );
 }

@@ -1,6 +1,7 @@
 """The Gymnasium environment, single and vector."""
 
 import json
+import re
 import subprocess
 
 import gymnasium
@@ -24,7 +25,9 @@ def test_it_plays_the_command_lines_games(level, tmp_path):
     line += " --log log.jsonl"
     subprocess.run(line.split(), cwd=tmp_path, check=True, capture_output=True)
     env = gymnasium.make(ID, announce=level, placer="edges")
-    for number, row in enumerate((tmp_path / "log.jsonl").read_text().splitlines()):
+    rows = (tmp_path / "log.jsonl").read_text().splitlines()
+    assert len(rows) == 3
+    for number, row in enumerate(rows):
         env.reset(seed=None if number else 9)
         moves = json.loads(row)["moves"].split()
         for shots, move in enumerate(moves, 1):
@@ -33,6 +36,8 @@ def test_it_plays_the_command_lines_games(level, tmp_path):
             planes, reward, is_won, _, info = env.step(10 * at[0] + at[1])
             expected = [answer == "miss", answer != "miss", answer.startswith("sunk")]
             assert [plane[at] > 0 for plane in planes] == expected
+            if told := re.fullmatch(r"(hit|sunk):(\d)", answer):
+                assert planes[1 if told[1] == "hit" else 2][at] == int(told[2])
             assert (reward, is_won) == (-1, shots == len(moves))
             assert info["action_mask"].sum() == env.action_masks().sum() == 100 - shots
 

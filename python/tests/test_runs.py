@@ -65,7 +65,9 @@ def test_a_policy_plays_the_same_fleets_in_batches():
     assert own["name"] == "counted" and own["total_shots"] == sum(last)
     assert own["adjusted"]["stddev"] < own["stddev"] and max(sizes) == 512
     assert density == lab.simulate("density", 600, luck=True, **SMALL)["results"][0]
-    assert lab.tournament([sweep, "hunt"], 4, **SMALL)["pairs"][0]["a"] == "sweep"
+    duels = lab.tournament([sweep, "hunt"], 4, **SMALL)
+    assert duels["pairs"][0]["a"] == "sweep"
+    assert not any(any(each["failures"].values()) for each in duels["standings"])
 
 
 def test_a_policys_exception_keeps_its_traceback():
@@ -133,6 +135,8 @@ def test_a_dataset_has_the_odds_before_each_shot():
         == lab.simulate("density", 30, seed=2, **SMALL)["results"][0]["total_shots"]
     )
     moves = command(f"replay -s density --seed 2 --game 29 {FLAGS} -f json")["moves"]
+    cells = [5 * (ord(move[0]) - 65) + int(move[1]) - 1 for move in moves]
+    assert data["actions"][data["games"] == 29].tolist() == cells
     for shots, row in enumerate(np.flatnonzero(data["games"] == 29)):
         assert data["observations"][row, :2].sum() == shots
         exact = lab.odds(" ".join(moves[:shots]), **SMALL).probabilities

@@ -58,6 +58,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_square_has_eight_symmetries_and_another_board_four() {
+        for (rules, count) in [(Rules::default(), 8), (Rules::new(5, 4, &[2]).unwrap(), 4)] {
+            let images: std::collections::HashSet<Cell> = Symmetry::all(&rules)
+                .iter()
+                .map(|symmetry| symmetry.cell(Cell::at(0, 1)))
+                .collect();
+            assert_eq!(images.len(), count);
+        }
+    }
+
+    #[test]
     fn the_inverse_undoes_each_symmetry() {
         for rules in [Rules::default(), Rules::new(5, 3, &[2]).unwrap()] {
             for symmetry in Symmetry::all(&rules) {

@@ -10,6 +10,7 @@ use crate::text::printable;
 pub(super) const LINES_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 200;
 
+#[derive(Debug)]
 pub(crate) struct Fault {
     /// `None` if the trouble is the machine's.
     failure: Option<Failure>,

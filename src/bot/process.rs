@@ -272,3 +272,16 @@ fn drain(mut pipe: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
         tail.drain(..excess);
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_pipe_is_a_timeout_and_no_hang() {
+        let mut process = Process::start(&["sleep".into(), "600".into()], None).unwrap();
+        let mut deadline = Deadline::after(Duration::from_millis(50));
+        let fault = process.send(&vec![b'\n'; 1 << 22], &mut deadline).unwrap_err();
+        assert!(format!("{fault:?}").contains("does not read its input"), "{fault:?}");
+    }
+}

@@ -17,7 +17,8 @@ fn it_finds_a_habit_within_one_game_or_is_told() {
         "{told} {working_it_out} {blind}"
     );
     // A wrong expectation costs shots, but never the game.
-    assert!(mean("adaptive:expect=edges") < 65.0);
+    let misled = mean("adaptive:expect=edges");
+    assert!((46.5..50.0).contains(&misled), "{misled}");
     run("simulate -s adaptive:expect=corners").fails(2, "must be any, sequential, uniform");
 }
 
@@ -25,16 +26,15 @@ fn it_finds_a_habit_within_one_game_or_is_told() {
 fn it_plays_every_preset() {
     for preset in ["russian", "gamepigeon-9", "gamepigeon-8", "hackerrank", "hackerrank-2p"] {
         let report = run(&format!("tournament adaptive hunt --rules {preset} -n 6 -f json")).json();
-        assert!(
-            report["standings"].as_array().unwrap().iter().all(|each| each["games"] == 6),
-            "{preset}"
-        );
+        assert_no_failures(&report);
+        assert_eq!(report["pairs"][0]["games"], 6, "{preset}");
     }
 }
 
 #[test]
 fn it_learns_a_habit_over_a_match() {
     let report = run("tournament adaptive edges/random --announce length -n 200 -f json").json();
+    assert_no_failures(&report);
     assert!(number(&report["pairs"][0]["a_mean_shots"]) < 35.0, "{report}");
 }
 
@@ -55,6 +55,7 @@ fn it_learns_a_fleet_that_never_changes() {
         .entrant("stubborn/random");
     let report: Value =
         serde_json::from_str(&tournament.games(100).run().unwrap().to_json()).unwrap();
+    assert_no_failures(&report);
     assert!(number(&report["pairs"][0]["a_mean_shots"]) < 18.5, "{report}");
 }
 
@@ -63,6 +64,7 @@ fn learners_give_the_same_bytes_on_any_threads_and_in_shards() {
     let lab = Lab::new();
     let line = "tournament evasive/adaptive adaptive --size 6 --fleet 3,2 -n 60 --match 15 -f json";
     let whole = lab.run(&format!("{line} -j 1")).ok();
+    assert_no_failures(&serde_json::from_str(&whole).unwrap());
     for shard in 1..=2 {
         lab.run(&format!("{line} -j 2 --shard {shard}/2 -o {shard}")).ok();
     }

@@ -65,7 +65,7 @@ fn a_file_gives_what_the_arguments_give() {
     let expected = lab.run("advise E5=miss F6=hit F7=sunk").ok();
     assert_eq!(lab.feed("advise --position - F7=sunk", utf16).ok(), expected);
     assert_has(&expected, "Advised shot: ");
-    assert!(lab.run("advise -f json --size 2x1 --fleet 2 A1=hit A2=sunk").json()["shot"].is_null());
+    assert!(is_null(&lab.run("advise -f json --size 2x1 --fleet 2 A1=hit A2=sunk").json(), "shot"));
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn impossible_positions_name_the_first_bad_shot() {
     run("advise --no-odds -s exact A1=sunk").fails(2, "no layout fits");
     let huge = format!("advise --size 26 --fleet {}", ["1"; 32].join(","));
     run(&huge).fails(2, "2^128");
-    assert!(run(&format!("{huge} --no-odds -s density -f json")).json()["layouts"].is_null());
+    assert!(is_null(&run(&format!("{huge} --no-odds -s density -f json")).json(), "layouts"));
 }
 
 #[test]

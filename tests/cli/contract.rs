@@ -86,7 +86,7 @@ fn the_solvers_keep_the_contract_on_full_boards() {
 #[test]
 fn the_solvers_keep_the_contract_on_nearly_empty_boards() {
     for rules in ["--size 16 --fleet 1", "--size 20 --fleet 3,2,1", "--size 26 --fleet 1"] {
-        check(&["exact".into(), "lookahead".into()], rules, 1);
+        check(&["exact".into(), "lookahead".into(), "adaptive".into()], rules, 1);
     }
 }
 
@@ -111,9 +111,9 @@ fn every_strategy_is_in_the_help_and_can_advise_on_anothers_shots() {
     for (name, _) in strategies() {
         assert_has(&help, &format!("\n  {name} "));
         let advice =
-            run(&format!("advise -s {name} --size 4x1 --fleet 2 -f json A1=miss A4=miss A2=hit"))
-                .json();
-        assert_eq!(advice["shot"], "A3", "{name}");
+            run(&format!("advise -s {name} --size 9x1 --fleet 2 -f json A1=miss A2=hit")).json();
+        let shot = advice["shot"].as_str().unwrap();
+        assert!(shot == "A3" || name == "random" && shot > "A3", "{name}: {shot}");
     }
 }
 

@@ -52,7 +52,9 @@ fn each_habit_is_uniform_over_the_layouts_that_it_allows() {
 
 #[test]
 fn every_preset_is_drawn_as_often_by_cell_as_the_exact_counts_say() {
-    for preset in ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank"] {
+    for preset in
+        ["classic", "russian", "gamepigeon-9", "gamepigeon-8", "hackerrank", "hackerrank-2p"]
+    {
         let rules = Rules::preset(preset).unwrap();
         let drawn = layouts(&format!("--rules {preset} -n 40k"));
         let odds = Odds::of(&Observation::new(&rules)).unwrap();

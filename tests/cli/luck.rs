@@ -13,7 +13,7 @@ fn assert_unbiased(report: &Value, case: &str) {
 
 #[test]
 fn over_every_layout_the_adjusted_mean_is_the_plain_mean() {
-    for level in ["none", "sunk", "length", "cells"] {
+    for level in ["none", "sunk", "length", "cells", "hit-length"] {
         for (strategies, rules) in [
             ("density exact lookahead", "--size 4 --fleet 3,2,2"),
             ("density exact", "--size 5x4 --fleet 3,1,1 --no-touch"),
@@ -36,6 +36,8 @@ fn each_placer_that_it_covers_keeps_its_mean() {
         .result();
         let bias = number(&result["adjusted"]["mean"]) - number(&result["mean"]);
         assert!(bias.abs() < 3.0 * number(&result["stderr"]), "{placer}: {bias}");
+        let left = number(&result["adjusted"]["stddev"]) / number(&result["stddev"]);
+        assert!(left < 0.4, "{placer}: {left}");
     }
     run("simulate -s hunt --luck --placer sequential").fails(2, "uniform, edges and spread");
     Lab::new()

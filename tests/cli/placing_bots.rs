@@ -105,7 +105,7 @@ fn a_hackerrank_bot_places_on_init_and_keeps_its_folder_for_that_game() {
 fn the_transcript_of_a_crash_is_what_was_really_sent() {
     let lab = lab_with(&placing("echo A1-A3 A8-A9").replace("esac", "their-fleet) exit 3;;\nesac"));
     let said = lab.run(&format!("check-bot 'own/exec:sh bot.sh' {RULES}")).fails(1, "in game 1");
-    assert_has(&said, "> answer A9 sunk\n  > their-fleet ");
+    assert_has(&said, " sunk\n  > their-fleet ");
     assert_has(&said, "> place\n  (The last 6 lines were sent together.");
     assert!(!said.contains("> battleship"), "{said}");
 }

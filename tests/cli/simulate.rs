@@ -5,11 +5,12 @@ fn means_match_the_known_values() {
     for (arguments, low, high) in [
         ("random", 95.34, 95.44),
         ("hunt", 65.9, 66.25),
-        ("parity --announce length", 47.0, 52.0),
+        ("parity --announce length", 48.35, 48.6),
         ("density --announce length", 44.3, 44.8),
         ("density", 44.8, 45.25),
-        ("parity --announce none", 50.0, 55.0),
-        ("density --announce none", 48.0, 50.0),
+        ("parity --announce none", 51.95, 52.3),
+        ("density --announce none", 49.2, 49.6),
+        ("density --announce hit-length", 44.5, 44.7),
     ] {
         let mean =
             number(&run(&format!("simulate --games 100k --strategy {arguments}")).result()["mean"]);
@@ -20,7 +21,7 @@ fn means_match_the_known_values() {
 #[test]
 fn threads_and_vector_code_change_nothing() {
     let line =
-        "compare random hunt parity density exact lookahead --games 60 --details --format json";
+        "compare random hunt parity density exact lookahead adaptive -n 60 --details --format json";
     let lab = Lab::new();
     let mut portable = lab.command(line);
     portable.env("BATTLESHIP_PORTABLE", "1");
@@ -66,7 +67,7 @@ fn the_document_agrees_with_its_log() {
 #[test]
 fn one_game_gives_no_spread() {
     let result = run("simulate --strategy hunt --games 1").result();
-    assert!(result["stddev"].is_null() && result["ci95"].is_null() && result["mean"].is_number());
+    assert!(is_null(&result, "stddev") && is_null(&result, "ci95") && result["mean"].is_number());
     assert_has(&run("simulate --strategy hunt --games 1 --format text").ok(), "100.0%  ####");
 }
 

@@ -118,6 +118,11 @@ pub fn untimed(document: &str) -> &str {
     document.split_once("\"timing\"").unwrap().0
 }
 
+/// Indexing would give null for a missing key too.
+pub fn is_null(object: &Value, key: &str) -> bool {
+    object.get(key) == Some(&Value::Null)
+}
+
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }

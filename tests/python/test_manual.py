@@ -22,14 +22,18 @@ def test_page(page, shell, tmp_path):
         if named := re.match(r"# (\w+\.py)\n", program):
             (tmp_path / named[1]).write_text(program)
     for script in blocks(page, "sh"):
-        shell(script)
+        done = shell(script)
+        # A tournament exits 0 even if its bots never ran.
+        assert not re.search(r"failed \d|needs fixing", done.stdout + done.stderr), script
     for link in re.findall(r"\]\(([^):#]+)[#)]", page.read_text()):
         assert (page.parent / link).exists(), link
 
 
 def test_every_example_in_the_help(shell):
     listing = shell("battleship --help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    for command in set(re.findall(r"^  ([a-z-]+)", listing, re.MULTILINE)) - {"help"}:
+    commands = set(re.findall(r"^  ([a-z-]+)", listing, re.MULTILINE)) - {"help"}
+    assert {"play", "simulate", "check-bot"} < commands
+    for command in commands:
         examples = shell(f"battleship {command} --help").stdout.split("Examples:\n")[1]
         assert "battleship" in examples
         for example in examples.splitlines():

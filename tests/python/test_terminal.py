@@ -2,6 +2,7 @@
 
 import os
 import pty
+import select
 import signal
 import subprocess
 import termios
@@ -21,13 +22,15 @@ def start(*arguments):
 def read_until(master, words):
     shown = b""
     while words not in shown:
+        assert select.select([master], [], [], 60)[0], f"no {words} in {shown}"
         shown += os.read(master, 4096)
     return shown
 
 
 def test_csv_shows_escape_sequences_as_text():
     process, master, _ = start("simulate", "-s", "\x1b[31mred=hunt", "-n", "1", "-f", "csv")
-    assert b"\x1b[31mred" not in read_until(master, b",true")
+    shown = read_until(master, b",true")
+    assert b"[31mred" in shown and b"\x1b[31mred" not in shown
     assert process.wait() == 0
 
 

@@ -11,11 +11,17 @@ from conftest import ROOT
 PLOT = f"python3 {shlex.quote(str(ROOT / 'results' / 'plot.py'))}"
 
 
-@pytest.mark.parametrize("kind", ["distribution", "means", "sweep", "heat"])
-def test_each_kind_of_figure_keeps_labels_as_text(kind, shell, tmp_path):
+def test_each_kind_of_figure_is_its_own_and_keeps_labels_as_text(shell, tmp_path):
     compare = "battleship compare '$a_$=random' 'hunt:lattice={n}' -L n 1,2 -n 50 --details -f json"
-    shell(f"{compare} | {PLOT} --kind {kind} --output figure.svg")
-    assert "$a_$" in (tmp_path / "figure.svg").read_text()
+    wordings = set()
+    for kind in ["distribution", "means", "sweep", "heat"]:
+        shell(f"{compare} | {PLOT} --kind {kind} --output figure.svg")
+        figure = (tmp_path / "figure.svg").read_text()
+        assert "$a_$" in figure
+        wordings.add(
+            tuple(re.findall(r"<!-- (.*) -->", figure) + re.findall(r">(.*)</text", figure))
+        )
+    assert len(wordings) == 4
 
 
 def test_documents_may_follow_each_other(shell, tmp_path):

@@ -88,7 +88,9 @@ mod tests {
 
     #[test]
     fn times_are_seconds_unless_they_name_a_unit() {
-        assert_eq!(duration("0.25"), duration("250ms"));
+        for text in ["0.25", "250ms"] {
+            assert_eq!(duration(text), Ok(Duration::from_millis(250)));
+        }
         assert!(["-1", "nan", "1e99", "2days", "soon"].iter().all(|text| duration(text).is_err()));
     }
 }

@@ -152,7 +152,7 @@ mod tests {
         let mut rng = Rng::new(1);
         let widest = Rules::new(16, 16, &[16, 5, 2]).unwrap();
         for rules in varied_rules().into_iter().chain([widest]) {
-            for announce in [Announce::None, Announce::Sunk, Announce::Length, Announce::Cells] {
+            for announce in Announce::ALL {
                 for touch in [true, false] {
                     let rules = rules.clone().with_announce(announce).with_touch(touch);
                     for _ in 0..4 {
