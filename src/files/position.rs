@@ -8,9 +8,11 @@ use crate::text::{is_separator, joined, quoted};
 
 /// A grid, or shots. A title may come before them.
 pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLine> {
-    if let Some(position) = read_grid(text, rules) {
-        return position;
-    }
+    let shots = read_list(text, rules);
+    read_grid(text, rules, shots.is_ok()).unwrap_or(shots)
+}
+
+fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
     // Words with no shot after them are an error, not a title.
@@ -161,6 +163,8 @@ mod tests {
             assert_eq!(shots(text), 0, "{text}");
         }
         assert_eq!(shots(&"# . . .\n".repeat(4)), 4);
+        assert_eq!(shots("xoxo\n# hmm\n# ...\n# odd\n# oh\nA1=miss"), 1);
+        assert_eq!(shots("xoxo\n# ..\n# ...\n# ooo\nA1=miss"), 1);
     }
 
     #[test]

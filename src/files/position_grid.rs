@@ -7,7 +7,14 @@ use crate::inference::Position;
 use crate::text::{counted, is_separator, joined, quoted};
 
 /// `None` if the text is no grid. What stands above and below the rows is passed over.
-pub(super) fn read_grid(text: &str, rules: &Rules) -> Option<Result<Position, BadLine>> {
+///
+/// A title and comments can look like rows, so text that `reads_as_shots` is a grid only if those
+/// rows have just the board's shape.
+pub(super) fn read_grid(
+    text: &str,
+    rules: &Rules,
+    reads_as_shots: bool,
+) -> Option<Result<Position, BadLine>> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_frame(line));
     let lines: Vec<(usize, Vec<char>)> = lines.map(|(at, line)| (at, marks(line))).collect();
     let is_clean = |row: &[char]| row[1..].iter().all(|&mark| Glyph::read(mark).is_some());
@@ -19,11 +26,9 @@ pub(super) fn read_grid(text: &str, rules: &Rules) -> Option<Result<Position, Ba
         is_known(row) || !is_whole && is_as_wide && [0, row.len()].contains(&digits)
     };
     let rows = &lines[lines.iter().position(is_row)?..=lines.iter().rposition(is_row)?];
-    // Lines that all begin with # are comments, unless they have just the board's shape.
     let has_shape = rows.len() == rules.height()
         && rows.iter().all(|(_, row)| row.len() == rules.width() && is_clean(row));
-    let are_comments = !has_shape && rows.iter().all(|(_, row)| row[0] == '#');
-    if rows.len() < rules.height().min(2) || are_comments {
+    if rows.len() < rules.height().min(2) || reads_as_shots && !has_shape {
         return None;
     }
     let Some(index) = text.lines().position(may_be_shots) else {
