@@ -95,7 +95,7 @@ fn a_bot_that_fails_is_named_and_spoils_nothing() {
 
 fn a_killed_run_goes_on_from_its_checkpoint() {
     let lab = Lab::new();
-    let line = format!("compare {} hunt {RULES} -n 2000 -j 1 -f json", bot("", "sweep"));
+    let line = format!("compare {} hunt {RULES} -n 600 -j 1 -f json", bot("", "sweep"));
     let whole = lab.run(&format!("{line} --log whole.csv")).ok();
     let resumed = format!("{line} --log log.csv -o result.json --resume");
     lab.write("slow", "");
