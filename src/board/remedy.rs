@@ -29,6 +29,7 @@ pub(crate) enum Remedy {
     SquareBoard,
     MoveTime,
     StartTime,
+    TimeToPlace,
     MissingShards,
 }
 

@@ -8,7 +8,7 @@ use super::Timeouts;
 use super::fault::Fault;
 use super::process::Process;
 use super::transcript::Transcript;
-use crate::board::{Cell, Layout, NotationError, Observation, Rules, Shot};
+use crate::board::{Cell, Layout, NotationError, Observation, Remedy, Rules, Shot};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Entry, Failure, Hider, Strategy, StrategyError};
 use crate::text::quoted;
@@ -152,7 +152,13 @@ impl Hider for ExecBot {
     fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
         self.game = None;
         self.has_just_placed = true;
-        self.ask_layout(rng).map_err(|fault| self.fail(fault).after("asked to place its fleet"))
+        let error = match self.ask_layout(rng) {
+            Ok(layout) => return Ok(layout),
+            Err(fault) => self.fail(fault),
+        };
+        // A bot that only shoots passes over the request, and waits.
+        let is_silent = error.failure() == Some(Failure::Timeout);
+        Err(if is_silent { error.with_remedy(Remedy::TimeToPlace) } else { error })
     }
 }
 

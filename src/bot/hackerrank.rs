@@ -118,7 +118,7 @@ impl Hider for HackerRankBot {
     fn place(&mut self, _: &mut Rng) -> Result<Layout, StrategyError> {
         self.folder = None;
         self.has_just_placed = true;
-        let layout = self.run("INIT\n", |process, deadline, exchanges| {
+        self.run("INIT\n", |process, deadline, exchanges| {
             let mut ships = Vec::new();
             while ships.len() <= MAX_SHIPS {
                 let line = match process.read_line(deadline) {
@@ -129,8 +129,7 @@ impl Hider for HackerRankBot {
                 ships.push(read_ship(&line)?);
             }
             Ok(Layout::new(ships))
-        });
-        layout.map_err(|error| error.after("asked to place its fleet"))
+        })
     }
 }
 

@@ -43,6 +43,11 @@ fn in_flags(remedy: &Remedy) -> String {
         Remedy::StartTime => {
             "if it is just slow, raise --move-timeout, or --start-timeout for its first move".into()
         }
+        Remedy::TimeToPlace => {
+            "if it only shoots, leave out own/. If it is just slow, raise --move-timeout, or \
+             --start-timeout for its first fleet"
+                .into()
+        }
         Remedy::MissingShards => {
             "add their shards, finish them with --resume, or accept the gaps with --partial".into()
         }

@@ -17,6 +17,6 @@ pub(crate) use duel::{Duel, Side};
 pub(crate) use entrant::{Entrant, OWN, split_entrant};
 pub(crate) use lineup::{Lineup, ParameterList};
 pub(crate) use review::{Review, WeakMove};
-pub(crate) use seat::{Seat, TRIAL_GAMES};
+pub(crate) use seat::{PLACING, Seat, TRIAL_GAMES};
 pub use shooter::Shooter;
 pub use solo::Game;

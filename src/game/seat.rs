@@ -10,6 +10,8 @@ use crate::strategy::{Debrief, Failure, Hider, StrategyError};
 
 /// A bot that fails this many practice games in a row is not worth waiting for.
 pub(crate) const TRIAL_GAMES: u64 = 5;
+/// These words mark an error in hiding a fleet.
+pub(crate) const PLACING: &str = "asked to place its fleet";
 
 /// One thread's copy of an entrant. A strategy that does not learn stays built between matches,
 /// which keeps its caches warm.
@@ -112,7 +114,7 @@ impl Seat {
         if self.failure.is_none() && !matches!(self.entrant.hiding, Hiding::Drawn(_)) {
             match self.guarded(|seat| seat.place(seed, number)) {
                 Ok(layout) => return self.fleet.extend(layout.ships()),
-                Err(error) => self.failure = Some(error),
+                Err(error) => self.failure = Some(error.after(PLACING)),
             }
         }
         self.entrant.dealer.fleets().with(seed, number, |ships| self.fleet.extend(ships));

@@ -66,7 +66,9 @@ fn check_bot_says_what_is_wrong_with_a_fleet() {
     ] {
         check(command, "").fails(1, words);
     }
-    check(":", "--start-timeout 0.3").fails(1, "asked to place its fleet: it timed out");
+    let silent = check(":", "--start-timeout 0.3");
+    assert_has(&silent.out, "if it only shoots, leave out own/");
+    silent.fails(1, "asked to place its fleet: it timed out");
     check("echo", "--start-timeout 1").fails(1, "its reply is a blank line");
     run("check-bot own/hunt").fails(2, "'hunt' is no bot");
     run("check-bot 'bots/exec:sh bot.sh'").fails(2, "no placer is named 'bots'");
@@ -120,4 +122,12 @@ fn a_slow_start_is_allowed_however_short_the_moves_and_whoever_places() {
     let said =
         lab_with(SEEDED).run(&format!("check-bot 'exec:sh bot.sh' {RULES} --move-timeout 1"));
     assert_has(&said.ok(), "It had 10s to start and 1s for each move.");
+}
+
+#[test]
+fn a_replay_says_that_a_fleet_which_was_never_placed_is_a_random_one() {
+    let lab = Lab::new();
+    let said = lab.run("tournament dead=own/exec:false hunt -n 1 --log log.csv");
+    assert_has(&said.err, "To replay the game that dead failed");
+    assert_has(&lab.run("replay --log log.csv --game 0").ok(), "fired at a random fleet instead");
 }

@@ -6,7 +6,7 @@ use super::logged::Played;
 use crate::board::Layout;
 use crate::cli::exit::Outcome;
 use crate::cli::render::{Projector, board, print_json};
-use crate::game::{Duel, Game, Side};
+use crate::game::{Duel, Game, PLACING, Side};
 use crate::report::RulesRecord;
 use crate::strategy::Failure;
 use crate::text::{counted, printable};
@@ -120,8 +120,9 @@ impl LoggedDuel {
             Some(kind) => {
                 let mut words =
                     format!("{} {}", self.name(side), self.side(side).failure_in_words(Some(kind)));
-                if kind == Failure::IllegalFleet.name() {
-                    words += "\nIts opponent fired at a random fleet in place of that one.";
+                let reason = self.side(side).reason.as_deref().unwrap_or_default();
+                if kind == Failure::IllegalFleet.name() || reason.contains(PLACING) {
+                    words += "\nIts opponent fired at a random fleet instead.";
                 }
                 words
             }

@@ -10,6 +10,7 @@ use crate::cli::run::RunnerArgs;
 use crate::experiment::{GameError, RoundRobin, Tournament};
 use crate::report::{Schedule, TournamentReport};
 use crate::strategy::Catalog;
+use crate::text::printable;
 
 /// Play every pair of entrants, who both hide and shoot, and rate them
 #[derive(Args)]
@@ -80,5 +81,6 @@ impl TournamentCommand {
 /// A game depends on the match before it, so only a log can show it again.
 fn how_to_replay(error: &GameError, log: &Path) -> String {
     let words = ["replay", "--log", &log.to_string_lossy(), "--game", &error.game.to_string()];
-    format!("To replay the failed game:\n  {}", args::command_line(&words, []))
+    let name = printable(&error.name);
+    format!("To replay the game that {name} failed:\n  {}", args::command_line(&words, []))
 }
