@@ -40,10 +40,10 @@ fn intervals_cover_the_long_run_with_random_in_the_field() {
 
 #[test]
 fn there_are_no_ratings_until_every_pair_has_played() {
-    for shard in ["1/9", "3/9"] {
+    for (shard, note) in [("1/9", "no match to play"), ("3/9", "until every pair has played")] {
         let line = format!("tournament hunt parity density -n 5 --shard {shard}");
         let text = run(&line).ok();
-        assert_has(&text, "no ratings until every pair has played");
+        assert_has(&text, note);
         assert_has(&text, "parity     -             -");
         assert_has(&run(&format!("{line} -f csv")).ok(), "density,0,0,,,,");
         assert_eq!(interval(&run(&format!("{line} -f json")).json(), "hunt"), [-2400.0, 2400.0]);
@@ -57,4 +57,11 @@ fn a_few_wins_are_not_shown_as_one_percent() {
     let cells = |start: &str| row(start).split_whitespace().collect::<Vec<_>>();
     assert!((1..100).contains(&cells("random  parity")[2].parse::<u32>().unwrap()), "{text}");
     assert_eq!([cells("3  random")[3], cells("2  parity")[4]], ["<1", ">99"], "{text}");
+}
+
+#[test]
+fn a_field_of_the_dead_is_called_unrated() {
+    assert_has(&run(&format!("tournament hunt {DEAD} -n 9")).out, "the ratings say nothing");
+    let all = run(&format!("tournament {DEAD} too=exec:./missing -n 9 -f json")).json();
+    assert_eq!(all["standings"][0]["elo"], -2400.0);
 }

@@ -40,8 +40,11 @@ pub(crate) fn ratings(tallies: &[PairTally], learns: &[bool]) -> Vec<Rating> {
     let entrants = learns.len();
     let unknown = Rating { elo: 0.0, ci95: [-ELO_LIMIT, ELO_LIMIT] };
     let live = live_entrants(entrants, tallies);
-    if live.is_empty() || !can_rate(tallies.iter()) {
+    if !can_rate(tallies.iter()) {
         return vec![unknown; entrants];
+    }
+    if live.is_empty() {
+        return vec![Rating { elo: -ELO_LIMIT, ..unknown }; entrants];
     }
     let rated = live_ratings(&Model::fit(&live, tallies, learns), live.len());
 

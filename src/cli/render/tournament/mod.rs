@@ -117,8 +117,17 @@ fn failed(report: &TournamentReport) -> Option<String> {
 }
 
 fn caveat(report: &TournamentReport) -> Option<String> {
+    if report.complete && report.games_played() == 0 {
+        return Some(
+            "This shard has no match to play; use fewer shards or a lower --match.".into(),
+        );
+    }
     if !report.has_ratings() {
         return Some("There are no ratings until every pair has played.".into());
+    }
+    let live = report.standings.iter().filter(|each| each.failures.total() < each.games);
+    if live.count() < 2 {
+        return Some("Fewer than two entrants finished a game, so the ratings say nothing.".into());
     }
     let has_few = report.pairs.iter().any(|pair| pair.counts.matches < ENOUGH_MATCHES);
     let has_memory =
