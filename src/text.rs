@@ -41,9 +41,10 @@ pub(crate) fn is_separator(character: char) -> bool {
 
 /// A whole number with its thousands marked: `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
+    let number = number.to_string();
+    let (digits, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    joined(groups, ",")
+    joined(groups, ",") + fraction
 }
 
 /// `1 game`, `2 games`.

@@ -9,7 +9,7 @@ use super::decision::Differences;
 use super::luck::PARTS;
 use super::{Decision, DetailCounts, Distribution, Estimate, Moments, add_each};
 use crate::strategy::Failure;
-use crate::text::joined;
+use crate::text::{grouped, joined};
 
 /// Games lost by default, by kind. Each scored as every cell of the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ impl Failures {
     /// Such as `crash: 3, timeout: 1`.
     pub fn describe(self) -> String {
         let kinds = self.by_kind().into_iter().filter(|&(_, games)| games > 0);
-        joined(kinds.map(|(kind, games)| format!("{kind}: {games}")), ", ")
+        joined(kinds.map(|(kind, games)| format!("{kind}: {}", grouped(games))), ", ")
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -160,3 +160,10 @@ fn a_run_that_release_2_began_on_a_file_goes_on_to_its_end() {
     assert_eq!(report["results"], lab.run(ORDERED).json()["results"]);
     assert_eq!(report["comparisons"][0]["decision"], "a_better");
 }
+
+#[test]
+fn a_pair_is_said_to_be_undecided_or_within_its_margin() {
+    assert_has(&run("compare parity density --decide 0.5 -n 99").ok(), "not decided yet");
+    assert_has(&run("compare hunt hunt --decide 1").ok(), "within 1 shot of each other");
+    assert_has(&run("compare hunt hunt --decide 0.125").ok(), "within 0.125 shots of each other");
+}

@@ -6,7 +6,7 @@ use super::table::Align::{Left, Right};
 use super::table::Table;
 use crate::report::{Comparison, Report, Verdict};
 use crate::stats::pairs;
-use crate::text::{grouped, printable};
+use crate::text::{counted, grouped, printable};
 
 pub(super) struct Pair<'a> {
     comparison: &'a Comparison,
@@ -50,12 +50,15 @@ impl Pair<'_> {
         match (pair.best_verdict(self.margin.is_some()), self.margin) {
             (Verdict::ABetter, _) => format!("{} is better", pair.a),
             (Verdict::BBetter, _) => format!("{} is better", pair.b),
-            (Verdict::Equal, Some(margin)) => format!("within {margin} shots of each other"),
+            (Verdict::Equal, Some(margin)) => {
+                format!("within {} of each other", counted(margin, "shot"))
+            }
             (Verdict::Equal, None) if pair.a_fewer + pair.b_fewer == 0 => {
                 "they tie every game".into()
             }
             (Verdict::Equal, None) => "their exact means are equal".into(),
-            (Verdict::Unclear, _) => "no clear difference".into(),
+            (Verdict::Unclear, Some(_)) => "not decided yet".into(),
+            (Verdict::Unclear, None) => "no clear difference".into(),
         }
     }
 

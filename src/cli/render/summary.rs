@@ -75,8 +75,10 @@ fn caption(report: &Report) -> Vec<String> {
         lines.push("These are only part of an ordered list, so they may not be typical.".into());
     }
     match (run.stopped, run.decide) {
-        (Stop::Decided, Some(margin)) => lines
-            .push(format!("Stopped once every pair had a winner or was within {margin} shots.")),
+        (Stop::Decided, Some(margin)) => lines.push(format!(
+            "Stopped once every pair had a winner or was within {}.",
+            counted(margin, "shot")
+        )),
         (Stop::Games, Some(_)) => {
             lines.push("Stopped at the last game, before every pair was decided.".into())
         }
