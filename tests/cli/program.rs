@@ -85,6 +85,7 @@ fn init_writes_the_starter_files_and_overwrites_nothing() {
     assert_has(&lab.run("init 'my bot'").ok(), "cd 'my bot'\n");
     assert_eq!(lab.read("my bot/bot.py"), data("../../strategies/bots/learner.py"));
     assert_eq!(lab.read("my bot/plot.py"), data("../../results/plot.py"));
+    assert!(!Lab::new().run("init .").ok().contains("cd "));
     lab.write("plot.py", "mine");
     lab.run("init .").fails(2, "plot.py is there already");
     assert!(lab.read("plot.py") == "mine" && !lab.path("bot.py").exists());

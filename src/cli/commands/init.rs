@@ -60,10 +60,10 @@ impl Init {
             })?;
         }
         let program = program_name();
+        let enter = if folder == "." { String::new() } else { format!("cd {folder}\n  ") };
         print_plain(&format!(
-            "{folder} now has bot.py, which shoots and places, more examples in bots/, and plot.py.\nNext:\n\n  \
-             cd {folder}\n  \
-             {program} check-bot 'own/exec:python3 bot.py'\n  \
+            "Wrote bot.py, which shoots and places, more examples in bots/, and plot.py.\nNext:\n\n  \
+             {enter}{program} check-bot 'own/exec:python3 bot.py'\n  \
              {program} review --strategy 'exec:python3 bot.py' --games 20\n  \
              {program} tournament 'me=own/exec:python3 bot.py' hunt parity --games 200\n  \
              {program} simulate --strategy 'exec:python3 bot.py' -n 500 | python3 plot.py\n\n\
