@@ -23,7 +23,7 @@ pub(crate) struct AdjustedComparison {
     pub mean_difference: Option<f64>,
     pub ci95: Option<[f64; 2]>,
     pub verdict: Verdict,
-    /// The most by which one game differed, either way. Results of version 0.2.0 may lack it.
+    /// The most by which one game differed, either way. Older results lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub largest_difference: Option<f64>,
     pub sums: Sums,

@@ -114,7 +114,7 @@ impl RunArgs {
 
     fn order(&self, dealer: &Dealer, earlier: Option<&Report>) -> Order {
         let may_stop_early = self.precision.or(self.decide).is_some();
-        // Version 0.2.0 did not shuffle. A run that it began goes on in order, to the end.
+        // Release 2 did not shuffle. A run that it began goes on in order, to the end.
         let may_shuffle = earlier.is_none_or(|earlier| earlier.run.shuffled);
         match dealer.fleets().games() {
             Some(games) if may_stop_early && may_shuffle => Order::shuffled(games, dealer.seed()),

@@ -119,7 +119,7 @@ pub(crate) fn is_log(content: &str) -> bool {
     head.flatten().any(|row| row.layout.parse::<Layout>().is_ok())
 }
 
-/// Whether a CSV log has the column `reason`, which version 0.2.0 never wrote.
+/// Whether a CSV log has the column `reason`, which release 2 never wrote.
 pub(crate) fn has_reasons(log: impl Read) -> bool {
     let header = BufReader::new(log.take(HEAD_BYTES)).lines().next();
     header.is_some_and(|header| header.is_ok_and(|header| header.ends_with(REASON)))

@@ -55,7 +55,7 @@ pub(crate) struct EntrantRecord {
     #[serde(flatten)]
     pub identity: Identity,
     pub placer: String,
-    /// Whether it may remember within a match. Version 0.2.0 does not say, so any of its entrants may.
+    /// Whether it may remember within a match. Older documents do not say, so any of their entrants may.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learns: Option<bool>,
 }
