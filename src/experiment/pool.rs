@@ -33,14 +33,19 @@ pub(crate) fn thread_count(asked: usize) -> Result<usize, ThreadError> {
 
 struct Queue {
     units: Range<u64>,
-    /// How many more batches may begin before an earlier one is collected.
-    allowance: usize,
+    /// By thread, how many more batches it may begin before one of its own is collected. The
+    /// allocator keeps each thread's peak, so a limit on the total alone would not bound memory.
+    allowances: Vec<usize>,
 }
+
+/// A batch, and the thread that played it.
+type Finished<J> = (Batch<<J as Job>::Counts>, usize);
 
 struct Shared<J: Job> {
     job: Arc<J>,
     queue: Mutex<Queue>,
-    collected: Condvar,
+    /// By thread, the signal that one of its batches was collected.
+    collected: Vec<Condvar>,
     stop: AtomicBool,
     threads: usize,
     checks: Option<Checks>,
@@ -51,9 +56,9 @@ struct Shared<J: Job> {
 
 pub(super) struct Pool<J: Job> {
     shared: Arc<Shared<J>>,
-    finished: Receiver<Batch<J::Counts>>,
+    finished: Receiver<Finished<J>>,
     /// Batches that finished before their turn, by first unit.
-    early: BTreeMap<u64, Batch<J::Counts>>,
+    early: BTreeMap<u64, Finished<J>>,
 }
 
 impl<J: Job> Pool<J> {
@@ -66,12 +71,13 @@ impl<J: Job> Pool<J> {
     ) -> Result<Self, ThreadError> {
         let batch_bytes = job.least_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
+        let allowances = vec![1 + ahead.div_ceil(threads); threads];
         let shared = Arc::new(Shared {
             units: run.games,
             preparation: OnceLock::new(),
             job,
-            queue: Mutex::new(Queue { units, allowance: threads + ahead }),
-            collected: Condvar::new(),
+            queue: Mutex::new(Queue { units, allowances }),
+            collected: (0..threads).map(|_| Condvar::new()).collect(),
             stop: AtomicBool::new(false),
             threads,
             checks: Checks::of(run),
@@ -80,7 +86,7 @@ impl<J: Job> Pool<J> {
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let workers = workers.map_err(|error| ThreadError::Refused(threads, error.to_string()))?;
         let theirs = Arc::clone(&shared);
-        workers.spawn_broadcast(move |_| theirs.work(&sender));
+        workers.spawn_broadcast(move |thread| theirs.work(thread.index(), &sender));
         Ok(Self { shared, finished, early: BTreeMap::new() })
     }
 
@@ -88,21 +94,22 @@ impl<J: Job> Pool<J> {
     pub fn collect(&mut self, unit: u64, patience: Duration) -> Option<Batch<J::Counts>> {
         let deadline = Instant::now() + patience;
         loop {
-            if let Some(crashed_at) = self.early.get(&unit).and_then(|batch| batch.crashed_at) {
+            if let Some(crashed_at) = self.early.get(&unit).and_then(|(batch, _)| batch.crashed_at)
+            {
                 let delay = CRASH_DELAY.saturating_sub(crashed_at.elapsed());
                 if !delay.is_zero() {
                     std::thread::sleep(delay.min(patience));
                     return None;
                 }
             }
-            if let Some(batch) = self.early.remove(&unit) {
-                self.shared.lock().allowance += 1;
-                self.shared.collected.notify_one();
+            if let Some((batch, thread)) = self.early.remove(&unit) {
+                self.shared.lock().allowances[thread] += 1;
+                self.shared.collected[thread].notify_one();
                 return Some(batch);
             }
             let left = deadline.checked_duration_since(Instant::now())?;
-            let batch = self.finished.recv_timeout(left).ok()?;
-            self.early.insert(batch.units.start, batch);
+            let (batch, thread) = self.finished.recv_timeout(left).ok()?;
+            self.early.insert(batch.units.start, (batch, thread));
         }
     }
 
@@ -111,7 +118,9 @@ impl<J: Job> Pool<J> {
         let queue = self.shared.lock();
         self.shared.stop.store(true, Ordering::Relaxed);
         drop(queue);
-        self.shared.collected.notify_all();
+        for collected in &self.shared.collected {
+            collected.notify_one();
+        }
         let started = Instant::now();
         while self.finished.recv_timeout(patience.saturating_sub(started.elapsed())).is_ok() {}
     }
@@ -128,7 +137,7 @@ impl<J: Job> Shared<J> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, finished: &Sender<Batch<J::Counts>>) {
+    fn work(&self, thread: usize, finished: &Sender<Finished<J>>) {
         if self.lock().units.is_empty() {
             return;
         }
@@ -136,7 +145,7 @@ impl<J: Job> Shared<J> {
             self.preparation.get_or_init(|| self.job.prepare(self.units, self.threads));
         let mut play = self.job.worker(preparation, self.threads);
         let mut size = 1;
-        while let Some(units) = self.take(self.job.fixed_batch().unwrap_or(size)) {
+        while let Some(units) = self.take(thread, self.job.fixed_batch().unwrap_or(size)) {
             let started = Instant::now();
             let taken = units.end - units.start;
             let batch = play(units, &self.stop);
@@ -144,15 +153,16 @@ impl<J: Job> Shared<J> {
                 && batch.log_bytes() as usize + J::bytes(&batch.counts) < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };
             let is_fatal = batch.fatal.is_some();
-            if finished.send(batch).is_err() || is_fatal {
+            if finished.send((batch, thread)).is_err() || is_fatal {
                 self.lock().units = 0..0;
             }
         }
     }
 
-    fn take(&self, size: u64) -> Option<Range<u64>> {
+    fn take(&self, thread: usize, size: u64) -> Option<Range<u64>> {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
-        let waited = self.collected.wait_while(self.lock(), |q| q.allowance == 0 && !is_stopped());
+        let must_wait = |queue: &mut Queue| queue.allowances[thread] == 0 && !is_stopped();
+        let waited = self.collected[thread].wait_while(self.lock(), must_wait);
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = queue.units;
         if start >= end || is_stopped() {
@@ -161,7 +171,7 @@ impl<J: Job> Shared<J> {
         let fair_share = (end - start).div_ceil(self.threads as u64);
         let limit = self.checks.map_or(end, |checks| checks.after(start));
         queue.units.start = (start + size.min(fair_share)).min(limit);
-        queue.allowance -= 1;
+        queue.allowances[thread] -= 1;
         Some(start..queue.units.start)
     }
 }
