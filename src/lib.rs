@@ -60,7 +60,7 @@ mod report;
 
 mod files;
 
-mod experiment;
+mod run;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -72,11 +72,11 @@ pub use board::{
     Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
-pub use experiment::{Experiment, ExperimentError, Tournament};
 pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, Report, StrategyResult, TournamentReport};
 pub use rng::Rng;
+pub use run::{Experiment, ExperimentError, Tournament};
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -2,9 +2,9 @@
 
 use super::exit::Exit;
 use crate::board::{Refit, Remedied, Remedy, RulesError};
-use crate::experiment::{Obstacle, StoreError, ThreadError};
 use crate::files::TextError;
 use crate::report::{Difference, MergeError, ScheduleError};
+use crate::run::{Obstacle, StoreError, ThreadError};
 use crate::strategy::StrategyError;
 use crate::text::joined;
 

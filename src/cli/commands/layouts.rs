@@ -6,8 +6,8 @@ use clap::Args;
 
 use crate::cli::args::{self, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Outcome, note};
-use crate::experiment::Experiment;
 use crate::files::LayoutList;
+use crate::run::Experiment;
 
 /// Print the fleets that games would use, one a line
 #[derive(Args)]

@@ -7,8 +7,8 @@ use clap::Args;
 use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, Seed, numbers};
 use crate::cli::exit::Outcome;
 use crate::cli::run::RunnerArgs;
-use crate::experiment::{GameError, RoundRobin, Tournament};
 use crate::report::{Schedule, TournamentReport};
+use crate::run::{GameError, RoundRobin, Tournament};
 use crate::strategy::Catalog;
 use crate::text::printable;
 

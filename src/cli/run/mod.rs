@@ -14,10 +14,10 @@ use super::args::{Printing, Seed, numbers};
 use super::exit::{Exit, Outcome};
 use super::render::Shown;
 use crate::bot;
-use crate::experiment::{GameError, Job, Running, Store, thread_count};
 use crate::files::log::{self, LogSettings};
 use crate::files::{is_same_file, name_of};
 use crate::report::Document;
+use crate::run::{GameError, Job, Running, Store, thread_count};
 use crate::strategy::Contestant;
 use crate::text::quoted;
 

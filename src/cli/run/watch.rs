@@ -10,8 +10,8 @@ use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::Shown;
-use crate::experiment::{End, Event, Fatal, GameError, Job, Running, Store};
 use crate::report::Document;
+use crate::run::{End, Event, Fatal, GameError, Job, Running, Store};
 use crate::text::{counted, joined};
 
 /// How long bots get to exit by themselves after the last game.

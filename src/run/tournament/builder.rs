@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::RoundRobin;
 use crate::board::Rules;
-use crate::experiment::error::Cause;
-use crate::experiment::{ExperimentError, Running, thread_count};
 use crate::fleet::Placer;
 use crate::game::Lineup;
 use crate::report::{Schedule, TournamentReport};
+use crate::run::error::Cause;
+use crate::run::{ExperimentError, Running, thread_count};
 use crate::strategy::Catalog;
 
 /// Plays every pair of entrants, who both hide and shoot, as `tournament` does.

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::{Counts, RoundRobin};
 use crate::cpu;
-use crate::experiment::dead::DeadBot;
-use crate::experiment::{Batch, Fatal, GameError};
 use crate::files::log::{DuelFields, LogWriter, Score, Spool};
 use crate::game::{Bout, Seat, Side, play_match};
+use crate::run::dead::DeadBot;
+use crate::run::{Batch, Fatal, GameError};
 use crate::stats::{PairTally, SideTally};
 use crate::strategy::Failure;
 
