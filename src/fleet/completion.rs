@@ -1,7 +1,7 @@
 //! Places the rest of a fleet at random, around the ships that a player has placed.
 
 use crate::board::{Announce, Board, Rules, Ship};
-use crate::inference::Census;
+use crate::inference::LayoutIndex;
 use crate::rng::Rng;
 
 /// Tries at rejection before a census takes over.
@@ -43,7 +43,7 @@ fn by_census(rules: &Rules, placed: &[Ship], rng: &mut Rng) -> Option<Vec<Ship>>
     for cell in placed.iter().flat_map(|ship| ship.cells()) {
         board.shoot(cell).ok()?;
     }
-    let census = Census::new(board.observation(), &|_| true).ok()?;
+    let census = LayoutIndex::new(board.observation(), &|_| true).ok()?;
     if census.layouts() == 0 {
         return None;
     }

@@ -7,7 +7,7 @@ use super::samplers::Sampler;
 use crate::board::{
     BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship,
 };
-use crate::inference::{Census, Counter, OddsError};
+use crate::inference::{Counter, LayoutIndex, OddsError};
 use crate::text::{grouped, hexadecimal};
 
 /// The most layouts that an exhaustive run plays.
@@ -23,7 +23,7 @@ enum Source {
         placer: Placer,
         sampler: Box<dyn Sampler>,
     },
-    Every(Census),
+    Every(LayoutIndex),
     /// The layouts of a file, end to end.
     Stored(Vec<Ship>),
 }
@@ -46,7 +46,7 @@ impl Fleets {
         match counts.map_err(|_| refuse(too_many))?.layouts {
             0 => Err(BadRules::NoFleets(OddsError::NoLayout.to_string(), Remedy::MoreRoom).into()),
             1..=MAX_EXHAUSTIVE => {
-                let census = Census::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
+                let census = LayoutIndex::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
                 Ok(Self::from(rules, Source::Every(census)))
             }
             layouts => Err(refuse(&format!("these rules have {}", grouped(layouts)))),

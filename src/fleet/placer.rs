@@ -8,7 +8,7 @@ use std::str::FromStr;
 use super::human_weight;
 use super::samplers::{self, Clustered, Sampler, succeeds};
 use crate::board::{BadRules, Observation, Remedy, Rules, RulesError, Ship};
-use crate::inference::{Census, Frame};
+use crate::inference::{Frame, LayoutIndex};
 use crate::text::joined;
 
 /// How the hidden fleets are drawn.
@@ -163,12 +163,12 @@ fn human(rules: &Rules) -> Choice {
 }
 
 /// `None` if the census is beyond its limits.
-fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<Census>, Trouble> {
+fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<LayoutIndex>, Trouble> {
     let frame = Frame::new(rules);
     if rules.fleet().iter().map(|&length| frame.claim_area(length)).sum::<usize>() > frame.area {
         return Err(Trouble::CannotFit);
     }
-    match Census::new(&Observation::new(rules), allowed) {
+    match LayoutIndex::new(&Observation::new(rules), allowed) {
         Ok(census) if census.layouts() == 0 => Err(Trouble::CannotFit),
         census => Ok(census.ok()),
     }

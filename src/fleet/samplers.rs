@@ -1,7 +1,7 @@
 //! Ways to try for a random layout. Each draws from the generator in a way that must never change.
 
 use crate::board::{Rules, Ship};
-use crate::inference::{Bits, Census, Frame, with_board_size};
+use crate::inference::{Bits, Frame, LayoutIndex, with_board_size};
 use crate::rng::{Purpose, Rng};
 
 pub(super) trait Sampler: Send + Sync {
@@ -154,7 +154,7 @@ fn choose_clear<const WORDS: usize>(
 }
 
 /// Draws a layout's number. The census must hold a layout.
-impl Sampler for Census {
+impl Sampler for LayoutIndex {
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         self.layout(rng.below_wide(self.layouts()), ships);
         true

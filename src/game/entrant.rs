@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::lineup::unique_name;
 use super::{Dealer, Lineup};
 use crate::fleet::{EVASIVE, Placer, evasive};
-use crate::strategy::{Contestant, HiderEntry, Spec, StrategyError};
+use crate::strategy::{HiderEntry, Spec, StrategyConfig, StrategyError};
 use crate::text::{joined, nearest, quoted};
 
 /// The placer of a bot that hides its own fleet.
@@ -16,7 +16,7 @@ pub(crate) const OWN: &str = "own";
 pub(crate) struct Entrant {
     pub name: String,
     pub placer: String,
-    pub contestant: Contestant,
+    pub contestant: StrategyConfig,
     pub(super) hiding: Hiding,
     /// Its placer's fleets. If that placer can fail, the uniform ones that then stand in.
     pub(super) dealer: Dealer,
@@ -31,7 +31,7 @@ pub(super) enum Hiding {
 
 impl Entrant {
     /// One whose fleets are this dealer's, wherever they come from.
-    pub fn dealt(contestant: Contestant, dealer: Dealer) -> Self {
+    pub fn dealt(contestant: StrategyConfig, dealer: Dealer) -> Self {
         Self {
             name: contestant.name.clone(),
             placer: dealer.fleets().name().into(),
@@ -116,7 +116,7 @@ impl Lineup<'_> {
     }
 
     /// Lets the placer refuse before any game is played.
-    fn check(&self, hiding: &Hiding, contestant: &Contestant) -> Result<(), StrategyError> {
+    fn check(&self, hiding: &Hiding, contestant: &StrategyConfig) -> Result<(), StrategyError> {
         match hiding {
             Hiding::Built(entry) => {
                 entry.build(self.rules).map(drop).map_err(|error| error.after(&entry.name))

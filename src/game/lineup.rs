@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::Shooter;
 use crate::board::Rules;
 use crate::bot::{self, Timeouts};
-use crate::strategy::{Catalog, Contestant, Spec, StrategyError};
+use crate::strategy::{Catalog, Spec, StrategyConfig, StrategyError};
 
 /// Every pair has a histogram, so memory grows with the square of this.
 const MAX_CONTESTANTS: usize = 100;
@@ -34,7 +34,7 @@ impl<'a> Lineup<'a> {
         Shooter::of(&self.one(text)?, 1)
     }
 
-    pub fn one(&self, text: &str) -> Result<Contestant, StrategyError> {
+    pub fn one(&self, text: &str) -> Result<StrategyConfig, StrategyError> {
         let spec = Spec::parse(text)?;
         let (entry, parameters) = match bot::entry(&spec, self.timeouts.clone()) {
             Some(entry) => (entry?, BTreeMap::new()),
@@ -43,14 +43,14 @@ impl<'a> Lineup<'a> {
                 (entry.clone(), spec.parameters(entry)?)
             }
         };
-        Contestant::new(&spec, entry, parameters, self.rules)
+        StrategyConfig::new(&spec, entry, parameters, self.rules)
     }
 
     pub fn all(
         &self,
         texts: &[String],
         lists: &[ParameterList],
-    ) -> Result<Vec<Contestant>, StrategyError> {
+    ) -> Result<Vec<StrategyConfig>, StrategyError> {
         let mut variants: Vec<Variant> =
             texts.iter().map(|t| (t.clone(), BTreeMap::new())).collect();
         for list in lists {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Lineup;
 use crate::board::{Cell, Observation, Rules, Symmetry};
 use crate::rng::Rng;
-use crate::strategy::{Catalog, Contestant, Player, StrategyError, Turned};
+use crate::strategy::{Catalog, Player, StrategyConfig, StrategyError, Turned};
 
 /// A strategy built by its name. It plays a [`Game`](super::Game), or advises on any position.
 ///
@@ -35,7 +35,7 @@ impl Shooter {
     }
 
     /// One of `crowd` shooters that live at once, and share the memory for caches.
-    pub(crate) fn of(contestant: &Contestant, crowd: usize) -> Result<Self, StrategyError> {
+    pub(crate) fn of(contestant: &StrategyConfig, crowd: usize) -> Result<Self, StrategyError> {
         let player = contestant.player(crowd)?;
         Ok(Self { name: contestant.name.clone(), rules: contestant.rules().clone(), player })
     }

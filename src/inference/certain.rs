@@ -11,7 +11,7 @@ const STEPS: u64 = 5_000_000;
 const STEPS_FOR_ROOM: u64 = 2_000;
 
 /// All of it is true of every layout that fits. On a crowded board, more may be.
-pub(crate) struct Certain {
+pub(crate) struct Deductions {
     /// The board, with its sunk ships and the water around ships that may not touch.
     pub glyphs: Grid<Glyph>,
     /// The lengths of the ships that are afloat, longest first.
@@ -30,7 +30,7 @@ struct Agreement<const WORDS: usize> {
     sunk_ships: Vec<[usize; 2]>,
 }
 
-impl Certain {
+impl Deductions {
     /// `None` if the answers are found to be impossible.
     pub fn of(seen: &Observation) -> Option<Self> {
         with_board_size!(seen.rules(), WORDS => Self::with::<WORDS>(seen))

@@ -17,11 +17,11 @@ mod stencil;
 mod work;
 
 pub(crate) use bits::Bits;
-pub(crate) use certain::Certain;
+pub(crate) use certain::Deductions;
 pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
-pub(crate) use estimate::{Company, Estimate, Estimator, KindOdds, estimator};
+pub(crate) use estimate::{Estimate, Estimator, KindOdds, Spacing, estimator};
 pub(crate) use evidence::{Evidence, Explanation};
-pub(crate) use exact::{Census, Counter, Counts};
+pub(crate) use exact::{Counter, Counts, LayoutIndex};
 pub(crate) use frame::{Frame, with_board_size};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::exact::Counter;
 use super::splits::{SplitError, splits};
-use super::{Certain, Odds, OddsCounter, OddsError};
+use super::{Deductions, Odds, OddsCounter, OddsError};
 use crate::board::picture::Glyph;
 use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot, ShotError};
 
@@ -73,7 +73,7 @@ impl Position {
             readings.push(Reading { seen, ways: split.ways });
         }
         // An adviser that is asked without a count should get a reading that can be true.
-        readings.sort_by_cached_key(|reading| Certain::of(&reading.seen).is_none());
+        readings.sort_by_cached_key(|reading| Deductions::of(&reading.seen).is_none());
         Ok(Self { readings, is_pictured: true, ..Self::new(rules) })
     }
 
@@ -178,7 +178,7 @@ impl Position {
             }
         }
         // The count is dear, so it settles only what the quicker test leaves open.
-        answers.retain(|&answer| self.allows(cell, answer, |next| Certain::of(next).is_some()));
+        answers.retain(|&answer| self.allows(cell, answer, |next| Deductions::of(next).is_some()));
         if answers.len() > 1 {
             let mut counter = Counter::new(rules, Counter::PER_SHOT);
             let mut fits = |next: &Observation| counter.count(next).map_or(true, |n| n.layouts > 0);
@@ -211,7 +211,7 @@ impl Position {
         for &shot in seen.shots() {
             untold.push(shot);
         }
-        let certain = Certain::of(&untold)?;
+        let certain = Deductions::of(&untold)?;
         (certain.afloat.len() < rules.fleet().len()).then_some(untold)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adjusted::AdjustedResult;
 use crate::stats::{DetailCounts, Distribution, Failures, Scores};
-use crate::strategy::Contestant;
+use crate::strategy::StrategyConfig;
 
 /// What was played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -25,8 +25,8 @@ pub(crate) struct Identity {
     pub deterministic: bool,
 }
 
-impl From<&Contestant> for Identity {
-    fn from(contestant: &Contestant) -> Self {
+impl From<&StrategyConfig> for Identity {
+    fn from(contestant: &StrategyConfig) -> Self {
         Self {
             name: contestant.name.clone(),
             strategy: contestant.strategy.clone(),

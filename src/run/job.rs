@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::{Fatal, GameError};
 use crate::files::log::{LogSettings, Rows, Spool};
 use crate::report::{Document, Run, Stop};
-use crate::strategy::Contestant;
+use crate::strategy::StrategyConfig;
 
 pub(super) type TallyOf<J> = <<J as Job>::Document as Document>::Tally;
 
@@ -19,7 +19,7 @@ pub(crate) trait Job: Send + Sync + 'static {
     /// What a batch adds to the tally.
     type Counts: Send;
 
-    fn contestant(&self, index: usize) -> &Contestant;
+    fn contestant(&self, index: usize) -> &StrategyConfig;
 
     /// The most bots that one thread runs at once.
     fn bots_at_once(&self) -> usize;

@@ -10,7 +10,7 @@ use super::lockstep::Lockstep;
 use crate::fleet::Placer;
 use crate::game::{Dealer, FIRST_PRACTICE_GAME, Game, Lineup, Shooter};
 use crate::stats::luck::{self, LeastSquares, Weights};
-use crate::strategy::{Catalog, Contestant};
+use crate::strategy::{Catalog, StrategyConfig};
 
 /// Quick strategies that span the ways to play. The first serves where nothing better is known.
 const MODELS: [&str; 4] = ["density", "parity", "hunt", "random"];
@@ -32,14 +32,14 @@ pub(super) fn weights(
     let dealer = plan.dealer.for_practice().expect("layouts that can be numbered can be drawn");
     let pilot = Pilot { dealer, placer };
     let model_of =
-        |contestant: &Contestant| MODELS.iter().position(|&name| name == contestant.strategy);
+        |contestant: &StrategyConfig| MODELS.iter().position(|&name| name == contestant.strategy);
     let needs_all = plan.contestants.iter().any(|contestant| model_of(contestant).is_none());
     let fit = |&name: &&str| {
         let is_needed = needs_all || plan.contestants.iter().any(|each| each.strategy == name);
         if is_needed { pilot.fit(name) } else { Weights(Vec::new()) }
     };
     let models: Vec<Weights> = MODELS.par_iter().map(fit).collect();
-    let weights = |(index, contestant): (usize, &Contestant)| {
+    let weights = |(index, contestant): (usize, &StrategyConfig)| {
         if let Some(model) = model_of(contestant) {
             return models[model].clone();
         }
@@ -61,7 +61,7 @@ impl Pilot {
     /// Passes on each game's terms and shots. `None` if the shooter fails.
     fn play(
         &self,
-        contestant: &Contestant,
+        contestant: &StrategyConfig,
         games: u64,
         mut add: impl FnMut(&[f32], f64),
     ) -> Option<()> {
@@ -99,7 +99,12 @@ impl Pilot {
     }
 
     /// The mix of the models' weights that suits this contestant best.
-    fn blend(&self, contestant: &Contestant, models: &[Weights], games: u64) -> Option<Weights> {
+    fn blend(
+        &self,
+        contestant: &StrategyConfig,
+        models: &[Weights],
+        games: u64,
+    ) -> Option<Weights> {
         if games < BLEND_GAMES[0] {
             return None;
         }

@@ -13,14 +13,14 @@ use crate::fleet::Placer;
 use crate::game::Dealer;
 use crate::report::{Identity, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
 use crate::stats::Tally;
-use crate::strategy::Contestant;
+use crate::strategy::StrategyConfig;
 use crate::text::is_spelling_of;
 
 /// Everything that decides a game and what is kept of it. Threads share one.
 pub(crate) struct Plan {
     pub dealer: Dealer,
     pub order: Order,
-    pub contestants: Vec<Contestant>,
+    pub contestants: Vec<StrategyConfig>,
     pub details: bool,
     /// The placer, if the luck is to be taken out.
     pub luck: Option<Placer>,
@@ -89,7 +89,7 @@ impl Job for Plan {
     type Preparation = Preparation;
     type Counts = Counts;
 
-    fn contestant(&self, index: usize) -> &Contestant {
+    fn contestant(&self, index: usize) -> &StrategyConfig {
         &self.contestants[index]
     }
 

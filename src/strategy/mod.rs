@@ -26,7 +26,7 @@ pub use error::StrategyError;
 pub use hider::Hider;
 pub(crate) use hider::HiderEntry;
 pub(crate) use openings::SharedOpenings;
-pub(crate) use spec::{Contestant, Spec};
+pub(crate) use spec::{Spec, StrategyConfig};
 pub(crate) use stack::Stack;
 pub(crate) use turned::Turned;
 

@@ -59,7 +59,7 @@ impl<'a> Spec<'a> {
 
 /// A strategy with its name and parameters settled, which each thread builds for itself.
 #[derive(Clone, Debug)]
-pub(crate) struct Contestant {
+pub(crate) struct StrategyConfig {
     pub name: String,
     pub strategy: String,
     /// Those that the user set.
@@ -69,7 +69,7 @@ pub(crate) struct Contestant {
     setup: Setup,
 }
 
-impl Contestant {
+impl StrategyConfig {
     /// Builds the strategy once, so that it can refuse before any game is played.
     pub fn new(
         spec: &Spec<'_>,

@@ -1,7 +1,7 @@
 //! Ways of hiding a fleet, and the odds under a mixture of them.
 
 use crate::fleet::human_weight;
-use crate::inference::{Company, Estimate, Estimator, estimator};
+use crate::inference::{Estimate, Estimator, Spacing, estimator};
 use crate::{Observation, Rules, Ship};
 
 /// What each pair of ships that lie side by side adds to a clustered layout's weight.
@@ -18,7 +18,7 @@ pub type Weight = Box<dyn Fn(Ship) -> f32 + Send>;
 /// A chance for every layout.
 pub struct Habit {
     weight: Weight,
-    company: Company,
+    company: Spacing,
     estimator: Box<dyn Estimator>,
     /// The weight of all layouts together. It is 0 if the rules leave the habit none.
     total: f64,
@@ -26,7 +26,7 @@ pub struct Habit {
 }
 
 impl Habit {
-    pub fn new(rules: &Rules, company: Company, weight: Weight) -> Self {
+    pub fn new(rules: &Rules, company: Spacing, weight: Weight) -> Self {
         let estimator = estimator(rules, company);
         let mut habit = Self {
             weight: Box::new(|_| 1.0),
@@ -43,9 +43,9 @@ impl Habit {
     pub fn of(placer: &str, rules: &Rules) -> Self {
         let board = rules.clone();
         let company = match placer {
-            "spread" => Company::Apart,
-            "clustered" if rules.touch() => Company::Together(ATTRACTION),
-            _ => Company::Indifferent,
+            "spread" => Spacing::Apart,
+            "clustered" if rules.touch() => Spacing::Together(ATTRACTION),
+            _ => Spacing::Indifferent,
         };
         let weight: Weight = match placer {
             "edges" => Box::new(move |ship| f32::from(board.is_on_rim(ship))),
@@ -71,8 +71,8 @@ impl Habit {
             weight *= f64::from((self.weight)(ship));
             for &other in &ships[..index] {
                 match self.company {
-                    Company::Apart if ship.touches(other) => return 0.0,
-                    Company::Together(factor) if ship.lies_against(other) => {
+                    Spacing::Apart if ship.touches(other) => return 0.0,
+                    Spacing::Together(factor) if ship.lies_against(other) => {
                         weight *= f64::from(factor)
                     }
                     _ => {}

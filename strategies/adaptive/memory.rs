@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::habits::{Habit, Mixture, PLACERS, Weight};
 use super::reuse::Reuse;
 use crate::board::{Grid, Symmetry};
-use crate::inference::Company;
+use crate::inference::Spacing;
 use crate::{Cell, Rules, Ship};
 
 /// After the placers come these models: hiding from its hunt, favourite placements, and reuse.
@@ -75,7 +75,7 @@ impl Memory {
             for _ in [EVASIVE, FAVOURITES] {
                 mixture.habits.push(Habit::new(
                     &self.rules,
-                    Company::Indifferent,
+                    Spacing::Indifferent,
                     Box::new(|_| 1.0),
                 ));
             }

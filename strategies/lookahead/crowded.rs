@@ -1,7 +1,7 @@
 //! A rule of thumb for fleets so crowded that the network plays them worse than greed does.
 
 use super::policy::Choice;
-use crate::inference::{Company, Estimate, estimator};
+use crate::inference::{Estimate, Spacing, estimator};
 use crate::{Observation, Rules};
 
 /// Ships that were placed blindly would clash this surely.
@@ -13,7 +13,7 @@ const WOUNDED_WORTH: f32 = 1.2;
 
 pub fn is_crowded(rules: &Rules) -> bool {
     let mut opening = Estimate::new(rules);
-    estimator(rules, Company::Indifferent).estimate(&Observation::new(rules), &mut opening);
+    estimator(rules, Spacing::Indifferent).estimate(&Observation::new(rules), &mut opening);
     opening.crowding > CROWDING
 }
 

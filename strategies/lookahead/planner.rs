@@ -2,7 +2,7 @@
 
 use super::crowded;
 use super::policy::Policy;
-use crate::inference::{Company, Counter, Counts, Estimate, Estimator, estimator};
+use crate::inference::{Counter, Counts, Estimate, Estimator, Spacing, estimator};
 use crate::{Cell, Observation, Rules};
 
 /// Below this crowding the estimate is as good as a count.
@@ -23,7 +23,7 @@ pub struct Forecaster {
 impl Forecaster {
     pub fn new(rules: &Rules, steps: u64) -> Self {
         Self {
-            estimator: estimator(rules, Company::Indifferent),
+            estimator: estimator(rules, Spacing::Indifferent),
             counter: Counter::new(rules, steps),
             steps,
             estimate: Estimate::new(rules),

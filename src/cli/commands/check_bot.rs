@@ -14,7 +14,7 @@ use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Seat, Shooter, Side, play_match, split_entrant};
-use crate::strategy::{Catalog, Contestant, StrategyError};
+use crate::strategy::{Catalog, StrategyConfig, StrategyError};
 use crate::text::{counted, printable};
 
 /// The opponent of a bot that is checked in a match.
@@ -144,7 +144,7 @@ impl Findings {
 }
 
 /// The second process meets the games in reverse, which shows up state kept between them.
-fn both_ways(bot: &Contestant, dealer: &Dealer, games: u64) -> Runs {
+fn both_ways(bot: &StrategyConfig, dealer: &Dealer, games: u64) -> Runs {
     let forward = play_alone(bot, dealer, 0..games)?;
     let mut backward = play_alone(bot, dealer, (0..games).rev())?;
     backward.reverse();
@@ -152,7 +152,7 @@ fn both_ways(bot: &Contestant, dealer: &Dealer, games: u64) -> Runs {
 }
 
 fn play_alone(
-    bot: &Contestant,
+    bot: &StrategyConfig,
     dealer: &Dealer,
     numbers: impl Iterator<Item = u64>,
 ) -> Result<Vec<Conduct>, StrategyError> {

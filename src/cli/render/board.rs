@@ -5,7 +5,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use super::percent;
 use crate::board::picture::{self, Glyph};
 use crate::board::{Answer, Cell, Grid, Observation, Rules, Ship};
-use crate::inference::{Certain, Odds};
+use crate::inference::{Deductions, Odds};
 
 const TERMINAL_WIDTH: usize = 80;
 const GUTTER: usize = 6;
@@ -31,7 +31,7 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
 /// What the shooter can deduce, or else the truth about the `revealed` ships.
 fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     if revealed.is_empty()
-        && let Some(certain) = Certain::of(seen)
+        && let Some(certain) = Deductions::of(seen)
     {
         return certain.glyphs;
     }

@@ -18,7 +18,7 @@ use crate::files::log::{self, LogSettings};
 use crate::files::{is_same_file, name_of};
 use crate::report::Document;
 use crate::run::{GameError, Job, Running, Store, thread_count};
-use crate::strategy::Contestant;
+use crate::strategy::StrategyConfig;
 use crate::text::quoted;
 
 #[derive(Args)]
@@ -92,7 +92,10 @@ impl RunnerArgs {
     }
 
     /// Refuses to write over a bot's own files.
-    pub fn check_commands<'a>(&self, contestants: impl Iterator<Item = &'a Contestant>) -> Outcome {
+    pub fn check_commands<'a>(
+        &self,
+        contestants: impl Iterator<Item = &'a StrategyConfig>,
+    ) -> Outcome {
         for contestant in contestants {
             let files = bot::files_named(&contestant.strategy);
             for (flag, path) in [("--output", &self.output), ("--log", &self.log)] {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{LogFormat, LogSettings, Spool};
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
-use crate::strategy::{Contestant, Failure, StrategyError};
+use crate::strategy::{Failure, StrategyConfig, StrategyError};
 use crate::text::inert;
 
 #[derive(Serialize)]
@@ -59,7 +59,7 @@ pub(crate) struct LogWriter {
 }
 
 impl LogWriter {
-    pub fn new(settings: &LogSettings, rules: &Rules, contestants: &[Contestant]) -> Self {
+    pub fn new(settings: &LogSettings, rules: &Rules, contestants: &[StrategyConfig]) -> Self {
         let &LogSettings { format, has_reasons, .. } = settings;
         let mut first_move = Box::new(Grid::filled(0));
         let mut moves = Vec::new();

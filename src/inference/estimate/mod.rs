@@ -15,7 +15,7 @@ use crate::board::{Observation, Rules, Ship};
 
 /// How ships like each other's company.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Company {
+pub(crate) enum Spacing {
     Indifferent,
     /// No two touch.
     Apart,
@@ -35,9 +35,9 @@ pub(crate) trait Estimator: Send {
     fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool;
 }
 
-pub(crate) fn estimator(rules: &Rules, company: Company) -> Box<dyn Estimator> {
-    let rules = &rules.clone().with_touch(rules.touch() && company != Company::Apart);
-    let attraction = if let Company::Together(factor) = company { factor } else { 1.0 };
+pub(crate) fn estimator(rules: &Rules, company: Spacing) -> Box<dyn Estimator> {
+    let rules = &rules.clone().with_touch(rules.touch() && company != Spacing::Apart);
+    let attraction = if let Spacing::Together(factor) = company { factor } else { 1.0 };
     with_board_size!(rules, WORDS => Box::new(SizedEstimator::<WORDS>::new(rules, attraction)))
 }
 

@@ -10,7 +10,7 @@ fn errors(rules: &Rules, games: u64, skipped: usize) -> (f64, f64) {
     let dealer = Dealer::new(rules, Placer::Uniform, 1).unwrap();
     let mut shooter = Shooter::new(&Catalog::default(), "density", rules).unwrap();
     let mut counter = Counter::new(rules, Counter::PATIENT);
-    let mut estimator = estimator(rules, Company::Indifferent);
+    let mut estimator = estimator(rules, Spacing::Indifferent);
     let mut estimate = Estimate::new(rules);
     let mut errors = Vec::new();
     let mut factor: f64 = 1.0;
@@ -53,7 +53,7 @@ fn two_ships_on_an_empty_board_are_estimated_exactly() {
             let seen = Observation::new(&rules);
             let odds = crate::Odds::of(&seen).unwrap();
             let mut estimate = Estimate::new(&rules);
-            assert!(estimator(&rules, Company::Indifferent).estimate(&seen, &mut estimate));
+            assert!(estimator(&rules, Spacing::Indifferent).estimate(&seen, &mut estimate));
             assert!((estimate.layouts / odds.layouts() as f64 - 1.0).abs() < 1e-4);
             for (cell, chance) in rules.cells().zip(chances(&estimate, &rules)) {
                 assert!(
@@ -91,7 +91,7 @@ fn it_is_close_to_the_exact_odds_in_real_games() {
 #[test]
 fn weights_multiply_over_a_layouts_ships() {
     let rules = Rules::new(5, 1, &[2, 1]).unwrap();
-    let mut estimator = estimator(&rules, Company::Apart);
+    let mut estimator = estimator(&rules, Spacing::Apart);
     estimator.set_weights(&|ship| if ship.start().column() == 0 { 3.0 } else { 1.0 });
     let mut estimate = Estimate::new(&rules);
     assert!(estimator.estimate(&Observation::new(&rules), &mut estimate));

@@ -16,13 +16,13 @@ use super::{Counts, Refusal};
 ///
 /// The numbering is a promise to users. Of two layouts, the lower is the one that first begins a
 /// ship where the other does not; at one cell, longer goes before shorter and across before down.
-pub(crate) struct Census {
+pub(crate) struct LayoutIndex {
     graph: Graph,
     /// For each state, the ways to complete a layout from it.
     completions: Vec<u128>,
 }
 
-impl Census {
+impl LayoutIndex {
     /// Counts the layouts whose ships are all `allowed`.
     pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
         let graph = with_board_size!(seen.rules(), WORDS => Sweep::<WORDS>::graph(seen, allowed))?;

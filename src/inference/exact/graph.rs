@@ -1,4 +1,4 @@
-//! The graph of states that a [`Census`](super::Census) counts over.
+//! The graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
 //!
 //! A state is a pattern of free cells and a subfleet: the ships that are still to be placed.
 

@@ -10,7 +10,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use census::Census;
+pub(crate) use census::LayoutIndex;
 
 use std::cmp::Reverse;
 
@@ -74,7 +74,7 @@ impl Counter {
 
     /// The counts by the census alone.
     pub fn census(seen: &Observation) -> Result<Counts, Refusal> {
-        Ok(Census::new(seen, &|_| true)?.counts(seen.rules()))
+        Ok(LayoutIndex::new(seen, &|_| true)?.counts(seen.rules()))
     }
 
     pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
@@ -84,7 +84,7 @@ impl Counter {
             Err(Refusal::TooMuchWork) => {}
             settled => return settled,
         }
-        match Census::new(seen, &|_| true) {
+        match LayoutIndex::new(seen, &|_| true) {
             Ok(census) => Ok(census.counts(seen.rules())),
             Err(Refusal::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
             Err(refusal) => Err(refusal),

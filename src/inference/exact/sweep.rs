@@ -1,4 +1,4 @@
-//! Builds the graph of states that a [`Census`](super::Census) counts over.
+//! Builds the graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
 
 use rustc_hash::FxHashMap;
 

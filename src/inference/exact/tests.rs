@@ -67,7 +67,7 @@ fn check(rules: &Rules, seed: u64) {
         let (expected, fitting) = brute_force(&seen, &layouts);
         let searched = search::for_rules(rules).count(&seen, Work(u64::MAX));
         assert_eq!(searched.as_ref(), Ok(&expected), "search: {seen:?}");
-        let Ok(census) = Census::new(&seen, &|_| true) else {
+        let Ok(census) = LayoutIndex::new(&seen, &|_| true) else {
             assert_eq!(rules.area(), 26 * 26, "only the largest board is beyond the census");
             continue;
         };

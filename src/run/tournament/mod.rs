@@ -18,7 +18,7 @@ use crate::files::log::{DUEL_COLUMNS, LogSettings, Rows};
 use crate::game::{Entrant, TRIAL_GAMES};
 use crate::report::{EntrantRecord, Schedule, TournamentReport};
 use crate::stats::{PairTally, pairs};
-use crate::strategy::Contestant;
+use crate::strategy::StrategyConfig;
 use crate::text::is_spelling_of;
 
 /// A tally for each match, with the index of its pair.
@@ -70,7 +70,7 @@ impl Job for RoundRobin {
     type Preparation = Vec<Option<DeadBot>>;
     type Counts = Counts;
 
-    fn contestant(&self, index: usize) -> &Contestant {
+    fn contestant(&self, index: usize) -> &StrategyConfig {
         &self.entrants[index].contestant
     }
 

@@ -7,7 +7,7 @@ use crate::cli::exit::Outcome;
 use crate::cli::render::board;
 use crate::cli::working::Working;
 use crate::game::{Game, Lineup, Shooter};
-use crate::inference::{Certain, Odds};
+use crate::inference::{Deductions, Odds};
 use crate::text::{counted, joined};
 
 pub(super) const INVITATION: &str =
@@ -83,7 +83,7 @@ fn heat(seen: &Observation) -> String {
 
 /// Only what follows from the answers.
 fn fleet(seen: &Observation) -> String {
-    let Some(Certain { afloat, sunk, in_doubt, .. }) = Certain::of(seen) else {
+    let Some(Deductions { afloat, sunk, in_doubt, .. }) = Deductions::of(seen) else {
         return String::new();
     };
     let told = seen.shots().iter().filter(|shot| shot.is_sunk()).count();
