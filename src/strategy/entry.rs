@@ -3,13 +3,15 @@
 use std::any::type_name;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Batched, Player, Strategy, StrategyError};
+use super::{Player, Strategy, StrategyError};
 use crate::board::{Cell, Observation, Rules};
+use crate::rng::Rng;
 use crate::text::quoted;
 
 type Constructor = dyn Fn(&Setup) -> Result<Box<dyn Player>, StrategyError> + Send + Sync;
@@ -184,5 +186,38 @@ impl Setup {
                 "{name} must be a whole number from {least} to {most}, not {value}"
             ))
         })
+    }
+}
+
+type Shoot = dyn Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Batched(Arc<Shoot>);
+
+impl Batched {
+    pub fn new(
+        shoot: impl Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(shoot))
+    }
+
+    /// A cell for each position.
+    pub fn shoot_each(&self, positions: &[&Observation]) -> Result<Vec<Cell>, StrategyError> {
+        let cells = catch_unwind(AssertUnwindSafe(|| self.0(positions)))
+            .map_err(|_| StrategyError::new("it panicked"))??;
+        if cells.len() != positions.len() {
+            return Err(StrategyError::new(format!(
+                "it gave {} shots for {} positions",
+                cells.len(),
+                positions.len()
+            )));
+        }
+        Ok(cells)
+    }
+}
+
+impl Strategy for Batched {
+    fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
+        Ok(self.shoot_each(&[seen])?[0])
     }
 }

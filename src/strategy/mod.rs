@@ -1,33 +1,26 @@
 //! The `Strategy` trait, and how strategies are named, listed and built.
 
-mod bag;
-mod batched;
 mod catalog;
-mod debrief;
-mod deck;
+mod cells;
 mod entry;
 mod error;
-mod hider;
+mod learning;
 mod openings;
 mod spec;
-mod stack;
 mod turned;
 #[cfg(test)]
 pub(crate) mod twins;
 
-pub(crate) use bag::Bag;
-pub(crate) use batched::Batched;
 pub use catalog::Catalog;
-pub use debrief::Debrief;
-pub(crate) use deck::Deck;
+pub(crate) use cells::{Bag, Deck, Stack};
+pub(crate) use entry::Batched;
 pub use entry::{Entry, Setup};
 pub(crate) use error::Failure;
 pub use error::StrategyError;
-pub use hider::Hider;
-pub(crate) use hider::HiderEntry;
+pub(crate) use learning::HiderEntry;
+pub use learning::{Debrief, Hider};
 pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Spec, StrategyConfig};
-pub(crate) use stack::Stack;
 pub(crate) use turned::Turned;
 
 use crate::board::{Board, Cell, Observation, Shot};
