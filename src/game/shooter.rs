@@ -5,7 +5,7 @@ use std::fmt;
 use super::Lineup;
 use crate::board::{Cell, Observation, Rules, Symmetry};
 use crate::rng::Rng;
-use crate::strategy::{Catalog, Player, StrategyConfig, StrategyError, Turned};
+use crate::strategy::{Catalog, GameLoop, StrategyConfig, StrategyError, Turned};
 
 /// A strategy built by its name. It plays a [`Game`](super::Game), or advises on any position.
 ///
@@ -22,7 +22,7 @@ use crate::strategy::{Catalog, Player, StrategyConfig, StrategyError, Turned};
 pub struct Shooter {
     pub(crate) name: String,
     rules: Rules,
-    pub(super) player: Box<dyn Player>,
+    pub(super) player: Box<dyn GameLoop>,
 }
 
 impl Shooter {
@@ -36,7 +36,7 @@ impl Shooter {
 
     /// One of `crowd` shooters that live at once, and share the memory for caches.
     pub(crate) fn of(contestant: &StrategyConfig, crowd: usize) -> Result<Self, StrategyError> {
-        let player = contestant.player(crowd)?;
+        let player = contestant.build(crowd)?;
         Ok(Self { name: contestant.name.clone(), rules: contestant.rules().clone(), player })
     }
 

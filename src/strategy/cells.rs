@@ -3,12 +3,13 @@
 use crate::board::{Cell, Grid, MAX_SIDE, Observation, Rules, SLOTS};
 use crate::rng::Rng;
 
+/// The index of a cell that was never in the bag.
 const NEVER_IN: u16 = u16::MAX;
 
 /// Cells in no order, of which any can be taken out in one step.
 #[derive(Clone)]
 pub(crate) struct Bag {
-    /// Indexed modulo its length, which spares a bounds check.
+    /// Indexed modulo its length, so that the compiler needs no bounds check.
     cells: [Cell; SLOTS],
     size: usize,
     /// Each cell's index in `cells`.
@@ -30,7 +31,7 @@ impl Bag {
         bag
     }
 
-    /// Becomes `full` again, of which it began as a clone.
+    /// Makes this bag equal to `full` again. It must have begun as a clone of `full`.
     #[inline(always)]
     pub fn refill(&mut self, full: &Self) {
         self.size = full.size;
@@ -61,14 +62,14 @@ impl Bag {
     }
 }
 
-/// Off every board, so never unshot.
+/// A cell outside every board, so `is_unshot` is always false for it.
 const NO_CARD: Cell = Cell::at(MAX_SIDE, MAX_SIDE);
 const SWAPS_PER_DRAW: usize = 4;
 
 /// Every cell of a board, in an order drawn once a game.
 pub(crate) struct Deck {
     in_order: Vec<Cell>,
-    /// `NO_CARD` until shuffled, which spares each shot a test of `is_shuffled`.
+    /// All `NO_CARD` until shuffled, so that a shot need not test `is_shuffled`.
     cards: [Cell; SLOTS],
     is_shuffled: bool,
 }
@@ -78,7 +79,7 @@ impl Deck {
         Self { in_order: rules.cells().collect(), cards: [NO_CARD; SLOTS], is_shuffled: false }
     }
 
-    /// Forgets the order.
+    /// Forgets the shuffled order, ready for a new game.
     pub fn put_away(&mut self) {
         self.cards[..self.in_order.len()].fill(NO_CARD);
         self.is_shuffled = false;
@@ -132,19 +133,19 @@ fn shuffle(cells: &[Cell], cards: &mut [Cell; SLOTS], rng: &mut Rng) {
     settle(left, left);
 }
 
-/// Room for four neighbours of every cell.
-const CAPACITY: usize = 4 * SLOTS;
+/// A stack has room for the four neighbours of every cell.
+const STACK_CAPACITY: usize = 4 * SLOTS;
 
-/// A `Vec<Cell>` that never allocates, and is pushed without a branch.
+/// Cells to come back to, the latest first.
 pub(crate) struct Stack {
-    /// Indexed modulo its length, which spares a bounds check.
-    cells: [Cell; CAPACITY],
+    /// Indexed modulo its length, so that the compiler needs no bounds check.
+    cells: [Cell; STACK_CAPACITY],
     size: usize,
 }
 
 impl Stack {
     pub fn new() -> Self {
-        Self { cells: [Cell::at(0, 0); CAPACITY], size: 0 }
+        Self { cells: [Cell::at(0, 0); STACK_CAPACITY], size: 0 }
     }
 
     #[inline]
@@ -154,14 +155,14 @@ impl Stack {
 
     #[inline]
     pub fn push_if(&mut self, is_wanted: bool, cell: Cell) {
-        // Always written, and sometimes kept.
-        self.cells[self.size % CAPACITY] = cell;
+        // Writing the cell even when it is not wanted avoids a branch that is hard to predict.
+        self.cells[self.size % STACK_CAPACITY] = cell;
         self.size += usize::from(is_wanted);
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Cell> {
         self.size = self.size.checked_sub(1)?;
-        Some(self.cells[self.size % CAPACITY])
+        Some(self.cells[self.size % STACK_CAPACITY])
     }
 }

@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Player, Strategy, StrategyError};
+use super::{GameLoop, Strategy, StrategyError};
 use crate::board::{Cell, Observation, Rules};
 use crate::rng::Rng;
 use crate::text::quoted;
 
-type Constructor = dyn Fn(&Setup) -> Result<Box<dyn Player>, StrategyError> + Send + Sync;
+type Constructor = dyn Fn(&Setup) -> Result<Box<dyn GameLoop>, StrategyError> + Send + Sync;
 
 /// A strategy as a [`Catalog`](super::Catalog) lists it.
 ///
@@ -48,7 +48,7 @@ pub struct Entry {
     pub(crate) learns: bool,
     /// Whether a game can take seconds under some rules.
     pub(crate) costly: bool,
-    /// Whether a game under these rules is quick enough to play unasked.
+    /// Whether a game under these rules is so quick that `play` may run one for comparison.
     #[serde(skip)]
     pub(crate) is_quick: fn(&Rules) -> bool,
     pub(crate) parameters: Vec<Parameter>,
@@ -86,7 +86,7 @@ impl Entry {
         }
     }
 
-    /// A strategy that chooses for many games at once, as a neural network likes to.
+    /// A strategy that chooses for many games at once, which suits a neural network.
     ///
     /// `shoot` returns a cell for each position. Experiments give it hundreds at a time, and
     /// everything else one.
@@ -102,7 +102,7 @@ impl Entry {
         }
     }
 
-    /// Raise this from 1 whenever the play changes, so that unlike results are never merged.
+    /// Raise this from 1 whenever the play changes, so that results of different play are never merged.
     #[must_use]
     pub fn revision(self, revision: u32) -> Self {
         Self { revision, ..self }
@@ -147,8 +147,8 @@ impl fmt::Debug for Entry {
 pub struct Setup {
     pub(super) rules: Rules,
     pub(super) values: BTreeMap<String, String>,
-    /// How many strategies live at once, over all threads.
-    pub(super) players: usize,
+    /// How many built strategies exist at once, over all threads. They share the memory for caches.
+    pub(super) instances: usize,
     /// Whether an opponent will watch its play over several games.
     pub(crate) is_match: bool,
 }
@@ -191,6 +191,7 @@ impl Setup {
 
 type Shoot = dyn Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync;
 
+/// A strategy that chooses for many games at once.
 #[derive(Clone)]
 pub(crate) struct Batched(Arc<Shoot>);
 
@@ -201,10 +202,10 @@ impl Batched {
         Self(Arc::new(shoot))
     }
 
-    /// A cell for each position.
+    /// Returns a cell to fire at for each position.
     pub fn shoot_each(&self, positions: &[&Observation]) -> Result<Vec<Cell>, StrategyError> {
         let cells = catch_unwind(AssertUnwindSafe(|| self.0(positions)))
-            .map_err(|_| StrategyError::new("it panicked"))??;
+            .map_err(|_| StrategyError::panicked())??;
         if cells.len() != positions.len() {
             return Err(StrategyError::new(format!(
                 "it gave {} shots for {} positions",

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::board::{Remedied, Remedy, RulesError, ShotError};
 
-/// The ways to lose a game by default, which `--keep-going` counts.
+/// The ways in which a player can fail a game. Results count them by kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
     Crash,
@@ -60,30 +60,27 @@ impl StrategyError {
 
     #[cold]
     pub(crate) fn failed(failure: Failure, message: impl Display) -> Self {
-        Self(Box::new(Details {
-            cause: Cause::Failure(failure),
-            message: message.to_string(),
-            remedy: None,
-        }))
+        Self::with_cause(Cause::Failure(failure), message)
     }
 
-    /// A stated limit was reached. That is no fault of play, so it is never scored as one.
+    /// The strategy reached one of its stated limits. That is never scored as a failure.
     #[cold]
     pub(crate) fn refusal(message: impl Display) -> Self {
-        Self(Box::new(Details {
-            cause: Cause::Refusal,
-            message: message.to_string(),
-            remedy: None,
-        }))
+        Self::with_cause(Cause::Refusal, message)
     }
 
-    /// The machine ran out of something. That is no fault of play either.
+    /// The machine ran out of something, such as open files. That is never scored as a failure.
     pub(crate) fn shortage(message: impl Display) -> Self {
-        Self(Box::new(Details {
-            cause: Cause::Shortage,
-            message: message.to_string(),
-            remedy: None,
-        }))
+        Self::with_cause(Cause::Shortage, message)
+    }
+
+    fn with_cause(cause: Cause, message: impl Display) -> Self {
+        Self(Box::new(Details { cause, message: message.to_string(), remedy: None }))
+    }
+
+    #[cold]
+    pub(crate) fn panicked() -> Self {
+        Self::new("it panicked")
     }
 
     #[cold]
@@ -95,6 +92,7 @@ impl StrategyError {
         Self::refusal("no layout fits these answers; check them")
     }
 
+    /// The kind of failure, or `None` if the player is not to blame.
     pub(crate) fn failure(&self) -> Option<Failure> {
         match self.0.cause {
             Cause::Failure(failure) => Some(failure),
@@ -129,7 +127,7 @@ impl Remedied for StrategyError {
     }
 }
 
-/// So that a placer's constructor can make a [`Dealer`](crate::Dealer) with `?`.
+/// Lets a placer's constructor make a [`Dealer`](crate::Dealer) with `?`.
 impl From<RulesError> for StrategyError {
     fn from(error: RulesError) -> Self {
         Self::refusal(&error).with_remedy(error.remedy())

@@ -88,7 +88,7 @@ pub trait Strategy {
     }
 
     /// A shortcut for built-in strategies: the answer to the shot just chosen, while it is still in
-    /// a register. Only the game loop calls it, so `shoot` must read what it has not heard.
+    /// a register. Only the game loop calls it, so `shoot` must still read any other shots.
     /// Without it, `hunt` takes 22% longer on the classic rules.
     #[doc(hidden)]
     #[inline(always)]
@@ -99,11 +99,11 @@ pub trait Strategy {
 pub struct Answered(pub(crate) Shot);
 
 /// A strategy with the game loop compiled around it: one virtual call a game, not one a shot.
-pub(crate) trait Player: Strategy {
+pub(crate) trait GameLoop: Strategy {
     fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError>;
 }
 
-impl<S: Strategy> Player for S {
+impl<S: Strategy> GameLoop for S {
     fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError> {
         cpu::fastest_on(
             self,

@@ -6,11 +6,11 @@ use super::{Answered, Setup, Strategy, StrategyError};
 use crate::board::{Cell, Observation, SLOTS, Shot};
 use crate::rng::Rng;
 
-/// Shared out among all the trees of a run, which then take under 200 MB.
+/// The nodes that all the trees of a run share between them. That keeps them under 200 MB.
 const NODES_IN_A_RUN: usize = 1 << 23;
 
-/// A shot, with the node that holds what follows it. The shot can be fired while that node is
-/// still on its way from memory.
+/// A shot, with the node that holds what follows it. Keeping the cell here lets the shot be fired
+/// before that node has been loaded from memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Link(u32);
 
@@ -39,17 +39,17 @@ impl Link {
 pub(crate) struct SharedOpenings<S> {
     strategy: S,
     root: Link,
-    /// What follows a miss and a hit.
+    /// For each node, the next shot after a miss and after a plain hit.
     nodes: Vec<[Link; 2]>,
-    /// What follows any other answer.
-    after_news: FxHashMap<(Link, Shot), Link>,
+    /// The next shot after any other answer, such as a sinking.
+    after_other: FxHashMap<(Link, Shot), Link>,
     capacity: usize,
-    /// Adding few nodes a game spends the capacity on the most common lines.
+    /// Each game adds only a few nodes, so that the capacity goes to the most common openings.
     growth_per_game: usize,
     growth_left: usize,
     /// The last shot taken from the tree.
     cursor: Link,
-    /// How many shots a game still in the tree has fired when it next asks.
+    /// The number of shots that the next position must have, or `None` if the game left the tree.
     depth: Option<usize>,
 }
 
@@ -65,12 +65,12 @@ impl<S> SharedOpenings<S> {
     }
 
     fn new(strategy: S, setup: &Setup, capacity: usize, growth_per_game: usize) -> Self {
-        let capacity = capacity.min(NODES_IN_A_RUN / setup.players);
+        let capacity = capacity.min(NODES_IN_A_RUN / setup.instances);
         Self {
             strategy,
             root: Link::ABSENT,
             nodes: Vec::new(),
-            after_news: FxHashMap::default(),
+            after_other: FxHashMap::default(),
             capacity,
             growth_per_game,
             growth_left: 0,
@@ -89,7 +89,7 @@ impl<S> SharedOpenings<S> {
             None => Some(self.root),
             Some(last) if last.cell() != self.cursor.cell() => None,
             Some(last) if !last.is_plain() => {
-                let link = self.after_news.get(&(self.cursor, *last));
+                let link = self.after_other.get(&(self.cursor, *last));
                 Some(link.copied().unwrap_or(Link::ABSENT))
             }
             Some(last) => Some(self.nodes[self.cursor.node()][usize::from(last.is_hit())]),
@@ -110,7 +110,7 @@ impl<S> SharedOpenings<S> {
         match seen.shots().last() {
             None => self.root = link,
             Some(&last) if !last.is_plain() => {
-                self.after_news.insert((self.cursor, last), link);
+                self.after_other.insert((self.cursor, last), link);
             }
             Some(last) => self.nodes[self.cursor.node()][usize::from(last.is_hit())] = link,
         }

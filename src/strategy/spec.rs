@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entry, Player, Setup, StrategyError};
+use super::{Entry, GameLoop, Setup, StrategyError};
 use crate::board::Rules;
 use crate::text::{joined, printable, quoted};
 
@@ -60,9 +60,11 @@ impl<'a> Spec<'a> {
 /// A strategy with its name and parameters settled, which each thread builds for itself.
 #[derive(Clone, Debug)]
 pub(crate) struct StrategyConfig {
+    /// Its name in results: its label, if it has one.
     pub name: String,
+    /// The text that names it, without the label.
     pub strategy: String,
-    /// Those that the user set.
+    /// The parameters that the user set.
     pub parameters: BTreeMap<String, String>,
     pub entry: Entry,
     pub is_bot: bool,
@@ -79,21 +81,21 @@ impl StrategyConfig {
     ) -> Result<Self, StrategyError> {
         let defaults = entry.parameters.iter().map(|p| (p.name.clone(), p.default.clone()));
         let values = defaults.chain(parameters.clone()).collect();
-        let contestant = Self {
+        let config = Self {
             name: spec.label.unwrap_or(spec.strategy).into(),
             strategy: spec.strategy.into(),
             parameters,
             entry,
             is_bot: spec.is_bot(),
-            setup: Setup { rules: rules.clone(), values, players: 1, is_match: false },
+            setup: Setup { rules: rules.clone(), values, instances: 1, is_match: false },
         };
-        match contestant.player(1) {
-            Ok(_) => Ok(contestant),
+        match config.build(1) {
+            Ok(_) => Ok(config),
             Err(error) => Err(error.after(spec.name)),
         }
     }
 
-    /// The same, for an opponent that will watch its play.
+    /// Tells the strategy that an opponent will watch its play over several games.
     pub fn in_match(mut self) -> Self {
         self.setup.is_match = true;
         self
@@ -103,9 +105,9 @@ impl StrategyConfig {
         &self.setup.rules
     }
 
-    /// One of this many players that live at once, and share the memory for caches.
-    pub fn player(&self, players: usize) -> Result<Box<dyn Player>, StrategyError> {
-        (self.entry.construct)(&Setup { players, ..self.setup.clone() })
+    /// Builds the strategy, as one of this many that exist at once.
+    pub fn build(&self, instances: usize) -> Result<Box<dyn GameLoop>, StrategyError> {
+        (self.entry.construct)(&Setup { instances, ..self.setup.clone() })
     }
 
     /// A refusal of the empty board is a refusal of the rules.

@@ -1,17 +1,17 @@
 //! Shows a strategy the board turned or mirrored, so that a deterministic one varies its play.
 
-use super::{Player, Strategy, StrategyError};
+use super::{GameLoop, Strategy, StrategyError};
 use crate::board::{Cell, Observation, Rules, Symmetry};
 use crate::rng::Rng;
 
 pub(crate) struct Turned {
-    strategy: Box<dyn Player>,
+    strategy: Box<dyn GameLoop>,
     symmetry: Symmetry,
     view: Observation,
 }
 
 impl Turned {
-    pub fn new(strategy: Box<dyn Player>, symmetry: Symmetry, rules: &Rules) -> Self {
+    pub fn new(strategy: Box<dyn GameLoop>, symmetry: Symmetry, rules: &Rules) -> Self {
         Self { strategy, symmetry, view: Observation::new(rules) }
     }
 

@@ -1,6 +1,6 @@
 //! Checks a quick strategy against a slow, obvious twin.
 
-use super::Player;
+use super::GameLoop;
 use crate::board::{Board, Direction, Rules};
 use crate::rng::Rng;
 
@@ -33,7 +33,7 @@ pub(crate) fn random_board(rules: &Rules, rng: &mut Rng) -> Board {
 /// `twin` plays a whole game, and must fire the very shots that `strategy` does.
 pub(crate) fn assert_same_shots(
     rules: &Rules,
-    mut strategy: impl Player,
+    mut strategy: impl GameLoop,
     twin: impl Fn(&mut Board, &mut Rng),
 ) {
     let mut fleets = Rng::new(u64::MAX);
