@@ -4,7 +4,7 @@
 
 use crate::bot::read_hackerrank_move;
 use crate::files::{log, read_boards, read_position};
-use crate::game::Lineup;
+use crate::game::Resolver;
 use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
 use crate::*;
@@ -121,14 +121,14 @@ fn positions() {
 fn strategy_names() {
     let catalog = Catalog::default();
     let rules = Rules::new(3, 3, &[2]).unwrap().with_announce(Announce::Cells);
-    let lineup = Lineup::new(&catalog, &rules);
+    let resolver = Resolver::new(&catalog, &rules, Default::default());
     // A bot is started at its first shot, so none of these commands runs.
     fuzz(
         &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
         |text| {
             // What it reports as the strategy must name the same one again, as `replay` relies on.
-            let Ok(contestant) = lineup.one(text) else { return false };
-            let again = lineup.one(&format!("label={}", contestant.strategy)).unwrap();
+            let Ok(contestant) = resolver.strategy(text) else { return false };
+            let again = resolver.strategy(&format!("label={}", contestant.strategy)).unwrap();
             assert_eq!(again.entry.name, contestant.entry.name);
             assert_eq!(again.parameters, contestant.parameters);
             true

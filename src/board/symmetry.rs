@@ -1,6 +1,6 @@
 //! Turns and mirror images of a board.
 
-use super::{Answer, Cell, Rules, Ship, Shot};
+use super::{Cell, Rules, Ship};
 
 /// A way to lay a board over itself: mirror its rows or columns, then swap the two.
 #[derive(Clone, Copy, Debug)]
@@ -42,14 +42,6 @@ impl Symmetry {
 
     pub fn ship(self, ship: Ship) -> Ship {
         Ship::between(self.cell(ship.start()), self.cell(ship.end())).expect("lines stay lines")
-    }
-
-    pub fn shot(self, shot: Shot) -> Shot {
-        let answer = match shot.answer() {
-            Answer::SunkShip(ship) => Answer::SunkShip(self.ship(ship)),
-            same => same,
-        };
-        Shot::new(self.cell(shot.cell()), answer)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::exit::Exit;
 use crate::board::{Refit, Remedied, Remedy, RulesError};
 use crate::files::TextError;
+use crate::game::GameError;
 use crate::report::{Difference, MergeError, ScheduleError};
 use crate::run::{Obstacle, StoreError, ThreadError};
 use crate::strategy::StrategyError;
@@ -73,6 +74,16 @@ fn differing(difference: &Difference) -> String {
     let is_flag = ["details", "games", "precision", "decide", "luck", "shard", "match"]
         .contains(&difference.setting);
     format!("{}{difference}", if is_flag { "--" } else { "" })
+}
+
+impl Exit {
+    /// For a failed game that ends the command. `how_to_replay` follows the error's message.
+    pub fn of_game(failed: GameError, how_to_replay: Option<String>) -> Self {
+        if failed.refuses_rules() {
+            return failed.error.of_rules(&failed.name).into();
+        }
+        Self::Failed(joined([advised(&failed)].into_iter().chain(how_to_replay), "\n"))
+    }
 }
 
 impl From<RulesError> for Exit {

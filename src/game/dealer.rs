@@ -7,7 +7,7 @@ use super::Game;
 use crate::board::{Layout, Rules, RulesError};
 use crate::fleet::{Fleets, Placer};
 
-/// Far beyond the last game of any run.
+/// Practice games are numbered from here, far beyond the last game of any run.
 pub(crate) const FIRST_PRACTICE_GAME: u64 = 1 << 62;
 
 /// Deals any game of one seed, just as an [`Experiment`](crate::Experiment) plays it.
@@ -59,7 +59,7 @@ impl Dealer {
     /// Game `number`, from 0, before its first shot.
     pub fn deal(&self, number: u64) -> Game {
         let mut game = Game::new(self.rules());
-        self.deal_each(number, std::slice::from_mut(&mut game));
+        self.redeal(number, &mut game);
         game
     }
 
@@ -68,22 +68,7 @@ impl Dealer {
         if game.observation().rules() != self.rules() {
             *game = Game::new(self.rules());
         }
-        self.deal_each(number, std::slice::from_mut(game));
-    }
-
-    /// Draws the fleet once for all of `games`, which must have these rules.
-    #[inline(always)]
-    pub(crate) fn deal_each(&self, number: u64, games: &mut [Game]) {
-        self.fleets.with(
-            self.seed,
-            number,
-            #[inline(always)]
-            |ships| {
-                for game in games {
-                    game.reset(ships, self.seed, number);
-                }
-            },
-        );
+        self.fleets.with(self.seed, number, |ships| game.reset(ships, self.seed, number));
     }
 
     pub(crate) fn layout(&self, number: u64) -> Layout {

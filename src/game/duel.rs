@@ -1,4 +1,4 @@
-//! The two-player game: two solo games, fired in turn until one is won.
+//! The two-player game, or duel: two solo games, and the rule for who wins.
 
 use super::Game;
 
@@ -10,6 +10,8 @@ pub(crate) enum Side {
 }
 
 impl Side {
+    pub const BOTH: [Self; 2] = [Self::A, Self::B];
+
     pub fn other(self) -> Self {
         match self {
             Self::A => Self::B,
@@ -18,6 +20,20 @@ impl Side {
     }
 }
 
+/// Who won a two-player game. `shots` holds what each side needed to sink the fleet, or `None` if it
+/// did not sink it. Fewer shots win, and the side that moved first wins a tie.
+#[inline]
+pub(crate) fn winner(first: Side, shots: [Option<usize>; 2]) -> Option<Side> {
+    let second = first.other();
+    match (shots[first as usize], shots[second as usize]) {
+        (Some(by_first), Some(by_second)) if by_second < by_first => Some(second),
+        (Some(_), _) => Some(first),
+        (None, Some(_)) => Some(second),
+        (None, None) => None,
+    }
+}
+
+/// A two-player game that is played turn by turn, as a person plays it.
 pub(crate) struct Duel {
     /// What each side fires at.
     games: [Game; 2],
@@ -48,7 +64,7 @@ impl Duel {
     }
 
     pub fn winner(&self) -> Option<Side> {
-        [Side::A, Side::B].into_iter().find(|&side| self.game(side).is_won())
+        winner(self.first, self.games.each_ref().map(|game| game.is_won().then(|| game.shots())))
     }
 
     /// The game in which `side` fires.
@@ -59,5 +75,23 @@ impl Duel {
     /// The game in which the next shot is to be fired.
     pub fn game_in_turn(&mut self) -> &mut Game {
         &mut self.games[self.turn() as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Side::{A, B};
+    use super::*;
+
+    #[test]
+    fn fewer_shots_win_and_the_first_mover_wins_a_tie() {
+        for first in Side::BOTH {
+            assert_eq!(winner(first, [Some(40), Some(41)]), Some(A));
+            assert_eq!(winner(first, [Some(41), Some(40)]), Some(B));
+            assert_eq!(winner(first, [Some(40), Some(40)]), Some(first));
+            assert_eq!(winner(first, [Some(100), None]), Some(A));
+            assert_eq!(winner(first, [None, Some(100)]), Some(B));
+            assert_eq!(winner(first, [None, None]), None);
+        }
     }
 }

@@ -1,22 +1,25 @@
-//! One seeded game, dealt and played; strategies by name; advice; a duel; a match.
+//! Games, players and matches: the only code that lets a player move, fail or win.
 
-mod bout;
 mod dealer;
 mod duel;
 mod entrant;
-mod lineup;
+mod lockstep;
+mod matches;
+mod player;
+mod resolver;
 mod review;
-mod seat;
 mod shooter;
 mod solo;
+mod trial;
 
-pub(crate) use bout::{Bout, play_match};
 pub use dealer::Dealer;
 pub(crate) use dealer::FIRST_PRACTICE_GAME;
-pub(crate) use duel::{Duel, Side};
-pub(crate) use entrant::{Entrant, OWN, split_entrant};
-pub(crate) use lineup::{Lineup, ParameterList};
+pub(crate) use duel::{Duel, Side, winner};
+pub(crate) use entrant::{Entrant, OWN};
+pub(crate) use matches::Match;
+pub(crate) use player::{GameError, PLACING, Player};
+pub(crate) use resolver::{ParameterList, Resolver, split_entrant};
 pub(crate) use review::{Review, WeakMove};
-pub(crate) use seat::{PLACING, Seat, TRIAL_GAMES};
 pub use shooter::Shooter;
 pub use solo::Game;
+pub(crate) use trial::{TRIAL_GAMES, Trials, on_threads};

@@ -1,4 +1,4 @@
-//! Where the shots of some games went.
+//! Reviews finished games: what kinds of miss they had, and which shots went against the odds.
 
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ pub(crate) struct Review {
     pub targeting_misses: u64,
     /// The misses at cells where no layout had a ship.
     pub wasted_shots: u64,
-    /// The worst first, and at most one from a game.
+    /// The weakest moves, worst first, with at most one from each game.
     pub worst: Vec<WeakMove>,
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct Review {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct WeakMove {
     pub game: u64,
-    /// From 1.
+    /// The shot's number, from 1.
     #[serde(rename = "move")]
     pub number: usize,
     #[serde(serialize_with = "as_text")]

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::Lineup;
-use crate::board::{Cell, Observation, Rules, Symmetry};
+use super::Resolver;
+use crate::board::{Cell, Observation, Rules};
+use crate::bot::Timeouts;
 use crate::rng::Rng;
-use crate::strategy::{Catalog, GameLoop, StrategyConfig, StrategyError, Turned};
+use crate::strategy::{Catalog, GameLoop, StrategyConfig, StrategyError};
 
 /// A strategy built by its name. It plays a [`Game`](super::Game), or advises on any position.
 ///
@@ -22,7 +23,7 @@ use crate::strategy::{Catalog, GameLoop, StrategyConfig, StrategyError, Turned};
 pub struct Shooter {
     pub(crate) name: String,
     rules: Rules,
-    pub(super) player: Box<dyn GameLoop>,
+    pub(super) strategy: Box<dyn GameLoop>,
 }
 
 impl Shooter {
@@ -31,18 +32,13 @@ impl Shooter {
     /// # Errors
     /// The catalog has no such strategy, or it refuses the rules or its parameters.
     pub fn new(catalog: &Catalog, strategy: &str, rules: &Rules) -> Result<Self, StrategyError> {
-        Lineup::new(catalog, rules).shooter(strategy)
+        Self::of(&Resolver::new(catalog, rules, Timeouts::default()).strategy(strategy)?, 1)
     }
 
-    /// One of `crowd` shooters that live at once, and share the memory for caches.
-    pub(crate) fn of(contestant: &StrategyConfig, crowd: usize) -> Result<Self, StrategyError> {
-        let player = contestant.build(crowd)?;
-        Ok(Self { name: contestant.name.clone(), rules: contestant.rules().clone(), player })
-    }
-
-    /// The same shooter, seeing the board turned or mirrored.
-    pub(crate) fn turned(self, view: Symmetry) -> Self {
-        Self { player: Box::new(Turned::new(self.player, view, &self.rules)), ..self }
+    /// One of this many shooters that exist at once.
+    pub(crate) fn of(config: &StrategyConfig, instances: usize) -> Result<Self, StrategyError> {
+        let strategy = config.build(instances)?;
+        Ok(Self { name: config.name.clone(), rules: config.rules().clone(), strategy })
     }
 
     /// Its shot in this position, or `None` once the fleet is sunk.
@@ -55,15 +51,10 @@ impl Shooter {
         if seen.is_won() {
             return Ok(None);
         }
-        self.player.start();
-        let cell = self.player.shoot(seen, &mut Rng::new(seed))?;
+        self.strategy.start();
+        let cell = self.strategy.shoot(seen, &mut Rng::new(seed))?;
         seen.check(cell)?;
         Ok(Some(cell))
-    }
-
-    /// Tells it that its game has ended with this position, before the fleet was sunk.
-    pub(crate) fn break_off(&mut self, seen: &Observation) {
-        self.player.finish(seen);
     }
 
     pub(super) fn check_rules(&self, seen: &Observation) -> Result<(), StrategyError> {

@@ -31,14 +31,21 @@ pub struct Game {
 }
 
 impl Game {
-    /// With no fleet yet.
-    pub(crate) fn new(rules: &Rules) -> Self {
+    /// A game with no fleet yet.
+    pub(super) fn new(rules: &Rules) -> Self {
         Self { board: Board::new(rules), rng: Rng::new(0), is_begun: false }
+    }
+
+    /// Game `number` of `seed`, against these legal ships.
+    pub(crate) fn against(rules: &Rules, ships: &[Ship], seed: u64, number: u64) -> Self {
+        let mut game = Self::new(rules);
+        game.reset(ships, seed, number);
+        game
     }
 
     /// Hides these legal ships, as the fleet of game `number` of `seed`.
     #[inline(always)]
-    pub(crate) fn reset(&mut self, ships: &[Ship], seed: u64, number: u64) {
+    pub(super) fn reset(&mut self, ships: &[Ship], seed: u64, number: u64) {
         self.board.reset(ships);
         self.rng = Rng::stream(seed, number, Purpose::Strategy);
         self.is_begun = false;
@@ -73,13 +80,13 @@ impl Game {
             return Err(StrategyError::refusal("the fleet is already sunk"));
         }
         if !self.is_begun {
-            shooter.player.start();
+            shooter.strategy.start();
             self.is_begun = true;
         }
-        let cell = shooter.player.shoot(self.board.observation(), &mut self.rng)?;
+        let cell = shooter.strategy.shoot(self.board.observation(), &mut self.rng)?;
         let answer = self.board.shoot(cell)?;
         if self.is_won() {
-            shooter.player.finish(self.observation());
+            shooter.strategy.finish(self.observation());
         }
         Ok(Shot::new(cell, answer))
     }
@@ -93,13 +100,16 @@ impl Game {
         while self.is_begun && !self.is_won() {
             self.step(shooter)?;
         }
-        if self.is_won() { Ok(self.shots()) } else { self.play_through(shooter) }
+        if self.is_won() { Ok(self.shots()) } else { self.play_from_start(shooter) }
     }
 
     /// [`play`](Self::play), for a game that was just dealt under the shooter's rules.
     #[inline(always)]
-    pub(crate) fn play_through(&mut self, shooter: &mut Shooter) -> Result<usize, StrategyError> {
-        shooter.player.play(&mut self.board, self.rng.clone())?;
+    pub(super) fn play_from_start(
+        &mut self,
+        shooter: &mut Shooter,
+    ) -> Result<usize, StrategyError> {
+        shooter.strategy.play(&mut self.board, self.rng.clone())?;
         Ok(self.shots())
     }
 

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::{Fatal, FileWarning, GameError, Job, Running, Store, StoreError};
+use super::{Fatal, FileWarning, Job, Running, Store, StoreError};
 use crate::bot::Timeouts;
+use crate::game::GameError;
 
 const PULSE: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
@@ -14,7 +15,7 @@ pub(crate) enum Event {
     /// The games so far. It comes at least every 50 ms, and a `Break` in reply cancels the run.
     Played(u64),
     /// A strategy's first failure that was scored and passed over.
-    Forgiven(GameError),
+    Failure(GameError),
     Warning(FileWarning),
 }
 
@@ -34,7 +35,7 @@ impl<J: Job> Running<J> {
     ) -> Result<J::Document, Fatal> {
         let end = self.attend(&mut Store::none(), |event| match event {
             Event::Played(games) => progress(games),
-            Event::Forgiven(_) | Event::Warning(_) => ControlFlow::Continue(()),
+            Event::Failure(_) | Event::Warning(_) => ControlFlow::Continue(()),
         });
         let report = self.report();
         if !self.is_finished() {
@@ -57,7 +58,7 @@ impl<J: Job> Running<J> {
         // Saved before the log is cut back, so that the two agree whenever the run is killed.
         store.save(|| self.report())?;
         let mut saved_at = Instant::now();
-        let mut forgiven = Vec::new();
+        let mut failed = Vec::new();
         while !self.is_finished() {
             for warning in store.take_warnings() {
                 let _ = tell(Event::Warning(warning));
@@ -69,10 +70,10 @@ impl<J: Job> Running<J> {
                 if let Some((log, rows)) = store.log().zip(batch.log) {
                     log.append(rows)?;
                 }
-                for error in batch.forgiven {
-                    if !forgiven.contains(&error.contestant) {
-                        forgiven.push(error.contestant);
-                        let _ = tell(Event::Forgiven(error));
+                for error in batch.failures {
+                    if !failed.contains(&error.name) {
+                        failed.push(error.name.clone());
+                        let _ = tell(Event::Failure(error));
                     }
                 }
                 if let Some(error) = batch.fatal {

@@ -5,13 +5,14 @@ use std::io;
 use thiserror::Error;
 
 use super::pool::MAX_THREADS;
-use crate::board::{Remedied, Remedy, RulesError};
+use crate::board::RulesError;
 use crate::files::TextError;
 use crate::files::log::UnknownEnding;
+use crate::game::GameError;
 use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
 use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped};
 
 /// An experiment or a tournament was set up wrongly, or a strategy failed.
 #[derive(Clone, Debug, Error)]
@@ -22,9 +23,7 @@ impl ExperimentError {
     /// Whether the run failed in mid-play. If not, a setting was refused.
     pub fn is_failure(&self) -> bool {
         match &self.0 {
-            Cause::Fatal(Fatal::Game(failed)) => {
-                !failed.error.is_refusal() || failed.shots_fired > 0
-            }
+            Cause::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
             Cause::Fatal(_) | Cause::Threads(ThreadError::Refused(..)) => true,
             _ => false,
         }
@@ -69,23 +68,6 @@ pub(crate) enum Fatal {
     /// An entrant reached a stated limit, or the machine ran short.
     #[error(transparent)]
     Match(StrategyError),
-}
-
-/// A strategy failed in a game.
-#[derive(Clone, Debug, Error)]
-#[error("{} failed in game {game}: {error}", printable(name))]
-pub(crate) struct GameError {
-    pub game: u64,
-    pub contestant: usize,
-    pub name: String,
-    pub shots_fired: usize,
-    pub error: StrategyError,
-}
-
-impl Remedied for GameError {
-    fn remedy(&self) -> Option<Remedy> {
-        self.error.remedy()
-    }
 }
 
 /// Why the file of this name cannot be read, kept or resumed.

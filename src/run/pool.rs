@@ -39,7 +39,7 @@ struct Queue {
 }
 
 /// A batch, and the thread that played it.
-type Finished<J> = (Batch<<J as Job>::Counts>, usize);
+type Finished<J> = (Batch<<J as Job>::Results>, usize);
 
 struct Shared<J: Job> {
     job: Arc<J>,
@@ -91,7 +91,7 @@ impl<J: Job> Pool<J> {
     }
 
     /// The batch that begins at `unit`, if it is ready within `patience`.
-    pub fn collect(&mut self, unit: u64, patience: Duration) -> Option<Batch<J::Counts>> {
+    pub fn collect(&mut self, unit: u64, patience: Duration) -> Option<Batch<J::Results>> {
         let deadline = Instant::now() + patience;
         loop {
             if let Some(crashed_at) = self.early.get(&unit).and_then(|(batch, _)| batch.crashed_at)
@@ -150,7 +150,7 @@ impl<J: Job> Shared<J> {
             let taken = units.end - units.start;
             let batch = play(units, &self.stop);
             let is_small = started.elapsed() < BATCH_TIME
-                && batch.log_bytes() as usize + J::bytes(&batch.counts) < BATCH_BYTES;
+                && batch.log_bytes() as usize + J::bytes(&batch.results) < BATCH_BYTES;
             size = if is_small { 2 * taken } else { taken - taken / 3 };
             let is_fatal = batch.fatal.is_some();
             if finished.send((batch, thread)).is_err() || is_fatal {

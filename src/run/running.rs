@@ -53,9 +53,9 @@ impl<J: Job> Running<J> {
     }
 
     /// Adds the next batch and returns it, if it is ready within `patience`.
-    pub(super) fn advance(&mut self, patience: Duration) -> Option<Batch<J::Counts>> {
+    pub(super) fn advance(&mut self, patience: Duration) -> Option<Batch<J::Results>> {
         let batch = self.pool.collect(self.played.end, patience)?;
-        J::add(&mut self.tally, &batch.counts);
+        J::add(&mut self.tally, &batch.results);
         self.played.end = batch.units.end;
         let run = self.base.run();
         let is_check = Checks::of(run)

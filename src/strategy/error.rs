@@ -5,6 +5,7 @@ use std::fmt::Display;
 use thiserror::Error;
 
 use crate::board::{Remedied, Remedy, RulesError, ShotError};
+use crate::text::printable;
 
 /// The ways in which a player can fail a game. Results count them by kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +110,11 @@ impl StrategyError {
     pub(crate) fn after(mut self, words: impl Display) -> Self {
         self.0.message = format!("{words}: {}", self.0.message);
         self
+    }
+
+    /// Words a refusal of the empty board by the player of this name.
+    pub(crate) fn of_rules(self, name: &str) -> Self {
+        self.after(format!("{} cannot play these rules", printable(name)))
     }
 
     /// The message without the bot's transcript.

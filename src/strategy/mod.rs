@@ -7,7 +7,6 @@ mod error;
 mod learning;
 mod openings;
 mod spec;
-mod turned;
 #[cfg(test)]
 pub(crate) mod twins;
 
@@ -21,7 +20,6 @@ pub(crate) use learning::HiderEntry;
 pub use learning::{Debrief, Hider};
 pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Spec, StrategyConfig};
-pub(crate) use turned::Turned;
 
 use crate::board::{Board, Cell, Observation, Shot};
 use crate::cpu;

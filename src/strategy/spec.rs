@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Entry, GameLoop, Setup, StrategyError};
 use crate::board::Rules;
-use crate::text::{joined, printable, quoted};
+use crate::text::{joined, quoted};
 
 /// A strategy's text, cut into its parts.
 #[derive(Debug, PartialEq, Eq)]
@@ -108,11 +108,6 @@ impl StrategyConfig {
     /// Builds the strategy, as one of this many that exist at once.
     pub fn build(&self, instances: usize) -> Result<Box<dyn GameLoop>, StrategyError> {
         (self.entry.construct)(&Setup { instances, ..self.setup.clone() })
-    }
-
-    /// A refusal of the empty board is a refusal of the rules.
-    pub fn cannot_play(&self, error: StrategyError) -> StrategyError {
-        error.after(format!("{} cannot play these rules", printable(&self.name)))
     }
 }
 

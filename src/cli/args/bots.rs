@@ -7,7 +7,7 @@ use clap::Args;
 use super::numbers;
 use crate::board::Rules;
 use crate::bot::Timeouts;
-use crate::game::Lineup;
+use crate::game::Resolver;
 use crate::strategy::Catalog;
 
 #[derive(Args)]
@@ -23,9 +23,9 @@ pub struct BotArgs {
 }
 
 impl BotArgs {
-    pub fn lineup<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Lineup<'a> {
+    pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
-        Lineup { catalog, rules, timeouts: Timeouts::new(each_move, self.start_timeout) }
+        Resolver::new(catalog, rules, Timeouts::new(each_move, self.start_timeout))
     }
 
     /// The flags as given, ready for a shell.

@@ -1,7 +1,5 @@
 //! `check-bot`
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use clap::Args;
 use same_file::Handle;
 use serde::Serialize;
@@ -13,12 +11,12 @@ use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
-use crate::game::{Dealer, Entrant, Seat, Shooter, Side, play_match, split_entrant};
-use crate::strategy::{Catalog, StrategyConfig, StrategyError};
+use crate::game::{Dealer, Entrant, Match, Player, Side, split_entrant};
+use crate::strategy::{Catalog, StrategyError};
 use crate::text::{counted, printable};
 
 /// The opponent of a bot that is checked in a match.
-const SPARRING_PARTNER: &str = "uniform/parity";
+const OPPONENT: &str = "uniform/parity";
 const MAX_GAMES: u64 = 10_000;
 
 /// Test a bot against the protocol, and say what is wrong
@@ -53,7 +51,7 @@ pub struct CheckBot {
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct CheckResult {
     name: String,
     ok: bool,
     games: u64,
@@ -65,14 +63,14 @@ struct Findings {
 }
 
 /// What a bot did in one game.
-struct Conduct {
+struct BotGame {
     /// The fleet that it hid, in a match.
     fleet: Option<Layout>,
     shots: Vec<Shot>,
 }
 
 /// The same games from two fresh starts of the bot.
-type Runs = Result<[Vec<Conduct>; 2], StrategyError>;
+type Runs = Result<[Vec<BotGame>; 2], StrategyError>;
 
 impl CheckBot {
     pub fn run(self, catalog: &Catalog) -> Outcome {
@@ -82,21 +80,20 @@ impl CheckBot {
             )));
         }
         let rules = self.rules.rules()?;
-        let lineup = self.bots.lineup(catalog, &rules);
+        let resolver = self.bots.resolver(catalog, &rules);
         let seed = self.seed.draw();
         let (name, runs) = if let (Some(placer), _) = split_entrant(&self.bot)? {
-            let entrants = lineup.entrants(&[self.bot.clone(), SPARRING_PARTNER.into()], placer)?;
-            (entrants[0].name.clone(), two_matches(&entrants, seed, self.games))
+            let entrants = resolver.entrants(&[self.bot.clone(), OPPONENT.into()], placer)?;
+            (entrants[0].name().to_owned(), two_matches(&entrants, seed, self.games))
         } else {
-            let bot = lineup.one(&self.bot)?;
-            (
-                bot.name.clone(),
-                both_ways(&bot, &Dealer::new(&rules, Placer::Uniform, seed)?, self.games),
-            )
+            let config = resolver.strategy(&self.bot)?;
+            let dealer = Dealer::new(&rules, Placer::Uniform, seed)?;
+            let bot = Entrant::new(config, dealer.clone());
+            (bot.name().to_owned(), forward_and_backward(&bot, &dealer, self.games))
         };
         let warning = runs.as_ref().ok().and_then(first_change);
-        let shots = |games: &[Conduct]| games.iter().map(|game| game.shots.len()).sum::<usize>();
-        let findings = Findings {
+        let shots = |games: &[BotGame]| games.iter().map(|game| game.shots.len()).sum::<usize>();
+        let result = CheckResult {
             name: name.clone(),
             ok: runs.is_ok(),
             games: self.games,
@@ -106,10 +103,10 @@ impl CheckBot {
             problem: runs.as_ref().err().map(advised),
         };
         match self.format {
-            Format::Json => print_json(&findings)?,
-            Format::Text => print_plain(&findings.text(&lineup.timeouts))?,
+            Format::Json => print_json(&result)?,
+            Format::Text => print_plain(&result.text(&resolver.timeouts))?,
         }
-        let Some(problem) = findings.problem else { return Ok(()) };
+        let Some(problem) = result.problem else { return Ok(()) };
         // Once is enough where both streams go to one place.
         if self.format == Format::Text && is_output_mixed_with_errors() {
             return Err(Exit::failed("the check failed"));
@@ -122,7 +119,7 @@ fn is_output_mixed_with_errors() -> bool {
     matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(errors)) if out == errors)
 }
 
-impl Findings {
+impl CheckResult {
     fn text(&self, timeouts: &Timeouts) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
@@ -143,53 +140,58 @@ impl Findings {
     }
 }
 
-/// The second process meets the games in reverse, which shows up state kept between them.
-fn both_ways(bot: &StrategyConfig, dealer: &Dealer, games: u64) -> Runs {
-    let forward = play_alone(bot, dealer, 0..games)?;
-    let mut backward = play_alone(bot, dealer, (0..games).rev())?;
+/// The second process plays the games in reverse order, which reveals any state kept between games.
+fn forward_and_backward(bot: &Entrant, dealer: &Dealer, games: u64) -> Runs {
+    let forward = play_solo(bot, dealer, 0..games)?;
+    let mut backward = play_solo(bot, dealer, (0..games).rev())?;
     backward.reverse();
     Ok([forward, backward])
 }
 
-fn play_alone(
-    bot: &StrategyConfig,
+fn play_solo(
+    bot: &Entrant,
     dealer: &Dealer,
     numbers: impl Iterator<Item = u64>,
-) -> Result<Vec<Conduct>, StrategyError> {
-    let mut shooter = Shooter::of(bot, 1)?;
+) -> Result<Vec<BotGame>, StrategyError> {
+    let mut player = Player::new(bot, 1);
     let mut games = Vec::new();
     for number in numbers {
-        let mut game = dealer.deal(number);
-        game.play(&mut shooter).map_err(|error| error.after(format!("failed in game {number}")))?;
-        games.push(Conduct { fleet: None, shots: game.observation().shots().to_vec() });
+        player.play_dealt(dealer, number).map_err(|failed| in_game(failed.error, number))?;
+        games.push(BotGame { fleet: None, shots: player.game().observation().shots().to_vec() });
     }
     Ok(games)
 }
 
-/// A bot may learn within a match, so both are played in the same order.
+/// A bot may learn within a match, so both matches are played in the same order.
 fn two_matches(entrants: &[Entrant], seed: u64, games: u64) -> Runs {
-    Ok([spar(entrants, seed, games)?, spar(entrants, seed, games)?])
+    Ok([play_match(entrants, seed, games)?, play_match(entrants, seed, games)?])
 }
 
-fn spar(entrants: &[Entrant], seed: u64, games: u64) -> Result<Vec<Conduct>, StrategyError> {
-    let seats = [&mut Seat::new(&entrants[0], 2), &mut Seat::new(&entrants[1], 2)];
-    let stop = AtomicBool::new(false);
+/// The first entrant is the bot.
+fn play_match(entrants: &[Entrant], seed: u64, games: u64) -> Result<Vec<BotGame>, StrategyError> {
+    let mut bot = Player::new(&entrants[0], 2);
+    let mut opponent = Player::new(&entrants[1], 2);
+    let mut the_match = Match::new([&mut bot, &mut opponent], seed);
     let mut played = Vec::new();
-    let mut failure = None;
-    play_match(seats, seed, 0..games, &stop, |bout| {
-        if let Some(error) = bout.failure(Side::A) {
-            failure = Some(error.clone().after(format!("failed in game {}", bout.number)));
-            stop.store(true, Ordering::Relaxed);
+    for number in 0..games {
+        the_match.play(number)?;
+        let bot = the_match.player(Side::A);
+        if let Some(error) = bot.error() {
+            return Err(in_game(error.clone(), number));
         }
-        played.push(Conduct {
-            fleet: Some(Layout::new(bout.board(Side::B).ships())),
-            shots: bout.board(Side::A).observation().shots().to_vec(),
+        played.push(BotGame {
+            fleet: Some(Layout::new(bot.fleet())),
+            shots: the_match.board(Side::A).observation().shots().to_vec(),
         });
-    })?;
-    failure.map_or(Ok(played), Err)
+    }
+    Ok(played)
 }
 
-fn first_change([first, second]: &[Vec<Conduct>; 2]) -> Option<String> {
+fn in_game(error: StrategyError, number: u64) -> StrategyError {
+    error.after(format!("failed in game {number}"))
+}
+
+fn first_change([first, second]: &[Vec<BotGame>; 2]) -> Option<String> {
     for (game, (once, again)) in first.iter().zip(second).enumerate() {
         let shot = once.shots.iter().zip(&again.shots).position(|(one, other)| one != other);
         let change = if let (Some(once), Some(again)) = (&once.fleet, &again.fleet)

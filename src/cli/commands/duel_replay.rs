@@ -6,7 +6,7 @@ use super::logged::Played;
 use crate::board::Layout;
 use crate::cli::exit::Outcome;
 use crate::cli::render::{Projector, board, print_json};
-use crate::game::{Duel, Game, PLACING, Side};
+use crate::game::{Duel, Game, PLACING, Side, winner};
 use crate::report::RulesRecord;
 use crate::strategy::Failure;
 use crate::text::{counted, printable};
@@ -51,11 +51,7 @@ impl LoggedDuel {
             board::LEGEND
         );
         projector.say(&title)?;
-        let games = self.0.each_ref().map(|side| {
-            let mut game = Game::new(rules);
-            game.reset(side.board.ships(), 0, 0);
-            game
-        });
+        let games = self.0.each_ref().map(|side| Game::against(rules, side.board.ships(), 0, 0));
         let mut duel = Duel::new(games, Side::A);
         let mut news = [String::new(), String::new()];
         while duel.winner().is_none() {
@@ -109,9 +105,8 @@ impl LoggedDuel {
     }
 
     fn winner(&self) -> Option<Side> {
-        let finishers =
-            [Side::A, Side::B].into_iter().filter(|&side| self.side(side).failure.is_none());
-        finishers.min_by_key(|&side| self.side(side).board.shots_used())
+        let shots = |game: &Played| game.failure.is_none().then(|| game.board.shots_used());
+        winner(Side::A, self.0.each_ref().map(shots))
     }
 
     fn ending(&self) -> String {

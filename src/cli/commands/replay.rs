@@ -16,6 +16,7 @@ use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Projector, board, percent, print_json};
 use crate::cli::working::Working;
+use crate::game::{Entrant, Player};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::strategy::{Catalog, StrategyError};
@@ -116,15 +117,19 @@ impl Replay {
         let rules = self.rules.rules()?;
         let number = self.game.unwrap_or(0);
         let strategy = self.strategy.as_deref().unwrap_or_default();
-        let mut shooter = self.bots.lineup(catalog, &rules).shooter(strategy)?;
+        let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
         let dealer = self.fleets.dealer_of(number, &rules)?;
-        let mut game = dealer.deal(number);
+        let mut player = Player::new(&Entrant::new(config, dealer.clone()), 1);
         let _working = Working::on("Playing the game");
-        let error = game.play(&mut shooter).err();
-        let failure = error.as_ref().map(advised);
-        let reason = error.as_ref().map(StrategyError::first_line);
-        let board = game.board().clone();
-        Ok(Played { number, strategy: shooter.name, board, failure, reason, is_first: None })
+        let error = player.play_dealt(&dealer, number).err().map(|failed| failed.error);
+        Ok(Played {
+            number,
+            strategy: player.entrant().name().into(),
+            board: player.game().board().clone(),
+            failure: error.as_ref().map(advised),
+            reason: error.as_ref().map(StrategyError::first_line),
+            is_first: None,
+        })
     }
 
     fn show_duel(&self, duel: LoggedDuel) -> Outcome {

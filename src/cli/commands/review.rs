@@ -9,14 +9,13 @@ use serde::Serialize;
 use super::DEFAULT_ADVISER;
 use super::logged::Logged;
 use crate::board::{Board, Rules};
-use crate::cli::advice::advised;
 use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::table::Align::{Left, Right};
 use crate::cli::render::table::Table;
 use crate::cli::render::{percent, print_json, print_plain};
 use crate::files::name_of;
-use crate::game::{Dealer, Game, Review, Shooter, WeakMove};
+use crate::game::{Dealer, Entrant, Game, Player, Review, Shooter, WeakMove};
 use crate::inference::OddsCounter;
 use crate::report::RulesRecord;
 use crate::strategy::Catalog;
@@ -110,34 +109,24 @@ impl ReviewCommand {
     fn review_play(&self, catalog: &Catalog) -> Outcome<Findings> {
         let rules = self.rules.rules()?;
         let strategy = self.strategy.as_deref().unwrap_or_default();
-        let contestant = self.bots.lineup(catalog, &rules).one(strategy)?;
-        let mut shooter = Shooter::of(&contestant, 1)?;
+        let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, self.fleets.seed.draw());
         let supply = args::games_from(dealer.fleets(), self.games)?;
         let games = self.games.unwrap_or(supply.unwrap_or(u64::MAX).min(DEFAULT_GAMES));
         let replay = |number| {
             let flags = self.fleets.flags(&dealer, number).into_iter().chain(self.bots.flags());
-            args::command_line(&["replay", "-s", &contestant.strategy], flags)
+            args::command_line(&["replay", "-s", &config.strategy], flags)
         };
         let mut reviewer = Reviewer::new(catalog, &rules, games)?;
+        let mut player = Player::new(&Entrant::new(config.clone(), dealer.clone()), 1);
         for number in 0..games {
-            let mut game = dealer.deal(number);
-            match game.play(&mut shooter) {
-                Ok(_) => reviewer.add(number, game.board())?,
-                Err(error) if error.is_refusal() && game.shots() == 0 => {
-                    return Err(contestant.cannot_play(error).into());
-                }
-                Err(error) => {
-                    return Err(Exit::failed(format!(
-                        "{} failed in game {number}: {}\nTo replay the failed game:\n  {}",
-                        printable(&shooter.name),
-                        advised(&error),
-                        replay(number)
-                    )));
-                }
+            if let Err(failed) = player.play_dealt(&dealer, number) {
+                let advice = format!("To replay the failed game:\n  {}", replay(number));
+                return Err(Exit::of_game(failed, Some(advice)));
             }
+            reviewer.add(number, player.game().board())?;
         }
-        Ok(Findings { seed: Some(dealer.seed()), ..reviewer.findings(&shooter.name, replay) })
+        Ok(Findings { seed: Some(dealer.seed()), ..reviewer.findings(&config.name, replay) })
     }
 
     fn review_log(&self, path: &Path, catalog: &Catalog) -> Outcome<Findings> {
@@ -202,8 +191,7 @@ impl Reviewer {
         };
         self.own.count(board);
         self.own.judge(number, board.observation(), &mut self.counter).map_err(uncounted)?;
-        let mut game = Game::new(&self.rules);
-        game.reset(board.ships(), 0, number);
+        let mut game = Game::against(&self.rules, board.ships(), 0, number);
         game.play(&mut self.reference).map_err(Exit::failed)?;
         self.beside.count(game.board());
         self.beside.judge(number, game.observation(), &mut self.counter).map_err(uncounted)?;

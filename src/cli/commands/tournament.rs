@@ -7,8 +7,9 @@ use clap::Args;
 use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, Seed, numbers};
 use crate::cli::exit::Outcome;
 use crate::cli::run::RunnerArgs;
+use crate::game::GameError;
 use crate::report::{Schedule, TournamentReport};
-use crate::run::{GameError, RoundRobin, Tournament};
+use crate::run::{Tournament, TournamentJob};
 use crate::strategy::Catalog;
 use crate::text::printable;
 
@@ -64,12 +65,13 @@ impl TournamentCommand {
         let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
         let store = self.runner.open::<TournamentReport>(None)?;
         let rules = self.rules.rules()?;
-        let entrants = self.bots.lineup(catalog, &rules).entrants(&self.entrants, &self.placer)?;
-        self.runner.check_commands(entrants.iter().map(|entrant| &entrant.contestant))?;
+        let entrants =
+            self.bots.resolver(catalog, &rules).entrants(&self.entrants, &self.placer)?;
+        self.runner.check_commands(entrants.iter().map(|entrant| &entrant.config))?;
         let seed = self.runner.seed(self.seed, store.earlier())?;
-        let has_bots = entrants.iter().any(|entrant| entrant.contestant.is_bot);
+        let has_bots = entrants.iter().any(|entrant| entrant.config.is_bot);
         let log = self.runner.log_settings(has_bots, store.earlier())?;
-        let plan = RoundRobin::new(&rules, entrants, schedule, seed, log);
+        let plan = TournamentJob::new(&rules, entrants, schedule, seed, log);
         let blank = plan.blank_report(self.runner.shard);
         let printing = Printing { format: self.format, pairs: self.pairs };
         self.runner.run(plan, blank, store, printing, |error, _| {

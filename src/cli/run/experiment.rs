@@ -5,9 +5,9 @@ use clap::Args;
 use super::RunnerArgs;
 use crate::cli::args::{self, BotArgs, FleetArgs, Printing, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome, note};
-use crate::game::{Dealer, ParameterList};
+use crate::game::{Dealer, Entrant, GameError, ParameterList};
 use crate::report::Report;
-use crate::run::{Experiment, GameError, Goal, Order, Plan};
+use crate::run::{Experiment, ExperimentJob, Goal, Order};
 use crate::stats::luck::even_placer;
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped};
@@ -68,17 +68,18 @@ impl RunArgs {
     ) -> Outcome {
         let store = self.runner.open(self.fleets.boards.as_deref())?;
         let plan = self.plan(strategies, store.earlier(), catalog)?;
-        self.runner.check_commands(plan.contestants.iter())?;
-        if plan.contestants.len() < least {
+        self.runner.check_commands(plan.entrants.iter().map(|entrant| &entrant.config))?;
+        if plan.entrants.len() < least {
             return Err(Exit::usage("compare needs two or more strategies; use simulate for one"));
         }
-        if self.decide.is_some() && plan.contestants.len() < 2 {
+        if self.decide.is_some() && plan.entrants.len() < 2 {
             return Err(Exit::usage(
                 "--decide needs two or more strategies; use --precision for one",
             ));
         }
         let blank = plan.blank_report(self.goal(&plan)?);
-        let how_to_replay = |error: &GameError, plan: &Plan| Some(self.how_to_replay(error, plan));
+        let how_to_replay =
+            |error: &GameError, plan: &ExperimentJob| Some(self.how_to_replay(error, plan));
         self.runner.run(plan, blank, store, printing, how_to_replay)
     }
 
@@ -87,25 +88,28 @@ impl RunArgs {
         strategies: &[String],
         earlier: Option<&Report>,
         catalog: &Catalog,
-    ) -> Outcome<Plan> {
+    ) -> Outcome<ExperimentJob> {
         let rules = self.rules.rules()?;
         let list = |[name, values]: &[String; 2]| ParameterList {
             name: name.clone(),
             values: values.split(',').map(|value| value.trim().to_owned()).collect(),
         };
         let lists: Vec<_> = self.parameter_list.as_chunks().0.iter().map(list).collect();
-        let contestants = self.bots.lineup(catalog, &rules).all(strategies, &lists)?;
+        let contestants = self.bots.resolver(catalog, &rules).strategies(strategies, &lists)?;
         let seed = self.runner.seed(self.fleets.seed, earlier)?;
         let has_bots = contestants.iter().any(|contestant| contestant.is_bot);
         let log = self.runner.log_settings(has_bots && self.keep_going, earlier)?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, seed);
         let luck = self.luck.then(|| even_placer(dealer.fleets())).transpose();
         let luck = luck.map_err(|error| Exit::usage(format!("{error}; leave out --luck")))?;
-        Ok(Plan {
+        Ok(ExperimentJob {
             luck,
             order: self.order(&dealer, earlier),
+            entrants: contestants
+                .into_iter()
+                .map(|config| Entrant::new(config, dealer.clone()))
+                .collect(),
             dealer,
-            contestants,
             details: self.details,
             keep_going: self.keep_going,
             log,
@@ -122,7 +126,7 @@ impl RunArgs {
         }
     }
 
-    fn goal(&self, plan: &Plan) -> Outcome<Goal> {
+    fn goal(&self, plan: &ExperimentJob) -> Outcome<Goal> {
         let default = self.precision.or(self.decide).is_none().then_some(Experiment::DEFAULT_GAMES);
         let games = args::games_from(plan.dealer.fleets(), self.games)?.or(default);
         if let Some((asked, all)) = self.games.zip(plan.dealer.fleets().games())
@@ -138,8 +142,8 @@ impl RunArgs {
         Ok(Goal { games, precision: self.precision, decide: self.decide, shard: self.runner.shard })
     }
 
-    fn how_to_replay(&self, error: &GameError, plan: &Plan) -> String {
-        let strategy = &plan.contestants[error.contestant].strategy;
+    fn how_to_replay(&self, error: &GameError, plan: &ExperimentJob) -> String {
+        let strategy = &error.strategy;
         let flags =
             self.fleets.flags(&plan.dealer, error.game).into_iter().chain(self.bots.flags());
         let replay = args::command_line(&["replay", "--strategy", strategy], flags);

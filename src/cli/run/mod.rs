@@ -16,8 +16,9 @@ use super::render::Shown;
 use crate::bot;
 use crate::files::log::{self, LogSettings};
 use crate::files::{is_same_file, name_of};
+use crate::game::GameError;
 use crate::report::Document;
-use crate::run::{GameError, Job, Running, Store, thread_count};
+use crate::run::{Job, Running, Store, thread_count};
 use crate::strategy::StrategyConfig;
 use crate::text::quoted;
 
@@ -125,7 +126,7 @@ impl RunnerArgs {
         let base = store.begin(&job, blank, self.log.as_deref())?;
         let job = Arc::new(job);
         let running = Running::start(Arc::clone(&job), base, thread_count(self.threads)?)?;
-        watch::see_through(running, store, &job, printing, |error| how_to_replay(error, &job))
+        watch::see_through(running, store, printing, |error| how_to_replay(error, &job))
     }
 }
 

@@ -10,9 +10,10 @@ use crate::cli::args::Printing;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::Shown;
+use crate::game::GameError;
 use crate::report::Document;
-use crate::run::{End, Event, Fatal, GameError, Job, Running, Store};
-use crate::text::{counted, joined};
+use crate::run::{End, Event, Fatal, Job, Running, Store};
+use crate::text::counted;
 
 /// How long bots get to exit by themselves after the last game.
 const FAREWELL: Duration = Duration::from_secs(5);
@@ -20,21 +21,20 @@ const FAREWELL: Duration = Duration::from_secs(5);
 pub(super) fn see_through<J: Job<Document: Shown>>(
     mut running: Running<J>,
     mut store: Store<J::Document>,
-    job: &J,
     printing: Printing,
     how_to_replay: impl Fn(&GameError) -> Option<String>,
 ) -> Outcome {
     let _deferral = Deferral::begin();
     let bar = progress_bar(&running);
-    let mut forgiven = Vec::new();
+    let mut failures = Vec::new();
     let end = running.attend(&mut store, |event| {
         match event {
             Event::Played(games) => bar.set_position(games),
             Event::Warning(warning) => bar.suspend(|| warn(warning)),
-            Event::Forgiven(error) => {
+            Event::Failure(error) => {
                 // The command to replay it holds the seed, a secret until the run ends.
                 bar.suspend(|| warn(advised(&error)));
-                forgiven.push(error);
+                failures.push(error);
             }
         }
         if interrupt::is_signalled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -50,7 +50,7 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
     match end {
         End::Finished => {
             report.warn_of_failures();
-            for advice in forgiven.iter().filter_map(how_to_replay) {
+            for advice in failures.iter().filter_map(how_to_replay) {
                 note(advice);
             }
             let printed = report.print(printing);
@@ -68,12 +68,9 @@ pub(super) fn see_through<J: Job<Document: Shown>>(
             }
             Err(Exit::Interrupted)
         }
-        End::Fatal(Fatal::Game(failed)) if failed.error.is_refusal() && failed.shots_fired == 0 => {
-            Err(job.contestant(failed.contestant).cannot_play(failed.error).into())
-        }
         End::Fatal(Fatal::Game(failed)) => {
-            let lines = [advised(&failed)].into_iter().chain(how_to_replay(&failed));
-            Err(Exit::failed(joined(lines, "\n")))
+            let advice = how_to_replay(&failed);
+            Err(Exit::of_game(failed, advice))
         }
     }
 }

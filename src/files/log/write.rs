@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{LogFormat, LogSettings, Spool};
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
-use crate::strategy::{Failure, StrategyConfig, StrategyError};
+use crate::strategy::{Failure, StrategyError};
 use crate::text::inert;
 
 #[derive(Serialize)]
@@ -59,7 +59,11 @@ pub(crate) struct LogWriter {
 }
 
 impl LogWriter {
-    pub fn new(settings: &LogSettings, rules: &Rules, contestants: &[StrategyConfig]) -> Self {
+    pub fn new<'a>(
+        settings: &LogSettings,
+        rules: &Rules,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
         let &LogSettings { format, has_reasons, .. } = settings;
         let mut first_move = Box::new(Grid::filled(0));
         let mut moves = Vec::new();
@@ -72,7 +76,7 @@ impl LogWriter {
             LogFormat::Csv => csv_field(text),
             LogFormat::JsonLines => text.to_owned(),
         };
-        let names = contestants.iter().map(|contestant| field(&contestant.name)).collect();
+        let names = names.map(field).collect();
         Self { format, has_reasons, names, rules: field(&rules.settings()), first_move, moves }
     }
 

@@ -1,142 +1,124 @@
-//! A round robin as a job for the runner. Its unit of work is a whole match.
+//! Tournaments, for users of the library.
 
-mod builder;
-mod table;
+mod job;
 
-use std::ops::Range;
-use std::sync::atomic::AtomicBool;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use rayon::prelude::*;
-
-pub use self::builder::Tournament;
-use self::table::Table;
-use super::dead::{self, DeadBot};
-use super::preparation::{LEAST_THREADS, on_threads};
-use super::{Batch, Job};
+pub(crate) use self::job::TournamentJob;
 use crate::board::Rules;
-use crate::files::log::{DUEL_COLUMNS, LogSettings, Rows};
-use crate::game::{Entrant, TRIAL_GAMES};
-use crate::report::{EntrantRecord, Schedule, TournamentReport};
-use crate::stats::{PairTally, pairs};
-use crate::strategy::StrategyConfig;
-use crate::text::is_spelling_of;
+use crate::bot::Timeouts;
+use crate::fleet::Placer;
+use crate::game::Resolver;
+use crate::report::{Schedule, TournamentReport};
+use crate::run::error::Cause;
+use crate::run::{ExperimentError, Running, thread_count};
+use crate::strategy::Catalog;
 
-/// A tally for each match, with the index of its pair.
-type Counts = Vec<(usize, PairTally)>;
-
-/// Everything that decides a tournament's games and what is kept of them.
-pub(crate) struct RoundRobin {
+/// Plays every pair of entrants, who both hide and shoot, as `tournament` does.
+///
+/// ```
+/// use battleship_lab::{Rules, Tournament};
+///
+/// let report =
+///     Tournament::new(&Rules::default()).entrant("edges/hunt").entrant("density").run()?;
+/// assert_eq!(report.ranking().next().unwrap().0, "density");
+/// # Ok::<(), battleship_lab::ExperimentError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tournament {
     rules: Rules,
-    entrants: Vec<Entrant>,
-    pairs: Vec<(usize, usize)>,
-    schedule: Schedule,
+    catalog: Catalog,
+    entrants: Vec<String>,
+    placer: String,
     seed: u64,
-    log: Option<LogSettings>,
+    games: u64,
+    match_length: u64,
+    threads: usize,
 }
 
-impl RoundRobin {
-    pub fn new(
-        rules: &Rules,
-        entrants: Vec<Entrant>,
-        schedule: Schedule,
-        seed: u64,
-        log: Option<LogSettings>,
-    ) -> Self {
-        let pairs = pairs(entrants.len()).collect();
-        Self { rules: rules.clone(), entrants, pairs, schedule, seed, log }
-    }
+impl Tournament {
+    pub(crate) const DEFAULT_GAMES: u64 = 1_000;
+    pub(crate) const DEFAULT_MATCH: u64 = 100;
 
-    pub fn blank_report(&self, shard: Option<[u64; 2]>) -> TournamentReport {
-        let record = |entrant: &Entrant| EntrantRecord {
-            identity: (&entrant.contestant).into(),
-            placer: entrant.placer.clone(),
-            learns: Some(entrant.learns()),
-        };
-        let entrants = self.entrants.iter().map(record).collect();
-        TournamentReport::blank(&self.rules, self.seed, entrants, self.schedule, shard)
-    }
-
-    fn try_out(&self, entrant: &Entrant) -> Option<DeadBot> {
-        // With so few games to play, the trial would cost more than it could save.
-        if self.schedule.games * (self.entrants.len() as u64 - 1) <= TRIAL_GAMES {
-            return None;
-        }
-        dead::try_out(entrant)
-    }
-}
-
-impl Job for RoundRobin {
-    type Document = TournamentReport;
-    type Preparation = Vec<Option<DeadBot>>;
-    type Counts = Counts;
-
-    fn contestant(&self, index: usize) -> &StrategyConfig {
-        &self.entrants[index].contestant
-    }
-
-    fn bots_at_once(&self) -> usize {
-        self.entrants.iter().filter(|entrant| entrant.contestant.is_bot).count().min(2)
-    }
-
-    fn games_in(&self, matches: Range<u64>) -> u64 {
-        self.schedule.games_in(matches)
-    }
-
-    fn prepare(&self, _: Option<u64>, threads: usize) -> Self::Preparation {
-        let entrants = self.entrants.par_iter().with_max_len(1);
-        on_threads(threads.max(LEAST_THREADS), || {
-            entrants.map(|entrant| self.try_out(entrant)).collect()
-        })
-    }
-
-    fn worker<'a>(
-        &'a self,
-        dead: &'a Self::Preparation,
-        threads: usize,
-    ) -> impl FnMut(Range<u64>, &AtomicBool) -> Batch<Counts> {
-        let mut table = Table::new(self, dead, threads);
-        move |matches, stop| table.play(matches, stop)
-    }
-
-    fn least_bytes(&self) -> usize {
-        const BYTES_PER_SHOT: usize = 8;
-        let shots = 2 * self.schedule.match_length as usize * self.rules.area();
-        if self.log.is_some() { BYTES_PER_SHOT * shots } else { 0 }
-    }
-
-    fn bytes(counts: &Counts) -> usize {
-        size_of_val(&counts[..])
-    }
-
-    fn add(tally: &mut Vec<PairTally>, counts: &Counts) {
-        for (pair, more) in counts {
-            tally[*pair].merge(more);
+    /// 1,000 games a pair in matches of 100 with seed 0, on every core, and no entrant yet.
+    pub fn new(rules: &Rules) -> Self {
+        Self {
+            rules: rules.clone(),
+            catalog: Catalog::default(),
+            entrants: Vec::new(),
+            placer: Placer::Uniform.name().into(),
+            seed: 0,
+            games: Self::DEFAULT_GAMES,
+            match_length: Self::DEFAULT_MATCH,
+            threads: 0,
         }
     }
 
-    fn log_header(&self) -> Option<String> {
-        Some(self.log.as_ref()?.header(DUEL_COLUMNS))
+    /// Looks strategies and placers up in this catalog.
+    pub fn catalog(self, catalog: Catalog) -> Self {
+        Self { catalog, ..self }
     }
 
-    fn is_log_of(&self, mut rows: Rows<'_>, report: &TournamentReport) -> bool {
-        let rules = self.rules.settings();
-        let mut totals = vec![[0.0; 2]; self.pairs.len()];
-        for number in report.run.played.iter().flat_map(|&[first, end]| first..end) {
-            let (pair, games) = self.schedule.games_of(number);
-            let (a, b) = self.pairs[pair];
-            for game in games {
-                for (total, entrant) in totals[pair].iter_mut().zip([a, b]) {
-                    let Some(Ok(row)) = rows.next() else { return false };
-                    let is_ours = row.game == game && row.rules == rules;
-                    if !is_ours || !is_spelling_of(&row.strategy, &self.entrants[entrant].name) {
-                        return false;
-                    }
-                    *total += row.shots.filter(|_| row.failure.is_none()).unwrap_or(0.0);
-                }
-            }
-        }
-        let expected =
-            report.pairs.iter().map(|pair| pair.counts.sides.map(|side| side.shots as f64));
-        rows.next().is_none() && expected.eq(totals)
+    /// Adds one of 2 to 100 entrants, written as `[LABEL=][PLACER/]STRATEGY`.
+    pub fn entrant(mut self, entrant: &str) -> Self {
+        self.entrants.push(entrant.into());
+        self
+    }
+
+    /// Gives this placer, instead of `uniform`, to the entrants that name none.
+    pub fn placer(self, placer: &str) -> Self {
+        Self { placer: placer.into(), ..self }
+    }
+
+    /// Decides the fleets and the entrants' randomness.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Has each pair play this many games. All pairs together may play up to 10^12.
+    pub fn games(self, games: u64) -> Self {
+        Self { games, ..self }
+    }
+
+    /// Lets entrants remember for this many games, from 1 to 100,000.
+    pub fn match_length(self, match_length: u64) -> Self {
+        Self { match_length, ..self }
+    }
+
+    /// Plays on this many threads; 0 means one for each core. The result is the same.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plays the matches. An entrant that fails a game only loses it.
+    ///
+    /// # Errors
+    /// A setting is refused, or a strategy reaches one of its stated limits.
+    pub fn run(&self) -> Result<TournamentReport, ExperimentError> {
+        self.run_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`run`](Self::run), but tells `progress` the games of all finished matches, at least
+    /// every 50 ms. A `Break` from it cancels the run, and the report then holds just those games.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with(
+        &self,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<TournamentReport, ExperimentError> {
+        let resolver = Resolver::new(&self.catalog, &self.rules, Timeouts::default());
+        let running = self.start(&resolver).map_err(ExperimentError)?;
+        running.finish(&resolver.timeouts, progress).map_err(|error| ExperimentError(error.into()))
+    }
+
+    fn start(&self, resolver: &Resolver<'_>) -> Result<Running<TournamentJob>, Cause> {
+        let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
+        let entrants = resolver.entrants(&self.entrants, &self.placer)?;
+        let plan = TournamentJob::new(&self.rules, entrants, schedule, self.seed, None);
+        let blank = plan.blank_report(None);
+        Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
     }
 }

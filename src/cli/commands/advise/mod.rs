@@ -111,8 +111,8 @@ impl OddsRecord {
 impl Advise {
     pub fn run(mut self, catalog: &Catalog) -> Outcome {
         let rules = self.rules.rules()?;
-        let lineup = self.bots.lineup(catalog, &rules);
-        let mut adviser = lineup.shooter(&self.strategy)?;
+        let config = self.bots.resolver(catalog, &rules).strategy(&self.strategy)?;
+        let mut adviser = Shooter::of(&config, 1)?;
         self.seed = Seed::Fixed(self.seed.draw());
         let mut position = self.position(&rules)?;
         let advice = self.advise(&position, &mut adviser);

@@ -1,6 +1,5 @@
 //! `play`
 
-mod opponent;
 mod placing;
 mod solo;
 mod turn;
@@ -10,14 +9,13 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
-use self::opponent::Opponent;
 use self::turn::Person;
-use self::versus::Terms;
+use self::versus::Options;
 use crate::board::Layout;
 use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::game::{Dealer, Lineup};
+use crate::game::{Dealer, Resolver};
 use crate::strategy::Catalog;
 
 /// Sink a hidden fleet, alone or in a race against a strategy
@@ -75,10 +73,10 @@ enum First {
     Random,
 }
 
-/// What both kinds of game begin with.
-struct Sitting<'a> {
+/// What the solo game and the two-player game both need.
+struct Context<'a> {
     console: Console,
-    lineup: Lineup<'a>,
+    resolver: Resolver<'a>,
     person: Person,
     /// Deals the computer's fleet, as the game of this number.
     dealer: Dealer,
@@ -104,11 +102,11 @@ impl Play {
                 self.game
             )));
         }
-        let lineup = self.bots.lineup(catalog, &rules);
-        let sitting = Sitting {
+        let resolver = self.bots.resolver(catalog, &rules);
+        let context = Context {
             console: Console::new(),
-            person: Person::new(&lineup, dealer.seed())?,
-            lineup,
+            person: Person::new(&resolver, dealer.seed())?,
+            resolver,
             flags: self
                 .fleets
                 .flags(&dealer, self.game)
@@ -118,17 +116,16 @@ impl Play {
             dealer,
             number: self.game,
         };
-        let Some(entrant) = &self.versus else { return solo::play(sitting) };
-        let opponent = Opponent::new(&sitting, entrant, games)?;
+        let Some(entrant) = &self.versus else { return solo::play(context) };
         let first = self.first.unwrap_or(First::Me);
         let shoots_again = self.shoot_again || (self.rules.shoots_again() && !self.alternate);
-        let terms = Terms { entrant, games, first, shoots_again, fleet: self.my_fleet };
-        versus::play(sitting, opponent, &terms)
+        let options = Options { entrant, games, first, shoots_again, fleet: self.my_fleet };
+        versus::play(context, options)
     }
 }
 
-impl Sitting<'_> {
-    /// `more` are the arguments of the two-player game.
+impl Context<'_> {
+    /// Prints the command that plays the same game or match again, with `more` arguments.
     fn offer_rematch(&self, what: &str, more: &[&str]) -> Outcome {
         let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
         self.console.say(format!("To play this {what} again:\n  {command}\n"))

@@ -6,7 +6,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
 use crate::cli::working::Working;
-use crate::game::{Game, Lineup, Shooter};
+use crate::game::{Game, Resolver, Shooter};
 use crate::inference::{Deductions, Odds};
 use crate::text::{counted, joined};
 
@@ -20,8 +20,8 @@ pub(super) struct Person {
 }
 
 impl Person {
-    pub fn new(lineup: &Lineup<'_>, seed: u64) -> Outcome<Self> {
-        Ok(Self { adviser: lineup.shooter(DEFAULT_ADVISER)?, seed })
+    pub fn new(resolver: &Resolver<'_>, seed: u64) -> Outcome<Self> {
+        Ok(Self { adviser: Shooter::of(&resolver.strategy(DEFAULT_ADVISER)?, 1)?, seed })
     }
 
     /// Whether the player fired. If not, they quit.

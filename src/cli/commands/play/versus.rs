@@ -1,22 +1,22 @@
-//! The two-player game, and a match of them, between the player and a strategy.
+//! The two-player game, and a match of such games, between the person and the computer.
 
-use super::opponent::Opponent;
 use super::turn::INVITATION;
-use super::{First, Sitting, placing};
-use crate::board::{Layout, Symmetry};
+use super::{Context, First, placing};
+use crate::board::{Layout, Observation, Ship, Symmetry};
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
-use crate::game::{Duel, Game, Side};
+use crate::cli::working::Working;
+use crate::game::{Duel, Entrant, Game, Player, Shooter, Side, split_entrant};
 use crate::rng::{Purpose, Rng};
-use crate::strategy::Debrief;
-use crate::text::counted;
+use crate::strategy::StrategyError;
+use crate::text::{counted, printable, quoted};
 
-const PLAYER: Side = Side::A;
+const PERSON: Side = Side::A;
 const COMPUTER: Side = Side::B;
 
-/// What the player asked for.
-pub(super) struct Terms<'a> {
+/// What the person asked for.
+pub(super) struct Options<'a> {
     pub entrant: &'a str,
     pub games: u64,
     pub first: First,
@@ -24,199 +24,237 @@ pub(super) struct Terms<'a> {
     pub fleet: Option<Layout>,
 }
 
-pub(super) fn play(mut sitting: Sitting<'_>, mut opponent: Opponent, terms: &Terms<'_>) -> Outcome {
-    let rules = sitting.lineup.rules;
-    if let Some(fleet) = &terms.fleet {
+struct Versus<'a> {
+    context: Context<'a>,
+    options: Options<'a>,
+    computer: Player,
+    /// The computer's name, safe to print.
+    name: String,
+    /// Who moves first in the first game.
+    first: Side,
+}
+
+pub(super) fn play(context: Context<'_>, options: Options<'_>) -> Outcome {
+    let entrant = opponent(&context, options.entrant)?;
+    let rules = context.resolver.rules;
+    if let Some(fleet) = &options.fleet {
         rules
             .check_layout(fleet.ships())
             .map_err(|why| Exit::usage(format!("--my-fleet: {}", advised(&why))))?;
     }
-    let first = match terms.first {
-        First::Me => PLAYER,
+    let first = match options.first {
+        First::Me => PERSON,
         First::Computer => COMPUTER,
-        First::Random => toss(&sitting, sitting.number).1,
+        First::Random => random_side(&context),
     };
-    sitting.console.say(format!("You against {}.\nRules: {rules}.", opponent.name))?;
-    if terms.shoots_again {
-        sitting.console.say("A hit earns another shot.")?;
+    let name = printable(entrant.name());
+    context.console.say(format!("You against {name}.\nRules: {rules}."))?;
+    if options.shoots_again {
+        context.console.say("A hit earns another shot.")?;
     }
-    if terms.games > 1 {
-        return play_match(&mut sitting, &mut opponent, terms, first);
-    }
-    let Some(duel) = play_game(&mut sitting, &mut opponent, terms, 0, first)? else {
-        return Ok(());
-    };
-    offer_rematch(&sitting, terms, first, Some(&duel.game(COMPUTER).layout()))?;
-    sitting.console.say(last_words(&duel, &opponent.name))
+    let computer = Player::against_person(&entrant, options.games);
+    let mut versus = Versus { context, options, computer, name, first };
+    if versus.options.games > 1 { versus.play_match() } else { versus.play_single_game() }
 }
 
-fn play_match(
-    sitting: &mut Sitting<'_>,
-    opponent: &mut Opponent,
-    terms: &Terms<'_>,
-    first: Side,
-) -> Outcome {
-    let mut wins = [0; 2];
-    for index in 0..terms.games {
+/// Reads the text of `--versus`.
+fn opponent(context: &Context<'_>, text: &str) -> Outcome<Entrant> {
+    let _working = Working::on("Preparing your opponent");
+    let Context { resolver, dealer, .. } = context;
+    let entrant = match split_entrant(text)? {
+        (None, _) => Entrant::new(resolver.strategy(text)?.in_match(), dealer.clone()),
+        (Some(placer), strategy) if dealer.fleets().games().is_some() => {
+            return Err(Exit::usage(format!(
+                "the placer {} cannot hide fleets that --boards or --exhaustive gives; leave that \
+                 flag out, or play --versus {}",
+                quoted(placer),
+                quoted(strategy)
+            )));
+        }
+        (Some(placer), _) => resolver.entrants(&[text.into()], placer)?.remove(0),
+    };
+    // A strategy that refuses the rules should say so before the person has placed a fleet.
+    let empty = Observation::new(resolver.rules);
+    if entrant.config.entry.deterministic
+        && let Err(error) = Shooter::of(&entrant.config, 1)?.advise(&empty, dealer.seed())
+        && error.is_refusal()
+    {
+        return Err(error.of_rules(entrant.name()).into());
+    }
+    Ok(entrant)
+}
+
+fn random_side(context: &Context<'_>) -> Side {
+    let mut rng = Rng::stream(context.dealer.seed(), context.number, Purpose::Versus);
+    // The stream's first number decides how the computer sees the board, so skip it.
+    rng.below(Symmetry::all(context.resolver.rules).len());
+    Side::BOTH[rng.below(2)]
+}
+
+impl Versus<'_> {
+    fn play_single_game(&mut self) -> Outcome {
+        let Some(duel) = self.play_game(0, self.first)? else { return Ok(()) };
+        self.offer_rematch(Some(&duel.game(COMPUTER).layout()))?;
+        self.say(self.result(&duel))
+    }
+
+    fn play_match(&mut self) -> Outcome {
+        let games = self.options.games;
+        let mut wins = [0; 2];
+        for index in 0..games {
+            let [yours, theirs] = wins;
+            let score = format!("You {yours}, {} {theirs}", self.name);
+            self.say(format!("\nGame {} of {games}. {score}.", index + 1))?;
+            let first = if index % 2 == 0 { self.first } else { self.first.other() };
+            let Some(duel) = self.play_game(index, first)? else { break };
+            self.say(self.result(&duel))?;
+            let Some(winner) = duel.winner() else { break };
+            wins[winner as usize] += 1;
+        }
+        self.offer_rematch(self.options.fleet.as_ref())?;
         let [yours, theirs] = wins;
-        let games = terms.games;
-        let score = format!("You {yours}, {} {theirs}", opponent.name);
-        sitting.console.say(format!("\nGame {} of {games}. {score}.", index + 1))?;
-        let starter = if index % 2 == 0 { first } else { first.other() };
-        let Some(duel) = play_game(sitting, opponent, terms, index, starter)? else { break };
-        sitting.console.say(last_words(&duel, &opponent.name))?;
-        let Some(winner) = duel.winner() else { break };
-        wins[winner as usize] += 1;
-    }
-    offer_rematch(sitting, terms, first, terms.fleet.as_ref())?;
-    let [yours, theirs] = wins;
-    let verdict = if yours + theirs < terms.games {
-        "You left the match at"
-    } else if yours > theirs {
-        "You win the match,"
-    } else if yours < theirs {
-        "You lose the match,"
-    } else {
-        "The match is drawn,"
-    };
-    sitting.console.say(format!("{verdict} {yours} to {theirs}."))
-}
-
-/// How the opponent sees the board in this game, and who starts if chance is to say.
-fn toss(sitting: &Sitting<'_>, number: u64) -> (Symmetry, Side) {
-    let mut rng = Rng::stream(sitting.dealer.seed(), number, Purpose::Versus);
-    let symmetries = Symmetry::all(sitting.lineup.rules);
-    let view = symmetries[rng.below(symmetries.len())];
-    (view, [PLAYER, COMPUTER][rng.below(2)])
-}
-
-/// Game `index` of the sitting, as it ended. `None` if the player quit while placing ships.
-fn play_game(
-    sitting: &mut Sitting<'_>,
-    opponent: &mut Opponent,
-    terms: &Terms<'_>,
-    index: u64,
-    first: Side,
-) -> Outcome<Option<Duel>> {
-    let rules = sitting.lineup.rules;
-    let seed = sitting.dealer.seed();
-    let number = sitting.number + index;
-    let attack = opponent.hide(seed, number, toss(sitting, number).0)?;
-    let mut rng = Rng::stream(seed, number, Purpose::OwnFleet);
-    // The last game's boards stay on a small screen until the player types, so a later game opens
-    // with nothing but its prompt.
-    let is_later = index > 0;
-    let ships = match &terms.fleet {
-        Some(fleet) => Some(fleet.ships().to_vec()),
-        None => {
-            if !is_later {
-                placing::explain(&sitting.console, rules)?;
-            }
-            placing::place_fleet(&mut sitting.console, rules, &mut rng)?
-        }
-    };
-    let Some(ships) = ships else {
-        sitting.console.say("You quit before the first shot.")?;
-        return Ok(None);
-    };
-    let mut defence = Game::new(rules);
-    defence.reset(&ships, seed, number);
-    let mut duel = Duel::new([attack, defence], first).with_shoot_again(terms.shoots_again);
-    if !is_later {
-        sitting.console.say(format!("\n{INVITATION}\n{LEGEND}"))?;
-    }
-
-    exchange_fire(sitting, &mut duel, opponent, is_later && terms.fleet.is_some())?;
-    let attack = duel.game(PLAYER);
-    sitting.console.say(format!("The enemy's fleet was {}.", attack.layout()))?;
-    if let Some(winner) = duel.winner() {
-        opponent.learn(&Debrief {
-            own_fleet: attack.layout(),
-            their_fleet: duel.game(COMPUTER).layout(),
-            their_shots: attack.observation().shots().iter().map(|shot| shot.cell()).collect(),
-            is_win: winner == COMPUTER,
-        });
-    }
-    Ok(Some(duel))
-}
-
-/// Plays until one side wins, or the player quits. A quiet start asks for the first shot without
-/// drawing the boards.
-fn exchange_fire(
-    sitting: &mut Sitting<'_>,
-    duel: &mut Duel,
-    opponent: &mut Opponent,
-    starts_quietly: bool,
-) -> Outcome {
-    let mut news = Vec::new();
-    while duel.winner().is_none() {
-        let side = duel.turn();
-        if side == COMPUTER {
-            opponent.fire(duel.game_in_turn())?;
+        let verdict = if yours + theirs < games {
+            "You left the match at"
+        } else if yours > theirs {
+            "You win the match,"
+        } else if yours < theirs {
+            "You lose the match,"
         } else {
-            if !starts_quietly || duel.game(PLAYER).shots() > 0 {
-                show_boards(sitting, duel, false)?;
-            }
-            tell(sitting, &mut news)?;
-            if !sitting.person.take_turn(&mut sitting.console, duel.game_in_turn())? {
-                break;
-            }
+            "The match is drawn,"
+        };
+        self.say(format!("{verdict} {yours} to {theirs}."))
+    }
+
+    /// Plays game `index` of the match. Returns `None` if the person quit while placing ships.
+    fn play_game(&mut self, index: u64, first: Side) -> Outcome<Option<Duel>> {
+        let rules = self.context.resolver.rules;
+        let seed = self.context.dealer.seed();
+        let number = self.context.number + index;
+        let working = Working::on("Your opponent is hiding its fleet");
+        self.computer.place(seed, number);
+        drop(working);
+        if let Some(error) = self.computer.error() {
+            return Err(self.failed(error));
         }
-        let who = if side == COMPUTER { &opponent.name } else { "You" };
-        news.push(format!("{who} fired at {}", board::news(duel.game(side).observation())));
-    }
-    if duel.winner() != Some(COMPUTER) {
-        opponent.break_off(duel.game(COMPUTER))?;
-    }
-    // A long run of hits would push the final boards off the screen, so it goes above them.
-    tell(sitting, &mut news)?;
-    show_boards(sitting, duel, true)
-}
+        // A later game opens with only its prompt, so that the last game's boards stay on a small
+        // screen until the person types.
+        let is_later = index > 0;
+        let Some(ships) = self.ask_for_fleet(number, is_later)? else {
+            self.say("You quit before the first shot.")?;
+            return Ok(None);
+        };
+        self.computer.aim(&ships, seed, number);
+        let targets = [self.computer.fleet(), &ships];
+        let games = targets.map(|target| Game::against(rules, target, seed, number));
+        let mut duel = Duel::new(games, first).with_shoot_again(self.options.shoots_again);
+        if !is_later {
+            self.say(format!("\n{INVITATION}\n{LEGEND}"))?;
+        }
 
-fn offer_rematch(
-    sitting: &Sitting<'_>,
-    terms: &Terms<'_>,
-    first: Side,
-    fleet: Option<&Layout>,
-) -> Outcome {
-    let first = if first == PLAYER { "me" } else { "computer" };
-    let games = terms.games.to_string();
-    let fleet = fleet.map(Layout::to_string);
-    let mut words = vec!["--versus", terms.entrant, "--first", first];
-    // The command may name another preset, whose default differs.
-    words.push(if terms.shoots_again { "--shoot-again" } else { "--alternate" });
-    if terms.games > 1 {
-        words.extend(["--match", &games]);
+        self.take_turns(&mut duel, is_later && self.options.fleet.is_some())?;
+        let game = duel.game(PERSON);
+        self.say(format!("The enemy's fleet was {}.", game.layout()))?;
+        if let Some(winner) = duel.winner() {
+            let shots = game.observation().shots().iter().map(|shot| shot.cell()).collect();
+            self.computer.learn(&ships, shots, winner == COMPUTER);
+        }
+        Ok(Some(duel))
     }
-    if let Some(fleet) = &fleet {
-        words.extend(["--my-fleet", fleet]);
-    }
-    sitting.offer_rematch(if terms.games > 1 { "match" } else { "game" }, &words)
-}
 
-fn last_words(duel: &Duel, opponent: &str) -> String {
-    let shots = duel.game(duel.winner().unwrap_or(PLAYER)).shots();
-    match duel.winner() {
-        Some(PLAYER) => format!("You win: you sank the fleet in {shots} shots."),
-        Some(COMPUTER) => format!("You lose: {opponent} sank your fleet in {shots} shots."),
-        None => format!("You quit after {}.", counted(shots, "shot")),
+    /// The person's ships, or `None` if they quit.
+    fn ask_for_fleet(&mut self, number: u64, is_later: bool) -> Outcome<Option<Vec<Ship>>> {
+        if let Some(fleet) = &self.options.fleet {
+            return Ok(Some(fleet.ships().to_vec()));
+        }
+        let Context { console, resolver, dealer, .. } = &mut self.context;
+        if !is_later {
+            placing::explain(console, resolver.rules)?;
+        }
+        let mut rng = Rng::stream(dealer.seed(), number, Purpose::OwnFleet);
+        placing::place_fleet(console, resolver.rules, &mut rng)
     }
-}
 
-fn show_boards(sitting: &Sitting<'_>, duel: &Duel, reveal: bool) -> Outcome {
-    let attack = duel.game(PLAYER).board();
-    let defence = duel.game(COMPUTER).board();
-    let theirs = board::board(attack.observation(), if reveal { attack.ships() } else { &[] });
-    let ours = board::board(defence.observation(), defence.ships());
-    let boards =
-        board::pair(sitting.lineup.rules, 3, [("Enemy waters", theirs), ("Your fleet", ours)]);
-    let legend = if reveal { String::new() } else { board::further_legend(attack.observation()) };
-    sitting.console.say(format!("\n{boards}{legend}\n"))
-}
-
-fn tell(sitting: &Sitting<'_>, news: &mut Vec<String>) -> Outcome {
-    for line in news.drain(..) {
-        sitting.console.say(line)?;
+    /// Plays until one side wins, or the person quits. A quiet start asks for the first shot without
+    /// drawing the boards.
+    fn take_turns(&mut self, duel: &mut Duel, starts_quietly: bool) -> Outcome {
+        let mut news = Vec::new();
+        while duel.winner().is_none() {
+            let side = duel.turn();
+            if side == COMPUTER {
+                let _working = Working::on("Your opponent is thinking");
+                let cell = self.computer.step().map_err(|error| self.failed(&error))?;
+                duel.game_in_turn().shoot(cell).expect("it was legal on the computer's board");
+            } else {
+                if !starts_quietly || duel.game(PERSON).shots() > 0 {
+                    self.show_boards(duel, false)?;
+                }
+                self.tell(&mut news)?;
+                let Context { person, console, .. } = &mut self.context;
+                if !person.take_turn(console, duel.game_in_turn())? {
+                    break;
+                }
+            }
+            let who = if side == COMPUTER { &self.name } else { "You" };
+            news.push(format!("{who} fired at {}", board::news(duel.game(side).observation())));
+        }
+        if duel.winner() != Some(COMPUTER) {
+            self.computer.end_early()?;
+        }
+        // A long run of hits would push the final boards off the screen, so it goes above them.
+        self.tell(&mut news)?;
+        self.show_boards(duel, true)
     }
-    Ok(())
+
+    fn offer_rematch(&self, fleet: Option<&Layout>) -> Outcome {
+        let options = &self.options;
+        let first = if self.first == PERSON { "me" } else { "computer" };
+        let games = options.games.to_string();
+        let fleet = fleet.map(Layout::to_string);
+        let mut words = vec!["--versus", options.entrant, "--first", first];
+        // The printed command may name another preset, whose default for this differs.
+        words.push(if options.shoots_again { "--shoot-again" } else { "--alternate" });
+        if options.games > 1 {
+            words.extend(["--match", &games]);
+        }
+        if let Some(fleet) = &fleet {
+            words.extend(["--my-fleet", fleet]);
+        }
+        self.context.offer_rematch(if options.games > 1 { "match" } else { "game" }, &words)
+    }
+
+    fn result(&self, duel: &Duel) -> String {
+        let shots = duel.game(duel.winner().unwrap_or(PERSON)).shots();
+        match duel.winner() {
+            Some(PERSON) => format!("You win: you sank the fleet in {shots} shots."),
+            Some(COMPUTER) => format!("You lose: {} sank your fleet in {shots} shots.", self.name),
+            None => format!("You quit after {}.", counted(shots, "shot")),
+        }
+    }
+
+    fn show_boards(&self, duel: &Duel, reveal: bool) -> Outcome {
+        let enemy = duel.game(PERSON).board();
+        let own = duel.game(COMPUTER).board();
+        let left = board::board(enemy.observation(), if reveal { enemy.ships() } else { &[] });
+        let right = board::board(own.observation(), own.ships());
+        let rules = self.context.resolver.rules;
+        let boards = board::pair(rules, 3, [("Enemy waters", left), ("Your fleet", right)]);
+        let legend =
+            if reveal { String::new() } else { board::further_legend(enemy.observation()) };
+        self.say(format!("\n{boards}{legend}\n"))
+    }
+
+    fn tell(&self, news: &mut Vec<String>) -> Outcome {
+        for line in news.drain(..) {
+            self.say(line)?;
+        }
+        Ok(())
+    }
+
+    fn say(&self, text: impl std::fmt::Display) -> Outcome {
+        self.context.console.say(text)
+    }
+
+    fn failed(&self, error: &StrategyError) -> Exit {
+        Exit::failed(format!("{} failed: {}", self.name, advised(error)))
+    }
 }

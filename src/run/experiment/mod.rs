@@ -1,13 +1,18 @@
 //! Experiments, for users of the library.
 
+mod job;
+mod pilot;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(crate) use self::job::{ExperimentJob, Goal};
 use super::error::Cause;
-use super::{ExperimentError, Goal, Order, Plan, Running, thread_count};
+use super::{ExperimentError, Order, Running, thread_count};
 use crate::board::Rules;
+use crate::bot::Timeouts;
 use crate::fleet::Placer;
-use crate::game::{Dealer, Lineup};
+use crate::game::{Dealer, Entrant, Resolver};
 use crate::report::{MAX_GAMES, Report};
 use crate::stats::luck::even_placer;
 use crate::strategy::Catalog;
@@ -125,12 +130,12 @@ impl Experiment {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Report, ExperimentError> {
-        let lineup = Lineup::new(&self.catalog, &self.rules);
-        let running = self.start(&lineup).map_err(ExperimentError)?;
-        running.finish(&lineup.timeouts, progress).map_err(|error| ExperimentError(error.into()))
+        let resolver = Resolver::new(&self.catalog, &self.rules, Timeouts::default());
+        let running = self.start(&resolver).map_err(ExperimentError)?;
+        running.finish(&resolver.timeouts, progress).map_err(|error| ExperimentError(error.into()))
     }
 
-    fn start(&self, lineup: &Lineup<'_>) -> Result<Running<Plan>, Cause> {
+    fn start(&self, resolver: &Resolver<'_>) -> Result<Running<ExperimentJob>, Cause> {
         let mut goal = self.goal;
         match (goal.precision, goal.decide) {
             (None, None) => goal.games = goal.games.or(Some(Self::DEFAULT_GAMES)),
@@ -144,8 +149,12 @@ impl Experiment {
             return Err(Cause::Games);
         }
         let dealer = Dealer::new(&self.rules, self.placer, self.seed)?;
-        let plan = Plan {
-            contestants: lineup.all(&self.strategies, &[])?,
+        let configs = resolver.strategies(&self.strategies, &[])?;
+        let plan = ExperimentJob {
+            entrants: configs
+                .into_iter()
+                .map(|config| Entrant::new(config, dealer.clone()))
+                .collect(),
             luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
             dealer,
             order: Order::default(),

@@ -1,14 +1,11 @@
 //! Plays a batched strategy's games side by side, a shot in each at a time.
 
-use crate::game::{Dealer, Game};
+use super::{Dealer, Game};
 use crate::strategy::{Batched, StrategyError};
-
-/// Enough to hide the cost of a call, and few enough for the processor's cache.
-pub(super) const GAMES_AT_ONCE: u64 = 512;
 
 #[derive(Default)]
 pub(super) struct Lockstep {
-    /// The game that is taken next.
+    /// The index of the game that [`take`](Self::take) hands over next.
     next: usize,
     games: Vec<Game>,
     errors: Vec<Option<StrategyError>>,
@@ -38,11 +35,11 @@ impl Lockstep {
         }
     }
 
-    /// Puts the next of the games that were played in the place of `game`, and says how it ended.
-    pub fn take(&mut self, game: &mut Game) -> Result<usize, StrategyError> {
+    /// Replaces `game` with the next of the games that were played, and returns its error.
+    pub fn take(&mut self, game: &mut Game) -> Option<StrategyError> {
         let index = self.next;
         self.next += 1;
         std::mem::swap(game, &mut self.games[index]);
-        self.errors[index].take().map_or(Ok(game.shots()), Err)
+        self.errors[index].take()
     }
 }

@@ -1,0 +1,97 @@
+//! A match: a series of games between two players, who may learn from them.
+
+use super::{Player, Side, winner};
+use crate::board::Board;
+use crate::strategy::StrategyError;
+use crate::text::printable;
+
+/// Its games depend only on the entrants, the seed and the games' numbers. The players forget them
+/// when it is dropped.
+pub(crate) struct Match<'a> {
+    players: [&'a mut Player; 2],
+    seed: u64,
+    /// Who moved first in the latest game.
+    first: Side,
+}
+
+impl<'a> Match<'a> {
+    pub fn new(players: [&'a mut Player; 2], seed: u64) -> Self {
+        Self { players, seed, first: Side::A }
+    }
+
+    /// Plays the game of this number, which must be below 2^63. Side A moves first in the even
+    /// ones. Both sides fire until they have sunk the fleet, so the loser's shots are known too.
+    ///
+    /// # Errors
+    /// A player reached a stated limit, or the machine ran out of something. A player's failure is
+    /// no error: it only loses the game.
+    #[inline]
+    pub fn play(&mut self, number: u64) -> Result<(), StrategyError> {
+        self.first = if number.is_multiple_of(2) { Side::A } else { Side::B };
+        let [a, b] = &mut self.players;
+        // Each side has random streams of its own.
+        a.place(self.seed, 2 * number);
+        b.place(self.seed, 2 * number + 1);
+        a.aim(b.fleet(), self.seed, 2 * number);
+        b.aim(a.fleet(), self.seed, 2 * number + 1);
+        for player in &mut self.players {
+            player.fire();
+        }
+        for player in &self.players {
+            if let Some(error) = player.error()
+                && error.failure().is_none()
+            {
+                let name = printable(player.entrant().name());
+                return Err(error.clone().after(format!("{name}, in game {number}")));
+            }
+        }
+        for side in Side::BOTH {
+            if self.player(side).entrant().learns() {
+                self.debrief(side);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn player(&self, side: Side) -> &Player {
+        self.players[side as usize]
+    }
+
+    /// Who moved first in the latest game.
+    pub fn first(&self) -> Side {
+        self.first
+    }
+
+    /// Who won the latest game. `None` if both failed.
+    #[inline]
+    pub fn winner(&self) -> Option<Side> {
+        let shots = |player: &Player| player.error().is_none().then(|| player.game().shots());
+        winner(self.first, Side::BOTH.map(|side| shots(self.player(side))))
+    }
+
+    /// The board that `side` fired at in the latest game. It is made anew for each call.
+    pub fn board(&self, side: Side) -> Board {
+        self.player(side).unturned_board(self.player(side.other()).fleet())
+    }
+
+    /// A winner is told only the shots that its opponent had fired by then.
+    fn debrief(&mut self, side: Side) {
+        let is_win = self.winner() == Some(side);
+        let mut their_turns = usize::MAX;
+        if is_win {
+            their_turns = self.player(side).score() - usize::from(self.first == side);
+        }
+        let [a, b] = &mut self.players;
+        let (player, opponent) = if side == Side::A { (a, b) } else { (b, a) };
+        player.learn(opponent.fleet(), opponent.cells_shot().take(their_turns).collect(), is_win);
+    }
+}
+
+impl Drop for Match<'_> {
+    fn drop(&mut self) {
+        for player in &mut self.players {
+            player.forget();
+        }
+    }
+}

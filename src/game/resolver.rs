@@ -1,0 +1,195 @@
+//! Turns the strategies and entrants that a user wrote into checked descriptions of them.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::entrant::PlacerKind;
+use super::{Dealer, Entrant, OWN};
+use crate::board::Rules;
+use crate::bot::{self, Timeouts};
+use crate::fleet::{EVASIVE, Placer, evasive};
+use crate::strategy::{Catalog, Spec, StrategyConfig, StrategyError};
+use crate::text::{joined, nearest, quoted};
+
+/// Every pair has a histogram, so memory grows with the square of this.
+const MAX_STRATEGIES: usize = 100;
+
+/// The values that `{name}` takes in turn.
+#[derive(Clone, Debug)]
+pub(crate) struct ParameterList {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+/// Looks names up in a catalog, for one set of rules.
+pub(crate) struct Resolver<'a> {
+    pub catalog: &'a Catalog,
+    pub rules: &'a Rules,
+    pub timeouts: Timeouts,
+}
+
+/// A strategy's text, with the list values that were put into it.
+type Variant = (String, BTreeMap<String, String>);
+
+impl<'a> Resolver<'a> {
+    pub fn new(catalog: &'a Catalog, rules: &'a Rules, timeouts: Timeouts) -> Self {
+        Self { catalog, rules, timeouts }
+    }
+
+    /// Reads `[LABEL=]NAME[:ARGUMENTS]`.
+    pub fn strategy(&self, text: &str) -> Result<StrategyConfig, StrategyError> {
+        let spec = Spec::parse(text)?;
+        let (entry, parameters) = match bot::entry(&spec, self.timeouts.clone()) {
+            Some(entry) => (entry?, BTreeMap::new()),
+            None => {
+                let entry = self.catalog.find(spec.name)?;
+                (entry.clone(), spec.parameters(entry)?)
+            }
+        };
+        StrategyConfig::new(&spec, entry, parameters, self.rules)
+    }
+
+    /// The strategies of one run, with a copy for each value of each list, and no two of one name.
+    pub fn strategies(
+        &self,
+        texts: &[String],
+        lists: &[ParameterList],
+    ) -> Result<Vec<StrategyConfig>, StrategyError> {
+        let mut variants: Vec<Variant> =
+            texts.iter().map(|t| (t.clone(), BTreeMap::new())).collect();
+        for list in lists {
+            variants = list.expand(variants)?;
+        }
+        if !(1..=MAX_STRATEGIES).contains(&variants.len()) {
+            return Err(too_many());
+        }
+        let mut taken = HashSet::new();
+        let named = |(text, values): Variant| {
+            let mut config = self.strategy(&text)?;
+            config.parameters.extend(values);
+            config.name = unique_name(&config.name, &mut taken);
+            Ok(config)
+        };
+        variants.into_iter().map(named).collect()
+    }
+
+    /// Reads each text as `[LABEL=][PLACER/]STRATEGY`. `default_placer` is for those that name none.
+    pub fn entrants(
+        &self,
+        texts: &[String],
+        default_placer: &str,
+    ) -> Result<Vec<Entrant>, StrategyError> {
+        self.placer(default_placer)?;
+        // Making a dealer can take a second, so entrants share them.
+        let mut dealers: HashMap<Placer, Dealer> = HashMap::new();
+        let mut taken = HashSet::new();
+        let mut entrants = Vec::new();
+        for text in texts {
+            let spec = Spec::parse(text)?;
+            let (placer, strategy) = split_entrant(text)?;
+            let (placer, dealt_by) = self.placer(placer.unwrap_or(default_placer))?;
+            let mut config = self.strategy(strategy)?.in_match();
+            config.name = unique_name(spec.label.unwrap_or(spec.strategy), &mut taken);
+            self.check(&placer, &config)?;
+            let dealer = match dealers.get(&dealt_by) {
+                Some(dealer) => dealer.clone(),
+                None => Dealer::new(self.rules, dealt_by, 0)?,
+            };
+            dealers.insert(dealt_by, dealer.clone());
+            entrants.push(Entrant { config, placer, dealer });
+        }
+        Ok(entrants)
+    }
+
+    /// The placer of this name, in upper or lower case, and the one that its entrant's dealer uses.
+    fn placer(&self, name: &str) -> Result<(PlacerKind, Placer), StrategyError> {
+        let mut known: Vec<(&str, PlacerKind, Placer)> = Vec::new();
+        for entry in self.catalog.hiders() {
+            known.push((&entry.name, PlacerKind::Hider(entry.clone()), Placer::Uniform));
+        }
+        known.extend(Placer::ALL.map(|placer| (placer.name(), PlacerKind::Random, placer)));
+        known.push((EVASIVE, PlacerKind::Hider(evasive()), Placer::Uniform));
+        known.push((OWN, PlacerKind::Own, Placer::Uniform));
+        for (known_name, kind, dealt_by) in &known {
+            if known_name.eq_ignore_ascii_case(name) {
+                return Ok((kind.clone(), *dealt_by));
+            }
+        }
+        let names = || known.iter().map(|&(name, ..)| name);
+        let guess = nearest(name, names())
+            .map_or(".".into(), |nearest| format!("; did you mean '{nearest}'?"));
+        Err(StrategyError::new(format!(
+            "no placer is named {}{guess} The choices are {}. A bot is written as in \
+             'exec:python3 bots/mine.py'",
+            quoted(name),
+            joined(names(), ", "),
+        )))
+    }
+
+    /// Lets the placer refuse before any game is played.
+    fn check(&self, placer: &PlacerKind, config: &StrategyConfig) -> Result<(), StrategyError> {
+        match placer {
+            PlacerKind::Hider(entry) => {
+                entry.build(self.rules).map(drop).map_err(|error| error.after(&entry.name))
+            }
+            PlacerKind::Own if !config.is_bot => Err(StrategyError::new(format!(
+                "the placer {OWN} is for a bot that hides its own fleet, and {} is no bot; give it \
+                 another, as in {}",
+                quoted(&config.strategy),
+                quoted(&format!("uniform/{}", config.strategy)),
+            ))),
+            PlacerKind::Own | PlacerKind::Random => Ok(()),
+        }
+    }
+}
+
+/// The placer that an entrant's text names, if any, and its strategy.
+pub(crate) fn split_entrant(text: &str) -> Result<(Option<&str>, &str), StrategyError> {
+    let unlabelled = Spec::parse(text)?.strategy;
+    Ok(match unlabelled.split_once('/').filter(|(placer, _)| !placer.contains(':')) {
+        Some((placer, strategy)) => (Some(placer.trim()), strategy.trim()),
+        None => (None, unlabelled),
+    })
+}
+
+impl ParameterList {
+    fn expand(&self, variants: Vec<Variant>) -> Result<Vec<Variant>, StrategyError> {
+        let placeholder = format!("{{{}}}", self.name);
+        if !variants.iter().any(|(text, _)| text.contains(&placeholder)) {
+            return Err(StrategyError::new(format!(
+                "no strategy contains {placeholder}; put it where the values belong, as in \
+                 'hunt:lattice={placeholder}'"
+            )));
+        }
+        let mut expanded = Vec::new();
+        for (text, values) in variants {
+            if !text.contains(&placeholder) {
+                expanded.push((text, values));
+                continue;
+            }
+            for value in &self.values {
+                let mut values = values.clone();
+                values.insert(self.name.clone(), value.clone());
+                expanded.push((text.replace(&placeholder, value), values));
+            }
+            if expanded.len() > MAX_STRATEGIES {
+                return Err(too_many());
+            }
+        }
+        Ok(expanded)
+    }
+}
+
+/// Takes `base`, or else the first of `base#2`, `base#3`... that is free.
+fn unique_name(base: &str, taken: &mut HashSet<String>) -> String {
+    let mut name = base.to_owned();
+    let mut repeat = 1;
+    while !taken.insert(name.clone()) {
+        repeat += 1;
+        name = format!("{base}#{repeat}");
+    }
+    name
+}
+
+fn too_many() -> StrategyError {
+    StrategyError::new(format!("a run takes 1 to {MAX_STRATEGIES} strategies; split a larger one"))
+}

@@ -1,0 +1,289 @@
+//! An experiment as a job for the runner. Its unit of work is one fleet, played by every strategy.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::pilot;
+use crate::board::Rules;
+use crate::cpu;
+use crate::files::log::{LUCK_COLUMNS, LogSettings, LogWriter, Rows, Score};
+use crate::fleet::Placer;
+use crate::game::{Dealer, Entrant, Player, Trials, on_threads};
+use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
+use crate::run::{Batch, Fatal, Job, Order, stopping};
+use crate::stats::luck::{self, Meter, Weights};
+use crate::stats::{Scores, Tally};
+use crate::strategy::StrategyError;
+use crate::text::is_spelling_of;
+
+/// How many games a batched strategy plays side by side.
+const GAMES_AT_ONCE: u64 = 512;
+
+/// Everything that decides an experiment's games, and what is kept of them.
+pub(crate) struct ExperimentJob {
+    pub dealer: Dealer,
+    pub order: Order,
+    pub entrants: Vec<Entrant>,
+    pub details: bool,
+    /// The placer of the fleets, if the luck is to be taken out.
+    pub luck: Option<Placer>,
+    /// If true, a failed game is scored. If false, it ends the run.
+    pub keep_going: bool,
+    pub log: Option<LogSettings>,
+}
+
+/// When an experiment stops.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Goal {
+    pub games: Option<u64>,
+    pub precision: Option<f64>,
+    pub decide: Option<f64>,
+    pub shard: Option<[u64; 2]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Preparation {
+    trials: Trials,
+    /// Each entrant's weights, if the luck is taken out.
+    weights: Vec<Weights>,
+}
+
+/// What a batch of games adds to the tally.
+pub(crate) struct GameResults {
+    scores: Vec<Scores>,
+    /// Each game's shots by strategy, if there are several. A histogram for each pair of strategies
+    /// would take far more memory.
+    shots: Vec<u16>,
+    /// Each game's adjusted shots by strategy, if the luck is taken out.
+    adjusted: Vec<i64>,
+}
+
+impl ExperimentJob {
+    pub fn rules(&self) -> &Rules {
+        self.dealer.rules()
+    }
+
+    fn is_batched(&self) -> bool {
+        self.entrants.iter().any(|entrant| entrant.config.entry.batched.is_some())
+    }
+
+    fn blank_tally(&self) -> Tally {
+        Tally::new(self.entrants.len(), self.rules().area(), self.details, self.luck.is_some())
+    }
+
+    /// The result document before any game is played.
+    pub fn blank_report(&self, Goal { games, precision, decide, shard }: Goal) -> Report {
+        let played = Vec::new();
+        let stopped = Stop::Unfinished;
+        let boards = self.dealer.fleets().hash();
+        let shuffled = self.order.is_shuffled();
+        let mut report = Report {
+            schema: SCHEMA,
+            version: String::new(),
+            rules: self.rules().into(),
+            placer: self.dealer.fleets().name().into(),
+            seed: self.dealer.seed(),
+            complete: false,
+            run: Run {
+                games,
+                played,
+                stopped,
+                precision,
+                decide,
+                shard,
+                boards,
+                shuffled,
+                log: None,
+            },
+            results: Vec::new(),
+            comparisons: Vec::new(),
+            timing: Timing::default(),
+        };
+        let identities =
+            self.entrants.iter().map(|entrant| Identity::from(&entrant.config)).collect();
+        report.summarise_as(identities, &self.blank_tally());
+        report
+    }
+}
+
+impl Job for ExperimentJob {
+    type Document = Report;
+    type Preparation = Preparation;
+    type Results = GameResults;
+
+    fn bots_at_once(&self) -> usize {
+        self.entrants.iter().filter(|entrant| entrant.config.is_bot).count()
+    }
+
+    fn games_in(&self, games: Range<u64>) -> u64 {
+        games.end - games.start
+    }
+
+    fn prepare(&self, games: Option<u64>, threads: usize) -> Preparation {
+        let games = games.unwrap_or(MAX_GAMES);
+        let mut preparation = Preparation::default();
+        if self.keep_going {
+            preparation.trials = Trials::hold(&self.entrants, games, threads);
+        }
+        if let Some(placer) = self.luck {
+            let trials = &preparation.trials;
+            let fit = || pilot::weights(&self.entrants, trials, &self.dealer, placer, games);
+            preparation.weights = on_threads(threads, fit);
+        }
+        preparation
+    }
+
+    fn worker<'a>(
+        &'a self,
+        preparation: &'a Preparation,
+        threads: usize,
+    ) -> impl FnMut(Range<u64>, &AtomicBool) -> Batch<GameResults> {
+        let names = self.entrants.iter().map(Entrant::name);
+        let mut worker = Worker {
+            job: self,
+            players: preparation.trials.players(&self.entrants, threads),
+            weights: &preparation.weights,
+            meter: self.luck.map(|placer| luck::meter(self.rules(), placer)),
+            log: self.log.as_ref().map(|log| LogWriter::new(log, self.rules(), names)),
+        };
+        move |games, stop| worker.play(games, stop)
+    }
+
+    fn fixed_batch(&self) -> Option<u64> {
+        self.is_batched().then_some(GAMES_AT_ONCE)
+    }
+
+    fn least_bytes(&self) -> usize {
+        let lists = if self.details { 5 } else { 1 };
+        self.entrants.len() * lists * self.rules().area() * size_of::<u64>()
+    }
+
+    fn bytes(results: &GameResults) -> usize {
+        size_of_val(&results.shots[..]) + size_of_val(&results.adjusted[..])
+    }
+
+    fn add(tally: &mut Tally, results: &GameResults) {
+        tally.add(&results.scores, &results.shots, &results.adjusted);
+    }
+
+    fn stop(&self, run: &Run, tally: &Tally) -> Option<Stop> {
+        stopping::check(run, tally, RulesRecord::from(self.rules()).water())
+    }
+
+    fn log_header(&self) -> Option<String> {
+        Some(self.log.as_ref()?.header(if self.luck.is_some() { LUCK_COLUMNS } else { "" }))
+    }
+
+    fn is_log_of(&self, mut rows: Rows<'_>, report: &Report) -> bool {
+        let mut totals = vec![0.0; report.results.len()];
+        let rules = self.rules().settings();
+        for unit in report.run.played.iter().flat_map(|&[first, end]| first..end) {
+            let game = self.order.game(unit);
+            let layout = self.dealer.layout(game).to_string();
+            for (result, total) in report.results.iter().zip(&mut totals) {
+                let Some(Ok(row)) = rows.next() else { return false };
+                let is_ours = row.game == game && row.rules == rules && row.layout == layout;
+                if !is_ours || !is_spelling_of(&row.strategy, result.name()) {
+                    return false;
+                }
+                *total += row.shots.unwrap_or(0.0);
+            }
+        }
+        let expected = report.results.iter().map(|result| result.total_shots as f64);
+        rows.next().is_none() && expected.eq(totals)
+    }
+}
+
+/// One thread's players.
+struct Worker<'a> {
+    job: &'a ExperimentJob,
+    players: Vec<Player>,
+    weights: &'a [Weights],
+    meter: Option<Box<dyn Meter>>,
+    log: Option<LogWriter>,
+}
+
+impl Worker<'_> {
+    fn play(&mut self, units: Range<u64>, stop: &AtomicBool) -> Batch<GameResults> {
+        let job = self.job;
+        let scores = vec![Scores::new(job.rules().area(), job.details); self.players.len()];
+        let results = GameResults { scores, shots: Vec::new(), adjusted: Vec::new() };
+        let mut batch = Batch::starting_at(units.start, results, job.log.as_ref());
+        if job.is_batched() {
+            let numbers: Vec<u64> = units.clone().map(|unit| job.order.game(unit)).collect();
+            for player in &mut self.players {
+                player.play_ahead(&job.dealer, &numbers);
+            }
+        }
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                for unit in units {
+                    let number = job.order.game(unit);
+                    if stop.load(Ordering::Relaxed) || !self.play_game(number, &mut batch) {
+                        break;
+                    }
+                    self.record(number, &mut batch);
+                    batch.units.end = unit + 1;
+                }
+            },
+        );
+        batch
+    }
+
+    /// Lets every player play one fleet. Returns false if an error ends the run.
+    #[inline(always)]
+    fn play_game(&mut self, number: u64, batch: &mut Batch<GameResults>) -> bool {
+        let seed = self.job.dealer.seed();
+        self.job.dealer.fleets().with(
+            seed,
+            number,
+            #[inline(always)]
+            |ships| {
+                for player in &mut self.players {
+                    player.play_solo(ships, seed, number);
+                    if let Some(error) = player.error()
+                        && (!self.job.keep_going || error.failure().is_none())
+                    {
+                        batch.note_crash(player);
+                        batch.fatal = player.game_error(number).map(Fatal::Game);
+                        return false;
+                    }
+                }
+                true
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn record(&mut self, number: u64, batch: &mut Batch<GameResults>) {
+        for (index, player) in self.players.iter().enumerate() {
+            let game = player.game();
+            let shots = player.score();
+            let error = player.error();
+            if let Some(failure) = error.and_then(StrategyError::failure) {
+                batch.note_failure(player, number);
+                let scores = &mut batch.results.scores[index];
+                scores.failures.record(failure);
+                scores.given_up += u64::from(player.given_up_at().is_some());
+            }
+            let scores = &mut batch.results.scores[index];
+            scores.record(number, shots);
+            if self.players.len() > 1 {
+                batch.results.shots.push(shots as u16);
+            }
+            if let Some(details) = &mut scores.details {
+                details.record(game.observation());
+            }
+            let mut adjusted = None;
+            if let Some(meter) = &mut self.meter {
+                adjusted = Some(self.weights[index].adjusted(shots, meter.terms(game.board())));
+                batch.results.adjusted.extend(adjusted);
+            }
+            if let Some((log, spool)) = self.log.as_ref().zip(batch.log.as_mut()) {
+                let score = Score { shots, adjusted, error, duel: None };
+                log.write(spool, number, index, game.board(), score);
+            }
+        }
+    }
+}
