@@ -5,11 +5,12 @@ use crate::board::{Refit, Remedied, Remedy, RulesError};
 use crate::files::TextError;
 use crate::game::GameError;
 use crate::report::{Difference, MergeError, ScheduleError};
-use crate::run::{Obstacle, StoreError, ThreadError};
+use crate::run::{ResumeError, RunError, RunFile, StoreError};
 use crate::strategy::StrategyError;
 use crate::text::joined;
 
-/// The error with its remedy, which follows the first line: a bot's transcript may come after.
+/// The error's message with its remedy. The remedy ends the first line, because a bot's transcript
+/// may follow.
 pub(crate) fn advised(error: &impl Remedied) -> String {
     let mut text = error.to_string();
     if let Some(remedy) = error.remedy() {
@@ -69,7 +70,7 @@ fn refit_flags(refit: &Refit) -> String {
     flags.join(" ")
 }
 
-/// With the setting named by its flag, where it is nothing but a flag.
+/// The difference in words. A setting that has a flag of the same name is written as that flag.
 fn differing(difference: &Difference) -> String {
     let is_flag = ["details", "games", "precision", "decide", "luck", "shard", "match"]
         .contains(&difference.setting);
@@ -92,7 +93,7 @@ impl From<RulesError> for Exit {
     }
 }
 
-/// For a strategy that cannot be built. One that fails in play has its own words and exit code.
+/// For a strategy that cannot be built. For one that fails in play, see [`Exit::of_game`].
 impl From<StrategyError> for Exit {
     fn from(error: StrategyError) -> Self {
         Self::Usage(advised(&error))
@@ -105,21 +106,34 @@ impl From<TextError> for Exit {
     }
 }
 
-impl From<ThreadError> for Exit {
-    fn from(error: ThreadError) -> Self {
-        match error {
-            ThreadError::TooMany => Self::usage(error),
-            ThreadError::Refused(..) => Self::failed(error),
-        }
-    }
-}
-
-impl From<ScheduleError> for Exit {
-    fn from(error: ScheduleError) -> Self {
+impl From<RunError> for Exit {
+    fn from(error: RunError) -> Self {
         Self::Usage(match error {
-            ScheduleError::Games(_) => format!("{error}; lower --games"),
-            ScheduleError::Match => format!("{error}; lower --match"),
-            ScheduleError::FewEntrants | ScheduleError::ManyEntrants => error.to_string(),
+            RunError::Rules(error) => return error.into(),
+            RunError::Strategy(error) => return error.into(),
+            RunError::Store(error) => return error.into(),
+            RunError::ThreadsRefused(..) | RunError::Fatal(_) => return Self::failed(error),
+            RunError::Boards(name, problem) => format!("{name}, {}", advised(&problem)),
+            RunError::TooFewBoards { .. } => {
+                format!("--games {error}; leave --games out to play each once")
+            }
+            RunError::Decide => {
+                "--decide needs two or more strategies; use --precision for one".into()
+            }
+            RunError::NothingToCompare => {
+                "compare needs two or more strategies; use simulate for one".into()
+            }
+            RunError::RandomSeedForShard => format!("{error}; give --seed a number"),
+            RunError::SameFile { has_boards } => {
+                let boards = if has_boards { "--boards, " } else { "" };
+                format!("{boards}--output and --log must name different files")
+            }
+            RunError::FileOfBot { file: RunFile::Output, .. } => format!("--output {error}"),
+            RunError::FileOfBot { file: RunFile::Log, .. } => format!("--log {error}"),
+            RunError::Luck(_) => format!("{error}; leave out --luck"),
+            RunError::Schedule(ScheduleError::Games(_)) => format!("{error}; lower --games"),
+            RunError::Schedule(ScheduleError::Match) => format!("{error}; lower --match"),
+            _ => error.to_string(),
         })
     }
 }
@@ -144,22 +158,26 @@ impl From<StoreError> for Exit {
             }
             StoreError::WritingLog(..) => return Self::failed(error),
             StoreError::Output(name, why) => format!("cannot write --output {name}: {why}"),
+            StoreError::OutputEnding(name) => format!(
+                "cannot write --output {name}: it always holds JSON; for other formats use \
+                 --format and redirect with >"
+            ),
             StoreError::Unfinished(..) => {
                 format!("{error}; add --resume to go on with it, or delete it")
             }
             StoreError::WouldReplaceFinished(_) => format!("{error}; use another --output"),
             StoreError::WouldLoseGames(_) => format!("{error}; use another --output, or delete it"),
-            StoreError::Resume(name, obstacle) => {
-                let obstacle = match obstacle {
-                    Obstacle::Differs(difference) => {
+            StoreError::Resume(name, reason) => {
+                let reason = match reason {
+                    ResumeError::Differs(difference) => {
                         format!("it and this command differ in {}", differing(difference))
                     }
-                    Obstacle::NeedsLog => "it was begun with --log".into(),
-                    Obstacle::HasNoLog => "it was begun without --log".into(),
-                    Obstacle::Finished | Obstacle::Gaps => obstacle.to_string(),
+                    ResumeError::NeedsLog => "it was begun with --log".into(),
+                    ResumeError::HasNoLog => "it was begun without --log".into(),
+                    ResumeError::Finished | ResumeError::Gaps => reason.to_string(),
                 };
                 format!(
-                    "cannot resume '{name}': {obstacle}; repeat its command, or use another --output"
+                    "cannot resume '{name}': {reason}; repeat its command, or use another --output"
                 )
             }
             _ => error.to_string(),

@@ -1,63 +1,90 @@
-//! Why a run does not start, or does not finish.
+//! Why a run does not start or does not finish, and its warnings.
 
 use std::io;
 
 use thiserror::Error;
 
-use super::pool::MAX_THREADS;
 use crate::board::RulesError;
-use crate::files::TextError;
 use crate::files::log::UnknownEnding;
+use crate::files::{BadLine, HeldFile, TextError, name_of};
 use crate::game::GameError;
 use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
 use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, quoted};
 
 /// An experiment or a tournament was set up wrongly, or a strategy failed.
 #[derive(Clone, Debug, Error)]
-#[error(transparent)]
-pub struct ExperimentError(pub(super) Cause);
+#[error("{message}")]
+pub struct ExperimentError {
+    message: String,
+    is_failure: bool,
+}
 
 impl ExperimentError {
-    /// Whether the run failed in mid-play. If not, a setting was refused.
+    /// Returns true if the run failed in mid-play, and false if a setting was refused.
     pub fn is_failure(&self) -> bool {
-        match &self.0 {
-            Cause::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
-            Cause::Fatal(_) | Cause::Threads(ThreadError::Refused(..)) => true,
+        self.is_failure
+    }
+
+    /// Keeps only the text, because an error of a file cannot be cloned.
+    pub(super) fn new(error: RunError) -> Self {
+        let is_failure = match &error {
+            RunError::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
+            RunError::Fatal(_) | RunError::ThreadsRefused(..) => true,
             _ => false,
-        }
+        };
+        Self { message: error.to_string(), is_failure }
     }
 }
 
-#[derive(Clone, Debug, Error)]
-pub(super) enum Cause {
+/// Why a run does not start or does not finish. The messages name no flags: the command line adds
+/// those.
+#[derive(Debug, Error)]
+pub(crate) enum RunError {
     #[error("a run has 1 to {} games", grouped(MAX_GAMES))]
     Games,
     #[error("a margin must be a positive number of shots")]
     Margin,
     #[error("deciding needs two or more strategies, and no precision")]
     Decide,
+    #[error("a comparison needs two or more strategies")]
+    NothingToCompare,
+    #[error("shards must share a seed")]
+    RandomSeedForShard,
+    #[error("the limit is {0} threads; use 0 for one on each core")]
+    TooManyThreads(usize),
+    #[error("cannot start {0} threads: {1}; use fewer")]
+    ThreadsRefused(usize, String),
+    #[error("the files of a run must all be different")]
+    SameFile { has_boards: bool },
+    #[error("{path} is part of the command of {}; name another file", quoted(.bot))]
+    FileOfBot { file: RunFile, path: String, bot: String },
+    #[error("{0}, {1}")]
+    Boards(String, BadLine),
+    #[error("{games} is more than the file's {}", counted(.boards, "board"))]
+    TooFewBoards { games: u64, boards: u64 },
+    #[error(transparent)]
+    Text(#[from] TextError),
     #[error(transparent)]
     Rules(#[from] RulesError),
     #[error(transparent)]
     Strategy(#[from] StrategyError),
     #[error(transparent)]
-    Threads(#[from] ThreadError),
-    #[error(transparent)]
-    Fatal(#[from] Fatal),
-    #[error(transparent)]
     Schedule(#[from] ScheduleError),
     #[error(transparent)]
     Luck(#[from] LuckError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Fatal(#[from] Fatal),
 }
 
-#[derive(Clone, Debug, Error)]
-pub(crate) enum ThreadError {
-    #[error("the limit is {MAX_THREADS} threads; use 0 for one on each core")]
-    TooMany,
-    #[error("cannot start {0} threads: {1}; use fewer")]
-    Refused(usize, String),
+/// One of the files that a run writes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RunFile {
+    Output,
+    Log,
 }
 
 /// What ends a run in mid-play.
@@ -65,12 +92,12 @@ pub(crate) enum ThreadError {
 pub(crate) enum Fatal {
     #[error(transparent)]
     Game(GameError),
-    /// An entrant reached a stated limit, or the machine ran short.
+    /// An entrant reached a stated limit, or the machine ran out of something, such as files.
     #[error(transparent)]
     Match(StrategyError),
 }
 
-/// Why the file of this name cannot be read, kept or resumed.
+/// Why a result file or a log cannot be read, written or resumed. Each variant holds its name.
 #[derive(Debug, Error)]
 pub(crate) enum StoreError {
     #[error(transparent)]
@@ -81,6 +108,8 @@ pub(crate) enum StoreError {
     SeveralResults(String),
     #[error("cannot write {0}: {1}")]
     Output(String, Unwritable),
+    #[error("cannot write {0}: it always holds JSON")]
+    OutputEnding(String),
     #[error("{0} holds an unfinished run of {games}", games = counted(.1, "game"))]
     Unfinished(String, u64),
     #[error("a partial result may not replace {0}")]
@@ -88,7 +117,7 @@ pub(crate) enum StoreError {
     #[error("{0} holds an unfinished run, with games that this result lacks")]
     WouldLoseGames(String),
     #[error("cannot resume {0}: {1}")]
-    Resume(String, Obstacle),
+    Resume(String, ResumeError),
     #[error(transparent)]
     LogEnding(#[from] UnknownEnding),
     #[error("cannot open the log {0}: {1}")]
@@ -101,6 +130,7 @@ pub(crate) enum StoreError {
     WritingLog(String, io::Error),
 }
 
+/// Why a file cannot be opened for writing.
 #[derive(Debug, Error)]
 pub(crate) enum Unwritable {
     #[error("it is not a regular file; name one")]
@@ -119,9 +149,9 @@ impl From<io::Error> for Unwritable {
     }
 }
 
-/// Why a stored run cannot go on.
+/// Why a stored run cannot be resumed.
 #[derive(Debug, Error)]
-pub(crate) enum Obstacle {
+pub(crate) enum ResumeError {
     #[error("it and this run differ in {0}")]
     Differs(Difference),
     #[error("it was begun with a log")]
@@ -132,4 +162,24 @@ pub(crate) enum Obstacle {
     Finished,
     #[error("it is a merge with gaps")]
     Gaps,
+}
+
+/// Something that the user should hear about a run's files, though the run goes on.
+#[derive(Debug, Error)]
+pub(crate) enum FileWarning {
+    #[error("{original} was not written by this program; it is kept as {copy}")]
+    BackedUp { original: String, copy: String },
+    #[error("cannot lock {0}: {1}; going on, so make sure that no other run writes the same files")]
+    Unlocked(String, String),
+}
+
+impl FileWarning {
+    pub(super) fn back_up(file: &HeldFile) -> io::Result<Self> {
+        Ok(Self::BackedUp { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
+    }
+
+    pub(super) fn if_unlocked(file: &HeldFile) -> Option<Self> {
+        let error = file.lock_error.as_ref()?;
+        Some(Self::Unlocked(name_of(file.path()), error.to_string()))
+    }
 }

@@ -21,15 +21,15 @@ pub(super) struct LogFile {
     file: File,
     /// `None` for a pipe or a device, which can be written, but not cut back or read again.
     held: Option<HeldFile>,
-    /// The length of the part that belongs to the games counted.
+    /// The length of the header and of the rows of the games that the run has counted.
     bytes: u64,
     is_begun: bool,
     pub warnings: Vec<FileWarning>,
 }
 
 impl LogFile {
-    /// Locks the log without changing it, and checks that it is the one that `base` was made with.
-    /// `None` if that run is finished.
+    /// Locks the log without changing it, and checks that it is the log of the run in `base`.
+    /// Returns `None` if that run is finished.
     pub fn open<J: Job>(
         path: &Path,
         job: &J,
@@ -37,13 +37,13 @@ impl LogFile {
     ) -> Result<Option<Self>, StoreError> {
         let name = name_of(path);
         let format = LogFormat::of(path)?;
-        let unopened = |error: io::Error| StoreError::Log(name.clone(), error.into());
-        let stranger = || StoreError::OtherLog(name.clone());
+        let cannot_open = |error: io::Error| StoreError::Log(name.clone(), error.into());
+        let other_log = || StoreError::OtherLog(name.clone());
         if base.is_complete() {
             if path.is_file()
-                && !job.is_log_of(log::rows(File::open(path).map_err(unopened)?), base)
+                && !job.is_log_of(log::rows(File::open(path).map_err(cannot_open)?), base)
             {
-                return Err(stranger());
+                return Err(other_log());
             }
             return Ok(None);
         }
@@ -51,9 +51,9 @@ impl LogFile {
         let file = if path.exists() && !path.is_file() {
             File::options().write(true).open(path)
         } else {
-            held.insert(HeldFile::open(path).map_err(unopened)?).file().try_clone()
+            held.insert(HeldFile::open(path).map_err(cannot_open)?).file().try_clone()
         };
-        let file = file.map_err(unopened)?;
+        let file = file.map_err(cannot_open)?;
         let bytes = base.run().log.as_ref().map_or(0, |mark| mark.bytes);
         let mut log = Self {
             name: name.clone(),
@@ -66,13 +66,13 @@ impl LogFile {
             is_begun: false,
         };
         if base.run().log.is_some() && log.mark().ok() != base.run().log {
-            return Err(stranger());
+            return Err(other_log());
         }
         Ok(Some(log))
     }
 
     /// Drops any rows beyond the games counted, and gives a new log its header.
-    /// That waits for the first row, so a run that fails at once spares an earlier log.
+    /// It is first called with the first row, so a run that fails at once leaves an old log as it is.
     pub fn begin(&mut self) -> Result<(), StoreError> {
         if std::mem::replace(&mut self.is_begun, true) {
             return Ok(());
@@ -81,6 +81,7 @@ impl LogFile {
         if self.bytes == 0 { self.write(Ok(self.header.clone().as_bytes())) } else { Ok(()) }
     }
 
+    /// Shortens the file to `bytes`. A file that is not a log is backed up first.
     fn cut_back(&mut self) -> io::Result<()> {
         let Some(held) = &mut self.held else { return Ok(()) };
         let mut head = Vec::new();
@@ -107,7 +108,7 @@ impl LogFile {
         match rows.and_then(|mut rows| io::copy(&mut rows, &mut self.file)) {
             Ok(bytes) => self.bytes += bytes,
             Err(error) => {
-                // Leaves whole rows only.
+                // Removes a row that was only partly written.
                 let _ = self.file.set_len(self.bytes);
                 return Err(self.failure(error));
             }
@@ -121,6 +122,7 @@ impl LogFile {
         synced.and_then(|()| self.mark()).map_err(|error| self.failure(error))
     }
 
+    /// The length of the log and a hash of its end, by which a resumed run recognises it.
     fn mark(&mut self) -> io::Result<LogMark> {
         let mut tail = Vec::new();
         if self.held.is_some() {

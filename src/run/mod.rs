@@ -1,28 +1,28 @@
-//! Playing many games in parallel, with checkpoints.
+//! Plays many games in parallel, with checkpoints.
+//!
+//! A builder, [`Experiment`] or [`Tournament`], checks its settings and makes a [`Job`]. The
+//! [`Runner`] plays any job on a pool of threads, and keeps its result and its log in a store.
 
-mod attend;
 mod error;
 mod experiment;
+mod fleets;
 mod job;
 mod log_file;
-mod order;
 mod output;
 mod pool;
-mod running;
+mod runner;
+mod settings;
 mod stopping;
 mod store;
 mod tournament;
 
-pub(crate) use attend::{End, Event};
 pub use error::ExperimentError;
-pub(crate) use error::{Fatal, Obstacle, StoreError, ThreadError};
+pub(crate) use error::{Fatal, FileWarning, ResumeError, RunError, RunFile, StoreError};
 pub use experiment::Experiment;
-pub(crate) use experiment::{ExperimentJob, Goal};
-pub(crate) use job::{Batch, Job};
-pub(crate) use order::Order;
-pub(crate) use output::{OutputFile, parse_reports, read_results};
-pub(crate) use pool::thread_count;
-pub(crate) use running::Running;
-pub(crate) use store::{FileWarning, Store};
+pub(crate) use experiment::ExperimentJob;
+pub(crate) use fleets::{FleetSource, games_from};
+pub(crate) use job::Job;
+pub(crate) use output::{OutputFile, check_output_name, parse_reports, read_results};
+pub(crate) use runner::{End, Event, Runner};
+pub(crate) use settings::{RunSettings, Seed};
 pub use tournament::Tournament;
-pub(crate) use tournament::TournamentJob;

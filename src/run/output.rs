@@ -10,6 +10,14 @@ use crate::report::{Document, ReportError, json, read_all};
 
 const MAX_RESULT_MEGABYTES: u64 = 256;
 
+/// Refuses a name whose ending promises another format than JSON.
+pub(crate) fn check_output_name(path: &Path) -> Result<(), StoreError> {
+    if path.extension().is_some_and(|ending| ending == "csv" || ending == "md") {
+        return Err(StoreError::OutputEnding(name_of(path)));
+    }
+    Ok(())
+}
+
 pub(crate) fn read_results(path: &Path) -> Result<String, StoreError> {
     Ok(read_text(path, MAX_RESULT_MEGABYTES)?)
 }
@@ -31,7 +39,7 @@ enum Contents<D> {
     Nothing,
     Finished(Box<D>),
     Unfinished(Box<D>),
-    /// Not one result, and why.
+    /// Anything but a single result. The error says what is wrong with it.
     Other(StoreError),
 }
 
@@ -66,7 +74,7 @@ impl<D: Document> ResultFile<D> {
         Ok(file)
     }
 
-    /// Its run, if that is unfinished and has games to lose.
+    /// The file's run, if that is unfinished and has played some games.
     fn unfinished(&self) -> Option<&D> {
         match &self.contents {
             Contents::Unfinished(report) if report.games_played() > 0 => Some(report),
@@ -87,12 +95,12 @@ pub(crate) struct OutputFile<D> {
     pub(super) name: String,
     pub(super) warnings: Vec<FileWarning>,
     result: ResultFile<D>,
-    /// Where unfinished results go, if `result` holds anything but such a result.
+    /// `NAME.partial`. Checkpoints go there while `result` holds something worth keeping.
     partial: Option<ResultFile<D>>,
 }
 
 impl<D: Document> OutputFile<D> {
-    /// Locks the file and checks that it can be replaced, and changes nothing.
+    /// Locks the file and checks that it can be replaced. Nothing is written yet.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let result = ResultFile::open(path)?;
         let partial = match result.contents {
@@ -109,7 +117,7 @@ impl<D: Document> OutputFile<D> {
         self.partial.as_ref().unwrap_or(&self.result)
     }
 
-    /// The run to go on with. Without `resume` there is none, and none may be lost.
+    /// The run to resume. Without `resume`, an unfinished run is an error, as it would be lost.
     pub(super) fn earlier_run(&mut self, resume: bool) -> Result<Option<D>, StoreError> {
         if !resume {
             return match self.checkpoint().unfinished() {
@@ -151,7 +159,8 @@ impl<D: Document> OutputFile<D> {
         Ok(())
     }
 
-    /// Saves a result that was made in one go, unless the file holds games that it lacks.
+    /// Saves a result that has no checkpoints, such as a merge. Refuses to lose games that the file
+    /// holds.
     pub fn save_whole(mut self, report: &D) -> Result<Vec<FileWarning>, StoreError> {
         if !report.is_complete() && matches!(self.result.contents, Contents::Finished(_)) {
             return Err(StoreError::WouldReplaceFinished(self.name));

@@ -7,29 +7,20 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::job::Batch;
 use super::stopping::Checks;
-use super::{Batch, Job, ThreadError};
+use super::{Job, RunError};
 use crate::report::Run;
 
-pub(super) const MAX_THREADS: usize = 1024;
 /// Batches grow until they take this long. Their size changes no result.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 const BATCH_BYTES: usize = 100_000;
 /// How far threads may run ahead of one slow game or a slow disk.
 const BATCHES_AHEAD: usize = 100;
 const BYTES_AHEAD: usize = 32 << 20;
-/// A signal for a whole job can reach a bot before it reaches the run. So a crash counts only once
-/// this long has passed without the run being told to stop.
+/// Ctrl-C can end a bot before the run notices the signal. So a bot's crash counts only after this
+/// long has passed without the run being cancelled.
 const CRASH_DELAY: Duration = Duration::from_millis(500);
-
-/// The threads to use when `asked` for this many; 0 means one for each core.
-pub(crate) fn thread_count(asked: usize) -> Result<usize, ThreadError> {
-    match asked {
-        0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
-        1..=MAX_THREADS => Ok(asked),
-        _ => Err(ThreadError::TooMany),
-    }
-}
 
 struct Queue {
     units: Range<u64>,
@@ -57,18 +48,18 @@ struct Shared<J: Job> {
 pub(super) struct Pool<J: Job> {
     shared: Arc<Shared<J>>,
     finished: Receiver<Finished<J>>,
-    /// Batches that finished before their turn, by first unit.
-    early: BTreeMap<u64, Finished<J>>,
+    /// Batches that are finished and not yet collected, by their first unit.
+    waiting: BTreeMap<u64, Finished<J>>,
 }
 
 impl<J: Job> Pool<J> {
-    /// No batch runs past a count at which the figures are checked.
+    /// Starts threads that play these units. A batch always ends where the run may stop by its figures.
     pub fn start(
         job: Arc<J>,
         units: Range<u64>,
         threads: usize,
         run: &Run,
-    ) -> Result<Self, ThreadError> {
+    ) -> Result<Self, RunError> {
         let batch_bytes = job.least_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
         let allowances = vec![1 + ahead.div_ceil(threads); threads];
@@ -84,37 +75,39 @@ impl<J: Job> Pool<J> {
         });
         let (sender, finished) = mpsc::channel();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let workers = workers.map_err(|error| ThreadError::Refused(threads, error.to_string()))?;
-        let theirs = Arc::clone(&shared);
-        workers.spawn_broadcast(move |thread| theirs.work(thread.index(), &sender));
-        Ok(Self { shared, finished, early: BTreeMap::new() })
+        let workers =
+            workers.map_err(|error| RunError::ThreadsRefused(threads, error.to_string()))?;
+        let for_workers = Arc::clone(&shared);
+        workers.spawn_broadcast(move |thread| for_workers.work(thread.index(), &sender));
+        Ok(Self { shared, finished, waiting: BTreeMap::new() })
     }
 
-    /// The batch that begins at `unit`, if it is ready within `patience`.
-    pub fn collect(&mut self, unit: u64, patience: Duration) -> Option<Batch<J::Results>> {
-        let deadline = Instant::now() + patience;
+    /// The batch that begins at `unit`, if it is ready within `timeout`.
+    pub fn collect(&mut self, unit: u64, timeout: Duration) -> Option<Batch<J::Results>> {
+        let deadline = Instant::now() + timeout;
         loop {
-            if let Some(crashed_at) = self.early.get(&unit).and_then(|(batch, _)| batch.crashed_at)
+            if let Some(crashed_at) =
+                self.waiting.get(&unit).and_then(|(batch, _)| batch.crashed_at)
             {
                 let delay = CRASH_DELAY.saturating_sub(crashed_at.elapsed());
                 if !delay.is_zero() {
-                    std::thread::sleep(delay.min(patience));
+                    std::thread::sleep(delay.min(timeout));
                     return None;
                 }
             }
-            if let Some((batch, thread)) = self.early.remove(&unit) {
+            if let Some((batch, thread)) = self.waiting.remove(&unit) {
                 self.shared.lock().allowances[thread] += 1;
                 self.shared.collected[thread].notify_one();
                 return Some(batch);
             }
             let left = deadline.checked_duration_since(Instant::now())?;
             let (batch, thread) = self.finished.recv_timeout(left).ok()?;
-            self.early.insert(batch.units.start, (batch, thread));
+            self.waiting.insert(batch.units.start, (batch, thread));
         }
     }
 
-    /// Stops the threads, and waits up to `patience` for them to put their strategies away.
-    pub fn wind_down(&self, patience: Duration) {
+    /// Stops the threads, and waits up to `timeout` for them to drop their players.
+    pub fn stop(&self, timeout: Duration) {
         let queue = self.shared.lock();
         self.shared.stop.store(true, Ordering::Relaxed);
         drop(queue);
@@ -122,13 +115,13 @@ impl<J: Job> Pool<J> {
             collected.notify_one();
         }
         let started = Instant::now();
-        while self.finished.recv_timeout(patience.saturating_sub(started.elapsed())).is_ok() {}
+        while self.finished.recv_timeout(timeout.saturating_sub(started.elapsed())).is_ok() {}
     }
 }
 
 impl<J: Job> Drop for Pool<J> {
     fn drop(&mut self) {
-        self.wind_down(Duration::ZERO);
+        self.stop(Duration::ZERO);
     }
 }
 

@@ -1,21 +1,22 @@
-//! When a run that stops by its own figures looks at them.
+//! Stopping early: when a run looks at its figures, and whether they are good enough.
 
 use crate::report::{Run, Stop};
 use crate::stats::{Estimate, Tally};
 
 const FEWEST_TO_DECIDE: u64 = 100;
 const FEWEST_FOR_PRECISION: u64 = 1_000;
-/// At 95% confidence, what n games never showed happens in fewer than this many games in n.
+/// The rule of three: at 95% confidence, an event that n games never showed has a chance below 3/n.
 const UNSEEN_GAMES: f64 = 3.0;
 
-/// Fixed counts of games, each a tenth above the last, keep the stop independent of threads and of
-/// resuming.
+/// The counts of games at which the figures are checked. Each is a tenth above the last. They are
+/// fixed, so a run stops at the same game on any number of threads, and after resuming.
 #[derive(Clone, Copy)]
 pub(super) struct Checks {
     first: u64,
 }
 
 impl Checks {
+    /// `None` for a run that plays a fixed number of games.
     pub fn of(run: &Run) -> Option<Self> {
         if !run.is_random_sample() {
             return None;
@@ -36,7 +37,8 @@ impl Checks {
     }
 }
 
-/// Why the run may stop at a check, if it may. Two games differ by at most `water` shots.
+/// The reason to stop at this check, if there is one. `water` is the number of cells with no ship,
+/// so two games differ by at most that many shots.
 pub(super) fn check(run: &Run, tally: &Tally, water: usize) -> Option<Stop> {
     let pairs = tally.differences.len();
     if let Some(margin) = run.decide {
@@ -44,7 +46,7 @@ pub(super) fn check(run: &Run, tally: &Tally, water: usize) -> Option<Stop> {
         return (0..pairs).all(is_decided).then_some(Stop::Decided);
     }
     let margin = run.precision?;
-    // An interval knows nothing of games too rare to have come up, so those must not matter.
+    // An interval leaves out rare games that have not come up yet, so their effect must be small too.
     let is_precise = |estimate: Estimate| {
         estimate.margin(1).max(UNSEEN_GAMES * water as f64 / estimate.games as f64) <= margin
     };

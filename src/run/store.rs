@@ -1,61 +1,36 @@
-//! The files that a run keeps, and going on from them.
+//! A run's result file and log together, and resuming from them.
 
-use std::io;
 use std::path::Path;
 
-use thiserror::Error;
-
 use super::log_file::LogFile;
-use super::{Job, Obstacle, OutputFile, StoreError};
-use crate::files::{HeldFile, name_of};
+use super::{FileWarning, Job, OutputFile, ResumeError, StoreError};
 use crate::report::{Difference, Document};
-
-/// Something that the user should hear about a run's files, though the run goes on.
-#[derive(Debug, Error)]
-pub(crate) enum FileWarning {
-    #[error("{original} was not written by this program; it is kept as {copy}")]
-    BackedUp { original: String, copy: String },
-    #[error("cannot lock {0}: {1}; going on, so make sure that no other run writes the same files")]
-    Unlocked(String, String),
-}
-
-impl FileWarning {
-    pub(super) fn back_up(file: &HeldFile) -> io::Result<Self> {
-        Ok(Self::BackedUp { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
-    }
-
-    pub(super) fn if_unlocked(file: &HeldFile) -> Option<Self> {
-        let error = file.lock_error.as_ref()?;
-        Some(Self::Unlocked(name_of(file.path()), error.to_string()))
-    }
-}
 
 /// A run's result file and its log, of which it may have either, both or neither.
 pub(crate) struct Store<D> {
     output: Option<OutputFile<D>>,
     log: Option<LogFile>,
+    /// The run to resume.
     earlier: Option<D>,
     has_warned_of_locks: bool,
 }
 
 impl<D: Document> Store<D> {
-    pub(super) fn none() -> Self {
-        Self { output: None, log: None, earlier: None, has_warned_of_locks: false }
+    /// Locks the result file, and finds the run to resume.
+    pub(super) fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
+        let mut store = Self { output: None, log: None, earlier: None, has_warned_of_locks: false };
+        if let Some(path) = output {
+            store.earlier = store.output.insert(OutputFile::open(path)?).earlier_run(resume)?;
+        }
+        Ok(store)
     }
 
-    /// Locks the result file, and finds the run to go on with.
-    pub fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
-        let Some(path) = output else { return Ok(Self::none()) };
-        let mut output = OutputFile::open(path)?;
-        Ok(Self { earlier: output.earlier_run(resume)?, output: Some(output), ..Self::none() })
-    }
-
-    pub fn earlier(&self) -> Option<&D> {
+    pub(super) fn earlier(&self) -> Option<&D> {
         self.earlier.as_ref()
     }
 
     /// Locks the log, and returns the report to start from: the earlier run's, or else `blank`.
-    pub fn begin(
+    pub(super) fn begin(
         &mut self,
         job: &impl Job<Document = D>,
         blank: D,
@@ -63,8 +38,8 @@ impl<D: Document> Store<D> {
     ) -> Result<D, StoreError> {
         let mut base = blank;
         if let (Some(earlier), Some(output)) = (self.earlier.take(), &self.output) {
-            if let Some(obstacle) = obstacle(&earlier, &base, log) {
-                return Err(StoreError::Resume(output.name.clone(), obstacle));
+            if let Some(error) = why_not_resumable(&earlier, &base, log) {
+                return Err(StoreError::Resume(output.name.clone(), error));
             }
             base = earlier;
         }
@@ -83,10 +58,14 @@ impl<D: Document> Store<D> {
         self.log.as_mut()
     }
 
-    /// `report` is called only if there is a file for it.
-    pub fn save(&mut self, report: impl FnOnce() -> D) -> Result<(), StoreError> {
+    pub(super) fn has_output(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// Writes the result file, if there is one. An unfinished result records how far the log got.
+    pub fn save(&mut self, report: &D) -> Result<(), StoreError> {
         let Some(output) = &mut self.output else { return Ok(()) };
-        let mut report = report();
+        let mut report = report.clone();
         if let Some(log) = &mut self.log {
             let mark = log.sync()?;
             report.run_mut().log = Some(mark).filter(|_| !report.is_complete());
@@ -94,7 +73,7 @@ impl<D: Document> Store<D> {
         output.save(&report)
     }
 
-    /// Those that arose since the last call. Only the first file that has no lock is named.
+    /// The warnings since the last call. Only the first file that cannot be locked gets one.
     pub fn take_warnings(&mut self) -> Vec<FileWarning> {
         let mut warnings = Vec::new();
         if let Some(output) = &mut self.output {
@@ -111,23 +90,27 @@ impl<D: Document> Store<D> {
     }
 }
 
-fn obstacle<D: Document>(earlier: &D, blank: &D, log: Option<&Path>) -> Option<Obstacle> {
+fn why_not_resumable<D: Document>(
+    earlier: &D,
+    blank: &D,
+    log: Option<&Path>,
+) -> Option<ResumeError> {
     let run = earlier.run();
     let shard = |report: &D| report.run().shard.map_or("none".into(), |[k, n]| format!("{k}/{n}"));
     if let Some(difference) = earlier.difference(blank) {
-        Some(Obstacle::Differs(difference))
+        Some(ResumeError::Differs(difference))
     } else if run.shard != blank.run().shard {
-        Some(Obstacle::Differs(Difference {
+        Some(ResumeError::Differs(Difference {
             setting: "shard",
             ours: shard(earlier),
             theirs: shard(blank),
         }))
     } else if !earlier.is_complete() && run.log.is_some() != log.is_some() {
-        Some(if log.is_none() { Obstacle::NeedsLog } else { Obstacle::HasNoLog })
+        Some(if log.is_none() { ResumeError::NeedsLog } else { ResumeError::HasNoLog })
     } else if earlier.is_complete() && log.is_some_and(|log| !log.exists()) {
-        Some(Obstacle::Finished)
+        Some(ResumeError::Finished)
     } else if run.played.iter().any(|range| range[0] != blank.run().share().start) {
-        Some(Obstacle::Gaps)
+        Some(ResumeError::Gaps)
     } else {
         None
     }

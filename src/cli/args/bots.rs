@@ -23,9 +23,13 @@ pub struct BotArgs {
 }
 
 impl BotArgs {
-    pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {
+    pub fn timeouts(&self) -> Timeouts {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
-        Resolver::new(catalog, rules, Timeouts::new(each_move, self.start_timeout))
+        Timeouts::new(each_move, self.start_timeout)
+    }
+
+    pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {
+        Resolver::new(catalog, rules, self.timeouts())
     }
 
     /// The flags as given, ready for a shell.

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 pub(super) use bots::BotArgs;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub(super) use fleets::{FleetArgs, Seed, games_from};
+pub(super) use fleets::FleetArgs;
 pub(super) use rules::RulesArgs;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

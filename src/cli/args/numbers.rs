@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::report::MAX_GAMES;
+use crate::run::Seed;
 use crate::text::grouped;
 
 const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
@@ -15,7 +16,7 @@ pub fn games(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-/// Like [`games`], for a flag whose own limit is lower. Its command says what to do beyond that.
+/// Like [`games`], but the error names a lower limit. The command checks that limit itself.
 pub fn games_up_to(most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| games(text).map_err(|_| format!("give a whole number from 1 to {}", grouped(most)))
 }
@@ -37,9 +38,17 @@ fn whole_number(text: &str) -> Option<u128> {
         None => suffixed.unwrap_or((&text, 0)),
     };
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // Without a power, 1.000 might mean a thousand.
+    // A point needs a power of ten to go with it, because 1.000 alone might mean a thousand.
     let zeros = power.checked_sub(fraction.len() as u32)?;
     format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros)?)
+}
+
+pub fn seed(text: &str) -> Result<Seed, &'static str> {
+    match text.parse() {
+        Ok(seed) => Ok(Seed::Fixed(seed)),
+        Err(_) if text.eq_ignore_ascii_case("random") => Ok(Seed::Random),
+        Err(_) => Err("give a whole number from 0 to 18446744073709551615, or 'random'"),
+    }
 }
 
 /// `K/N`

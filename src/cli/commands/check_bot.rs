@@ -7,11 +7,12 @@ use serde::Serialize;
 use crate::board::{Layout, Shot};
 use crate::bot::Timeouts;
 use crate::cli::advice::advised;
-use crate::cli::args::{BotArgs, Format, RulesArgs, Seed, numbers};
+use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Match, Player, Side, split_entrant};
+use crate::run::Seed;
 use crate::strategy::{Catalog, StrategyError};
 use crate::text::{counted, printable};
 
@@ -36,7 +37,7 @@ pub struct CheckBot {
     games: u64,
 
     /// Any 64-bit number, or 'random'
-    #[arg(long, default_value = "0", value_parser = Seed::parse)]
+    #[arg(long, default_value = "0", value_parser = numbers::seed)]
     seed: Seed,
 
     /// What to print

@@ -4,10 +4,10 @@ use std::io::{self, BufWriter, Write};
 
 use clap::Args;
 
-use crate::cli::args::{self, FleetArgs, Format, RulesArgs, Seed, numbers};
+use crate::cli::args::{FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Outcome, note};
 use crate::files::LayoutList;
-use crate::run::Experiment;
+use crate::run::{Experiment, Seed, games_from};
 
 /// Print the fleets that games would use, one a line
 #[derive(Args)]
@@ -36,7 +36,7 @@ impl Layouts {
         let rules = self.rules.rules()?;
         let fleets = self.fleets.fleets(&rules)?;
         let seed = self.fleets.seed.draw();
-        let games = args::games_from(&fleets, self.games)?.unwrap_or(Experiment::DEFAULT_GAMES);
+        let games = games_from(&fleets, self.games)?.unwrap_or(Experiment::DEFAULT_GAMES);
         if self.fleets.seed == Seed::Random {
             note(format!("the seed is {seed}"));
         }

@@ -7,10 +7,9 @@ use clap::Args;
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::cli::render::Shown;
-use crate::cli::run::check_output_name;
 use crate::files::name_of;
 use crate::report::{self, Kind, Report, TournamentReport};
-use crate::run::{OutputFile, parse_reports, read_results};
+use crate::run::{OutputFile, check_output_name, parse_reports, read_results};
 
 /// Join the results of shards, or turn one result into another format
 #[derive(Args)]

@@ -1,10 +1,10 @@
-//! One file for each command.
+//! The commands: their flags, and what each one does with them.
 
 mod advise;
 mod check_bot;
-mod compare;
 mod completions;
 mod duel_replay;
+mod experiment;
 mod init;
 mod layouts;
 mod logged;
@@ -13,7 +13,6 @@ mod play;
 mod replay;
 mod review;
 mod schema;
-mod simulate;
 mod strategies;
 mod tournament;
 #[cfg(feature = "train")]
@@ -36,8 +35,8 @@ const DEFAULT_ADVISER: &str = "lookahead";
   battleship compare parity density")]
 pub(super) enum Cli {
     Play(play::Play),
-    Simulate(simulate::Simulate),
-    Compare(compare::Compare),
+    Simulate(experiment::Simulate),
+    Compare(experiment::Compare),
     Tournament(tournament::TournamentCommand),
     Merge(merge::Merge),
     Replay(replay::Replay),

@@ -12,13 +12,14 @@ use super::duel_replay::LoggedDuel;
 use super::logged::{Logged, Played};
 use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
-use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, Seed, numbers};
+use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Projector, board, percent, print_json};
 use crate::cli::working::Working;
 use crate::game::{Entrant, Player};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
+use crate::run::Seed;
 use crate::strategy::{Catalog, StrategyError};
 use crate::text::{counted, printable};
 

@@ -18,6 +18,7 @@ use crate::files::name_of;
 use crate::game::{Dealer, Entrant, Game, Player, Review, Shooter, WeakMove};
 use crate::inference::OddsCounter;
 use crate::report::RulesRecord;
+use crate::run::games_from;
 use crate::strategy::Catalog;
 use crate::text::{counted, printable};
 
@@ -111,7 +112,7 @@ impl ReviewCommand {
         let strategy = self.strategy.as_deref().unwrap_or_default();
         let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
         let dealer = Dealer::of(self.fleets.fleets(&rules)?, self.fleets.seed.draw());
-        let supply = args::games_from(dealer.fleets(), self.games)?;
+        let supply = games_from(dealer.fleets(), self.games)?;
         let games = self.games.unwrap_or(supply.unwrap_or(u64::MAX).min(DEFAULT_GAMES));
         let replay = |number| {
             let flags = self.fleets.flags(&dealer, number).into_iter().chain(self.bots.flags());

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, Seed, numbers};
+use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, numbers};
 use crate::cli::exit::Outcome;
-use crate::cli::run::RunnerArgs;
+use crate::cli::run::{RunnerArgs, play_and_print};
 use crate::game::GameError;
-use crate::report::{Schedule, TournamentReport};
-use crate::run::{Tournament, TournamentJob};
+use crate::report::Schedule;
+use crate::run::{Seed, Tournament};
 use crate::strategy::Catalog;
 use crate::text::printable;
 
@@ -39,7 +39,7 @@ pub struct TournamentCommand {
     placer: String,
 
     /// Any 64-bit number, or 'random'
-    #[arg(long, default_value = "0", value_parser = Seed::parse, allow_negative_numbers = true)]
+    #[arg(long, default_value = "0", value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: Seed,
 
     /// What to print
@@ -62,25 +62,22 @@ pub struct TournamentCommand {
 
 impl TournamentCommand {
     pub fn run(self, catalog: &Catalog) -> Outcome {
-        let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
-        let store = self.runner.open::<TournamentReport>(None)?;
-        let rules = self.rules.rules()?;
-        let entrants =
-            self.bots.resolver(catalog, &rules).entrants(&self.entrants, &self.placer)?;
-        self.runner.check_commands(entrants.iter().map(|entrant| &entrant.config))?;
-        let seed = self.runner.seed(self.seed, store.earlier())?;
-        let has_bots = entrants.iter().any(|entrant| entrant.config.is_bot);
-        let log = self.runner.log_settings(has_bots, store.earlier())?;
-        let plan = TournamentJob::new(&rules, entrants, schedule, seed, log);
-        let blank = plan.blank_report(self.runner.shard);
+        let settings = self.runner.settings(self.rules.rules()?, catalog, self.seed, &self.bots);
+        let mut tournament = Tournament::with_settings(settings)
+            .placer(&self.placer)
+            .games(self.games)
+            .match_length(self.match_length);
+        for entrant in &self.entrants {
+            tournament = tournament.entrant(entrant);
+        }
         let printing = Printing { format: self.format, pairs: self.pairs };
-        self.runner.run(plan, blank, store, printing, |error, _| {
+        play_and_print(tournament.start()?, printing, |error| {
             self.runner.log.as_deref().map(|log| how_to_replay(error, log))
         })
     }
 }
 
-/// A game depends on the match before it, so only a log can show it again.
+/// A game depends on the earlier games of its match, so only a log can show it again.
 fn how_to_replay(error: &GameError, log: &Path) -> String {
     let words = ["replay", "--log", &log.to_string_lossy(), "--game", &error.game.to_string()];
     let name = printable(&error.name);

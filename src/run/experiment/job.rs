@@ -10,7 +10,9 @@ use crate::files::log::{LUCK_COLUMNS, LogSettings, LogWriter, Rows, Score};
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Player, Trials, on_threads};
 use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
-use crate::run::{Batch, Fatal, Job, Order, stopping};
+use crate::run::fleets::Order;
+use crate::run::job::Batch;
+use crate::run::{Fatal, Job, stopping};
 use crate::stats::luck::{self, Meter, Weights};
 use crate::stats::{Scores, Tally};
 use crate::strategy::StrategyError;
@@ -34,11 +36,16 @@ pub(crate) struct ExperimentJob {
 
 /// When an experiment stops.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Goal {
+pub(super) struct Goal {
     pub games: Option<u64>,
     pub precision: Option<f64>,
     pub decide: Option<f64>,
-    pub shard: Option<[u64; 2]>,
+}
+
+impl Goal {
+    pub fn may_stop_early(self) -> bool {
+        self.precision.is_some() || self.decide.is_some()
+    }
 }
 
 #[derive(Default)]
@@ -59,7 +66,7 @@ pub(crate) struct GameResults {
 }
 
 impl ExperimentJob {
-    pub fn rules(&self) -> &Rules {
+    fn rules(&self) -> &Rules {
         self.dealer.rules()
     }
 
@@ -72,7 +79,8 @@ impl ExperimentJob {
     }
 
     /// The result document before any game is played.
-    pub fn blank_report(&self, Goal { games, precision, decide, shard }: Goal) -> Report {
+    pub(super) fn blank_report(&self, goal: Goal, shard: Option<[u64; 2]>) -> Report {
+        let Goal { games, precision, decide } = goal;
         let played = Vec::new();
         let stopped = Stop::Unfinished;
         let boards = self.dealer.fleets().hash();

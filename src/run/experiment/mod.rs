@@ -1,18 +1,17 @@
-//! Experiments, for users of the library.
+//! The builder of experiments, which the command line, Rust programs and Python all use.
 
 mod job;
 mod pilot;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-pub(crate) use self::job::{ExperimentJob, Goal};
-use super::error::Cause;
-use super::{ExperimentError, Order, Running, thread_count};
+pub(crate) use self::job::ExperimentJob;
+use self::job::Goal;
+use super::fleets::Order;
+use super::{ExperimentError, FleetSource, RunError, RunSettings, Runner, Seed, games_from};
 use crate::board::Rules;
-use crate::bot::Timeouts;
 use crate::fleet::Placer;
-use crate::game::{Dealer, Entrant, Resolver};
+use crate::game::{Dealer, Entrant, ParameterList};
 use crate::report::{MAX_GAMES, Report};
 use crate::stats::luck::even_placer;
 use crate::strategy::Catalog;
@@ -30,15 +29,15 @@ use crate::strategy::Catalog;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Experiment {
-    rules: Rules,
-    catalog: Catalog,
+    settings: RunSettings,
     strategies: Vec<String>,
-    placer: Placer,
-    seed: u64,
+    lists: Vec<ParameterList>,
+    is_comparison: bool,
+    fleets: FleetSource,
     goal: Goal,
     details: bool,
-    threads: usize,
     luck: bool,
+    keep_going: bool,
 }
 
 impl Experiment {
@@ -47,22 +46,27 @@ impl Experiment {
 
     /// 10,000 games on uniform fleets with seed 0, on every core, and no strategy yet.
     pub fn new(rules: &Rules) -> Self {
+        Self::with_settings(RunSettings::new(rules))
+    }
+
+    pub(crate) fn with_settings(settings: RunSettings) -> Self {
         Self {
-            rules: rules.clone(),
-            catalog: Catalog::default(),
+            settings,
             strategies: Vec::new(),
-            placer: Placer::Uniform,
-            seed: 0,
+            lists: Vec::new(),
+            is_comparison: false,
+            fleets: FleetSource::Placer(Placer::Uniform),
             goal: Goal::default(),
             details: false,
-            threads: 0,
             luck: false,
+            keep_going: false,
         }
     }
 
     /// Looks strategies up in this catalog.
-    pub fn catalog(self, catalog: Catalog) -> Self {
-        Self { catalog, ..self }
+    pub fn catalog(mut self, catalog: Catalog) -> Self {
+        self.settings.catalog = catalog;
+        self
     }
 
     /// Enters a strategy, written as on the command line.
@@ -71,14 +75,30 @@ impl Experiment {
         self
     }
 
+    /// Repeats each strategy that contains `{name}`, once for each value.
+    pub(crate) fn parameter_list(mut self, name: &str, values: Vec<String>) -> Self {
+        self.lists.push(ParameterList { name: name.into(), values });
+        self
+    }
+
+    /// Refuses to run with a single strategy.
+    pub(crate) fn comparison(self) -> Self {
+        Self { is_comparison: true, ..self }
+    }
+
     /// Draws the fleets this way.
     pub fn placer(self, placer: Placer) -> Self {
-        Self { placer, ..self }
+        self.fleets(FleetSource::Placer(placer))
+    }
+
+    pub(crate) fn fleets(self, fleets: FleetSource) -> Self {
+        Self { fleets, ..self }
     }
 
     /// Decides the fleets and the strategies' randomness.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Seed::Fixed(seed);
+        self
     }
 
     /// Plays this many games, from 1 to 10^12.
@@ -104,13 +124,19 @@ impl Experiment {
     }
 
     /// Plays on this many threads; 0 means one for each core. The result is the same.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
     /// Also estimates each mean with the luck taken out, as `adjusted` in the result document.
     pub fn luck(self, luck: bool) -> Self {
         Self { luck, ..self }
+    }
+
+    /// Scores a failed game as every cell of the board and goes on, instead of ending the run.
+    pub(crate) fn keep_going(self, keep_going: bool) -> Self {
+        Self { keep_going, ..self }
     }
 
     /// Plays the games.
@@ -130,39 +156,75 @@ impl Experiment {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Report, ExperimentError> {
-        let resolver = Resolver::new(&self.catalog, &self.rules, Timeouts::default());
-        let running = self.start(&resolver).map_err(ExperimentError)?;
-        running.finish(&resolver.timeouts, progress).map_err(|error| ExperimentError(error.into()))
+        let report = self.start(|_| ()).and_then(|runner| runner.run_to_end(progress));
+        report.map_err(ExperimentError::new)
     }
 
-    fn start(&self, resolver: &Resolver<'_>) -> Result<Running<ExperimentJob>, Cause> {
+    /// Checks every setting, and starts the threads. `announce` is for [`FleetSource::load`].
+    pub(crate) fn start<Guard>(
+        &self,
+        announce: impl Fn(&'static str) -> Guard,
+    ) -> Result<Runner<ExperimentJob>, RunError> {
+        let settings = &self.settings;
+        self.check_goal()?;
+        let store = settings.open_store::<Report>(self.fleets.path())?;
+        let earlier = store.earlier();
+        let resolver = settings.resolver();
+        let configs = resolver.strategies(&self.strategies, &self.lists)?;
+        let seed = settings.draw_seed(earlier)?;
+        let has_bots = configs.iter().any(|config| config.is_bot);
+        let log = settings.log_settings(has_bots && self.keep_going, earlier)?;
+        let dealer = Dealer::of(self.fleets.load(&settings.rules, announce)?, seed);
+        let luck = if self.luck { Some(even_placer(dealer.fleets())?) } else { None };
+        let entrants: Vec<Entrant> =
+            configs.into_iter().map(|config| Entrant::new(config, dealer.clone())).collect();
+        settings.check_bot_files(&entrants)?;
+        if entrants.len() < 2 && self.is_comparison {
+            return Err(RunError::NothingToCompare);
+        }
+        if entrants.len() < 2 && self.goal.decide.is_some() {
+            return Err(RunError::Decide);
+        }
         let mut goal = self.goal;
-        match (goal.precision, goal.decide) {
-            (None, None) => goal.games = goal.games.or(Some(Self::DEFAULT_GAMES)),
-            (_, Some(_)) if goal.precision.is_some() || self.strategies.len() < 2 => {
-                return Err(Cause::Decide);
-            }
-            (Some(margin), _) | (_, Some(margin)) if margin.is_finite() && margin > 0.0 => {}
-            _ => return Err(Cause::Margin),
+        goal.games = games_from(dealer.fleets(), goal.games)?;
+        if goal.games.is_none() && !goal.may_stop_early() {
+            goal.games = Some(Self::DEFAULT_GAMES);
         }
-        if goal.games.is_some_and(|games| !(1..=MAX_GAMES).contains(&games)) {
-            return Err(Cause::Games);
-        }
-        let dealer = Dealer::new(&self.rules, self.placer, self.seed)?;
-        let configs = resolver.strategies(&self.strategies, &[])?;
-        let plan = ExperimentJob {
-            entrants: configs
-                .into_iter()
-                .map(|config| Entrant::new(config, dealer.clone()))
-                .collect(),
-            luck: if self.luck { Some(even_placer(dealer.fleets())?) } else { None },
+        let job = ExperimentJob {
+            order: self.order(&dealer, earlier),
             dealer,
-            order: Order::default(),
+            entrants,
             details: self.details,
-            keep_going: false,
-            log: None,
+            luck,
+            keep_going: self.keep_going,
+            log,
         };
-        let blank = plan.blank_report(goal);
-        Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
+        let blank = job.blank_report(goal, settings.shard);
+        Runner::start(job, blank, store, settings, resolver.timeouts)
+    }
+
+    fn check_goal(&self) -> Result<(), RunError> {
+        let Goal { games, precision, decide } = self.goal;
+        if precision.is_some() && decide.is_some() {
+            return Err(RunError::Decide);
+        }
+        if precision.or(decide).is_some_and(|margin| !margin.is_finite() || margin <= 0.0) {
+            return Err(RunError::Margin);
+        }
+        if games.is_some_and(|games| !(1..=MAX_GAMES).contains(&games)) {
+            return Err(RunError::Games);
+        }
+        Ok(())
+    }
+
+    fn order(&self, dealer: &Dealer, earlier: Option<&Report>) -> Order {
+        // Release 2 did not shuffle. A run that it began goes on in order, to the end.
+        let may_shuffle = earlier.is_none_or(|earlier| earlier.run.shuffled);
+        match dealer.fleets().games() {
+            Some(games) if self.goal.may_stop_early() && may_shuffle => {
+                Order::shuffled(games, dealer.seed())
+            }
+            _ => Order::default(),
+        }
     }
 }

@@ -1,18 +1,14 @@
-//! Tournaments, for users of the library.
+//! The builder of tournaments, which the command line, Rust programs and Python all use.
 
 mod job;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-pub(crate) use self::job::TournamentJob;
+use self::job::TournamentJob;
+use super::{ExperimentError, RunError, RunSettings, Runner, Seed};
 use crate::board::Rules;
-use crate::bot::Timeouts;
 use crate::fleet::Placer;
-use crate::game::Resolver;
 use crate::report::{Schedule, TournamentReport};
-use crate::run::error::Cause;
-use crate::run::{ExperimentError, Running, thread_count};
 use crate::strategy::Catalog;
 
 /// Plays every pair of entrants, who both hide and shoot, as `tournament` does.
@@ -28,14 +24,11 @@ use crate::strategy::Catalog;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament {
-    rules: Rules,
-    catalog: Catalog,
+    settings: RunSettings,
     entrants: Vec<String>,
     placer: String,
-    seed: u64,
     games: u64,
     match_length: u64,
-    threads: usize,
 }
 
 impl Tournament {
@@ -44,21 +37,23 @@ impl Tournament {
 
     /// 1,000 games a pair in matches of 100 with seed 0, on every core, and no entrant yet.
     pub fn new(rules: &Rules) -> Self {
+        Self::with_settings(RunSettings::new(rules))
+    }
+
+    pub(crate) fn with_settings(settings: RunSettings) -> Self {
         Self {
-            rules: rules.clone(),
-            catalog: Catalog::default(),
+            settings,
             entrants: Vec::new(),
             placer: Placer::Uniform.name().into(),
-            seed: 0,
             games: Self::DEFAULT_GAMES,
             match_length: Self::DEFAULT_MATCH,
-            threads: 0,
         }
     }
 
     /// Looks strategies and placers up in this catalog.
-    pub fn catalog(self, catalog: Catalog) -> Self {
-        Self { catalog, ..self }
+    pub fn catalog(mut self, catalog: Catalog) -> Self {
+        self.settings.catalog = catalog;
+        self
     }
 
     /// Adds one of 2 to 100 entrants, written as `[LABEL=][PLACER/]STRATEGY`.
@@ -73,8 +68,9 @@ impl Tournament {
     }
 
     /// Decides the fleets and the entrants' randomness.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = Seed::Fixed(seed);
+        self
     }
 
     /// Has each pair play this many games. All pairs together may play up to 10^12.
@@ -88,8 +84,9 @@ impl Tournament {
     }
 
     /// Plays on this many threads; 0 means one for each core. The result is the same.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
     /// Plays the matches. An entrant that fails a game only loses it.
@@ -109,16 +106,23 @@ impl Tournament {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<TournamentReport, ExperimentError> {
-        let resolver = Resolver::new(&self.catalog, &self.rules, Timeouts::default());
-        let running = self.start(&resolver).map_err(ExperimentError)?;
-        running.finish(&resolver.timeouts, progress).map_err(|error| ExperimentError(error.into()))
+        let report = self.start().and_then(|runner| runner.run_to_end(progress));
+        report.map_err(ExperimentError::new)
     }
 
-    fn start(&self, resolver: &Resolver<'_>) -> Result<Running<TournamentJob>, Cause> {
+    /// Checks every setting, and starts the threads.
+    pub(crate) fn start(&self) -> Result<Runner<TournamentJob>, RunError> {
+        let settings = &self.settings;
         let schedule = Schedule::new(self.entrants.len(), self.games, self.match_length)?;
+        let store = settings.open_store::<TournamentReport>(None)?;
+        let resolver = settings.resolver();
         let entrants = resolver.entrants(&self.entrants, &self.placer)?;
-        let plan = TournamentJob::new(&self.rules, entrants, schedule, self.seed, None);
-        let blank = plan.blank_report(None);
-        Ok(Running::start(Arc::new(plan), blank, thread_count(self.threads)?)?)
+        settings.check_bot_files(&entrants)?;
+        let seed = settings.draw_seed(store.earlier())?;
+        let has_bots = entrants.iter().any(|entrant| entrant.config.is_bot);
+        let log = settings.log_settings(has_bots, store.earlier())?;
+        let job = TournamentJob::new(&settings.rules, entrants, schedule, seed, log);
+        let blank = job.blank_report(settings.shard);
+        Runner::start(job, blank, store, settings, resolver.timeouts)
     }
 }

@@ -11,7 +11,7 @@ use self::talk::converse;
 use super::DEFAULT_ADVISER;
 use crate::board::{Cell, Observation, Rules, Shot};
 use crate::cli::advice::advised;
-use crate::cli::args::{BotArgs, Format, RulesArgs, Seed};
+use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, percent, print_json};
@@ -20,6 +20,7 @@ use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
 use crate::inference::{Counted, Counter, Odds, OddsError, Position, PositionError};
 use crate::report::RulesRecord;
+use crate::run::Seed;
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped, joined, printable};
 
@@ -53,7 +54,7 @@ pub struct Advise {
     no_odds: bool,
 
     /// For an adviser that uses randomness
-    #[arg(long, default_value = "0", value_parser = Seed::parse)]
+    #[arg(long, default_value = "0", value_parser = numbers::seed)]
     seed: Seed,
 
     /// What to print

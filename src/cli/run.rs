@@ -1,0 +1,140 @@
+//! What every command that starts a run shares: its flags, its progress bar, and how it ends.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::advice::advised;
+use super::args::{BotArgs, Printing, numbers};
+use super::exit::{Exit, Outcome, note, warn};
+use super::interrupt::{self, Deferral};
+use super::render::Shown;
+use crate::board::Rules;
+use crate::game::GameError;
+use crate::report::Document;
+use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed};
+use crate::strategy::Catalog;
+use crate::text::counted;
+
+/// How long bots get to exit by themselves after the last game.
+const TIME_TO_EXIT: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub struct RunnerArgs {
+    /// Threads, up to 1024; 0 is one for each core. The result is the same for any number
+    #[arg(long, short = 'j', value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    threads: usize,
+
+    /// Write a row for each game to a .csv or .jsonl file
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+
+    /// Also keep the JSON result in this file, saved every few seconds
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Go on with the run in --output, or begin it if there is none
+    #[arg(long, requires = "output")]
+    resume: bool,
+
+    /// Play only part K of N, for `merge` to join
+    #[arg(long, value_name = "K/N", value_parser = numbers::shard)]
+    shard: Option<[u64; 2]>,
+}
+
+impl RunnerArgs {
+    pub fn settings(
+        &self,
+        rules: Rules,
+        catalog: &Catalog,
+        seed: Seed,
+        bots: &BotArgs,
+    ) -> RunSettings {
+        RunSettings {
+            rules,
+            catalog: catalog.clone(),
+            seed,
+            threads: self.threads,
+            timeouts: bots.timeouts(),
+            shard: self.shard,
+            output: self.output.clone(),
+            resume: self.resume,
+            log: self.log.clone(),
+        }
+    }
+}
+
+/// Plays the run and prints its result. `how_to_replay` may say how to see a failed game again.
+pub(super) fn play_and_print<J: Job<Document: Shown>>(
+    mut runner: Runner<J>,
+    printing: Printing,
+    how_to_replay: impl Fn(&GameError) -> Option<String>,
+) -> Outcome {
+    let _deferral = Deferral::begin();
+    let bar = progress_bar(&runner);
+    let mut failures = Vec::new();
+    let end = runner.play(|event| {
+        match event {
+            Event::Played(games) => bar.set_position(games),
+            Event::Warning(warning) => bar.suspend(|| warn(warning)),
+            Event::Failure(error) => {
+                // The command to replay it is printed later: it shows the seed, which may be a
+                // secret until the run ends.
+                bar.suspend(|| warn(advised(&error)));
+                failures.push(error);
+            }
+        }
+        if interrupt::is_signalled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    bar.finish_and_clear();
+    let end = end?;
+    let report = runner.report();
+    let saved = runner.store.save(&report);
+    runner.stop_threads(if matches!(end, End::Finished) { TIME_TO_EXIT } else { Duration::ZERO });
+    for warning in runner.store.take_warnings() {
+        warn(warning);
+    }
+    match end {
+        End::Finished => {
+            report.warn_of_failures();
+            for advice in failures.iter().filter_map(how_to_replay) {
+                note(advice);
+            }
+            let printed = report.print(printing);
+            saved?;
+            printed
+        }
+        End::Fatal(Fatal::Match(error)) => Err(Exit::failed(advised(&error))),
+        End::Cancelled => {
+            note(format!("interrupted after {}", counted(report.games_played(), "game")));
+            match (runner.store.checkpoint_name(), saved) {
+                (Some(name), Ok(())) => note(format!(
+                    "they are saved in {name}; run the same command with --resume to go on"
+                )),
+                _ => drop(report.print(printing)),
+            }
+            Err(Exit::Interrupted)
+        }
+        End::Fatal(Fatal::Game(failed)) => {
+            let advice = how_to_replay(&failed);
+            Err(Exit::of_game(failed, advice))
+        }
+    }
+}
+
+/// The bar is drawn only on a terminal.
+fn progress_bar(runner: &Runner<impl Job>) -> ProgressBar {
+    let template = match runner.games_due() {
+        None => "{spinner} {human_pos} games in {elapsed}",
+        Some(_) => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = ProgressBar::new(runner.games_due().unwrap_or(u64::MAX))
+        .with_style(style)
+        .with_position(runner.games_played());
+    bar.reset_eta();
+    bar
+}
