@@ -7,7 +7,7 @@ use crate::board::Board;
 use crate::cli::exit::{Exit, Outcome};
 use crate::files::log::{self, LogRow, Rows};
 use crate::files::name_of;
-use crate::text::{counted, is_spelling_of, printable, quoted};
+use crate::text::{is_spelling_of, quoted};
 
 /// The most other strategies that a message names.
 const OTHERS_NAMED: usize = 10;
@@ -22,17 +22,6 @@ pub(super) struct Played {
     pub reason: Option<String>,
     /// In a duel, whether it moved first.
     pub is_first: Option<bool>,
-}
-
-impl Played {
-    /// Such as `failed after 3 shots: repeated.`, with any reason on a line below.
-    pub fn failure_in_words(&self, kind: Option<&str>) -> String {
-        let shots = counted(self.board.shots_used(), "shot");
-        let kind = kind.map_or(String::new(), |kind| format!(": {}", printable(kind)));
-        let reason =
-            self.reason.as_deref().map(|reason| format!("\nReason: {}", printable(reason)));
-        format!("failed after {shots}{kind}.{}", reason.unwrap_or_default())
-    }
 }
 
 pub(super) struct Logged {

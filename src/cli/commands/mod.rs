@@ -3,7 +3,6 @@
 mod advise;
 mod check_bot;
 mod completions;
-mod duel_replay;
 mod experiment;
 mod init;
 mod layouts;

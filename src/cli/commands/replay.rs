@@ -1,5 +1,6 @@
 //! `replay`
 
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,20 +9,22 @@ use clap::Args;
 use serde::Serialize;
 
 use super::advise::OddsRecord;
-use super::duel_replay::LoggedDuel;
 use super::logged::{Logged, Played};
 use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::{Projector, board, percent, print_json};
+use crate::cli::render::{board, percent, print_json, print_plain};
 use crate::cli::working::Working;
-use crate::game::{Entrant, Player};
+use crate::game::{Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::run::Seed;
-use crate::strategy::{Catalog, StrategyError};
+use crate::strategy::{Catalog, Failure, StrategyError};
 use crate::text::{counted, printable};
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Show one game shot by shot, from its seed and number or from a log
 #[derive(Args)]
@@ -70,48 +73,71 @@ pub struct Replay {
     bots: BotArgs,
 }
 
+/// One player's shots, as JSON.
 #[derive(Serialize)]
-struct GameRecord<'a> {
-    rules: RulesRecord,
-    seed: Option<u64>,
-    game: u64,
+struct SideRecord<'a> {
     strategy: &'a str,
+    /// The fleet that it fired at.
     layout: String,
     shots: usize,
     moves: Vec<String>,
     failure: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct SoloRecord<'a> {
+    rules: RulesRecord,
+    seed: Option<u64>,
+    game: u64,
+    #[serde(flatten)]
+    side: SideRecord<'a>,
     /// The odds before each move.
     #[serde(skip_serializing_if = "Option::is_none")]
     heat: Option<Vec<OddsRecord>>,
 }
 
+#[derive(Serialize)]
+struct DuelRecord<'a> {
+    rules: RulesRecord,
+    game: u64,
+    winner: Option<&'a str>,
+    /// The first mover, then the second.
+    sides: [SideRecord<'a>; 2],
+}
+
+impl<'a> SideRecord<'a> {
+    fn of(game: &'a Played) -> Self {
+        Self {
+            strategy: &game.strategy,
+            layout: Layout::new(game.board.ships()).to_string(),
+            shots: game.board.shots_used(),
+            moves: game.board.observation().shots().iter().map(ToString::to_string).collect(),
+            failure: game.failure.as_deref(),
+            reason: game.reason.as_deref(),
+        }
+    }
+}
+
 impl Replay {
     pub fn run(mut self, catalog: &Catalog) -> Outcome {
         self.fleets.seed = Seed::Fixed(self.fleets.seed.draw());
-        let game = match &self.log {
-            Some(path) => {
-                let mut log = Logged::open(path, self.strategy.clone(), self.game)?;
-                let game = log.first()?;
-                if game.is_first.is_some() && !self.heat && self.only.is_none() {
-                    let other = log.opponent_of(&game)?;
-                    return self.show_duel(LoggedDuel::new([game, other]));
-                }
-                game
-            }
-            None => self.play(catalog)?,
+        let Some(path) = &self.log else {
+            let game = self.play(catalog)?;
+            let shown = self.show_solo(&game);
+            let Some(why) = &game.failure else { return shown };
+            let name = printable(&game.strategy);
+            return Err(Exit::failed(format!("{name} failed in game {}: {why}", game.number)));
         };
-        let shown =
-            if self.format == Format::Text { self.narrate(&game) } else { self.record(&game) };
-        match game.failure.filter(|_| self.log.is_none()) {
-            Some(why) => Err(Exit::failed(format!(
-                "{} failed in game {}: {why}",
-                printable(&game.strategy),
-                game.number
-            ))),
-            None => shown,
+        let mut log = Logged::open(path, self.strategy.clone(), self.game)?;
+        let game = log.first()?;
+        if game.is_first.is_none() || self.shows_odds() {
+            return self.show_solo(&game);
         }
+        let opponent = log.opponent_of(&game)?;
+        let is_first = game.is_first == Some(true);
+        self.show_duel(&if is_first { [game, opponent] } else { [opponent, game] })
     }
 
     fn play(&self, catalog: &Catalog) -> Outcome<Played> {
@@ -133,99 +159,193 @@ impl Replay {
         })
     }
 
-    fn show_duel(&self, duel: LoggedDuel) -> Outcome {
-        match self.format {
-            Format::Json => duel.print_json(),
-            Format::Text => duel.narrate(&Projector::new(self.delay)),
-        }
+    fn shows_odds(&self) -> bool {
+        self.heat || self.only.is_some()
     }
 
-    fn seed(&self) -> Option<u64> {
-        self.log.is_none().then(|| self.fleets.seed.draw())
-    }
-
-    fn odds(&self, seen: &Observation) -> Outcome<Option<Odds>> {
+    fn odds(&self, seen: &Observation) -> Outcome<Odds> {
         let _working = Working::on("Counting layouts");
-        let odds = (self.heat || self.only.is_some()).then(|| Odds::of(seen)).transpose();
-        odds.map_err(|error| Exit::usage(format!("{error}; leave out --heat and --move")))
+        Odds::of(seen).map_err(|error| Exit::usage(format!("{error}; leave out --heat and --move")))
     }
 
-    fn narrate(&self, game: &Played) -> Outcome {
-        let projector = Projector::new(self.delay);
-        let whole = game.board.observation();
-        let ships = game.board.ships();
-        let seed = self.seed().map_or(String::new(), |seed| format!(" of seed {seed}"));
-        let title = format!(
-            "Game {}{seed}, played by {}\nRules: {}\nFleet: {}\n{}",
-            game.number,
-            printable(&game.strategy),
-            whole.rules(),
-            Layout::new(ships),
-            board::LEGEND
-        );
-        let shots = whole.shots().len();
-        if self.only.is_some_and(|only| only.get() > shots) {
-            return Err(Exit::usage(format!(
-                "this game has {}; give a --move within them",
-                counted(shots, "shot")
-            )));
-        }
-        projector.say(&title)?;
-        for (index, shot) in whole.shots().iter().enumerate() {
-            if self.only.is_some_and(|only| only.get() != index + 1) {
-                continue;
+    /// Prints the frames one below another, or as an animation with the title above each.
+    fn show_frames(
+        &self,
+        title: &str,
+        frames: impl Iterator<Item = Outcome<String>>,
+        ending: &str,
+    ) -> Outcome {
+        let console = Console::plain();
+        let title = format!("{title}\n{}", board::LEGEND);
+        console.say(&title)?;
+        for frame in frames {
+            let frame = frame?;
+            if self.delay.is_some() && io::stdout().is_terminal() {
+                print_plain(CLEAR_SCREEN)?;
+                console.say(&title)?;
             }
-            let before = whole.prefix(index);
-            let cell = shot.cell();
-            let mut frame =
-                format!("Shot {}: {cell}, {}", index + 1, board::answer_in_words(shot.answer()));
-            let after = board::board(&whole.prefix(index + 1), ships);
-            frame += &match self.odds(&before)? {
-                Some(odds) => format!(
-                    " ({}% to hit, over {})\n{}",
-                    percent(odds.probability(cell), 1),
-                    counted(odds.layouts(), "layout"),
-                    board::pair(
-                        whole.rules(),
-                        4,
-                        [
-                            ("Board", after),
-                            (
-                                "Percent before the shot",
-                                board::heat_map(&before, &odds, Some(cell))
-                            )
-                        ]
-                    )
-                ),
-                None => format!("\n{after}"),
-            };
-            projector.show(&title, &frame)?;
+            console.say(format!("\n{frame}"))?;
+            std::thread::sleep(self.delay.unwrap_or_default());
         }
-        projector.say(match game.failure.as_deref() {
-            None => format!("\nThe fleet is sunk, in {shots} shots."),
-            // Only a log gives the kind alone.
-            kind => format!("\nIt {}", game.failure_in_words(kind.filter(|_| self.log.is_some()))),
-        })
+        console.say(format!("\n{ending}"))
     }
 
-    fn record(&self, game: &Played) -> Outcome {
-        let whole = game.board.observation();
-        let odds =
-            |shots| Ok(OddsRecord::new(self.odds(&whole.prefix(shots))?.as_ref(), whole.rules()));
-        let working = Working::on("Counting layouts");
-        let heat = self.heat.then(|| (0..whole.shots().len()).map(odds).collect::<Outcome<_>>());
-        drop(working);
-        print_json(&GameRecord {
-            rules: whole.rules().into(),
-            seed: self.seed(),
-            game: game.number,
-            strategy: &game.strategy,
-            layout: Layout::new(game.board.ships()).to_string(),
-            shots: whole.shots().len(),
-            moves: whole.shots().iter().map(ToString::to_string).collect(),
-            failure: game.failure.as_deref(),
-            reason: game.reason.as_deref(),
-            heat: heat.transpose()?,
-        })
+    fn show_solo(&self, game: &Played) -> Outcome {
+        let seen = game.board.observation();
+        let shots = seen.shots().len();
+        let seed = self.log.is_none().then(|| self.fleets.seed.draw());
+        if self.format == Format::Json {
+            return print_json(&SoloRecord {
+                rules: seen.rules().into(),
+                seed,
+                game: game.number,
+                side: SideRecord::of(game),
+                heat: if self.heat { Some(self.odds_before_each_shot(seen)?) } else { None },
+            });
+        }
+        let indices = match self.only.map(NonZeroUsize::get) {
+            None => 0..shots,
+            Some(only) if only <= shots => only - 1..only,
+            Some(_) => {
+                let shots = counted(shots, "shot");
+                return Err(Exit::usage(format!(
+                    "this game has {shots}; give a --move within them"
+                )));
+            }
+        };
+        let title = format!(
+            "Game {}{}, played by {}\nRules: {}\nFleet: {}",
+            game.number,
+            seed.map_or(String::new(), |seed| format!(" of seed {seed}")),
+            printable(&game.strategy),
+            seen.rules(),
+            Layout::new(game.board.ships()),
+        );
+        let ending = match game.failure.as_deref() {
+            None => format!("The fleet is sunk, in {shots} shots."),
+            // A game that was just played ends with an error message, which says what went wrong.
+            kind => format!("It {}", failure_in_words(game, kind.filter(|_| self.log.is_some()))),
+        };
+        self.show_frames(&title, indices.map(|index| self.solo_frame(game, index)), &ending)
     }
+
+    fn odds_before_each_shot(&self, seen: &Observation) -> Outcome<Vec<OddsRecord>> {
+        let _working = Working::on("Counting layouts");
+        let mut records = Vec::new();
+        for shots in 0..seen.shots().len() {
+            records.push(OddsRecord::new(Some(&self.odds(&seen.prefix(shots))?), seen.rules()));
+        }
+        Ok(records)
+    }
+
+    /// The board after the shot at this index, and the odds before it if they were asked for.
+    fn solo_frame(&self, game: &Played, index: usize) -> Outcome<String> {
+        let seen = game.board.observation();
+        let shot = seen.shots()[index];
+        let cell = shot.cell();
+        let news = format!("Shot {}: {cell}, {}", index + 1, board::answer_in_words(shot.answer()));
+        let after = board::board(&seen.prefix(index + 1), game.board.ships());
+        if !self.shows_odds() {
+            return Ok(format!("{news}\n{after}"));
+        }
+        let before = seen.prefix(index);
+        let odds = self.odds(&before)?;
+        let heat_map = board::heat_map(&before, &odds, Some(cell));
+        Ok(format!(
+            "{news} ({}% to hit, over {})\n{}",
+            percent(odds.probability(cell), 1),
+            counted(odds.layouts(), "layout"),
+            board::pair(seen.rules(), 4, [("Board", after), ("Percent before the shot", heat_map)])
+        ))
+    }
+
+    /// `sides` holds the first mover's game, then its opponent's. Each was played to its end.
+    fn show_duel(&self, sides: &[Played; 2]) -> Outcome {
+        let rules = sides[0].board.observation().rules();
+        let number = sides[0].number;
+        let shots = |game: &Played| game.failure.is_none().then(|| game.board.shots_used());
+        let winner = winner(Side::A, sides.each_ref().map(shots));
+        if self.format == Format::Json {
+            return print_json(&DuelRecord {
+                rules: rules.into(),
+                game: number,
+                winner: winner.map(|side| sides[side as usize].strategy.as_str()),
+                sides: sides.each_ref().map(SideRecord::of),
+            });
+        }
+        let [first, second] = sides.each_ref().map(|game| printable(&game.strategy));
+        let title = format!("Game {number}: {first} against {second}\nRules: {rules}");
+        self.show_frames(
+            &title,
+            duel_frames(sides).into_iter().map(Ok),
+            &duel_ending(sides, winner),
+        )
+    }
+}
+
+/// Both boards after each shot, until one side wins or has no more shots in the log.
+fn duel_frames(sides: &[Played; 2]) -> Vec<String> {
+    let rules = sides[0].board.observation().rules();
+    let names = sides.each_ref().map(|game| printable(&game.strategy));
+    let titles = names.each_ref().map(|name| format!("{name} fires here"));
+    let games = sides.each_ref().map(|game| Game::against(rules, game.board.ships(), 0, 0));
+    let mut duel = Duel::new(games, Side::A);
+    let mut news = [String::new(), String::new()];
+    let mut frames = Vec::new();
+    while duel.winner().is_none() {
+        let side = duel.turn();
+        let fired = duel.game(side).shots();
+        let Some(shot) = sides[side as usize].board.observation().shots().get(fired) else { break };
+        duel.game_in_turn().shoot(shot.cell()).expect("the log's moves were checked");
+        if side == Side::A {
+            news[1].clear();
+        }
+        let answer = board::news(duel.game(side).observation());
+        news[side as usize] = format!("{} fires at {answer}", names[side as usize]);
+        let boards = Side::BOTH.map(|side| {
+            let board = duel.game(side).board();
+            (titles[side as usize].as_str(), board::board(board.observation(), board.ships()))
+        });
+        let boards = board::pair(rules, 3, boards);
+        frames.push(format!("Turn {}\n{boards}\n{}\n{}", fired + 1, news[0], news[1]));
+    }
+    frames
+}
+
+fn duel_ending(sides: &[Played; 2], winner: Option<Side>) -> String {
+    let Some(side) = winner else {
+        return format!("Neither wins.\n{}\n{}", how_it_lost(&sides[0]), how_it_lost(&sides[1]));
+    };
+    let winner = &sides[side as usize];
+    let loser = &sides[side.other() as usize];
+    let name = printable(&winner.strategy);
+    if loser.failure.is_some() {
+        return format!("{name} wins. {}", how_it_lost(loser));
+    }
+    format!(
+        "{name} wins, in {}. {}",
+        counted(winner.board.shots_used(), "shot"),
+        how_it_lost(loser)
+    )
+}
+
+fn how_it_lost(game: &Played) -> String {
+    let name = printable(&game.strategy);
+    let Some(kind) = &game.failure else {
+        return format!("{name} would have needed {}.", counted(game.board.shots_used(), "shot"));
+    };
+    let mut words = format!("{name} {}", failure_in_words(game, Some(kind)));
+    let reason = game.reason.as_deref().unwrap_or_default();
+    if kind == Failure::IllegalFleet.name() || reason.contains(PLACING) {
+        words += "\nIts opponent fired at a random fleet instead.";
+    }
+    words
+}
+
+/// Such as `failed after 3 shots: repeated.`, with any reason on a line below.
+fn failure_in_words(game: &Played, kind: Option<&str>) -> String {
+    let shots = counted(game.board.shots_used(), "shot");
+    let kind = kind.map_or(String::new(), |kind| format!(": {}", printable(kind)));
+    let reason = game.reason.as_deref().map(|reason| format!("\nReason: {}", printable(reason)));
+    format!("failed after {shots}{kind}.{}", reason.unwrap_or_default())
 }

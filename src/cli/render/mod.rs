@@ -6,7 +6,6 @@ mod details;
 mod figures;
 mod histogram;
 mod pairs;
-mod projector;
 mod ranking;
 mod summary;
 pub(super) mod table;
@@ -17,7 +16,6 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 pub(super) use self::figures::percent;
-pub(super) use self::projector::Projector;
 use super::args::{Printing, ReportFormat};
 use super::exit::{Outcome, warn};
 use crate::report::{Document, Report, json};
