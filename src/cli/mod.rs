@@ -8,8 +8,6 @@ mod exit;
 mod interrupt;
 mod render;
 mod run;
-#[cfg_attr(unix, path = "terminal/unix.rs")]
-#[cfg_attr(not(unix), path = "terminal/portable.rs")]
 mod terminal;
 mod working;
 
