@@ -1,4 +1,4 @@
-//! Long work on a thread of its own, while the caller's thread heeds Ctrl-C and shows progress.
+//! Long work on a thread of its own, while the caller's thread handles Ctrl-C and shows progress.
 //!
 //! Only the caller's thread ever runs Python. Another one that did so while the interpreter was
 //! ending would abort the process.
@@ -21,7 +21,7 @@ enum Message {
     Done,
 }
 
-/// The work's way to reach its caller.
+/// How the background thread reaches the caller's thread.
 pub struct Caller {
     games: AtomicU64,
     is_cancelled: AtomicBool,
@@ -29,7 +29,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// Notes the games so far, and says whether to go on.
+    /// Records the games played so far. Returns a `Break` if the work was cancelled.
     pub fn reach(&self, games: u64) -> ControlFlow<()> {
         self.games.store(games, Ordering::Relaxed);
         let is_cancelled = self.is_cancelled.load(Ordering::Relaxed);
@@ -109,7 +109,7 @@ impl Background {
         thread: &JoinHandle<T>,
     ) -> PyResult<()> {
         let mut shown_at = Instant::now();
-        // Work that panics sends no message.
+        // A thread that panics sends no message, so its end is checked here.
         while !thread.is_finished() {
             let messages = &mut self.messages;
             match py.detach(move || messages.recv_timeout(PULSE)) {

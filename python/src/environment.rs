@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use crate::arguments::{GameRules, WHOLE, extract, value_error};
 use crate::planes::{self, PLANES};
 
-/// Each takes about 12 kB.
+/// The most boards in one environment. Each takes about 12 kB.
 const MAX_BOARDS: usize = 100_000;
 
 /// One board, and the games that it goes through.
@@ -19,7 +19,7 @@ struct Slot {
     next_game: u64,
     game: Game,
     steps: u64,
-    /// Whether its episode has ended, or not yet begun.
+    /// True if its episode has ended, or has not begun.
     is_over: bool,
 }
 

@@ -12,7 +12,7 @@ use crate::arguments::{GameRules, Keywords, extract, value_error};
 use crate::background::{Background, Caller};
 use crate::planes::{self, PLANES};
 
-/// The most games, times cells squared, of a dataset. Its arrays then take under 7 GB.
+/// The limit on a dataset's games times the square of its cells. Its arrays then take under 7 GB.
 const MAX_DATASET: u64 = 1_000_000_000;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -32,7 +32,7 @@ pub fn odds<'py>(
     Ok((layouts, PyArray1::from_vec(position.py(), chances)))
 }
 
-/// A row for each shot.
+/// Training data, with a row for each shot.
 #[derive(Default)]
 struct Rows {
     observations: Vec<u8>,

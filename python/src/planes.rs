@@ -37,7 +37,7 @@ pub fn mark(planes: &mut [u8], rules: &Rules, shot: Shot) {
     }
 }
 
-/// The planes must be blank.
+/// Writes a position into planes, which must be all zeros.
 pub fn draw(planes: &mut [u8], seen: &Observation) {
     for &shot in seen.shots() {
         mark(planes, seen.rules(), shot);

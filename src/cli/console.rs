@@ -9,7 +9,7 @@ use rustyline::error::ReadlineError;
 use super::exit::{Exit, Outcome};
 
 const MAX_LINE_BYTES: usize = 1_000;
-/// A line that runs on past this is taken never to end.
+/// A line longer than this is taken to be endless input, such as /dev/zero.
 const MAX_SKIPPED_BYTES: u64 = 1 << 30;
 
 pub(super) struct Console {

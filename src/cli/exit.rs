@@ -31,7 +31,7 @@ impl Exit {
     }
 }
 
-/// For writes to standard output. Errors on files are given their own words where they arise.
+/// For writes to standard output only. An error on a file gets its own message where it arises.
 impl From<io::Error> for Exit {
     fn from(error: io::Error) -> Self {
         match error.kind() {
@@ -43,6 +43,7 @@ impl From<io::Error> for Exit {
     }
 }
 
+/// Prints the error, if there is one, and returns the exit code.
 pub(super) fn conclude(outcome: Outcome) -> u8 {
     let error = |message, code| {
         tell("error", AnsiColor::Red, message);
@@ -68,7 +69,7 @@ pub(super) fn note(message: impl Display) {
     tell("note", AnsiColor::Cyan, message);
 }
 
-/// With standard error gone there is nobody left to tell, so a failure here is ignored.
+/// A failure to write to standard error is ignored, because there is nowhere to report it.
 fn tell(label: &str, colour: AnsiColor, message: impl Display) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");

@@ -1,4 +1,5 @@
-//! Ctrl-C and its kin: end at once and take the bots along, unless a run must save its work first.
+//! Ctrl-C and similar signals. They end the program and its bots at once, unless a run must save
+//! its work first.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -11,21 +12,21 @@ use super::exit::INTERRUPTED;
 use super::terminal;
 use crate::bot;
 
-const PULSE: Duration = Duration::from_millis(20);
-/// How many pulses a run gets to save its work, in case its output is blocked.
-const PULSES_TO_SAVE: usize = 500;
+const POLL_EVERY: Duration = Duration::from_millis(20);
+/// A run gets this many polls to save its work. After that its output is taken to be blocked.
+const POLLS_TO_SAVE: usize = 500;
 
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn install() {
-    // With no thread to act on them, signals are best left as they are.
+    // If no thread can act on the signals, they keep their default action.
     if thread::Builder::new().spawn(watch).is_ok() {
         for signal in [SIGINT, SIGTERM].into_iter().chain(terminal::hangups()) {
             let _ = signal_hook::flag::register(signal, Arc::clone(&SIGNALLED));
         }
     }
-    // A write past the limit on file size then fails like any other.
+    // With SIGXFSZ handled, a write past the limit on file size is an ordinary error.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
@@ -36,20 +37,21 @@ pub(super) fn is_signalled() -> bool {
 
 fn watch() {
     while !is_signalled() {
-        thread::sleep(PULSE);
+        thread::sleep(POLL_EVERY);
     }
-    for _ in 0..PULSES_TO_SAVE {
+    for _ in 0..POLLS_TO_SAVE {
         if !DEFERRED.load(Ordering::Relaxed) {
             break;
         }
-        thread::sleep(PULSE);
+        thread::sleep(POLL_EVERY);
     }
     bot::shut_down();
     terminal::restore();
     std::process::exit(INTERRUPTED.into());
 }
 
-/// While this lives, its owner looks out for signals and acts on them.
+/// While this lives, a signal does not end the program at once. Its owner must check
+/// [`is_signalled`], and stop.
 pub(super) struct Deferral(());
 
 impl Deferral {

@@ -8,8 +8,8 @@ mod exit;
 mod interrupt;
 mod render;
 mod run;
+mod spinner;
 mod terminal;
-mod working;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -46,7 +46,7 @@ pub fn run(catalog: Catalog, arguments: Vec<OsString>) -> u8 {
     interrupt::install();
     bot::adopt_orphans();
     let mut outcome = parse_and_run(&catalog, arguments);
-    // The same signal may have ended a bot.
+    // The signal may have killed a bot first, which is not the bot's failure.
     if matches!(outcome, Err(Exit::Failed(_))) && interrupt::is_signalled() {
         outcome = Err(Exit::Interrupted);
     }
@@ -76,6 +76,6 @@ fn command(catalog: &Catalog) -> clap::Command {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         command.after_help(format!("{strategies}\n{examples}"))
     };
-    let takers = ["simulate", "compare", "tournament", "replay", "review", "advise", "play"];
-    takers.into_iter().fold(list(Cli::command()), |all, name| all.mut_subcommand(name, list))
+    let commands = ["simulate", "compare", "tournament", "replay", "review", "advise", "play"];
+    commands.into_iter().fold(list(Cli::command()), |all, name| all.mut_subcommand(name, list))
 }

@@ -9,7 +9,7 @@ use super::numbers;
 use super::rules::flags_for;
 use crate::board::Rules;
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::fleet::{EVASIVE, Fleets, Placer};
 use crate::game::{Dealer, OWN};
 use crate::run::{FleetSource, Seed};
@@ -65,7 +65,7 @@ impl FleetArgs {
     }
 
     pub fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
-        Ok(self.source().load(rules, Working::on)?)
+        Ok(self.source().load(rules, Spinner::start)?)
     }
 
     /// The dealer of these fleets. It is an error if they do not include this game.

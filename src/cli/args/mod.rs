@@ -70,7 +70,7 @@ impl BotArgs {
     }
 }
 
-/// Takes one of these names, so that help and completions list them, and gives its value.
+/// A parser from each of these names to its value. Help and completions list the names.
 fn one_of<T: Clone + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {

@@ -108,7 +108,7 @@ impl CheckBot {
             Format::Text => print_plain(&result.text(&resolver.timeouts))?,
         }
         let Some(problem) = result.problem else { return Ok(()) };
-        // Once is enough where both streams go to one place.
+        // If both streams go to one place, the problem need not be printed twice.
         if self.format == Format::Text && is_output_mixed_with_errors() {
             return Err(Exit::failed("the check failed"));
         }

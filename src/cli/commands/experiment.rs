@@ -5,7 +5,7 @@ use clap::Args;
 use crate::cli::args::{self, BotArgs, FleetArgs, Printing, ReportFormat, RulesArgs, numbers};
 use crate::cli::exit::{Outcome, note};
 use crate::cli::run::{RunnerArgs, play_and_print};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::game::{Dealer, GameError};
 use crate::run::{Experiment, ExperimentJob};
 use crate::strategy::Catalog;
@@ -143,7 +143,7 @@ impl ExperimentArgs {
     }
 
     fn run(&self, experiment: &Experiment, printing: Printing) -> Outcome {
-        let runner = experiment.start(Working::on)?;
+        let runner = experiment.start(Spinner::start)?;
         self.note_unplayed_boards(runner.job());
         let dealer = runner.job().dealer.clone();
         play_and_print(runner, printing, |error| Some(self.how_to_replay(error, &dealer)))

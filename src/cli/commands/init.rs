@@ -12,7 +12,7 @@ use crate::cli::render::print_plain;
 use crate::files::name_of;
 use crate::text::printable;
 
-/// All that the manual's commands use.
+/// The files that `init` writes. They are all that the manual's commands need.
 const FILES: [(&str, &str); 5] = [
     ("bot.py", include_str!("../../../strategies/bots/learner.py")),
     ("plot.py", include_str!("../../../results/plot.py")),

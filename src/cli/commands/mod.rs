@@ -6,7 +6,7 @@ mod completions;
 mod experiment;
 mod init;
 mod layouts;
-mod logged;
+mod log_reader;
 mod merge;
 mod play;
 mod replay;

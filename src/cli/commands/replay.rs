@@ -9,14 +9,14 @@ use clap::Args;
 use serde::Serialize;
 
 use super::advise::OddsRecord;
-use super::logged::{Logged, Played};
+use super::log_reader::{LogReader, PlayedGame};
 use crate::board::{Layout, Observation};
 use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, percent, print_json, print_plain};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::game::{Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
@@ -108,7 +108,7 @@ struct DuelRecord<'a> {
 }
 
 impl<'a> SideRecord<'a> {
-    fn of(game: &'a Played) -> Self {
+    fn of(game: &'a PlayedGame) -> Self {
         Self {
             strategy: &game.strategy,
             layout: Layout::new(game.board.ships()).to_string(),
@@ -130,7 +130,7 @@ impl Replay {
             let name = printable(&game.strategy);
             return Err(Exit::failed(format!("{name} failed in game {}: {why}", game.number)));
         };
-        let mut log = Logged::open(path, self.strategy.clone(), self.game)?;
+        let mut log = LogReader::open(path, self.strategy.clone(), self.game)?;
         let game = log.first()?;
         if game.is_first.is_none() || self.shows_odds() {
             return self.show_solo(&game);
@@ -140,16 +140,16 @@ impl Replay {
         self.show_duel(&if is_first { [game, opponent] } else { [opponent, game] })
     }
 
-    fn play(&self, catalog: &Catalog) -> Outcome<Played> {
+    fn play(&self, catalog: &Catalog) -> Outcome<PlayedGame> {
         let rules = self.rules.rules()?;
         let number = self.game.unwrap_or(0);
         let strategy = self.strategy.as_deref().unwrap_or_default();
         let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
         let dealer = self.fleets.dealer_of(number, &rules)?;
         let mut player = Player::new(&Entrant::new(config, dealer.clone()), 1);
-        let _working = Working::on("Playing the game");
+        let _spinner = Spinner::start("Playing the game");
         let error = player.play_dealt(&dealer, number).err().map(|failed| failed.error);
-        Ok(Played {
+        Ok(PlayedGame {
             number,
             strategy: player.entrant().name().into(),
             board: player.game().board().clone(),
@@ -164,7 +164,7 @@ impl Replay {
     }
 
     fn odds(&self, seen: &Observation) -> Outcome<Odds> {
-        let _working = Working::on("Counting layouts");
+        let _spinner = Spinner::start("Counting layouts");
         Odds::of(seen).map_err(|error| Exit::usage(format!("{error}; leave out --heat and --move")))
     }
 
@@ -190,7 +190,7 @@ impl Replay {
         console.say(format!("\n{ending}"))
     }
 
-    fn show_solo(&self, game: &Played) -> Outcome {
+    fn show_solo(&self, game: &PlayedGame) -> Outcome {
         let seen = game.board.observation();
         let shots = seen.shots().len();
         let seed = self.log.is_none().then(|| self.fleets.seed.draw());
@@ -230,7 +230,7 @@ impl Replay {
     }
 
     fn odds_before_each_shot(&self, seen: &Observation) -> Outcome<Vec<OddsRecord>> {
-        let _working = Working::on("Counting layouts");
+        let _spinner = Spinner::start("Counting layouts");
         let mut records = Vec::new();
         for shots in 0..seen.shots().len() {
             records.push(OddsRecord::new(Some(&self.odds(&seen.prefix(shots))?), seen.rules()));
@@ -239,7 +239,7 @@ impl Replay {
     }
 
     /// The board after the shot at this index, and the odds before it if they were asked for.
-    fn solo_frame(&self, game: &Played, index: usize) -> Outcome<String> {
+    fn solo_frame(&self, game: &PlayedGame, index: usize) -> Outcome<String> {
         let seen = game.board.observation();
         let shot = seen.shots()[index];
         let cell = shot.cell();
@@ -260,10 +260,10 @@ impl Replay {
     }
 
     /// `sides` holds the first mover's game, then its opponent's. Each was played to its end.
-    fn show_duel(&self, sides: &[Played; 2]) -> Outcome {
+    fn show_duel(&self, sides: &[PlayedGame; 2]) -> Outcome {
         let rules = sides[0].board.observation().rules();
         let number = sides[0].number;
-        let shots = |game: &Played| game.failure.is_none().then(|| game.board.shots_used());
+        let shots = |game: &PlayedGame| game.failure.is_none().then(|| game.board.shots_used());
         let winner = winner(Side::A, sides.each_ref().map(shots));
         if self.format == Format::Json {
             return print_json(&DuelRecord {
@@ -284,7 +284,7 @@ impl Replay {
 }
 
 /// Both boards after each shot, until one side wins or has no more shots in the log.
-fn duel_frames(sides: &[Played; 2]) -> Vec<String> {
+fn duel_frames(sides: &[PlayedGame; 2]) -> Vec<String> {
     let rules = sides[0].board.observation().rules();
     let names = sides.each_ref().map(|game| printable(&game.strategy));
     let titles = names.each_ref().map(|name| format!("{name} fires here"));
@@ -312,7 +312,7 @@ fn duel_frames(sides: &[Played; 2]) -> Vec<String> {
     frames
 }
 
-fn duel_ending(sides: &[Played; 2], winner: Option<Side>) -> String {
+fn duel_ending(sides: &[PlayedGame; 2], winner: Option<Side>) -> String {
     let Some(side) = winner else {
         return format!("Neither wins.\n{}\n{}", how_it_lost(&sides[0]), how_it_lost(&sides[1]));
     };
@@ -329,7 +329,7 @@ fn duel_ending(sides: &[Played; 2], winner: Option<Side>) -> String {
     )
 }
 
-fn how_it_lost(game: &Played) -> String {
+fn how_it_lost(game: &PlayedGame) -> String {
     let name = printable(&game.strategy);
     let Some(kind) = &game.failure else {
         return format!("{name} would have needed {}.", counted(game.board.shots_used(), "shot"));
@@ -343,7 +343,7 @@ fn how_it_lost(game: &Played) -> String {
 }
 
 /// Such as `failed after 3 shots: repeated.`, with any reason on a line below.
-fn failure_in_words(game: &Played, kind: Option<&str>) -> String {
+fn failure_in_words(game: &PlayedGame, kind: Option<&str>) -> String {
     let shots = counted(game.board.shots_used(), "shot");
     let kind = kind.map_or(String::new(), |kind| format!(": {}", printable(kind)));
     let reason = game.reason.as_deref().map(|reason| format!("\nReason: {}", printable(reason)));

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::DEFAULT_ADVISER;
-use super::logged::Logged;
+use super::log_reader::LogReader;
 use crate::board::{Board, Rules};
 use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
@@ -59,7 +59,7 @@ pub struct ReviewCommand {
     bots: BotArgs,
 }
 
-/// Means a game.
+/// The mean of each figure over the games.
 #[derive(Serialize)]
 struct Means {
     shots: f64,
@@ -69,45 +69,46 @@ struct Means {
 }
 
 #[derive(Serialize)]
-struct Findings {
+struct ReviewRecord {
     rules: RulesRecord,
     seed: Option<u64>,
     strategy: String,
     games: u64,
-    /// Those of a log, which are left out.
+    /// A log's failed games are counted here, and left out of everything else.
     failed_games: u64,
     #[serde(flatten)]
     means: Means,
     reference: Means,
     worst: Vec<WeakMove>,
-    /// What shows each of `worst`.
+    /// The command that shows each move of `worst`.
     #[serde(skip)]
     commands: Vec<String>,
 }
 
-/// Reviews games, and the reference's play on the same fleets.
+/// Reviews a strategy's games, and those of a reference strategy on the same fleets.
 struct Reviewer {
     rules: Rules,
     counter: OddsCounter,
-    reference: Shooter,
+    /// The reference strategy.
+    shooter: Shooter,
     own: Review,
-    beside: Review,
+    reference: Review,
     bar: ProgressBar,
 }
 
 impl ReviewCommand {
     pub fn run(self, catalog: &Catalog) -> Outcome {
-        let findings = match &self.log {
+        let record = match &self.log {
             Some(path) => self.review_log(path, catalog)?,
             None => self.review_play(catalog)?,
         };
         match self.format {
-            Format::Json => print_json(&findings),
-            Format::Text => print_plain(&findings.text()),
+            Format::Json => print_json(&record),
+            Format::Text => print_plain(&record.text()),
         }
     }
 
-    fn review_play(&self, catalog: &Catalog) -> Outcome<Findings> {
+    fn review_play(&self, catalog: &Catalog) -> Outcome<ReviewRecord> {
         let rules = self.rules.rules()?;
         let strategy = self.strategy.as_deref().unwrap_or_default();
         let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
@@ -127,12 +128,12 @@ impl ReviewCommand {
             }
             reviewer.add(number, player.game().board())?;
         }
-        Ok(Findings { seed: Some(dealer.seed()), ..reviewer.findings(&config.name, replay) })
+        Ok(ReviewRecord { seed: Some(dealer.seed()), ..reviewer.record(&config.name, replay) })
     }
 
-    fn review_log(&self, path: &Path, catalog: &Catalog) -> Outcome<Findings> {
+    fn review_log(&self, path: &Path, catalog: &Catalog) -> Outcome<ReviewRecord> {
         let games = self.games.unwrap_or(DEFAULT_GAMES);
-        let mut log = Logged::open(path, self.strategy.clone(), None)?;
+        let mut log = LogReader::open(path, self.strategy.clone(), None)?;
         let mut logged = log.first()?;
         let name = logged.strategy.clone();
         let mut reviewer = Reviewer::new(catalog, logged.board.observation().rules(), games)?;
@@ -164,7 +165,7 @@ impl ReviewCommand {
             let words = ["replay", "--log", &path.to_string_lossy(), "-s", &name];
             args::command_line(&words, [format!("--game {number}")])
         };
-        Ok(Findings { failed_games, ..reviewer.findings(&name, replay) })
+        Ok(ReviewRecord { failed_games, ..reviewer.record(&name, replay) })
     }
 }
 
@@ -177,9 +178,9 @@ impl Reviewer {
         Ok(Self {
             rules: rules.clone(),
             counter: OddsCounter::new(rules),
-            reference: Shooter::new(catalog, DEFAULT_ADVISER, rules)?,
+            shooter: Shooter::new(catalog, DEFAULT_ADVISER, rules)?,
             own: Review::default(),
-            beside: Review::default(),
+            reference: Review::default(),
             bar: bar.with_finish(ProgressFinish::AndClear),
         })
     }
@@ -193,24 +194,24 @@ impl Reviewer {
         self.own.count(board);
         self.own.judge(number, board.observation(), &mut self.counter).map_err(uncounted)?;
         let mut game = Game::against(&self.rules, board.ships(), 0, number);
-        game.play(&mut self.reference).map_err(Exit::failed)?;
-        self.beside.count(game.board());
-        self.beside.judge(number, game.observation(), &mut self.counter).map_err(uncounted)?;
+        game.play(&mut self.shooter).map_err(Exit::failed)?;
+        self.reference.count(game.board());
+        self.reference.judge(number, game.observation(), &mut self.counter).map_err(uncounted)?;
         self.bar.inc(1);
         Ok(())
     }
 
     /// `replay` gives the command that shows a game.
-    fn findings(self, name: &str, replay: impl Fn(u64) -> String) -> Findings {
+    fn record(self, name: &str, replay: impl Fn(u64) -> String) -> ReviewRecord {
         let command = |weak: &WeakMove| format!("{} --move {}", replay(weak.game), weak.number);
-        Findings {
+        ReviewRecord {
             rules: (&self.rules).into(),
             seed: None,
             strategy: name.into(),
             games: self.own.games,
             failed_games: 0,
             means: Means::of(&self.own),
-            reference: Means::of(&self.beside),
+            reference: Means::of(&self.reference),
             commands: self.own.worst.iter().map(command).collect(),
             worst: self.own.worst,
         }
@@ -229,20 +230,20 @@ impl Means {
     }
 }
 
-impl Findings {
+impl ReviewRecord {
     fn text(&self) -> String {
         let own = &self.means;
-        let beside = &self.reference;
+        let reference = &self.reference;
         let name = printable(&self.strategy);
         let mut table =
             Table::new(&[("Mean a game", Left), (&name, Right), (DEFAULT_ADVISER, Right)]);
-        for (label, own, beside) in [
-            ("Shots", own.shots, beside.shots),
-            ("Misses while hunting", own.hunting_misses, beside.hunting_misses),
-            ("Misses while a ship is wounded", own.targeting_misses, beside.targeting_misses),
-            ("Of these, where no ship could be", own.wasted_shots, beside.wasted_shots),
+        for (label, own, reference) in [
+            ("Shots", own.shots, reference.shots),
+            ("Misses while hunting", own.hunting_misses, reference.hunting_misses),
+            ("Misses while a ship is wounded", own.targeting_misses, reference.targeting_misses),
+            ("Of these, where no ship could be", own.wasted_shots, reference.wasted_shots),
         ] {
-            table.push([label.into(), format!("{own:.2}"), format!("{beside:.2}")]);
+            table.push([label.into(), format!("{own:.2}"), format!("{reference:.2}")]);
         }
         let mut text = format!("{}, both on the same fleets.", counted(self.games, "game"));
         if self.failed_games > 0 {

@@ -16,11 +16,11 @@ use crate::report::{Report, TournamentReport};
 pub struct Schema {
     /// Which document
     #[arg(default_value = "result")]
-    kind: Kind,
+    kind: DocumentKind,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Kind {
+enum DocumentKind {
     /// Of simulate and compare
     Result,
     /// Of tournament
@@ -29,15 +29,15 @@ enum Kind {
 
 impl Schema {
     pub fn run(self) -> Outcome {
-        // Formats such as uint32 are no part of the standard, and strict validators refuse them.
+        // Formats such as uint32 are not part of the standard, and strict validators refuse them.
         let drop_format = |schema: &mut schemars::Schema| drop(schema.remove("format"));
         let settings = SchemaSettings::draft2020_12()
             .for_serialize()
             .with_transform(RecursiveTransform(drop_format));
         let generator = settings.into_generator();
         print_json(&match self.kind {
-            Kind::Result => generator.into_root_schema_for::<Report>(),
-            Kind::Tournament => generator.into_root_schema_for::<TournamentReport>(),
+            DocumentKind::Result => generator.into_root_schema_for::<Report>(),
+            DocumentKind::Tournament => generator.into_root_schema_for::<TournamentReport>(),
         })
     }
 }

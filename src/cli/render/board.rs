@@ -28,7 +28,7 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
     picture::lines(seen.rules(), 3, draw).join("\n")
 }
 
-/// What the shooter can deduce, or else the truth about the `revealed` ships.
+/// The marks of a board. With no `revealed` ships, they show all that the shooter can deduce.
 fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     if revealed.is_empty()
         && let Some(certain) = Deductions::of(seen)
@@ -49,7 +49,7 @@ pub fn further_legend(seen: &Observation) -> String {
     legend_of(seen, &[MAYBE_SUNK, WATER])
 }
 
-/// The same for a heat map, on which water is a 0.
+/// Like [`further_legend`], for a heat map. There a cell that must be water shows 0.
 pub fn heat_legend(seen: &Observation) -> String {
     legend_of(seen, &[MAYBE_SUNK])
 }
@@ -65,8 +65,8 @@ fn legend_of(seen: &Observation, meanings: &[(Glyph, &str)]) -> String {
     legend
 }
 
-/// Two titled boards side by side, or with the left one below, nearest the prompt, if a terminal
-/// is too narrow for that.
+/// Two titled boards side by side. If a terminal is too narrow for that, the left one goes below,
+/// nearest the prompt.
 pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2]) -> String {
     let [(left_title, left), (right_title, right)] = boards;
     let width = 1 + 3 * rules.width();

@@ -1,13 +1,12 @@
 //! `advise`
 
-mod talk;
+mod interactive;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
-use self::talk::converse;
 use super::DEFAULT_ADVISER;
 use crate::board::{Cell, Observation, Rules, Shot};
 use crate::cli::advice::advised;
@@ -15,7 +14,7 @@ use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, percent, print_json};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
 use crate::inference::{Counted, Counter, Odds, OddsError, Position, PositionError};
@@ -129,8 +128,8 @@ impl Advise {
             ));
         }
         if self.interactive {
-            // Printed however the talk ends, since a real game's shots are tedious to retype.
-            let ending = converse(&self, &mut position, advice, &mut adviser);
+            // The shots are printed even after an error, so that nobody has to type them again.
+            let ending = interactive::run(&self, &mut position, advice, &mut adviser);
             let title = if position.is_pictured() { "Shots since the grid" } else { "Position" };
             let shots = format!("{title}: {}", joined(position.given(), " "));
             return ending.and(Console::plain().say(shots));
@@ -156,7 +155,7 @@ impl Advise {
                 ));
             }
             let text = read_text(path, MAX_POSITION_MEGABYTES)?;
-            let _working = Working::on("Reading the position");
+            let _spinner = Spinner::start("Reading the position");
             position = read_position(&text, rules)
                 .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), advised(&error))))?;
         }
@@ -167,8 +166,8 @@ impl Advise {
     }
 
     fn advise(&self, position: &Position, adviser: &mut Shooter) -> Outcome<Advice> {
-        let _working =
-            Working::on(if self.no_odds { "Choosing a shot" } else { "Counting layouts" });
+        let _spinner =
+            Spinner::start(if self.no_odds { "Choosing a shot" } else { "Counting layouts" });
         let (odds, seen, splits) = if self.no_odds {
             (None, position.seen(), 1)
         } else {
@@ -197,12 +196,13 @@ fn refusal(error: PositionError) -> Exit {
     })
 }
 
-/// Many people's records have only hits and misses, whatever sank.
+/// Many people record only hits and misses, even when a ship sank. This says how such a record was
+/// read.
 fn note_meaning_of_hit(position: &Position) {
     let Some(untold) = position.with_sinkings_untold() else { return };
-    let working = Working::on("Counting layouts");
+    let spinner = Spinner::start("Counting layouts");
     let odds = if Counter::is_quick(untold.rules()) { Odds::of(&untold).ok() } else { None };
-    drop(working);
+    drop(spinner);
     let layouts = odds.map(|odds| format!(" ({})", counted(odds.layouts(), "layout")));
     note(format!(
         "no sinking was given, so hit was taken as \"not sunk\"; for a game that does not say, \

@@ -1,10 +1,10 @@
-//! The player places their own ships.
+//! The person places their own ships.
 
 use crate::board::{Cell, Direction, Observation, PlacementError, Rules, Ship};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::fleet::complete_fleet;
 use crate::rng::Rng;
 use crate::text::{joined, quoted};
@@ -13,10 +13,10 @@ const HELP: &str = "\
 Place each ship by its ends (A1-A5), or by its start and direction (A1 down,
 A1 across). undo takes one back, random places the rest, and quit ends.";
 
-/// What the player is told when a line places nothing.
-struct Objection(String);
+/// What the person is told when a line places no ship.
+struct Reply(String);
 
-impl From<&str> for Objection {
+impl From<&str> for Reply {
     fn from(text: &str) -> Self {
         Self(text.into())
     }
@@ -27,7 +27,7 @@ pub(super) fn explain(console: &Console, rules: &Rules) -> Outcome {
     console.say(format!("{HELP}\n\n{}\n", board::board(&Observation::new(rules), &[])))
 }
 
-/// The whole fleet, or `None` if the player quit.
+/// The whole fleet, or `None` if the person quit.
 pub(super) fn place_fleet(
     console: &mut Console,
     rules: &Rules,
@@ -42,7 +42,7 @@ pub(super) fn place_fleet(
             "" | "help" | "?" => Err(HELP.into()),
             "undo" => ships.pop().map(drop).ok_or("There is no ship to take back.".into()),
             "random" => {
-                let _working = Working::on("Placing your ships");
+                let _spinner = Spinner::start("Placing your ships");
                 complete_fleet(rules, &ships, rng).map(|whole| ships = whole).ok_or(
                     "No room was found for the other ships. Type undo, or place them yourself."
                         .into(),
@@ -51,13 +51,13 @@ pub(super) fn place_fleet(
             line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
                 rules
                     .admit(ship, &ships)
-                    .map_err(|why| Objection(format!("{ship} cannot go there: {why}.")))?;
+                    .map_err(|why| Reply(format!("{ship} cannot go there: {why}.")))?;
                 ships.push(ship);
                 Ok(())
             }),
         };
         match change {
-            Err(Objection(why)) => console.say(why)?,
+            Err(Reply(why)) => console.say(why)?,
             Ok(()) if ships.len() < rules.fleet().len() => {
                 console.say(format!("\n{}\n", board::board(&empty, &ships)))?
             }
@@ -67,8 +67,9 @@ pub(super) fn place_fleet(
     Ok(Some(ships))
 }
 
-/// `length` is for a ship given by its start and direction.
-fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Objection> {
+/// `length` is that of a ship given by its start and direction. `has_single` is true if a ship of
+/// one cell is still to be placed.
+fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Reply> {
     let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
     let direction = match word {
         "across" | "right" | "horizontal" => Some(Direction::Across),
@@ -79,19 +80,18 @@ fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Object
         let start = start
             .trim_end_matches(',')
             .parse::<Cell>()
-            .map_err(|error| Objection(format!("{error}.")))?;
-        return Ship::new(start, length, direction).ok_or_else(|| {
-            Objection(format!("It cannot go there: {}.", PlacementError::OffBoard))
-        });
+            .map_err(|error| Reply(format!("{error}.")))?;
+        return Ship::new(start, length, direction)
+            .ok_or_else(|| Reply(format!("It cannot go there: {}.", PlacementError::OffBoard)));
     }
     match line.parse::<Ship>().or_else(|error| format!("{start}-{word}").parse().map_err(|_| error))
     {
         Ok(ship) if ship.length() == 1 && !has_single => {
-            Err(Objection(format!("Add a direction, as in {ship} down.")))
+            Err(Reply(format!("Add a direction, as in {ship} down.")))
         }
         Ok(ship) => Ok(ship),
-        Err(error) if line.contains('-') => Err(Objection(format!("{error}."))),
-        Err(_) => Err(Objection(format!(
+        Err(error) if line.contains('-') => Err(Reply(format!("{error}."))),
+        Err(_) => Err(Reply(format!(
             "{} is not a ship. Type its ends (A1-A5), or A1 down, or help.",
             quoted(line)
         ))),

@@ -1,11 +1,11 @@
 //! The game alone: sink the fleet in as few shots as you can.
 
 use super::Context;
-use super::turn::INVITATION;
+use super::turn::INSTRUCTIONS;
 use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::game::{Game, Review, Shooter};
 use crate::inference::{Counter, OddsCounter};
 use crate::strategy::Entry;
@@ -19,7 +19,7 @@ pub(super) fn play(mut context: Context<'_>) -> Outcome {
     let rules = context.resolver.rules;
     context
         .console
-        .say(format!("Rules: {rules}.\n{INVITATION}\n\n{}\n{LEGEND}\n", picture(&game)))?;
+        .say(format!("Rules: {rules}.\n{INSTRUCTIONS}\n\n{}\n{LEGEND}\n", picture(&game)))?;
     while !game.is_won() {
         if !context.person.take_turn(&mut context.console, &mut game)? {
             return give_up(&context, &game);
@@ -38,9 +38,9 @@ pub(super) fn play(mut context: Context<'_>) -> Outcome {
     context.console.say(format!("You sank the fleet in {} shots.", game.shots()))
 }
 
-/// Where the player's shots went, judged by the odds if those are quick to count.
+/// Where the person's shots went, judged by the odds if those are quick to count.
 fn review(game: &Game) -> String {
-    let _working = Working::on("Reviewing your game");
+    let _spinner = Spinner::start("Reviewing your game");
     let rules = game.observation().rules();
     let mut review = Review::default();
     review.count(game.board());
@@ -67,12 +67,13 @@ fn give_up(context: &Context<'_>, game: &Game) -> Outcome {
     context.console.say(format!("You quit after {}.", counted(game.shots(), "shot")))
 }
 
-/// As in this game of `simulate`. `None` if the strategy refuses, or would be slow.
+/// The shots that a strategy needs on this fleet, as in `simulate`. `None` if it refuses the rules,
+/// or would be slow.
 fn shots_needed(entry: &Entry, context: &Context<'_>) -> Option<usize> {
     if !(entry.is_quick)(context.resolver.rules) {
         return None;
     }
-    let _working = Working::on("Playing your fleet");
+    let _spinner = Spinner::start("Playing your fleet");
     let mut shooter = Shooter::of(&context.resolver.strategy(&entry.name).ok()?, 1).ok()?;
     context.dealer.deal(context.number).play(&mut shooter).ok()
 }

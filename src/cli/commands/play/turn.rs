@@ -1,19 +1,19 @@
-//! The player's turn: asks until a shot is fired, and serves the other commands meanwhile.
+//! The person's turn: asks until a shot is fired, and answers other commands meanwhile.
 
 use crate::board::{Cell, Observation, ShotError};
 use crate::cli::commands::DEFAULT_ADVISER;
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::game::{Game, Resolver, Shooter};
 use crate::inference::{Deductions, Odds};
 use crate::text::{counted, joined};
 
-pub(super) const INVITATION: &str =
+pub(super) const INSTRUCTIONS: &str =
     "Type a cell such as B2 to fire, or hint, heat, fleet, help or quit.";
 
-/// The player at the keyboard.
+/// The person at the keyboard.
 pub(super) struct Person {
     adviser: Shooter,
     seed: u64,
@@ -24,22 +24,22 @@ impl Person {
         Ok(Self { adviser: Shooter::of(&resolver.strategy(DEFAULT_ADVISER)?, 1)?, seed })
     }
 
-    /// Whether the player fired. If not, they quit.
+    /// Returns true if the person fired, and false if they quit.
     pub fn take_turn(&mut self, console: &mut Console, game: &mut Game) -> Outcome<bool> {
         loop {
             let line = console.ask(&format!("Shot {}> ", game.shots() + 1))?;
             let seen = game.observation();
             let reply = match line.as_str() {
                 "quit" | "q" | "exit" => return Ok(false),
-                "" => INVITATION.into(),
+                "" => INSTRUCTIONS.into(),
                 "help" | "?" => help(seen),
                 "undo" => "A shot cannot be taken back.".into(),
                 "hint" => self.hint(seen),
                 "heat" => heat(seen),
                 "fleet" | "status" => fleet(seen),
-                cell => match objection(cell, game) {
-                    Some(objection) => objection,
-                    None => return Ok(true),
+                cell => match fire(cell, game) {
+                    Ok(()) => return Ok(true),
+                    Err(why) => why,
                 },
             };
             console.say(reply)?;
@@ -47,7 +47,7 @@ impl Person {
     }
 
     fn hint(&mut self, seen: &Observation) -> String {
-        let _working = Working::on("Choosing a shot");
+        let _spinner = Spinner::start("Choosing a shot");
         match self.adviser.advise(seen, self.seed) {
             Ok(cell) => cell.map_or(String::new(), |cell| format!("Try {cell}.")),
             Err(error) => format!("No hint: {error}."),
@@ -55,22 +55,21 @@ impl Person {
     }
 }
 
-/// Fires at the cell, or else says why not.
-fn objection(text: &str, game: &mut Game) -> Option<String> {
+/// Fires at the cell in `text`. The error tells the person why that is not possible.
+fn fire(text: &str, game: &mut Game) -> Result<(), String> {
     let last = game.observation().rules().last_cell();
-    let cell = match text.parse::<Cell>() {
-        Ok(cell) => cell,
-        Err(error) => return Some(format!("{error}.")),
-    };
-    let error = game.shoot(cell).err()?;
-    Some(match error {
-        ShotError::OffBoard(_) => format!("{error}, which runs from A1 to {last}."),
-        ShotError::Repeated(_) => format!("{error}. Choose another cell."),
-    })
+    let cell = text.parse::<Cell>().map_err(|error| format!("{error}."))?;
+    match game.shoot(cell) {
+        Ok(_) => Ok(()),
+        Err(error @ ShotError::OffBoard(_)) => {
+            Err(format!("{error}, which runs from A1 to {last}."))
+        }
+        Err(error @ ShotError::Repeated(_)) => Err(format!("{error}. Choose another cell.")),
+    }
 }
 
 fn heat(seen: &Observation) -> String {
-    let _working = Working::on("Counting layouts");
+    let _spinner = Spinner::start("Counting layouts");
     match Odds::of(seen) {
         Ok(odds) => format!(
             "Chance of a ship in percent, over {}:\n{}",
@@ -81,7 +80,7 @@ fn heat(seen: &Observation) -> String {
     }
 }
 
-/// Only what follows from the answers.
+/// Lists the ships that are afloat and sunk, as far as the answers prove it.
 fn fleet(seen: &Observation) -> String {
     let Some(Deductions { afloat, sunk, in_doubt, .. }) = Deductions::of(seen) else {
         return String::new();

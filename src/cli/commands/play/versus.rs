@@ -1,12 +1,12 @@
 //! The two-player game, and a match of such games, between the person and the computer.
 
-use super::turn::INVITATION;
+use super::turn::INSTRUCTIONS;
 use super::{Context, First, placing};
 use crate::board::{Layout, Observation, Ship, Symmetry};
 use crate::cli::advice::advised;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::game::{Duel, Entrant, Game, Player, Shooter, Side, split_entrant};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::StrategyError;
@@ -59,7 +59,7 @@ pub(super) fn play(context: Context<'_>, options: Options<'_>) -> Outcome {
 
 /// Reads the text of `--versus`.
 fn opponent(context: &Context<'_>, text: &str) -> Outcome<Entrant> {
-    let _working = Working::on("Preparing your opponent");
+    let _spinner = Spinner::start("Preparing your opponent");
     let Context { resolver, dealer, .. } = context;
     let entrant = match split_entrant(text)? {
         (None, _) => Entrant::new(resolver.strategy(text)?.in_match(), dealer.clone()),
@@ -130,9 +130,9 @@ impl Versus<'_> {
         let rules = self.context.resolver.rules;
         let seed = self.context.dealer.seed();
         let number = self.context.number + index;
-        let working = Working::on("Your opponent is hiding its fleet");
+        let spinner = Spinner::start("Your opponent is hiding its fleet");
         self.computer.place(seed, number);
-        drop(working);
+        drop(spinner);
         if let Some(error) = self.computer.error() {
             return Err(self.failed(error));
         }
@@ -148,7 +148,7 @@ impl Versus<'_> {
         let games = targets.map(|target| Game::against(rules, target, seed, number));
         let mut duel = Duel::new(games, first).with_shoot_again(self.options.shoots_again);
         if !is_later {
-            self.say(format!("\n{INVITATION}\n{LEGEND}"))?;
+            self.say(format!("\n{INSTRUCTIONS}\n{LEGEND}"))?;
         }
 
         self.take_turns(&mut duel, is_later && self.options.fleet.is_some())?;
@@ -181,7 +181,7 @@ impl Versus<'_> {
         while duel.winner().is_none() {
             let side = duel.turn();
             if side == COMPUTER {
-                let _working = Working::on("Your opponent is thinking");
+                let _spinner = Spinner::start("Your opponent is thinking");
                 let cell = self.computer.step().map_err(|error| self.failed(&error))?;
                 duel.game_in_turn().shoot(cell).expect("it was legal on the computer's board");
             } else {

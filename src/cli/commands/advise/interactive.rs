@@ -4,13 +4,13 @@ use super::{Advice, Advise, add_shots, describe};
 use crate::board::{Announce, Answer, Cell, Shot};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::working::Working;
+use crate::cli::spinner::Spinner;
 use crate::files::read_shots;
 use crate::game::Shooter;
 use crate::inference::Position;
 use crate::text::joined;
 
-pub(super) fn converse(
+pub(super) fn run(
     command: &Advise,
     position: &mut Position,
     mut advice: Advice,
@@ -69,12 +69,12 @@ fn add_typed(line: &str, advised: Cell, position: &mut Position) -> Outcome {
         shots = Ok(vec![Shot::new(advised, answer)]);
     }
     for shot in shots.map_err(|error| Exit::usage(format!("{error}. Type help for help.")))? {
-        add_shots(vec![in_full(shot, advised, position)?], position)?;
+        add_shots(vec![complete_sinking(shot, advised, position)?], position)?;
     }
     Ok(())
 }
 
-/// With `m`, `h` and `s` as words, each joined to the length or the ship that follows it.
+/// The line in standard notation: `m`, `h` and `s` become words, and `s 3` becomes `sunk:3`.
 fn spelt_out(line: &str) -> String {
     if line.parse::<u8>().is_ok() {
         return format!("sunk:{line}");
@@ -82,19 +82,19 @@ fn spelt_out(line: &str) -> String {
     let words: Vec<&str> = line.split([' ', '=', ':']).filter(|word| !word.is_empty()).collect();
     let mut text = String::new();
     for (index, &word) in words.iter().enumerate() {
-        // In `sunk b2 miss`, B2 is the next shot and no ship.
+        // In `sunk b2 miss`, B2 is the next shot, not the ship that sank.
         let is_next_shot = word.parse::<Cell>().is_ok()
-            && words.get(index + 1).is_some_and(|next| long(next).parse::<Answer>().is_ok());
+            && words.get(index + 1).is_some_and(|next| full_word(next).parse::<Answer>().is_ok());
         let last = text.rsplit([' ', ',', ';']).next().unwrap_or_default();
         let detail = word.split([',', ';']).next().unwrap_or_default();
         let is_detail = !is_next_shot && format!("{last}:{detail}").parse::<Answer>().is_ok();
         text += if is_detail { ":" } else { " " };
-        text += long(word);
+        text += full_word(word);
     }
     text
 }
 
-fn long(word: &str) -> &str {
+fn full_word(word: &str) -> &str {
     match word {
         "m" => "miss",
         "h" => "hit",
@@ -103,8 +103,9 @@ fn long(word: &str) -> &str {
     }
 }
 
-/// A sinking that says less than the rules do, with the rest filled in if that follows.
-fn in_full(shot: Shot, advised: Cell, position: &Position) -> Outcome<Shot> {
+/// Completes a sinking that was typed without the length or the cells that the rules announce. It is
+/// an error if several ships could have sunk.
+fn complete_sinking(shot: Shot, advised: Cell, position: &Position) -> Outcome<Shot> {
     let cell = shot.cell();
     let says_less = matches!(
         (shot.answer(), position.seen().rules().announce()),
@@ -115,7 +116,7 @@ fn in_full(shot: Shot, advised: Cell, position: &Position) -> Outcome<Shot> {
         return Ok(shot);
     }
     position.seen().check(cell).map_err(|error| Exit::usage(format!("{error}.")))?;
-    let _working = Working::on("Finding the ship");
+    let _spinner = Spinner::start("Finding the ship");
     let length = shot.answer().sunk_length();
     match position.sinkings(cell, length)[..] {
         [answer] => Ok(Shot::new(cell, answer)),

@@ -13,28 +13,29 @@ use crate::text::{is_spelling_of, quoted};
 const OTHERS_NAMED: usize = 10;
 
 /// A game that was played to its end, or to a failure.
-pub(super) struct Played {
+pub(super) struct PlayedGame {
     pub number: u64,
     pub strategy: String,
     pub board: Board,
     pub failure: Option<String>,
-    /// One line on what it did wrong, such as the cell that it fired at twice.
+    /// One line on what the strategy did wrong, such as the cell that it fired at twice.
     pub reason: Option<String>,
-    /// In a duel, whether it moved first.
+    /// Whether the strategy moved first. `None` if the game was not a duel.
     pub is_first: Option<bool>,
 }
 
-pub(super) struct Logged {
+pub(super) struct LogReader {
     name: String,
     rows: Rows<'static>,
     path: PathBuf,
-    /// If none was named, that of the first game found.
+    /// The strategy whose games are wanted. If none was named, it is that of the first game found.
     strategy: Option<String>,
     game: Option<u64>,
+    /// The other strategies seen so far, for an error message.
     others: Vec<String>,
 }
 
-impl Logged {
+impl LogReader {
     pub fn open(path: &Path, strategy: Option<String>, game: Option<u64>) -> Outcome<Self> {
         let name = name_of(path);
         let file = File::open(path)
@@ -49,12 +50,12 @@ impl Logged {
         })
     }
 
-    /// The first game, or else what the log holds in its place.
-    pub fn first(&mut self) -> Outcome<Played> {
+    /// The first wanted game. If there is none, the error says what the log holds instead.
+    pub fn first(&mut self) -> Outcome<PlayedGame> {
         if let Some(played) = self.next()? {
             return Ok(played);
         }
-        Err(self.refusal(&if !self.others.is_empty() {
+        Err(self.error(&if !self.others.is_empty() {
             format!("it has no such strategy; give --strategy one of {}", self.others.join(", "))
         } else if let Some(game) = self.game {
             format!("it has no game {game}; give a --game from its first column")
@@ -63,7 +64,7 @@ impl Logged {
         }))
     }
 
-    pub fn next(&mut self) -> Outcome<Option<Played>> {
+    pub fn next(&mut self) -> Outcome<Option<PlayedGame>> {
         while let Some(row) = self.next_row()? {
             if self.game.is_some_and(|game| game != row.game) {
                 continue;
@@ -82,8 +83,8 @@ impl Logged {
         Ok(None)
     }
 
-    /// The other side of the duel that was just read. Its row may have been sorted away.
-    pub fn opponent_of(&mut self, one: &Played) -> Outcome<Played> {
+    /// The other side of this duel. The whole log is searched, because a user may have sorted it.
+    pub fn opponent_of(&mut self, one: &PlayedGame) -> Outcome<PlayedGame> {
         let is_opponent =
             |row: &LogRow| row.game == one.number && row.opponent.as_ref() == Some(&one.strategy);
         self.rows = Self::open(&self.path, None, None)?.rows;
@@ -94,12 +95,12 @@ impl Logged {
             row = Some(next).filter(is_opponent);
         }
         let other = row.map(|row| self.played(row)).transpose()?;
-        let fits = |other: &Played| {
+        let fits = |other: &PlayedGame| {
             other.is_first != one.is_first
                 && other.board.observation().rules() == one.board.observation().rules()
         };
         other.filter(fits).ok_or_else(|| {
-            self.refusal(&format!(
+            self.error(&format!(
                 "game {} needs its two rows; restore them, or add --heat to see one side",
                 one.number
             ))
@@ -108,15 +109,14 @@ impl Logged {
 
     fn next_row(&mut self) -> Outcome<Option<LogRow>> {
         let row = self.rows.next().transpose();
-        row.map_err(|why| self.refusal(&format!("this is not a game log, or is damaged: {why}")))
+        row.map_err(|why| self.error(&format!("this is not a game log, or is damaged: {why}")))
     }
 
-    fn played(&self, row: LogRow) -> Outcome<Played> {
-        let damaged =
-            |why| self.refusal(&format!("the row of game {} is damaged: {why}", row.game));
+    fn played(&self, row: LogRow) -> Outcome<PlayedGame> {
+        let damaged = |why| self.error(&format!("the row of game {} is damaged: {why}", row.game));
         let board = row.board().map_err(damaged)?;
         let is_first = row.opponent.map(|_| row.first == Some(1.0));
-        Ok(Played {
+        Ok(PlayedGame {
             number: row.game,
             strategy: row.strategy,
             board,
@@ -126,7 +126,7 @@ impl Logged {
         })
     }
 
-    fn refusal(&self, why: &str) -> Exit {
+    fn error(&self, why: &str) -> Exit {
         Exit::usage(format!("{}: {why}", self.name))
     }
 }

@@ -8,26 +8,26 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-/// Quicker work shows nothing.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// Work that ends sooner than this shows no spinner.
+const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static IS_SHOWING: AtomicBool = AtomicBool::new(false);
 
-/// While this lives, a spinner turns on standard error, if that is a terminal. It leaves no trace,
-/// provided that nothing is printed meanwhile. Of nested ones, the outermost shows.
+/// A spinner on standard error, if that is a terminal. It is erased when this is dropped, so print
+/// nothing until then. If spinners are nested, only the outermost one shows.
 #[must_use]
-pub(super) struct Working(Option<(Sender<()>, JoinHandle<()>)>);
+pub(super) struct Spinner(Option<(Sender<()>, JoinHandle<()>)>);
 
-impl Working {
-    pub fn on(what: &'static str) -> Self {
-        if !io::stderr().is_terminal() || IS_TAKEN.swap(true, Ordering::Relaxed) {
+impl Spinner {
+    pub fn start(what: &'static str) -> Self {
+        if !io::stderr().is_terminal() || IS_SHOWING.swap(true, Ordering::Relaxed) {
             return Self(None);
         }
         let (end, ended) = mpsc::channel();
         let spinning = thread::Builder::new().spawn(move || {
             let goes_on = |pause| ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout);
-            if goes_on(PATIENCE) {
+            if goes_on(DELAY) {
                 let spinner = ProgressBar::new_spinner();
                 spinner.set_message(format!("{what}..."));
                 while goes_on(TICK) {
@@ -40,12 +40,12 @@ impl Working {
     }
 }
 
-impl Drop for Working {
+impl Drop for Spinner {
     fn drop(&mut self) {
         if let Some((end, thread)) = self.0.take() {
             drop(end);
             let _ = thread.join();
-            IS_TAKEN.store(false, Ordering::Relaxed);
+            IS_SHOWING.store(false, Ordering::Relaxed);
         }
     }
 }
