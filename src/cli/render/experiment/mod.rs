@@ -1,28 +1,51 @@
-//! A result in words and tables, for a terminal or for Markdown.
+//! The result of `simulate` or `compare` in each format: its tables and the words around them.
 
-use super::details::details;
-use super::figures::or_dash;
-use super::ranking::FEW_STRATEGIES;
+mod tables;
+
+use self::tables::FEW_STRATEGIES;
+use super::figures::{or_dash, percent};
 use super::table::escape_markdown;
-use super::{histogram, pairs, ranking};
-use crate::cli::exit::warn;
+use super::{Shown, csv, print_plain};
+use crate::board::{Rules, picture};
+use crate::cli::args::{Printing, ReportFormat};
+use crate::cli::exit::{Outcome, warn};
 use crate::game::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
 
-pub(super) const UNPROVEN: &str =
-    "An earlier version stopped this run too soon to be trusted. Run it anew.";
+const MAX_BARS: usize = 24;
+const BAR_WIDTH: f64 = 56.0;
+const UNPROVEN: &str = "An earlier version stopped this run too soon to be trusted. Run it anew.";
 
-pub(super) fn text(report: &Report, every_pair: bool) -> String {
-    let mut parts = vec![caption(report).join("\n") + "\n", ranking::table(report).text()];
+impl Shown for Report {
+    fn print(&self, printing: Printing) -> Outcome {
+        let has_notes = matches!(printing.format, ReportFormat::Text | ReportFormat::Markdown);
+        if !has_notes && self.stopped_too_soon() {
+            warn(UNPROVEN);
+        }
+        print_plain(&match printing.format {
+            ReportFormat::Json => self.to_json(),
+            ReportFormat::Text => text(self, printing.pairs),
+            ReportFormat::Markdown => markdown(self),
+            ReportFormat::Csv => csv::results(self),
+        })
+    }
+
+    fn warn_of_failures(&self) {
+        warn_of_failures(self);
+    }
+}
+
+fn text(report: &Report, every_pair: bool) -> String {
+    let mut parts = vec![caption(report).join("\n") + "\n", tables::ranking(report).text()];
     if let [only] = &report.results[..]
         && only.games > 0
     {
-        parts.extend([spread(only), histogram::draw(&only.histogram)]);
+        parts.extend([spread(only), histogram(&only.histogram)]);
     }
     let has_pairs = every_pair || report.results.len() <= FEW_STRATEGIES;
     if has_pairs {
-        parts.extend(pairs::by_rank(report).iter().map(|pair| pair.text()));
+        parts.extend(tables::by_rank(report).iter().map(|pair| pair.text()));
     }
     parts.extend(footnote(report, has_pairs));
     if let Ok(rules) = report.rules.rules() {
@@ -31,11 +54,11 @@ pub(super) fn text(report: &Report, every_pair: bool) -> String {
     parts.join("\n")
 }
 
-pub(super) fn markdown(report: &Report) -> String {
+fn markdown(report: &Report) -> String {
     let caption = escape_markdown(&caption(report).join("\n")) + "\n";
-    let mut parts = vec![caption, ranking::table(report).markdown()];
+    let mut parts = vec![caption, tables::ranking(report).markdown()];
     if !report.comparisons.is_empty() {
-        parts.push(pairs::table(report).markdown());
+        parts.push(tables::pairs_table(report).markdown());
     }
     parts.extend(footnote(report, true).as_deref().map(escape_markdown));
     parts.join("\n")
@@ -150,7 +173,7 @@ fn given_up(result: &StrategyResult) -> String {
     )
 }
 
-pub(super) fn warn_of_failures(report: &Report) {
+fn warn_of_failures(report: &Report) {
     for result in report.results.iter().filter(|result| result.failures.total() > 0) {
         warn(format!(
             "{} failed {} ({}); each counts as {} shots",
@@ -163,4 +186,55 @@ pub(super) fn warn_of_failures(report: &Report) {
             warn(given_up(result));
         }
     }
+}
+
+/// Draws games by shots to win. There must be a game.
+fn histogram(histogram: &[u64]) -> String {
+    let least = histogram.iter().position(|&games| games > 0).unwrap_or(0);
+    let most = histogram.iter().rposition(|&games| games > 0).unwrap_or(0);
+    let step = (most - least + 1).div_ceil(MAX_BARS);
+    // Counted back from the top, so that only the first bar can span fewer values than the rest.
+    let mut bars: Vec<(String, u64)> = Vec::new();
+    for (index, games) in histogram[least..=most].rchunks(step).enumerate().rev() {
+        let high = most - index * step;
+        let label = if games.len() == 1 {
+            high.to_string()
+        } else {
+            format!("{}-{high}", high + 1 - games.len())
+        };
+        bars.push((label, games.iter().sum()));
+    }
+    let total = histogram.iter().sum::<u64>() as f64;
+    let tallest = bars.iter().map(|bar| bar.1).max().unwrap_or(1) as f64;
+    let mut text = format!("{:>7}  {:>6}\n", "Shots", "Games");
+    for (label, games) in bars {
+        let bar = "#".repeat((games as f64 / tallest * BAR_WIDTH).round() as usize);
+        text += format!("{label:>7}  {:>5}%  {bar}", percent(games as f64 / total, 1)).trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+fn details(result: &StrategyResult, rules: &Rules) -> Option<String> {
+    let details = result.details.as_ref()?;
+    let name = printable(result.name());
+    let grid = |rows: &[Vec<Option<f64>>], spell: fn(f64) -> String| {
+        let draw = |cell: crate::Cell| {
+            format!("{:>4}", or_dash(rows[cell.row()][cell.column()].map(spell)))
+        };
+        picture::lines(rules, 4, draw).join("\n")
+    };
+    let rates: Vec<_> =
+        details.hit_rate.iter().map_while(|&rate| Some(percent(rate?, 0))).collect();
+    let tens = rates.chunks(10).enumerate().map(|(ten, rates)| {
+        format!("{:>4}:{}", 10 * ten + 1, joined(rates.iter().map(|rate| format!("{rate:>4}")), ""))
+    });
+    Some(format!(
+        "{name}: percent of games in which each cell is shot\n{}\n\n\
+         {name}: mean shot number at each cell\n{}\n\n\
+         {name}: percent of shots that hit, by shot number\n{}\n",
+        grid(&details.shot_rate, |rate| percent(rate, 0)),
+        grid(&details.mean_shot_number, |number| format!("{number:.0}")),
+        joined(tens, "\n"),
+    ))
 }
