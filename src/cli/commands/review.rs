@@ -11,9 +11,7 @@ use super::log_reader::LogReader;
 use crate::board::{Board, Rules};
 use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::table::Align::{Left, Right};
-use crate::cli::render::table::Table;
-use crate::cli::render::{percent, print_json, print_plain};
+use crate::cli::render::{Table, Value, percent, print_json, print_plain};
 use crate::files::name_of;
 use crate::game::{Dealer, Entrant, Game, Player, Review, Shooter, WeakMove};
 use crate::inference::OddsCounter;
@@ -235,16 +233,15 @@ impl ReviewRecord {
         let own = &self.means;
         let reference = &self.reference;
         let name = printable(&self.strategy);
-        let mut table =
-            Table::new(&[("Mean a game", Left), (&name, Right), (DEFAULT_ADVISER, Right)]);
-        for (label, own, reference) in [
+        let mut table = Table::new([
             ("Shots", own.shots, reference.shots),
             ("Misses while hunting", own.hunting_misses, reference.hunting_misses),
             ("Misses while a ship is wounded", own.targeting_misses, reference.targeting_misses),
             ("Of these, where no ship could be", own.wasted_shots, reference.wasted_shots),
-        ] {
-            table.push([label.into(), format!("{own:.2}"), format!("{reference:.2}")]);
-        }
+        ]);
+        table.text_column("Mean a game", |&(label, _, _)| Value::words(label));
+        table.text_column(&name, |&(_, own, _)| Value::rounded(Some(own), 2));
+        table.text_column(DEFAULT_ADVISER, |&(_, _, reference)| Value::rounded(Some(reference), 2));
         let mut text = format!("{}, both on the same fleets.", counted(self.games, "game"));
         if self.failed_games > 0 {
             text += &format!(" Left out: {}.", counted(self.failed_games, "failed game"));

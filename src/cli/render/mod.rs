@@ -1,25 +1,26 @@
-//! Boards and results as text.
+//! Prints boards and results.
 
 pub(super) mod board;
-mod csv;
 mod experiment;
-mod figures;
-pub(super) mod table;
+mod table;
 mod tournament;
+mod value;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub(super) use self::figures::percent;
+pub(super) use self::table::Table;
+pub(super) use self::value::{Value, percent};
 use super::args::Printing;
 use super::exit::Outcome;
 use crate::report::{Document, json};
 
-/// A kind of result that can be shown.
+/// A document that the command line can print in each format.
 pub(super) trait Shown: Document {
     fn print(&self, printing: Printing) -> Outcome;
 
+    /// Warns on standard error of each strategy that failed a game.
     fn warn_of_failures(&self);
 }
 

@@ -2,10 +2,10 @@
 
 mod tables;
 
-use self::tables::FEW_STRATEGIES;
-use super::figures::{or_dash, percent};
+use self::tables::{FEW_STRATEGIES, Pair};
 use super::table::escape_markdown;
-use super::{Shown, csv, print_plain};
+use super::value::{or_dash, percent};
+use super::{Shown, print_plain};
 use crate::board::{Rules, picture};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
@@ -13,26 +13,40 @@ use crate::game::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
 use crate::text::{counted, joined, printable};
 
+/// The most bars in a histogram.
 const MAX_BARS: usize = 24;
+/// The characters in the longest bar.
 const BAR_WIDTH: f64 = 56.0;
-const UNPROVEN: &str = "An earlier version stopped this run too soon to be trusted. Run it anew.";
+const STOPPED_TOO_SOON: &str =
+    "An earlier version stopped this run too soon to be trusted. Run it anew.";
 
 impl Shown for Report {
     fn print(&self, printing: Printing) -> Outcome {
         let has_notes = matches!(printing.format, ReportFormat::Text | ReportFormat::Markdown);
         if !has_notes && self.stopped_too_soon() {
-            warn(UNPROVEN);
+            warn(STOPPED_TOO_SOON);
         }
         print_plain(&match printing.format {
             ReportFormat::Json => self.to_json(),
             ReportFormat::Text => text(self, printing.pairs),
             ReportFormat::Markdown => markdown(self),
-            ReportFormat::Csv => csv::results(self),
+            ReportFormat::Csv => tables::strategies(self, 0..self.results.len()).csv(),
         })
     }
 
     fn warn_of_failures(&self) {
-        warn_of_failures(self);
+        for result in self.results.iter().filter(|result| result.failures.total() > 0) {
+            warn(format!(
+                "{} failed {} ({}); each counts as {} shots",
+                printable(result.name()),
+                counted(result.failures.total(), "game"),
+                result.failures.describe(),
+                result.histogram.len() - 1
+            ));
+            if result.given_up > 0 {
+                warn(given_up(result));
+            }
+        }
     }
 }
 
@@ -45,7 +59,7 @@ fn text(report: &Report, every_pair: bool) -> String {
     }
     let has_pairs = every_pair || report.results.len() <= FEW_STRATEGIES;
     if has_pairs {
-        parts.extend(tables::by_rank(report).iter().map(|pair| pair.text()));
+        parts.extend(tables::ranked_pairs(report).iter().map(Pair::paragraph));
     }
     parts.extend(footnote(report, has_pairs));
     if let Ok(rules) = report.rules.rules() {
@@ -58,12 +72,13 @@ fn markdown(report: &Report) -> String {
     let caption = escape_markdown(&caption(report).join("\n")) + "\n";
     let mut parts = vec![caption, tables::ranking(report).markdown()];
     if !report.comparisons.is_empty() {
-        parts.push(tables::pairs_table(report).markdown());
+        parts.push(tables::pairs(report).markdown());
     }
     parts.extend(footnote(report, true).as_deref().map(escape_markdown));
     parts.join("\n")
 }
 
+/// The lines above the tables: what was played, and why the run stopped.
 fn caption(report: &Report) -> Vec<String> {
     let run = &report.run;
     let fleets = match report.placer.as_str() {
@@ -110,6 +125,7 @@ fn caption(report: &Report) -> Vec<String> {
     lines
 }
 
+/// How much the shots of one strategy vary from game to game.
 fn spread(result: &StrategyResult) -> String {
     let p = &result.percentiles;
     let stddev = or_dash(result.stddev.map(|stddev| format!("{stddev:.2}")));
@@ -123,6 +139,7 @@ fn spread(result: &StrategyResult) -> String {
     )
 }
 
+/// The notes below the tables. `has_pairs` is true if every pair is shown.
 fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
     let pairs = report.comparisons.len();
     let mut lines = Vec::new();
@@ -147,7 +164,7 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
         lines.push("Add --luck to tell close strategies apart with far fewer games.".into());
     }
     if report.stopped_too_soon() {
-        lines.push(UNPROVEN.into());
+        lines.push(STOPPED_TOO_SOON.into());
     } else if report.run.decide.is_some() {
         lines.push("Verdicts hold at 95% for all pairs and all checks together.".into());
         lines.push("The intervals do not allow for stopping early, so quote the verdicts.".into());
@@ -173,27 +190,12 @@ fn given_up(result: &StrategyResult) -> String {
     )
 }
 
-fn warn_of_failures(report: &Report) {
-    for result in report.results.iter().filter(|result| result.failures.total() > 0) {
-        warn(format!(
-            "{} failed {} ({}); each counts as {} shots",
-            printable(result.name()),
-            counted(result.failures.total(), "game"),
-            result.failures.describe(),
-            result.histogram.len() - 1
-        ));
-        if result.given_up > 0 {
-            warn(given_up(result));
-        }
-    }
-}
-
-/// Draws games by shots to win. There must be a game.
+/// Draws a histogram of the shots to win. It must have at least one game.
 fn histogram(histogram: &[u64]) -> String {
     let least = histogram.iter().position(|&games| games > 0).unwrap_or(0);
     let most = histogram.iter().rposition(|&games| games > 0).unwrap_or(0);
     let step = (most - least + 1).div_ceil(MAX_BARS);
-    // Counted back from the top, so that only the first bar can span fewer values than the rest.
+    // Bars are cut from the high end, so that only the first can cover fewer values than the rest.
     let mut bars: Vec<(String, u64)> = Vec::new();
     for (index, games) in histogram[least..=most].rchunks(step).enumerate().rev() {
         let high = most - index * step;
@@ -215,12 +217,13 @@ fn histogram(histogram: &[u64]) -> String {
     text
 }
 
+/// The figures of `--details`, by cell and by shot number.
 fn details(result: &StrategyResult, rules: &Rules) -> Option<String> {
     let details = result.details.as_ref()?;
     let name = printable(result.name());
-    let grid = |rows: &[Vec<Option<f64>>], spell: fn(f64) -> String| {
+    let grid = |rows: &[Vec<Option<f64>>], write: fn(f64) -> String| {
         let draw = |cell: crate::Cell| {
-            format!("{:>4}", or_dash(rows[cell.row()][cell.column()].map(spell)))
+            format!("{:>4}", or_dash(rows[cell.row()][cell.column()].map(write)))
         };
         picture::lines(rules, 4, draw).join("\n")
     };

@@ -1,19 +1,25 @@
-//! A tournament in words and tables, for a terminal or for Markdown.
+//! A tournament in each format: its tables and the words around them.
 
 mod tables;
 
 use super::table::escape_markdown;
-use super::{Shown, csv, print_plain};
+use super::{Shown, print_plain};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::game::TRIAL_GAMES;
 use crate::report::{Document, EntrantRecord, TournamentReport};
 use crate::text::{counted, grouped, joined, printable};
 
-/// For these many entrants, two tables overflow a screen of 80 by 24, while one for both fits.
+/// With this many entrants, the standings and the crosstable fit a screen of 80 by 24 only if they
+/// are joined into one table.
 const ONE_TABLE: std::ops::RangeInclusive<usize> = 7..=12;
-/// With fewer, the spread between matches is little more than a guess.
+/// With fewer matches for each pair than this, the variance between matches is poorly known.
 const ENOUGH_MATCHES: u64 = 5;
+
+const SHOTS_NOTE: &str =
+    "Shots is the mean that the entrant needed, and Against that of its opponents.";
+const CROSSTABLE_NOTE: &str =
+    "A numbered column has the percent of games won against that entrant.";
 
 impl Shown for TournamentReport {
     fn print(&self, printing: Printing) -> Outcome {
@@ -21,8 +27,8 @@ impl Shown for TournamentReport {
             ReportFormat::Json => self.to_json(),
             ReportFormat::Text => text(self, printing.pairs),
             ReportFormat::Markdown => markdown(self),
-            ReportFormat::Csv if printing.pairs => csv::pairs(self),
-            ReportFormat::Csv => csv::standings(self),
+            ReportFormat::Csv if printing.pairs => tables::pairs(self).csv(),
+            ReportFormat::Csv => tables::standings(self).csv(),
         })
     }
 
@@ -54,9 +60,9 @@ fn text(report: &TournamentReport, every_pair: bool) -> String {
             "Elo has its 95% margin, or ±? if unbounded. Shots is the entrant's mean.".into(),
         );
         notes.push(CROSSTABLE_NOTE.into());
-        notes.extend(failed(report));
+        notes.extend(failures_note(report));
     } else {
-        parts.push(tables::ranking(report).text());
+        parts.push(tables::standings(report).text());
         notes.push(SHOTS_NOTE.into());
         if entrants > 2 {
             parts.push(tables::crosstable(report).text());
@@ -66,16 +72,16 @@ fn text(report: &TournamentReport, every_pair: bool) -> String {
     if every_pair || entrants == 2 {
         parts.push(tables::pairs(report).text());
     }
-    notes.extend(caveat(report));
+    notes.extend(ratings_note(report));
     parts.push(notes.join("\n") + "\n");
     parts.join("\n")
 }
 
 fn markdown(report: &TournamentReport) -> String {
-    let notes = [SHOTS_NOTE.into(), CROSSTABLE_NOTE.into()].into_iter().chain(caveat(report));
+    let notes = [SHOTS_NOTE.into(), CROSSTABLE_NOTE.into()].into_iter().chain(ratings_note(report));
     let parts = [
         escape_markdown(&caption(report)),
-        tables::ranking(report).markdown(),
+        tables::standings(report).markdown(),
         tables::crosstable(report).markdown(),
         joined(notes, "\n") + "\n",
         tables::pairs(report).markdown(),
@@ -83,11 +89,7 @@ fn markdown(report: &TournamentReport) -> String {
     parts.join("\n")
 }
 
-const SHOTS_NOTE: &str =
-    "Shots is the mean that the entrant needed, and Against that of its opponents.";
-const CROSSTABLE_NOTE: &str =
-    "A numbered column has the percent of games won against that entrant.";
-
+/// The lines above the tables, which say what was played.
 fn caption(report: &TournamentReport) -> String {
     let mut caption = format!(
         "Rules: {}.\n{} for each pair, in matches of {}, seed {}.\n",
@@ -106,7 +108,8 @@ fn caption(report: &TournamentReport) -> String {
     caption
 }
 
-fn failed(report: &TournamentReport) -> Option<String> {
+/// Lists the failed games, for the joined table, which has no column for them.
+fn failures_note(report: &TournamentReport) -> Option<String> {
     let mut failed = Vec::new();
     for (number, standing) in (1..).zip(&report.standings) {
         if standing.failures.total() > 0 {
@@ -116,7 +119,8 @@ fn failed(report: &TournamentReport) -> Option<String> {
     (!failed.is_empty()).then(|| format!("Failed games: {}.", failed.join("; ")))
 }
 
-fn caveat(report: &TournamentReport) -> Option<String> {
+/// A warning about the ratings, if they need one.
+fn ratings_note(report: &TournamentReport) -> Option<String> {
     if report.complete && report.games_played() == 0 {
         return Some(
             "This shard has no match to play; use fewer shards or a lower --match.".into(),
@@ -125,12 +129,16 @@ fn caveat(report: &TournamentReport) -> Option<String> {
     if !report.has_ratings() {
         return Some("There are no ratings until every pair has played.".into());
     }
-    let live = report.standings.iter().filter(|each| each.failures.total() < each.games);
-    if live.count() < 2 {
+    let finishers = report.standings.iter().filter(|each| each.failures.total() < each.games);
+    if finishers.count() < 2 {
         return Some("Fewer than two entrants finished a game, so the ratings say nothing.".into());
     }
-    let has_few = report.pairs.iter().any(|pair| pair.counts.matches < ENOUGH_MATCHES);
-    let has_memory =
-        report.match_length > 1 && report.entrants.iter().any(EntrantRecord::may_learn);
-    (has_few && has_memory).then(|| format!("With under {ENOUGH_MATCHES} matches a pair, intervals may be too narrow if entrants learn."))
+    let has_few_matches = report.pairs.iter().any(|pair| pair.counts.matches < ENOUGH_MATCHES);
+    let may_learn = report.match_length > 1 && report.entrants.iter().any(EntrantRecord::may_learn);
+    if has_few_matches && may_learn {
+        return Some(format!(
+            "With under {ENOUGH_MATCHES} matches a pair, intervals may be too narrow if entrants learn."
+        ));
+    }
+    None
 }

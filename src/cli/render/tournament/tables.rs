@@ -1,142 +1,125 @@
-//! The ranking, the crosstable and the pairs.
+//! The tables of a tournament: the standings, the crosstable and the pairs.
 
 use std::collections::HashMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::render::figures::{or_dash, percent};
-use crate::cli::render::table::Align::{self, Left, Right};
 use crate::cli::render::table::Table;
-use crate::report::{Standing, TournamentReport};
+use crate::cli::render::value::{Value, percent};
+use crate::report::{PairResult, Standing, TournamentReport};
 use crate::stats::ELO_LIMIT;
-use crate::text::{grouped, printable};
+use crate::text::printable;
 
 const SCREEN_WIDTH: usize = 80;
-const SHORTEST_NAME: usize = 8;
+/// Names are never cut to fewer columns than this.
+const MIN_NAME_WIDTH: usize = 8;
 
-pub(super) fn ranking(report: &TournamentReport) -> Table {
-    let mut columns = vec![
-        ("#", Right),
-        ("Entrant", Left),
-        ("Elo", Right),
-        ("95% interval", Right),
-        ("Won", Right),
-        ("Shots", Right),
-        ("Against", Right),
-    ];
-    if report.standings.iter().any(|standing| standing.failures.total() > 0) {
-        columns.push(("Failed", Right));
-    }
-    let mut table = Table::new(&columns);
-    for (number, standing) in (1..).zip(&report.standings) {
-        let [elo, interval] = rating(report, standing);
-        let won = share(standing.wins, standing.games);
-        table.push([
-            format!("{number}"),
-            standing.name.clone(),
-            elo,
-            interval,
-            or_dash(won.map(|rate| percent(rate, 1) + "%")),
-            shots(standing.mean_shots),
-            shots(standing.mean_shots_against),
-            grouped(standing.failures.total()),
-        ]);
-    }
+/// An entrant's place in the standings, from 1, and its figures.
+type Row<'a> = (usize, &'a Standing);
+
+pub(super) fn standings(report: &TournamentReport) -> Table<Row<'_>> {
+    let has_failures = report.standings.iter().any(|standing| standing.failures.total() > 0);
+    let mut table = numbered_entrants(report);
+    table.column("Entrant", "name", |(_, row)| Value::words(&row.name));
+    table.csv_column("games", |(_, row)| Value::count(row.games));
+    table.csv_column("wins", |(_, row)| Value::count(row.wins));
+    table.column("Elo", "elo", |(_, row)| elo(report, row));
+    table.text_column("95% interval", |(_, row)| elo_interval(row));
+    table.csv_interval("elo_ci95", |(_, row)| report.has_ratings().then_some(row.elo_ci95));
+    table.text_column("Won", |(_, row)| Value::share(share(row.wins, row.games)));
+    table.column("Shots", "mean_shots", |(_, row)| Value::rounded(row.mean_shots, 1));
+    table.column("Against", "mean_shots_against", |(_, row)| {
+        Value::rounded(row.mean_shots_against, 1)
+    });
+    table
+        .column("Failed", "failures", |(_, row)| Value::count(row.failures.total()))
+        .show_if(has_failures);
+    table.csv_column("complete", |_| Value::plain(report.complete));
     table
 }
 
-pub(super) fn crosstable(report: &TournamentReport) -> Table {
-    crossed(report, &[("Entrant", Left)], |standing| vec![standing.name.clone()])
+pub(super) fn pairs(report: &TournamentReport) -> Table<&PairResult> {
+    let percents = |[low, high]: [f64; 2]| format!("{} to {}", percent(low, 1), percent(high, 1));
+    let mut table = Table::new(&report.pairs);
+    table.column("A", "a", |pair| Value::words(&pair.a));
+    table.column("B", "b", |pair| Value::words(&pair.b));
+    table.csv_column("games", |pair| Value::count(pair.games));
+    table.column("A won", "a_wins", |pair| Value::count(pair.a_wins));
+    table.column("B won", "b_wins", |pair| Value::count(pair.b_wins));
+    table.column("A's share", "a_win_rate", |pair| Value::share(pair.a_win_rate));
+    table.text_column("95% interval", |pair| Value::optional(pair.ci95.map(percents)));
+    table.csv_interval("ci95", |pair| pair.ci95);
+    table.csv_column("a_mean_shots", |pair| Value::optional(pair.a_mean_shots));
+    table.csv_column("b_mean_shots", |pair| Value::optional(pair.b_mean_shots));
+    table.csv_column("complete", |_| Value::plain(report.complete));
+    table
 }
 
-/// The ranking and the crosstable in one, with names cut to fit the screen.
+pub(super) fn crosstable(report: &TournamentReport) -> Table<Row<'_>> {
+    let mut table = numbered_entrants(report);
+    table.text_column("Entrant", |(_, row)| Value::words(&row.name));
+    add_opponents(&mut table, report);
+    table
+}
+
+/// The standings and the crosstable joined into one table of text, with names cut to fit the screen.
 pub(super) fn combined(report: &TournamentReport) -> String {
-    let columns = [("Entrant", Left), ("Elo", Right), ("", Left), ("Shots", Right), ("", Left)];
     let draw = |name_width: usize| {
-        let cells = |standing: &Standing| {
-            let [elo, _] = rating(report, standing);
-            vec![
-                shortened(&standing.name, name_width),
-                elo,
-                margin(standing),
-                shots(standing.mean_shots),
-                "|".into(),
-            ]
-        };
-        crossed(report, &columns, cells).text_with_gap(" ")
+        let mut table = numbered_entrants(report);
+        table.text_column("Entrant", |(_, row)| Value::words(&shortened(&row.name, name_width)));
+        table.text_column("Elo", |(_, row)| elo(report, row));
+        table.text_column("", |(_, row)| Value::words(&elo_margin(row)));
+        table.text_column("Shots", |(_, row)| Value::rounded(row.mean_shots, 1));
+        table.text_column("", |_| Value::words("|"));
+        add_opponents(&mut table, report);
+        table.text_with_gap(" ")
     };
     let fits = |text: &String| text.lines().all(|line| line.width() <= SCREEN_WIDTH);
-    (SHORTEST_NAME..SCREEN_WIDTH).rev().map(draw).find(fits).unwrap_or_else(|| draw(SHORTEST_NAME))
+    let widest_first = (MIN_NAME_WIDTH..SCREEN_WIDTH).rev();
+    widest_first.map(draw).find(fits).unwrap_or_else(|| draw(MIN_NAME_WIDTH))
 }
 
-/// A numbered row for each entrant: its `cells`, then its share of the games against each other.
-fn crossed(
-    report: &TournamentReport,
-    columns: &[(&str, Align)],
-    cells: impl Fn(&Standing) -> Vec<String>,
-) -> Table {
+/// A table with a row for each entrant, best first, and so far only the column of their numbers.
+fn numbered_entrants(report: &TournamentReport) -> Table<Row<'_>> {
+    let mut table = Table::new((1..).zip(&report.standings));
+    table.text_column("#", |(number, _)| Value::plain(number));
+    table
+}
+
+/// Adds a column for each opponent: the percent of games that the row's entrant won against it.
+fn add_opponents(table: &mut Table<Row<'_>>, report: &TournamentReport) {
     let mut shares = HashMap::new();
     for pair in &report.pairs {
-        let won = |wins| or_dash(share(wins, pair.games).map(|share| percent(share, 0)));
-        shares.insert((&pair.a, &pair.b), won(pair.a_wins));
-        shares.insert((&pair.b, &pair.a), won(pair.b_wins));
+        shares.insert((&pair.a, &pair.b), share(pair.a_wins, pair.games));
+        shares.insert((&pair.b, &pair.a), share(pair.b_wins, pair.games));
     }
-    let numbers: Vec<String> = (1..=report.standings.len()).map(|n| n.to_string()).collect();
-    let mut columns = [&[("#", Right)], columns].concat();
-    columns.extend(numbers.iter().map(|number| (number.as_str(), Right)));
-    let mut table = Table::new(&columns);
-    for (number, standing) in numbers.iter().zip(&report.standings) {
-        let share = |other: &Standing| {
-            shares.get(&(&standing.name, &other.name)).cloned().unwrap_or(".".into())
-        };
-        table.push(
-            [number.clone()]
-                .into_iter()
-                .chain(cells(standing))
-                .chain(report.standings.iter().map(share)),
-        );
+    for (number, opponent) in (1..).zip(&report.standings) {
+        table.text_column(&format!("{number}"), |(_, row)| {
+            match shares.get(&(&row.name, &opponent.name)) {
+                Some(&share) => Value::formatted(share, |share| percent(share, 0)),
+                None => Value::plain("."),
+            }
+        });
     }
-    table
 }
 
-pub(super) fn pairs(report: &TournamentReport) -> Table {
-    let mut table = Table::new(&[
-        ("A", Left),
-        ("B", Left),
-        ("A won", Right),
-        ("B won", Right),
-        ("A's share", Right),
-        ("95% interval", Right),
-    ]);
-    for pair in &report.pairs {
-        table.push([
-            pair.a.clone(),
-            pair.b.clone(),
-            grouped(pair.a_wins),
-            grouped(pair.b_wins),
-            or_dash(pair.a_win_rate.map(|rate| percent(rate, 1) + "%")),
-            or_dash(
-                pair.ci95.map(|[low, high]| format!("{} to {}", percent(low, 1), percent(high, 1))),
-            ),
-        ]);
-    }
-    table
+fn elo(report: &TournamentReport, standing: &Standing) -> Value {
+    Value::formatted(report.has_ratings().then_some(standing.elo), |elo| whole(elo).to_string())
 }
 
-/// The Elo rating and its interval.
-fn rating(report: &TournamentReport, standing: &Standing) -> [String; 2] {
+/// The interval of a rating. An end at the limit of the scale means no bound on that side.
+fn elo_interval(standing: &Standing) -> Value {
     let [low, high] = standing.elo_ci95;
-    let interval = match [low > -ELO_LIMIT, high < ELO_LIMIT] {
-        [true, true] => format!("{} to {}", whole(low), whole(high)),
-        [true, false] => format!("over {}", whole(low)),
-        [false, true] => format!("under {}", whole(high)),
-        [false, false] => "-".into(),
-    };
-    [or_dash(report.has_ratings().then(|| whole(standing.elo))), interval]
+    Value::optional(match [low > -ELO_LIMIT, high < ELO_LIMIT] {
+        [true, true] => Some(format!("{} to {}", whole(low), whole(high))),
+        [true, false] => Some(format!("over {}", whole(low))),
+        [false, true] => Some(format!("under {}", whole(high))),
+        [false, false] => None,
+    })
 }
 
-/// The longer side of the interval, for a table with no room for both.
-fn margin(standing: &Standing) -> String {
+/// The longer side of a rating's interval, for a table with no room for both ends.
+fn elo_margin(standing: &Standing) -> String {
     let [low, high] = standing.elo_ci95;
     if low <= -ELO_LIMIT || high >= ELO_LIMIT {
         return "±?".into();
@@ -148,15 +131,11 @@ fn whole(elo: f64) -> i64 {
     elo.round() as i64
 }
 
-fn shots(mean: Option<f64>) -> String {
-    or_dash(mean.map(|mean| format!("{mean:.1}")))
-}
-
 fn share(wins: u64, games: u64) -> Option<f64> {
     (games > 0).then(|| wins as f64 / games as f64)
 }
 
-/// Cut in the middle, since commands tend to differ at their ends.
+/// Cuts a name to `width` columns. It cuts the middle, since bots' commands often differ at the end.
 fn shortened(name: &str, width: usize) -> String {
     let name = printable(name);
     if name.width() <= width {
