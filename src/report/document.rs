@@ -1,269 +1,180 @@
-//! The top level of the result document.
+//! What the runner and `merge` need of any document, and how a stored one is read and checked.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
-use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 
-use super::adjusted::{AdjustedComparison, AdjustedResult};
-use super::{
-    Comparison, Document, Identity, Kind, ReportError, Run, Stop, StrategyResult, Timing, json,
-};
-use crate::board::{Announce, BadRules, Rules, RulesError};
-use crate::stats::{Adjusted, Decision, Tally, pairs};
-use crate::text::{joined, quoted};
+use super::header::{Kind, MAX_GAMES, RulesRecord, Run, SCHEMA, Stop, Timing};
+use crate::board::{BadRules, Rules, RulesError};
+use crate::text::quoted;
 
-/// The version of the document's format.
-pub(crate) const SCHEMA: u32 = 1;
+pub(crate) trait Document: Clone + Serialize + DeserializeOwned {
+    /// The integers from which every figure is made.
+    type Tally;
 
-/// The result of an experiment, as `simulate`, `compare` and `merge` write it.
-///
-/// ```
-/// use battleship_lab::{Experiment, Rules};
-///
-/// let report = Experiment::new(&Rules::default()).strategy("hunt").games(100).run()?;
-/// assert_eq!(report.results()[0].histogram().iter().sum::<u64>(), 100);
-/// assert!(report.to_json().contains("\"total_shots\""));
-/// # Ok::<(), battleship_lab::ExperimentError>(())
-/// ```
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[schemars(
-    title = "battleship-lab result",
-    description = "What simulate, compare and merge write."
-)]
-pub struct Report {
-    /// The version of this format.
-    pub(crate) schema: u32,
-    /// The version of the program that wrote it.
-    pub(crate) version: String,
-    pub(crate) rules: RulesRecord,
-    /// A placer's name, `boards` for a file of fleets, or `exhaustive` for every layout.
-    pub(crate) placer: String,
-    pub(crate) seed: u64,
-    /// Whether every game asked of this run, or of this shard, was played.
-    pub(crate) complete: bool,
-    pub(crate) run: Run,
-    /// One for each strategy, in the order given.
-    pub(crate) results: Vec<StrategyResult>,
-    /// One for each pair of strategies.
-    pub(crate) comparisons: Vec<Comparison>,
-    pub(crate) timing: Timing,
+    const KIND: Kind;
+
+    fn run(&self) -> &Run;
+
+    fn run_mut(&mut self) -> &mut Run;
+
+    fn timing(&self) -> Timing;
+
+    fn set_timing(&mut self, timing: Timing);
+
+    fn seed(&self) -> u64;
+
+    fn is_complete(&self) -> bool;
+
+    fn games_played(&self) -> u64;
+
+    /// All that must agree between the parts of one run, by name.
+    fn settings(&self) -> Vec<(&'static str, String)>;
+
+    fn tally(&self) -> Self::Tally;
+
+    /// Adds its own tally to `total`.
+    fn merge_tally(&self, total: &mut Self::Tally);
+
+    /// Works out every figure afresh from `tally`, which must hold the games in `run.played`.
+    fn summarise(&mut self, tally: &Self::Tally);
+
+    /// Checks that the counts of a stored result agree, before anything is built on them.
+    fn check(&self) -> Result<(), ReportError>;
+
+    /// The first setting in which `other` is a different run.
+    fn difference(&self, other: &Self) -> Option<Difference> {
+        for ((setting, ours), (_, theirs)) in self.settings().into_iter().zip(other.settings()) {
+            if ours != theirs {
+                return Some(Difference { setting, ours, theirs });
+            }
+        }
+        None
+    }
+
+    /// Whether this holds every game of `other`.
+    fn includes(&self, other: &Self) -> bool {
+        let is_held = |&[first, end]: &[u64; 2]| {
+            self.run().played.iter().any(|held| held[0] <= first && end <= held[1])
+        };
+        self.difference(other).is_none() && other.run().played.iter().all(is_held)
+    }
 }
 
-/// The rules of the games.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct RulesRecord {
-    pub width: usize,
-    pub height: usize,
-    pub fleet: Vec<usize>,
-    pub touch: bool,
-    pub announce: String,
-    /// Keys from a later release, kept only to be refused.
-    #[serde(flatten, skip_serializing)]
-    #[schemars(skip)]
-    pub unknown: BTreeMap<String, serde_json::Value>,
+/// A setting in which two results are different experiments.
+#[derive(Debug, Error)]
+#[error("{setting}: {ours} and {theirs}")]
+pub(crate) struct Difference {
+    pub setting: &'static str,
+    pub ours: String,
+    pub theirs: String,
 }
 
-impl From<&Rules> for RulesRecord {
-    fn from(rules: &Rules) -> Self {
-        Self {
-            width: rules.width(),
-            height: rules.height(),
-            fleet: rules.fleet().to_vec(),
-            touch: rules.touch(),
-            announce: rules.announce().to_string(),
-            unknown: BTreeMap::new(),
+/// Why a text is not a result.
+#[derive(Debug, Error)]
+pub(crate) enum ReportError {
+    #[error("it is empty; rerun it")]
+    Empty,
+    #[error("it is cut short ({0}); copy it again, or rerun it")]
+    CutShort(serde_json::Error),
+    #[error("it is not a result of simulate, compare or tournament in JSON ({0})")]
+    Foreign(serde_json::Error),
+    #[error("its schema is {0}, and this release reads {SCHEMA}; upgrade")]
+    Schema(u64),
+    #[error("its kind is {}, which this release does not know; upgrade", quoted(.0))]
+    UnknownKind(String),
+    #[error("it holds {}, not {}; name another file", found.describe(), wanted.describe())]
+    OtherKind { found: Kind, wanted: Kind },
+    #[error(transparent)]
+    UnknownRule(BadRules),
+    #[error("it is damaged: {0}; rerun it")]
+    Damaged(#[from] Damage),
+}
+
+#[derive(Debug, Error)]
+pub(crate) enum Damage {
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    #[error("its games or its shard are out of range")]
+    Range,
+    #[error("the games played are not those asked for")]
+    Played,
+    #[error("results or comparisons are missing")]
+    Missing,
+    #[error("the counts of {} disagree", quoted(.0))]
+    Counts(String),
+    #[error("the counts of {} and {} disagree", quoted(.0), quoted(.1))]
+    PairCounts(String, String),
+}
+
+impl From<serde_json::Error> for ReportError {
+    fn from(error: serde_json::Error) -> Self {
+        if error.is_eof() { Self::CutShort(error) } else { Self::Foreign(error) }
+    }
+}
+
+#[derive(Deserialize)]
+struct Heading {
+    schema: u64,
+    kind: Option<String>,
+}
+
+impl Heading {
+    fn kind(self) -> Result<Kind, ReportError> {
+        if self.schema != u64::from(SCHEMA) {
+            return Err(ReportError::Schema(self.schema));
+        }
+        match self.kind {
+            None => Ok(Kind::Experiment),
+            Some(kind) if kind == "tournament" => Ok(Kind::Tournament),
+            Some(kind) => Err(ReportError::UnknownKind(kind)),
         }
     }
+}
+
+/// The kind of the first document, if that can be told.
+pub(crate) fn kind_of(text: &str) -> Option<Kind> {
+    serde_json::Deserializer::from_str(text).into_iter::<Heading>().next()?.ok()?.kind().ok()
+}
+
+/// Reads one document, or several that follow each other.
+pub(crate) fn read_all<D: Document>(text: &str) -> Result<Vec<D>, ReportError> {
+    for heading in serde_json::Deserializer::from_str(text).into_iter::<Heading>() {
+        let found = heading?.kind()?;
+        if found != D::KIND {
+            return Err(ReportError::OtherKind { found, wanted: D::KIND });
+        }
+    }
+    let documents = serde_json::Deserializer::from_str(text).into_iter();
+    let reports: Vec<D> = documents.collect::<Result<_, _>>()?;
+    for report in &reports {
+        report.check()?;
+    }
+    if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
 }
 
 impl RulesRecord {
-    pub fn rules(&self) -> Result<Rules, RulesError> {
-        let unknown = || BadRules::UnknownLevel(self.announce.clone());
-        let announce = Announce::named(&self.announce).ok_or_else(unknown)?;
-        let rules = Rules::new(self.width, self.height, &self.fleet)?;
-        Ok(rules.with_touch(self.touch).with_announce(announce))
-    }
-
-    /// The cells with no ship, and so the most by which two games' shots can differ.
-    pub fn water(&self) -> usize {
-        (self.width * self.height).saturating_sub(self.fleet.iter().sum())
-    }
-
-    pub fn describe(&self) -> String {
-        self.rules().map_or_else(|error| error.to_string(), |rules| rules.to_string())
+    pub(super) fn checked(&self) -> Result<Rules, ReportError> {
+        if let Some(key) = self.unknown.keys().next() {
+            return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
+        }
+        Ok(self.rules().map_err(Damage::Rules)?)
     }
 }
 
-impl Report {
-    /// One result for each strategy, in the order given.
-    pub fn results(&self) -> &[StrategyResult] {
-        &self.results
+pub(super) fn check_run(run: &Run) -> Result<(), Damage> {
+    if run.games.is_some_and(|games| games > MAX_GAMES)
+        || run.shard.is_some_and(|[part, parts]| part == 0 || part > parts)
+    {
+        return Err(Damage::Range);
     }
-
-    /// One comparison for each pair of strategies.
-    pub fn comparisons(&self) -> &[Comparison] {
-        &self.comparisons
+    let share = run.share();
+    let ends = run.played.as_flattened();
+    let is_ordered = ends.is_sorted_by(|earlier, later| earlier < later)
+        && ends.iter().all(|end| (share.start..=share.end).contains(end));
+    if !is_ordered || (run.stopped == Stop::Games && run.units_played() != share.end - share.start)
+    {
+        return Err(Damage::Played);
     }
-
-    /// Whether every game asked for was played.
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-
-    /// The result document.
-    pub fn to_json(&self) -> String {
-        json::to_text(self)
-    }
-
-    pub(crate) fn identities(&self) -> Vec<Identity> {
-        self.results.iter().map(|result| result.identity.clone()).collect()
-    }
-
-    /// Like [`Document::summarise`], for these strategies.
-    pub(crate) fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
-        self.version = env!("CARGO_PKG_VERSION").into();
-        self.complete = self.run.stopped != Stop::Unfinished;
-        let is_whole =
-            self.placer == "exhaustive" && self.run.games == Some(self.run.units_played());
-        let width = self.rules.width;
-        let summary = |(identity, scores)| StrategyResult::new(identity, scores, width, is_whole);
-        let results: Vec<_> = identities.into_iter().zip(&tally.scores).map(summary).collect();
-        let tests = tally.differences.len();
-        let stored: Vec<_> = self.comparisons.iter().map(|pair| pair.decision).collect();
-        self.comparisons = pairs(results.len())
-            .zip(&tally.differences)
-            .map(|((a, b), differences)| {
-                Comparison::new(&results[a], &results[b], differences, tests)
-            })
-            .collect();
-        self.results = results;
-        if let Some(adjusted) = &tally.adjusted {
-            self.adjust(adjusted);
-        }
-        for index in 0..tests {
-            // A run that an earlier version's test stopped keeps that test's decisions.
-            let stored = stored.get(index).filter(|_| self.run.stopped == Stop::Decided);
-            self.comparisons[index].decision =
-                self.decision(tally, index).or(stored.copied().flatten());
-        }
-    }
-
-    fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
-        let is_fair = self.run.is_random_sample() || self.run.stopped == Stop::Games;
-        let margin = self.run.decide.filter(|_| is_fair)?;
-        tally.decision(pair, margin, self.rules.water())
-    }
-
-    /// Whether it claims more than its games prove, as a result of an earlier version may.
-    pub(crate) fn stopped_too_soon(&self) -> bool {
-        if self.run.stopped == Stop::Precision && !self.run.is_random_sample() {
-            return true;
-        }
-        let tally = self.tally();
-        let mut pairs = self.comparisons.iter().enumerate();
-        pairs.any(|(index, pair)| pair.decision.is_some() && self.decision(&tally, index).is_none())
-    }
-
-    fn adjust(&mut self, adjusted: &Adjusted) {
-        let games = self.run.units_played();
-        for (result, &moments) in self.results.iter_mut().zip(&adjusted.scores) {
-            result.adjusted = Some(AdjustedResult::new(moments, games, result.exact));
-        }
-        let tests = self.comparisons.len();
-        for (index, (a, b)) in pairs(self.results.len()).enumerate() {
-            let pair = &mut self.comparisons[index];
-            let exact = (self.results[a].exact && self.results[b].exact).then_some(pair.verdict);
-            pair.adjusted =
-                Some(AdjustedComparison::new(adjusted.differences[index], games, tests, exact));
-        }
-    }
-
-    pub(crate) fn is_adjusted(&self) -> bool {
-        self.results.iter().any(|result| result.adjusted.is_some())
-    }
-}
-
-impl Document for Report {
-    type Tally = Tally;
-
-    const KIND: Kind = Kind::Experiment;
-
-    fn run(&self) -> &Run {
-        &self.run
-    }
-
-    fn run_mut(&mut self) -> &mut Run {
-        &mut self.run
-    }
-
-    fn timing(&self) -> Timing {
-        self.timing
-    }
-
-    fn set_timing(&mut self, timing: Timing) {
-        self.timing = timing;
-    }
-
-    fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    fn is_complete(&self) -> bool {
-        self.complete
-    }
-
-    fn games_played(&self) -> u64 {
-        self.run.units_played()
-    }
-
-    fn settings(&self) -> Vec<(&'static str, String)> {
-        fn optional(value: Option<impl Display>) -> String {
-            value.map_or("none".into(), |value| value.to_string())
-        }
-        let each = |part: fn(&StrategyResult) -> String| {
-            format!("[{}]", joined(self.results.iter().map(part), ", "))
-        };
-        vec![
-            ("rules", format!("({})", self.rules.describe())),
-            ("placer", quoted(&self.placer)),
-            ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
-            ("seed", self.seed.to_string()),
-            ("strategies", each(|result| format!("{:?}", result.identity.strategy))),
-            ("names", each(|result| format!("{:?}", result.name()))),
-            ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
-            ("revisions", each(|result| result.identity.revision.to_string())),
-            ("details", each(|result| result.details.is_some().to_string())),
-            ("games", optional(self.run.games)),
-            ("precision", optional(self.run.precision)),
-            ("decide", optional(self.run.decide)),
-            ("shuffled", self.run.shuffled.to_string()),
-            ("luck", self.is_adjusted().to_string()),
-        ]
-    }
-
-    fn tally(&self) -> Tally {
-        let cells = self.rules.width * self.rules.height;
-        let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
-        let differences = self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.moments());
-        let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
-        Tally {
-            adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),
-            scores: self.results.iter().map(StrategyResult::scores).collect(),
-            differences: self.comparisons.iter().map(|pair| pair.differences(cells)).collect(),
-        }
-    }
-
-    fn merge_tally(&self, total: &mut Tally) {
-        total.merge(&self.tally());
-    }
-
-    fn summarise(&mut self, tally: &Tally) {
-        self.summarise_as(self.identities(), tally);
-    }
-
-    fn check(&self) -> Result<(), ReportError> {
-        Ok(self.check_counts(&self.rules.checked()?)?)
-    }
+    Ok(())
 }

@@ -2,21 +2,13 @@
 
 use thiserror::Error;
 
-use super::{Document, Stop, Timing};
+use super::document::{Difference, Document};
+use super::header::{Stop, Timing};
 use crate::board::{Remedied, Remedy};
 use crate::text::joined;
 
 /// The most gaps that a message lists.
 const GAPS_NAMED: usize = 10;
-
-/// A setting in which two results are different experiments.
-#[derive(Debug, Error)]
-#[error("{setting}: {ours} and {theirs}")]
-pub(crate) struct Difference {
-    pub setting: &'static str,
-    pub ours: String,
-    pub theirs: String,
-}
 
 /// Why the results of these names do not join.
 #[derive(Debug, Error)]

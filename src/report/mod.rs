@@ -1,28 +1,19 @@
-//! The result document: its types, how it is read back, and how shards are joined.
+//! The JSON documents that hold results: their types, how they are read back, and how shards are
+//! merged. The doc comments of the types that derive `JsonSchema` are printed by `battleship schema`.
 
-mod adjusted;
-mod comparison;
 mod document;
+mod experiment;
+mod header;
 pub(crate) mod json;
-mod kind;
 mod merge;
-mod read;
-mod result;
-mod run;
 mod tournament;
 
-pub use comparison::Comparison;
-pub(crate) use comparison::Verdict;
-pub use document::Report;
-pub(crate) use document::{RulesRecord, SCHEMA};
-pub(crate) use kind::{Document, Kind};
-pub(crate) use merge::{Difference, MergeError, merge};
-pub(crate) use read::{ReportError, kind_of, read_all};
-pub(crate) use result::Identity;
-pub use result::StrategyResult;
-pub(crate) use run::{LogMark, Run, Stop, Timing};
+pub(crate) use document::{Difference, Document, ReportError, kind_of, read_all};
+pub(crate) use experiment::Verdict;
+pub use experiment::{Comparison, Report, StrategyResult};
+pub(crate) use header::{
+    Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, SCHEMA, Stop, Timing,
+};
+pub(crate) use merge::{MergeError, merge};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{EntrantRecord, PairResult, Schedule, ScheduleError, Standing};
-
-/// The most games in a run. Every total holds this many.
-pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;

@@ -1,19 +1,20 @@
 //! The document of a tournament.
 
-mod check;
 mod schedule;
 mod standings;
+
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::schedule::{Schedule, ScheduleError};
-pub(crate) use self::standings::{PairResult, Standing};
-use super::{
-    Document, Identity, Kind, LogMark, ReportError, RulesRecord, Run, SCHEMA, Stop, Timing, json,
-};
+pub(crate) use self::standings::{EntrantRecord, PairResult, Standing};
+use super::document::{Damage, Document, ReportError, check_run};
+use super::header::{Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
+use super::json;
 use crate::board::Rules;
-use crate::stats::{PairTally, can_rate, pairs};
+use crate::stats::{PairTally, SideTally, can_rate, pairs};
 use crate::text::joined;
 
 /// The result of a [`Tournament`](crate::Tournament), as the command line writes it.
@@ -47,23 +48,6 @@ pub struct TournamentReport {
     /// One for each pair of entrants.
     pub(crate) pairs: Vec<PairResult>,
     timing: Timing,
-}
-
-/// Who played.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct EntrantRecord {
-    #[serde(flatten)]
-    pub identity: Identity,
-    pub placer: String,
-    /// Whether it may remember within a match. Older documents do not say, so any of their entrants may.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub learns: Option<bool>,
-}
-
-impl EntrantRecord {
-    pub fn may_learn(&self) -> bool {
-        self.learns != Some(false)
-    }
 }
 
 /// What was asked for and what was played, counted in matches.
@@ -224,6 +208,55 @@ impl Document for TournamentReport {
     }
 
     fn check(&self) -> Result<(), ReportError> {
-        Ok(check::check(self, self.rules.checked()?.area() as u64)?)
+        Ok(check_counts(self, self.rules.checked()?.area() as u64)?)
     }
+}
+
+fn check_counts(report: &TournamentReport, cells: u64) -> Result<(), Damage> {
+    let entrants = report.entrants.len();
+    let schedule =
+        Schedule::new(entrants, report.games, report.match_length).map_err(|_| Damage::Range)?;
+    if report.run.games != Some(schedule.matches())
+        || !matches!(report.run.stopped, Stop::Games | Stop::Unfinished)
+    {
+        return Err(Damage::Range);
+    }
+    check_run(&report.run)?;
+    let name = |entrant: usize| &report.entrants[entrant].identity.name;
+    let names: HashSet<_> = (0..entrants).map(name).collect();
+    if names.len() != entrants || report.pairs.len() != pairs(entrants).count() {
+        return Err(Damage::Missing);
+    }
+    for (index, (pair, (a, b))) in report.pairs.iter().zip(pairs(entrants)).enumerate() {
+        let mut due = (0, 0);
+        for &[first, end] in &report.run.played {
+            let (matches, games) = schedule.share_of(index, first..end);
+            due = (due.0 + matches, due.1 + games);
+        }
+        let counts = &pair.counts;
+        let agrees = (&pair.a, &pair.b) == (name(a), name(b))
+            && (counts.matches, counts.games) == due
+            && [pair.games, pair.a_wins, pair.b_wins]
+                == [counts.games, counts.sides[0].wins, counts.sides[1].wins];
+        if !agrees || !is_sound(counts, schedule.match_length, cells) {
+            return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
+        }
+    }
+    Ok(())
+}
+
+fn is_sound(counts: &PairTally, match_length: u64, cells: u64) -> bool {
+    let most = counts.games * match_length;
+    let is_sound_side = |side: &SideTally| {
+        let Some(finished) = counts.games.checked_sub(side.failures.total()) else { return false };
+        side.wins <= finished
+            && (finished..=finished * cells).contains(&side.shots)
+            && side.given_up <= side.failures.total()
+            && [side.wins, side.wins_squared, side.wins_times_games, counts.games_squared, most]
+                .is_sorted()
+    };
+    let [a, b] = &counts.sides;
+    counts.sides.iter().all(is_sound_side)
+        && a.wins + b.wins <= counts.games
+        && counts.wins_product <= most
 }

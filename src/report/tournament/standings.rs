@@ -3,8 +3,25 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::EntrantRecord;
+use crate::report::header::Identity;
 use crate::stats::{Failures, PairTally, SideTally, pairs, ratings};
+
+/// Who played.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct EntrantRecord {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub placer: String,
+    /// Whether it may remember within a match. Older documents do not say, so any of their entrants may.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learns: Option<bool>,
+}
+
+impl EntrantRecord {
+    pub fn may_learn(&self) -> bool {
+        self.learns != Some(false)
+    }
+}
 
 /// How one entrant did. A figure that no game gives is null.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

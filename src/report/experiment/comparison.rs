@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::StrategyResult;
-use super::adjusted::AdjustedComparison;
-use crate::stats::{Decision, Distribution, Estimate, first_mover_wins};
+use super::result::{StrategyResult, Sums};
+use crate::stats::luck::PARTS;
+use crate::stats::{Decision, Distribution, Estimate, Moments, first_mover_wins};
 
 /// Below this, a few like differences could pass for certainty.
 const GAMES_FOR_A_VERDICT: u64 = 10;
@@ -144,6 +144,38 @@ impl Comparison {
             None if is_deciding => Verdict::Unclear,
             None => self.adjusted.as_ref().map_or(self.verdict, |adjusted| adjusted.verdict),
         }
+    }
+}
+
+/// A difference with the luck taken out.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct AdjustedComparison {
+    pub mean_difference: Option<f64>,
+    pub ci95: Option<[f64; 2]>,
+    pub verdict: Verdict,
+    /// The most by which one game differed, either way. Older results lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub largest_difference: Option<f64>,
+    pub sums: Sums,
+}
+
+impl AdjustedComparison {
+    /// `exact` is the plain verdict, if the plain means have no error.
+    pub(super) fn new(moments: Moments, games: u64, pairs: usize, exact: Option<Verdict>) -> Self {
+        let estimate = moments.estimate(games, exact.is_some());
+        Self {
+            mean_difference: moments.mean(games),
+            ci95: estimate.map(Estimate::ci95),
+            verdict: exact
+                .unwrap_or_else(|| Verdict::of(estimate, pairs, false, moments.squares == 0)),
+            largest_difference: moments.largest(),
+            sums: Sums::new(moments),
+        }
+    }
+
+    pub(super) fn moments(&self) -> Option<Moments> {
+        let largest = self.largest_difference.map(|shots| (shots * PARTS).round() as u64);
+        Some(Moments { largest: largest.unwrap_or(u64::MAX), ..self.sums.moments()? })
     }
 }
 

@@ -1,41 +1,12 @@
 //! One strategy's part of the result document.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::adjusted::AdjustedResult;
-use crate::stats::{DetailCounts, Distribution, Failures, Scores};
-use crate::strategy::StrategyConfig;
-
-/// What was played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Identity {
-    /// The label, or else the strategy. A name that repeats gets `#2`.
-    pub name: String,
-    /// The strategy as it was written, without its label.
-    pub strategy: String,
-    /// Rises whenever the strategy's play changes. 0 for a bot.
-    pub revision: u32,
-    /// The parameters that were set, and the values from parameter lists.
-    pub parameters: BTreeMap<String, String>,
-    /// Whether the strategy is known to use no randomness.
-    pub deterministic: bool,
-}
-
-impl From<&StrategyConfig> for Identity {
-    fn from(contestant: &StrategyConfig) -> Self {
-        Self {
-            name: contestant.name.clone(),
-            strategy: contestant.strategy.clone(),
-            revision: contestant.entry.revision,
-            parameters: contestant.parameters.clone(),
-            deterministic: contestant.entry.deterministic,
-        }
-    }
-}
+use crate::report::header::Identity;
+use crate::stats::{DetailCounts, Distribution, Estimate, Failures, Moments, Scores};
 
 /// How one strategy did. A figure that too few games cannot give is missing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -205,5 +176,44 @@ impl StrategyResult {
             given_up: self.given_up,
             details: self.details.as_ref().map(|details| details.counts.clone()),
         }
+    }
+}
+
+/// A mean with the luck taken out. It estimates the same number as the plain mean, more closely.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct AdjustedResult {
+    pub mean: Option<f64>,
+    pub stddev: Option<f64>,
+    pub stderr: Option<f64>,
+    pub ci95: Option<[f64; 2]>,
+    pub sums: Sums,
+}
+
+impl AdjustedResult {
+    pub(super) fn new(moments: Moments, games: u64, is_exact: bool) -> Self {
+        let estimate = moments.estimate(games, is_exact);
+        Self {
+            mean: moments.mean(games),
+            stddev: moments.stddev(games),
+            stderr: estimate.map(|estimate| estimate.stderr),
+            ci95: estimate.map(Estimate::ci95),
+            sums: Sums::new(moments),
+        }
+    }
+}
+
+/// The sum of the scores in millionths of a shot, and of their squares. They are text, since most
+/// readers of JSON would round them.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Sums([String; 2]);
+
+impl Sums {
+    pub(super) fn new(moments: Moments) -> Self {
+        Self([moments.sum.to_string(), moments.squares.to_string()])
+    }
+
+    pub fn moments(&self) -> Option<Moments> {
+        let [sum, squares] = &self.0;
+        Some(Moments { sum: sum.parse().ok()?, squares: squares.parse().ok()?, largest: u64::MAX })
     }
 }

@@ -1,0 +1,294 @@
+//! The document of an experiment, which `simulate` and `compare` write.
+
+mod comparison;
+mod result;
+
+use std::fmt::Display;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::comparison::AdjustedComparison;
+pub use self::comparison::Comparison;
+pub(crate) use self::comparison::Verdict;
+pub use self::result::StrategyResult;
+use self::result::{AdjustedResult, Sums};
+use super::document::{Damage, Document, ReportError, check_run};
+use super::header::{Identity, Kind, RulesRecord, Run, Stop, Timing};
+use super::json;
+use crate::board::Rules;
+use crate::stats::{Adjusted, Decision, Distribution, Tally, pairs};
+use crate::text::{joined, quoted};
+
+/// The result of an experiment, as `simulate`, `compare` and `merge` write it.
+///
+/// ```
+/// use battleship_lab::{Experiment, Rules};
+///
+/// let report = Experiment::new(&Rules::default()).strategy("hunt").games(100).run()?;
+/// assert_eq!(report.results()[0].histogram().iter().sum::<u64>(), 100);
+/// assert!(report.to_json().contains("\"total_shots\""));
+/// # Ok::<(), battleship_lab::ExperimentError>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(
+    title = "battleship-lab result",
+    description = "What simulate, compare and merge write."
+)]
+pub struct Report {
+    /// The version of this format.
+    pub(crate) schema: u32,
+    /// The version of the program that wrote it.
+    pub(crate) version: String,
+    pub(crate) rules: RulesRecord,
+    /// A placer's name, `boards` for a file of fleets, or `exhaustive` for every layout.
+    pub(crate) placer: String,
+    pub(crate) seed: u64,
+    /// Whether every game asked of this run, or of this shard, was played.
+    pub(crate) complete: bool,
+    pub(crate) run: Run,
+    /// One for each strategy, in the order given.
+    pub(crate) results: Vec<StrategyResult>,
+    /// One for each pair of strategies.
+    pub(crate) comparisons: Vec<Comparison>,
+    pub(crate) timing: Timing,
+}
+
+impl Report {
+    /// One result for each strategy, in the order given.
+    pub fn results(&self) -> &[StrategyResult] {
+        &self.results
+    }
+
+    /// One comparison for each pair of strategies.
+    pub fn comparisons(&self) -> &[Comparison] {
+        &self.comparisons
+    }
+
+    /// Whether every game asked for was played.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The result document.
+    pub fn to_json(&self) -> String {
+        json::to_text(self)
+    }
+
+    pub(crate) fn identities(&self) -> Vec<Identity> {
+        self.results.iter().map(|result| result.identity.clone()).collect()
+    }
+
+    /// Like [`Document::summarise`], for these strategies.
+    pub(crate) fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
+        self.version = env!("CARGO_PKG_VERSION").into();
+        self.complete = self.run.stopped != Stop::Unfinished;
+        let is_whole =
+            self.placer == "exhaustive" && self.run.games == Some(self.run.units_played());
+        let width = self.rules.width;
+        let summary = |(identity, scores)| StrategyResult::new(identity, scores, width, is_whole);
+        let results: Vec<_> = identities.into_iter().zip(&tally.scores).map(summary).collect();
+        let tests = tally.differences.len();
+        let stored: Vec<_> = self.comparisons.iter().map(|pair| pair.decision).collect();
+        self.comparisons = pairs(results.len())
+            .zip(&tally.differences)
+            .map(|((a, b), differences)| {
+                Comparison::new(&results[a], &results[b], differences, tests)
+            })
+            .collect();
+        self.results = results;
+        if let Some(adjusted) = &tally.adjusted {
+            self.adjust(adjusted);
+        }
+        for index in 0..tests {
+            // A run that an earlier version's test stopped keeps that test's decisions.
+            let stored = stored.get(index).filter(|_| self.run.stopped == Stop::Decided);
+            self.comparisons[index].decision =
+                self.decision(tally, index).or(stored.copied().flatten());
+        }
+    }
+
+    fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
+        let is_fair = self.run.is_random_sample() || self.run.stopped == Stop::Games;
+        let margin = self.run.decide.filter(|_| is_fair)?;
+        tally.decision(pair, margin, self.rules.water())
+    }
+
+    /// Whether it claims more than its games prove, as a result of an earlier version may.
+    pub(crate) fn stopped_too_soon(&self) -> bool {
+        if self.run.stopped == Stop::Precision && !self.run.is_random_sample() {
+            return true;
+        }
+        let tally = self.tally();
+        let mut pairs = self.comparisons.iter().enumerate();
+        pairs.any(|(index, pair)| pair.decision.is_some() && self.decision(&tally, index).is_none())
+    }
+
+    fn adjust(&mut self, adjusted: &Adjusted) {
+        let games = self.run.units_played();
+        for (result, &moments) in self.results.iter_mut().zip(&adjusted.scores) {
+            result.adjusted = Some(AdjustedResult::new(moments, games, result.exact));
+        }
+        let tests = self.comparisons.len();
+        for (index, (a, b)) in pairs(self.results.len()).enumerate() {
+            let pair = &mut self.comparisons[index];
+            let exact = (self.results[a].exact && self.results[b].exact).then_some(pair.verdict);
+            pair.adjusted =
+                Some(AdjustedComparison::new(adjusted.differences[index], games, tests, exact));
+        }
+    }
+
+    pub(crate) fn is_adjusted(&self) -> bool {
+        self.results.iter().any(|result| result.adjusted.is_some())
+    }
+}
+
+impl Document for Report {
+    type Tally = Tally;
+
+    const KIND: Kind = Kind::Experiment;
+
+    fn run(&self) -> &Run {
+        &self.run
+    }
+
+    fn run_mut(&mut self) -> &mut Run {
+        &mut self.run
+    }
+
+    fn timing(&self) -> Timing {
+        self.timing
+    }
+
+    fn set_timing(&mut self, timing: Timing) {
+        self.timing = timing;
+    }
+
+    fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    fn games_played(&self) -> u64 {
+        self.run.units_played()
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        fn optional(value: Option<impl Display>) -> String {
+            value.map_or("none".into(), |value| value.to_string())
+        }
+        let each = |part: fn(&StrategyResult) -> String| {
+            format!("[{}]", joined(self.results.iter().map(part), ", "))
+        };
+        vec![
+            ("rules", format!("({})", self.rules.describe())),
+            ("placer", quoted(&self.placer)),
+            ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
+            ("seed", self.seed.to_string()),
+            ("strategies", each(|result| format!("{:?}", result.identity.strategy))),
+            ("names", each(|result| format!("{:?}", result.name()))),
+            ("parameters", each(|result| format!("{:?}", result.identity.parameters))),
+            ("revisions", each(|result| result.identity.revision.to_string())),
+            ("details", each(|result| result.details.is_some().to_string())),
+            ("games", optional(self.run.games)),
+            ("precision", optional(self.run.precision)),
+            ("decide", optional(self.run.decide)),
+            ("shuffled", self.run.shuffled.to_string()),
+            ("luck", self.is_adjusted().to_string()),
+        ]
+    }
+
+    fn tally(&self) -> Tally {
+        let cells = self.rules.width * self.rules.height;
+        let scores = self.results.iter().map(|result| result.adjusted.as_ref()?.sums.moments());
+        let differences = self.comparisons.iter().map(|pair| pair.adjusted.as_ref()?.moments());
+        let adjusted = scores.collect::<Option<_>>().zip(differences.collect::<Option<_>>());
+        Tally {
+            adjusted: adjusted.map(|(scores, differences)| Adjusted { scores, differences }),
+            scores: self.results.iter().map(StrategyResult::scores).collect(),
+            differences: self.comparisons.iter().map(|pair| pair.differences(cells)).collect(),
+        }
+    }
+
+    fn merge_tally(&self, total: &mut Tally) {
+        total.merge(&self.tally());
+    }
+
+    fn summarise(&mut self, tally: &Tally) {
+        self.summarise_as(self.identities(), tally);
+    }
+
+    fn check(&self) -> Result<(), ReportError> {
+        Ok(self.check_counts(&self.rules.checked()?)?)
+    }
+}
+
+impl Report {
+    fn has_sound(&self, sums: Option<&Sums>) -> bool {
+        match sums {
+            Some(sums) => sums.moments().is_some_and(|it| it.is_sound(self.run.units_played())),
+            None => !self.is_adjusted(),
+        }
+    }
+
+    fn check_counts(&self, rules: &Rules) -> Result<(), Damage> {
+        let cells = rules.area();
+        check_run(&self.run)?;
+        if self.results.is_empty() || self.comparisons.len() != pairs(self.results.len()).count() {
+            return Err(Damage::Missing);
+        }
+        for result in &self.results {
+            if !is_sound(result, &self.run, cells)
+                || !self.has_sound(result.adjusted.as_ref().map(|it| &it.sums))
+            {
+                return Err(Damage::Counts(result.name().into()));
+            }
+        }
+        for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
+            if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells)
+                || !self.has_sound(pair.adjusted.as_ref().map(|it| &it.sums))
+            {
+                return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn adds_up_to(counts: &[u64], games: u64) -> bool {
+    counts.iter().map(|&count| u128::from(count)).sum::<u128>() == games.into()
+}
+
+fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
+    let games = run.units_played();
+    let was_played =
+        |game| run.shuffled || run.played.iter().any(|&[first, end]| (first..end).contains(&game));
+    let is_sound_list =
+        |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);
+    result.games == games
+        && result.histogram.len() == cells + 1
+        && adds_up_to(&result.histogram, games)
+        && Distribution::of_shots(&result.histogram).sum(1) == result.total_shots.into()
+        && [result.best_game, result.worst_game]
+            .iter()
+            .all(|game| game.map_or(games == 0, was_played))
+        && result.failures.total() <= games
+        && result.given_up <= result.failures.total()
+        && result
+            .details
+            .iter()
+            .all(|details| details.counts.lists().into_iter().all(is_sound_list))
+}
+
+fn is_sound_pair(pair: &Comparison, [a, b]: [&StrategyResult; 2], cells: usize) -> bool {
+    let end = i128::from(pair.min_difference) + pair.difference_histogram.len() as i128;
+    pair.names() == (a.name(), b.name())
+        && pair.min_difference >= -(cells as i64)
+        && end <= cells as i128 + 1
+        && adds_up_to(&pair.difference_histogram, a.games)
+        && Distribution::of_differences(&pair.differences(cells)).sum(1)
+            == i128::from(a.total_shots) - i128::from(b.total_shots)
+}
