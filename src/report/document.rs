@@ -8,8 +8,9 @@ use super::header::{Kind, MAX_GAMES, RulesRecord, Run, SCHEMA, Stop, Timing};
 use crate::board::{BadRules, Rules, RulesError};
 use crate::text::quoted;
 
+/// The result of a run of any kind. It keeps its integer counts, so that it can be merged or resumed.
 pub(crate) trait Document: Clone + Serialize + DeserializeOwned {
-    /// The integers from which every figure is made.
+    /// The integer counts from which every figure is computed.
     type Tally;
 
     const KIND: Kind;
@@ -28,21 +29,21 @@ pub(crate) trait Document: Clone + Serialize + DeserializeOwned {
 
     fn games_played(&self) -> u64;
 
-    /// All that must agree between the parts of one run, by name.
+    /// The name and value of each setting that must be the same in all parts of one run.
     fn settings(&self) -> Vec<(&'static str, String)>;
 
     fn tally(&self) -> Self::Tally;
 
-    /// Adds its own tally to `total`.
+    /// Adds this document's tally to `total`.
     fn merge_tally(&self, total: &mut Self::Tally);
 
-    /// Works out every figure afresh from `tally`, which must hold the games in `run.played`.
+    /// Computes every figure again from `tally`, which must hold exactly the games in `run.played`.
     fn summarise(&mut self, tally: &Self::Tally);
 
-    /// Checks that the counts of a stored result agree, before anything is built on them.
+    /// Checks that the counts of a stored document agree with each other. Other methods rely on that.
     fn check(&self) -> Result<(), ReportError>;
 
-    /// The first setting in which `other` is a different run.
+    /// The first setting in which `other` differs from this document, if any.
     fn difference(&self, other: &Self) -> Option<Difference> {
         for ((setting, ours), (_, theirs)) in self.settings().into_iter().zip(other.settings()) {
             if ours != theirs {
@@ -52,7 +53,7 @@ pub(crate) trait Document: Clone + Serialize + DeserializeOwned {
         None
     }
 
-    /// Whether this holds every game of `other`.
+    /// Returns true if this document has the same settings as `other`, and all of its games.
     fn includes(&self, other: &Self) -> bool {
         let is_held = |&[first, end]: &[u64; 2]| {
             self.run().played.iter().any(|held| held[0] <= first && end <= held[1])
@@ -61,7 +62,7 @@ pub(crate) trait Document: Clone + Serialize + DeserializeOwned {
     }
 }
 
-/// A setting in which two results are different experiments.
+/// A setting in which two documents differ, with its value in each.
 #[derive(Debug, Error)]
 #[error("{setting}: {ours} and {theirs}")]
 pub(crate) struct Difference {
@@ -70,7 +71,7 @@ pub(crate) struct Difference {
     pub theirs: String,
 }
 
-/// Why a text is not a result.
+/// Why a text cannot be read as a document.
 #[derive(Debug, Error)]
 pub(crate) enum ReportError {
     #[error("it is empty; rerun it")]
@@ -78,7 +79,7 @@ pub(crate) enum ReportError {
     #[error("it is cut short ({0}); copy it again, or rerun it")]
     CutShort(serde_json::Error),
     #[error("it is not a result of simulate, compare or tournament in JSON ({0})")]
-    Foreign(serde_json::Error),
+    NotADocument(serde_json::Error),
     #[error("its schema is {0}, and this release reads {SCHEMA}; upgrade")]
     Schema(u64),
     #[error("its kind is {}, which this release does not know; upgrade", quoted(.0))]
@@ -91,6 +92,7 @@ pub(crate) enum ReportError {
     Damaged(#[from] Damage),
 }
 
+/// How a stored document contradicts itself.
 #[derive(Debug, Error)]
 pub(crate) enum Damage {
     #[error(transparent)]
@@ -109,10 +111,11 @@ pub(crate) enum Damage {
 
 impl From<serde_json::Error> for ReportError {
     fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() { Self::CutShort(error) } else { Self::Foreign(error) }
+        if error.is_eof() { Self::CutShort(error) } else { Self::NotADocument(error) }
     }
 }
 
+/// The keys that say how to read the rest of a document. Its name is part of some error messages.
 #[derive(Deserialize)]
 struct Heading {
     schema: u64,
@@ -132,7 +135,7 @@ impl Heading {
     }
 }
 
-/// The kind of the first document, if that can be told.
+/// The kind of the first document in the text, or `None` if it cannot be read.
 pub(crate) fn kind_of(text: &str) -> Option<Kind> {
     serde_json::Deserializer::from_str(text).into_iter::<Heading>().next()?.ok()?.kind().ok()
 }
@@ -153,15 +156,15 @@ pub(crate) fn read_all<D: Document>(text: &str) -> Result<Vec<D>, ReportError> {
     if reports.is_empty() { Err(ReportError::Empty) } else { Ok(reports) }
 }
 
-impl RulesRecord {
-    pub(super) fn checked(&self) -> Result<Rules, ReportError> {
-        if let Some(key) = self.unknown.keys().next() {
-            return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
-        }
-        Ok(self.rules().map_err(Damage::Rules)?)
+/// The rules of a stored document, if they are valid and this release knows them all.
+pub(super) fn check_rules(record: &RulesRecord) -> Result<Rules, ReportError> {
+    if let Some(key) = record.unknown.keys().next() {
+        return Err(ReportError::UnknownRule(BadRules::UnknownKey(key.clone())));
     }
+    Ok(record.rules().map_err(Damage::Rules)?)
 }
 
+/// Checks that the ranges played are in order, and are among those that the run was asked to play.
 pub(super) fn check_run(run: &Run) -> Result<(), Damage> {
     if run.games.is_some_and(|games| games > MAX_GAMES)
         || run.shard.is_some_and(|[part, parts]| part == 0 || part > parts)

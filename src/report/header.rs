@@ -15,9 +15,13 @@ use crate::strategy::StrategyConfig;
 /// The version of the document's format.
 pub(crate) const SCHEMA: u32 = 1;
 
-/// The most games in a run. Every total holds this many.
+/// The version of the program, which every document records.
+pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The most games in a run. No total overflows with this many.
 pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 
+/// A kind of document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Experiment,
@@ -25,7 +29,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// What its [`Run`] counts: the units of work, which are never split.
+    /// The name of the units of work that a [`Run`] of this kind counts. A unit is never split.
     pub fn units(self) -> &'static str {
         match self {
             Self::Experiment => "games",
@@ -49,7 +53,7 @@ pub(crate) struct RulesRecord {
     pub fleet: Vec<usize>,
     pub touch: bool,
     pub announce: String,
-    /// Keys from a later release, kept only to be refused.
+    /// Rules that a later release added. A document that has any is refused.
     #[serde(flatten, skip_serializing)]
     #[schemars(skip)]
     pub unknown: BTreeMap<String, serde_json::Value>,
@@ -76,7 +80,7 @@ impl RulesRecord {
         Ok(rules.with_touch(self.touch).with_announce(announce))
     }
 
-    /// The cells with no ship, and so the most by which two games' shots can differ.
+    /// The number of cells with no ship. Two games' shots cannot differ by more than this.
     pub fn water(&self) -> usize {
         (self.width * self.height).saturating_sub(self.fleet.iter().sum())
     }
@@ -115,14 +119,30 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// The games that fall to this run or shard.
+    /// A run of this many units of work, before any is played.
+    pub fn new(units: Option<u64>, shard: Option<[u64; 2]>) -> Self {
+        Self {
+            games: units,
+            played: Vec::new(),
+            stopped: Stop::Unfinished,
+            precision: None,
+            decide: None,
+            shard,
+            boards: None,
+            shuffled: false,
+            log: None,
+        }
+    }
+
+    /// The units of work that this run or shard must play.
     pub fn share(&self) -> Range<u64> {
         let games = u128::from(self.games.unwrap_or(MAX_GAMES));
         let [part, parts] = self.shard.unwrap_or([1, 1]).map(u128::from);
         (games * (part - 1) / parts) as u64..(games * part / parts) as u64
     }
 
-    /// Whether its first games are typical of the rest, as those at the start of a file may not be.
+    /// Returns true if the first games are a random sample of all the games. The first boards of a
+    /// file are not, unless the file was shuffled.
     pub fn is_random_sample(&self) -> bool {
         self.boards.is_none() || self.shuffled
     }
@@ -186,13 +206,13 @@ pub(crate) struct Identity {
 }
 
 impl From<&StrategyConfig> for Identity {
-    fn from(contestant: &StrategyConfig) -> Self {
+    fn from(config: &StrategyConfig) -> Self {
         Self {
-            name: contestant.name.clone(),
-            strategy: contestant.strategy.clone(),
-            revision: contestant.entry.revision,
-            parameters: contestant.parameters.clone(),
-            deterministic: contestant.entry.deterministic,
+            name: config.name.clone(),
+            strategy: config.strategy.clone(),
+            revision: config.entry.revision,
+            parameters: config.parameters.clone(),
+            deterministic: config.entry.deterministic,
         }
     }
 }

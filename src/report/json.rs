@@ -15,34 +15,35 @@ pub(crate) fn to_text(value: &impl Serialize) -> String {
 
 #[derive(Default)]
 struct Compact {
-    /// For each open list or object, whether its items take a line each.
-    broken: Vec<bool>,
-    /// A list's first item is about to begin, and will decide that for the list.
+    /// For each open list or object, true if each of its items goes on a line of its own.
+    is_multiline: Vec<bool>,
+    /// True just before a list's first item. If that item is a list or an object, the list gets
+    /// one line for each item.
     at_first_item: bool,
 }
 
 impl Compact {
     fn new_line<W: Write + ?Sized>(&self, writer: &mut W) -> io::Result<()> {
-        write!(writer, "\n{}", "  ".repeat(self.broken.len()))
+        write!(writer, "\n{}", "  ".repeat(self.is_multiline.len()))
     }
 
     fn open<W: Write + ?Sized>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
         if std::mem::take(&mut self.at_first_item) {
             self.break_line(writer)?;
         }
-        self.broken.push(false);
+        self.is_multiline.push(false);
         writer.write_all(bracket)
     }
 
     fn break_line<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        if let Some(broken) = self.broken.last_mut() {
-            *broken = true;
+        if let Some(is_multiline) = self.is_multiline.last_mut() {
+            *is_multiline = true;
         }
         self.new_line(writer)
     }
 
     fn close<W: Write + ?Sized>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
-        if self.broken.pop() == Some(true) {
+        if self.is_multiline.pop() == Some(true) {
             self.new_line(writer)?;
         }
         writer.write_all(bracket)
@@ -64,7 +65,7 @@ impl Formatter for Compact {
         first: bool,
     ) -> io::Result<()> {
         self.at_first_item = first;
-        match (first, self.broken.last()) {
+        match (first, self.is_multiline.last()) {
             (true, _) => Ok(()),
             (false, Some(true)) => writer.write_all(b",").and_then(|()| self.new_line(writer)),
             (false, _) => writer.write_all(b", "),

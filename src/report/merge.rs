@@ -1,4 +1,4 @@
-//! Joins the shards of one experiment.
+//! Joins the shards of one run into one document.
 
 use thiserror::Error;
 
@@ -8,9 +8,9 @@ use crate::board::{Remedied, Remedy};
 use crate::text::joined;
 
 /// The most gaps that a message lists.
-const GAPS_NAMED: usize = 10;
+const MAX_GAPS_LISTED: usize = 10;
 
-/// Why the results of these names do not join.
+/// Why documents cannot be merged. The errors name the files.
 #[derive(Debug, Error)]
 pub(crate) enum MergeError {
     #[error("{0} and {1} differ in {2}; merge only shards of one experiment")]
@@ -27,7 +27,7 @@ impl Remedied for MergeError {
     }
 }
 
-/// Joins reports, each given with its file's name. There must be at least one.
+/// Merges documents, each given with its file's name. There must be at least one.
 pub(crate) fn merge<D: Document>(parts: &[(String, D)], allow_gaps: bool) -> Result<D, MergeError> {
     let (first_name, first) = &parts[0];
     for (name, part) in parts {
@@ -65,6 +65,7 @@ pub(crate) fn merge<D: Document>(parts: &[(String, D)], allow_gaps: bool) -> Res
     Ok(merged)
 }
 
+/// The ranges played by all the parts, sorted, with neighbours joined. Overlaps are refused.
 fn join_ranges<D: Document>(parts: &[(String, D)]) -> Result<Vec<[u64; 2]>, MergeError> {
     let mut ranges = Vec::new();
     for (name, part) in parts {
@@ -88,11 +89,13 @@ fn join_ranges<D: Document>(parts: &[(String, D)]) -> Result<Vec<[u64; 2]>, Merg
     Ok(runs.map(|run| [run[0].0[0], run[run.len() - 1].0[1]]).collect())
 }
 
+/// The ranges below `games` that were not played.
 fn gaps(played: &[[u64; 2]], games: u64) -> Vec<[u64; 2]> {
     let ends = [&[0], played.as_flattened(), &[games]].concat();
     ends.as_chunks().0.iter().copied().filter(|[first, end]| first < end).collect()
 }
 
+/// Lists the missing ranges for a message, with the shards that would hold them.
 fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, impl Document)]) -> String {
     let run = parts[0].1.run();
     let shards = parts.iter().find_map(|(_, part)| part.run().shard).zip(run.games);
@@ -109,6 +112,6 @@ fn describe_gaps(gaps: &[[u64; 2]], parts: &[(String, impl Document)]) -> String
             None => format!("from {first} on"),
         }
     };
-    let more = if gaps.len() > GAPS_NAMED { " and more" } else { "" };
-    joined(gaps.iter().take(GAPS_NAMED).map(describe), ", ") + more
+    let more = if gaps.len() > MAX_GAPS_LISTED { " and more" } else { "" };
+    joined(gaps.iter().take(MAX_GAPS_LISTED).map(describe), ", ") + more
 }

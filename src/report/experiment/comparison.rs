@@ -1,4 +1,4 @@
-//! One pair's part of the result document.
+//! The figures of one pair of strategies in an experiment.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,8 +7,8 @@ use super::result::{StrategyResult, Sums};
 use crate::stats::luck::PARTS;
 use crate::stats::{Decision, Distribution, Estimate, Moments, first_mover_wins};
 
-/// Below this, a few like differences could pass for certainty.
-const GAMES_FOR_A_VERDICT: u64 = 10;
+/// With fewer games, the differences may all be equal by chance, which would look like certainty.
+const MIN_GAMES_FOR_VERDICT: u64 = 10;
 
 /// Two strategies on the same fleets. A difference is a's shots minus b's.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -52,19 +52,21 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// The verdict on a difference, at 95% confidence over this many pairs together.
     pub(super) fn of(
         difference: Option<Estimate>,
         pairs: usize,
         is_exact: bool,
-        is_always_0: bool,
+        always_tied: bool,
     ) -> Self {
-        let Some(difference) = difference.filter(|it| is_exact || it.games >= GAMES_FOR_A_VERDICT)
+        let Some(difference) =
+            difference.filter(|it| is_exact || it.games >= MIN_GAMES_FOR_VERDICT)
         else {
             return Self::Unclear;
         };
         if difference.mean.abs() > difference.margin(pairs) {
             if difference.mean < 0.0 { Self::ABetter } else { Self::BBetter }
-        } else if is_exact || is_always_0 {
+        } else if is_exact || always_tied {
             Self::Equal
         } else {
             Self::Unclear
@@ -119,7 +121,7 @@ impl Comparison {
         }
     }
 
-    /// The histogram from `-cells` to `cells`. The stored one must lie within that.
+    /// The histogram of differences, widened to run from `-cells` to `cells`. It must fit in that range.
     pub(super) fn differences(&self, cells: usize) -> Vec<u64> {
         let mut histogram = vec![0; (cells as i64 + self.min_difference) as usize];
         histogram.extend(&self.difference_histogram);
@@ -127,7 +129,7 @@ impl Comparison {
         histogram
     }
 
-    /// The difference and its interval, with the luck taken out if it was.
+    /// The difference and its interval: the adjusted ones, if there are any.
     pub(crate) fn best_estimate(&self) -> (Option<f64>, Option<[f64; 2]>) {
         match &self.adjusted {
             Some(adjusted) => (adjusted.mean_difference, adjusted.ci95),
@@ -135,7 +137,8 @@ impl Comparison {
         }
     }
 
-    /// The verdict to print. A run that stops when it can decide has no other that is valid.
+    /// The verdict to print. If the run stops once every pair is decided (`is_deciding`), only the
+    /// decision is valid, since the other verdicts do not allow for stopping early.
     pub(crate) fn best_verdict(&self, is_deciding: bool) -> Verdict {
         match self.decision {
             Some(Decision::ABetter) => Verdict::ABetter,
@@ -188,7 +191,7 @@ mod tests {
     fn more_pairs_need_stronger_evidence() {
         let report = Experiment::new(&Rules::default()).strategy("hunt").games(1).run().unwrap();
         let result = &report.results()[0];
-        // 61 games to 39 is 2.24 standard errors from level.
+        // 61 games to 39 is 2.24 standard errors from a tie.
         let verdict = |pairs| Comparison::new(result, result, &[61, 0, 39], pairs).verdict;
         assert_eq!((verdict(1), verdict(3)), (Verdict::ABetter, Verdict::Unclear));
     }

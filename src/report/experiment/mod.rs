@@ -13,8 +13,8 @@ pub use self::comparison::Comparison;
 pub(crate) use self::comparison::Verdict;
 pub use self::result::StrategyResult;
 use self::result::{AdjustedResult, Sums};
-use super::document::{Damage, Document, ReportError, check_run};
-use super::header::{Identity, Kind, RulesRecord, Run, Stop, Timing};
+use super::document::{Damage, Document, ReportError, check_rules, check_run};
+use super::header::{Identity, Kind, RulesRecord, Run, Stop, Timing, VERSION};
 use super::json;
 use crate::board::Rules;
 use crate::stats::{Adjusted, Decision, Distribution, Tally, pairs};
@@ -79,42 +79,44 @@ impl Report {
         self.results.iter().map(|result| result.identity.clone()).collect()
     }
 
-    /// Like [`Document::summarise`], for these strategies.
+    /// Like [`Document::summarise`], but is given the strategies, which a new report does not yet have.
     pub(crate) fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
-        self.version = env!("CARGO_PKG_VERSION").into();
+        self.version = VERSION.into();
         self.complete = self.run.stopped != Stop::Unfinished;
-        let is_whole =
+        let has_every_layout =
             self.placer == "exhaustive" && self.run.games == Some(self.run.units_played());
         let width = self.rules.width;
-        let summary = |(identity, scores)| StrategyResult::new(identity, scores, width, is_whole);
+        let summary =
+            |(identity, scores)| StrategyResult::new(identity, scores, width, has_every_layout);
         let results: Vec<_> = identities.into_iter().zip(&tally.scores).map(summary).collect();
-        let tests = tally.differences.len();
+        let pair_count = tally.differences.len();
         let stored: Vec<_> = self.comparisons.iter().map(|pair| pair.decision).collect();
         self.comparisons = pairs(results.len())
             .zip(&tally.differences)
             .map(|((a, b), differences)| {
-                Comparison::new(&results[a], &results[b], differences, tests)
+                Comparison::new(&results[a], &results[b], differences, pair_count)
             })
             .collect();
         self.results = results;
         if let Some(adjusted) = &tally.adjusted {
             self.adjust(adjusted);
         }
-        for index in 0..tests {
-            // A run that an earlier version's test stopped keeps that test's decisions.
+        for index in 0..pair_count {
+            // An earlier release used a weaker test. A run that it stopped keeps its decisions.
             let stored = stored.get(index).filter(|_| self.run.stopped == Stop::Decided);
             self.comparisons[index].decision =
                 self.decision(tally, index).or(stored.copied().flatten());
         }
     }
 
+    /// What the games prove about this pair, in a run with a margin to decide.
     fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
-        let is_fair = self.run.is_random_sample() || self.run.stopped == Stop::Games;
-        let margin = self.run.decide.filter(|_| is_fair)?;
+        let is_unbiased = self.run.is_random_sample() || self.run.stopped == Stop::Games;
+        let margin = self.run.decide.filter(|_| is_unbiased)?;
         tally.decision(pair, margin, self.rules.water())
     }
 
-    /// Whether it claims more than its games prove, as a result of an earlier version may.
+    /// Returns true if the report claims more than its games prove, as one from an earlier release may.
     pub(crate) fn stopped_too_soon(&self) -> bool {
         if self.run.stopped == Stop::Precision && !self.run.is_random_sample() {
             return true;
@@ -124,20 +126,26 @@ impl Report {
         pairs.any(|(index, pair)| pair.decision.is_some() && self.decision(&tally, index).is_none())
     }
 
+    /// Adds the figures with the luck taken out.
     fn adjust(&mut self, adjusted: &Adjusted) {
         let games = self.run.units_played();
         for (result, &moments) in self.results.iter_mut().zip(&adjusted.scores) {
             result.adjusted = Some(AdjustedResult::new(moments, games, result.exact));
         }
-        let tests = self.comparisons.len();
+        let pair_count = self.comparisons.len();
         for (index, (a, b)) in pairs(self.results.len()).enumerate() {
             let pair = &mut self.comparisons[index];
             let exact = (self.results[a].exact && self.results[b].exact).then_some(pair.verdict);
-            pair.adjusted =
-                Some(AdjustedComparison::new(adjusted.differences[index], games, tests, exact));
+            pair.adjusted = Some(AdjustedComparison::new(
+                adjusted.differences[index],
+                games,
+                pair_count,
+                exact,
+            ));
         }
     }
 
+    /// Returns true if the report has figures with the luck taken out.
     pub(crate) fn is_adjusted(&self) -> bool {
         self.results.iter().any(|result| result.adjusted.is_some())
     }
@@ -222,12 +230,13 @@ impl Document for Report {
     }
 
     fn check(&self) -> Result<(), ReportError> {
-        Ok(self.check_counts(&self.rules.checked()?)?)
+        Ok(self.check_counts(&check_rules(&self.rules)?)?)
     }
 }
 
 impl Report {
-    fn has_sound(&self, sums: Option<&Sums>) -> bool {
+    /// Returns true if the adjusted sums are possible, or are missing from a report that has none.
+    fn has_valid_sums(&self, sums: Option<&Sums>) -> bool {
         match sums {
             Some(sums) => sums.moments().is_some_and(|it| it.is_sound(self.run.units_played())),
             None => !self.is_adjusted(),
@@ -241,15 +250,15 @@ impl Report {
             return Err(Damage::Missing);
         }
         for result in &self.results {
-            if !is_sound(result, &self.run, cells)
-                || !self.has_sound(result.adjusted.as_ref().map(|it| &it.sums))
+            if !is_valid_result(result, &self.run, cells)
+                || !self.has_valid_sums(result.adjusted.as_ref().map(|it| &it.sums))
             {
                 return Err(Damage::Counts(result.name().into()));
             }
         }
         for (pair, (a, b)) in self.comparisons.iter().zip(pairs(self.results.len())) {
-            if !is_sound_pair(pair, [&self.results[a], &self.results[b]], cells)
-                || !self.has_sound(pair.adjusted.as_ref().map(|it| &it.sums))
+            if !is_valid_pair(pair, [&self.results[a], &self.results[b]], cells)
+                || !self.has_valid_sums(pair.adjusted.as_ref().map(|it| &it.sums))
             {
                 return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
             }
@@ -262,11 +271,11 @@ fn adds_up_to(counts: &[u64], games: u64) -> bool {
     counts.iter().map(|&count| u128::from(count)).sum::<u128>() == games.into()
 }
 
-fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
+fn is_valid_result(result: &StrategyResult, run: &Run, cells: usize) -> bool {
     let games = run.units_played();
     let was_played =
         |game| run.shuffled || run.played.iter().any(|&[first, end]| (first..end).contains(&game));
-    let is_sound_list =
+    let is_valid_list =
         |list: &[u64]| list.len() == cells && list.iter().all(|&n| n <= games * cells as u64);
     result.games == games
         && result.histogram.len() == cells + 1
@@ -280,10 +289,10 @@ fn is_sound(result: &StrategyResult, run: &Run, cells: usize) -> bool {
         && result
             .details
             .iter()
-            .all(|details| details.counts.lists().into_iter().all(is_sound_list))
+            .all(|details| details.counts.lists().into_iter().all(is_valid_list))
 }
 
-fn is_sound_pair(pair: &Comparison, [a, b]: [&StrategyResult; 2], cells: usize) -> bool {
+fn is_valid_pair(pair: &Comparison, [a, b]: [&StrategyResult; 2], cells: usize) -> bool {
     let end = i128::from(pair.min_difference) + pair.difference_histogram.len() as i128;
     pair.names() == (a.name(), b.name())
         && pair.min_difference >= -(cells as i64)

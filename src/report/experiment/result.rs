@@ -1,4 +1,4 @@
-//! One strategy's part of the result document.
+//! The figures of one strategy in an experiment.
 
 use std::cmp::Reverse;
 
@@ -113,7 +113,7 @@ impl StrategyResult {
         self.ci95
     }
 
-    /// The mean and its interval, with the luck taken out if it was.
+    /// The mean and its interval: the adjusted ones if there are any, unless the plain mean is exact.
     pub(crate) fn best_estimate(&self) -> (Option<f64>, Option<[f64; 2]>) {
         match self.adjusted.as_ref().filter(|_| !self.exact) {
             Some(adjusted) => (adjusted.mean, adjusted.ci95),
@@ -130,11 +130,11 @@ impl StrategyResult {
         identity: Identity,
         scores: &Scores,
         width: usize,
-        every_layout: bool,
+        has_every_layout: bool,
     ) -> Self {
         let shots = Distribution::of_shots(&scores.histogram);
         let games = shots.games();
-        let exact = every_layout && identity.deterministic;
+        let exact = has_every_layout && identity.deterministic;
         let estimate = shots.estimate(exact);
         let [min, p5, p25, median, p75, p95, p99, max] =
             [0, 5, 25, 50, 75, 95, 99, 100].map(|percent| shots.percentile(percent));
@@ -161,6 +161,7 @@ impl StrategyResult {
         }
     }
 
+    /// The tally from which these figures were computed.
     pub(super) fn scores(&self) -> Scores {
         let shots = Distribution::of_shots(&self.histogram);
         let unplayed = Scores::new(0, false);
@@ -212,6 +213,7 @@ impl Sums {
         Self([moments.sum.to_string(), moments.squares.to_string()])
     }
 
+    /// The sums as numbers, or `None` if their text is not a number.
     pub fn moments(&self) -> Option<Moments> {
         let [sum, squares] = &self.0;
         Some(Moments { sum: sum.parse().ok()?, squares: squares.parse().ok()?, largest: u64::MAX })

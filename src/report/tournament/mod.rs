@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::schedule::{Schedule, ScheduleError};
 pub(crate) use self::standings::{EntrantRecord, PairResult, Standing};
-use super::document::{Damage, Document, ReportError, check_run};
-use super::header::{Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing};
+use super::document::{Damage, Document, ReportError, check_rules, check_run};
+use super::header::{Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION};
 use super::json;
 use crate::board::Rules;
 use crate::stats::{PairTally, SideTally, can_rate, pairs};
@@ -92,7 +92,7 @@ impl TournamentReport {
         json::to_text(self)
     }
 
-    /// Whether every pair has played. Until then each rating is 0, with an interval from limit to limit.
+    /// Returns true once every pair has played. Until then each rating is 0, with no bounds.
     pub(crate) fn has_ratings(&self) -> bool {
         can_rate(self.pairs.iter().map(|pair| &pair.counts))
     }
@@ -115,17 +115,7 @@ impl TournamentReport {
             complete: false,
             games: schedule.games,
             match_length: schedule.match_length,
-            run: Run {
-                games: Some(schedule.matches()),
-                played: Vec::new(),
-                stopped: Stop::Unfinished,
-                precision: None,
-                decide: None,
-                shard,
-                boards: None,
-                shuffled: false,
-                log: None,
-            },
+            run: Run::new(Some(schedule.matches()), shard),
             entrants,
             standings: Vec::new(),
             pairs: Vec::new(),
@@ -196,7 +186,7 @@ impl Document for TournamentReport {
     }
 
     fn summarise(&mut self, tally: &Self::Tally) {
-        self.version = env!("CARGO_PKG_VERSION").into();
+        self.version = VERSION.into();
         self.complete = self.run.stopped != Stop::Unfinished;
         let cells = (self.rules.width * self.rules.height) as u64;
         let entrants = &self.entrants;
@@ -208,10 +198,11 @@ impl Document for TournamentReport {
     }
 
     fn check(&self) -> Result<(), ReportError> {
-        Ok(check_counts(self, self.rules.checked()?.area() as u64)?)
+        Ok(check_counts(self, check_rules(&self.rules)?.area() as u64)?)
     }
 }
 
+/// Checks that the counts of a stored tournament agree with each other and with its schedule.
 fn check_counts(report: &TournamentReport, cells: u64) -> Result<(), Damage> {
     let entrants = report.entrants.len();
     let schedule =
@@ -228,35 +219,44 @@ fn check_counts(report: &TournamentReport, cells: u64) -> Result<(), Damage> {
         return Err(Damage::Missing);
     }
     for (index, (pair, (a, b))) in report.pairs.iter().zip(pairs(entrants)).enumerate() {
-        let mut due = (0, 0);
+        let mut scheduled_matches = 0;
+        let mut scheduled_games = 0;
         for &[first, end] in &report.run.played {
-            let (matches, games) = schedule.share_of(index, first..end);
-            due = (due.0 + matches, due.1 + games);
+            let (matches, games) = schedule.count_for_pair(index, first..end);
+            scheduled_matches += matches;
+            scheduled_games += games;
         }
         let counts = &pair.counts;
         let agrees = (&pair.a, &pair.b) == (name(a), name(b))
-            && (counts.matches, counts.games) == due
+            && (counts.matches, counts.games) == (scheduled_matches, scheduled_games)
             && [pair.games, pair.a_wins, pair.b_wins]
                 == [counts.games, counts.sides[0].wins, counts.sides[1].wins];
-        if !agrees || !is_sound(counts, schedule.match_length, cells) {
+        if !agrees || !is_valid_tally(counts, schedule.match_length, cells) {
             return Err(Damage::PairCounts(pair.a.clone(), pair.b.clone()));
         }
     }
     Ok(())
 }
 
-fn is_sound(counts: &PairTally, match_length: u64, cells: u64) -> bool {
-    let most = counts.games * match_length;
-    let is_sound_side = |side: &SideTally| {
+/// Returns true if real games could have given a pair's counts.
+fn is_valid_tally(counts: &PairTally, match_length: u64, cells: u64) -> bool {
+    let max_product = counts.games * match_length;
+    let is_valid_side = |side: &SideTally| {
         let Some(finished) = counts.games.checked_sub(side.failures.total()) else { return false };
         side.wins <= finished
             && (finished..=finished * cells).contains(&side.shots)
             && side.given_up <= side.failures.total()
-            && [side.wins, side.wins_squared, side.wins_times_games, counts.games_squared, most]
-                .is_sorted()
+            && [
+                side.wins,
+                side.wins_squared,
+                side.wins_times_games,
+                counts.games_squared,
+                max_product,
+            ]
+            .is_sorted()
     };
     let [a, b] = &counts.sides;
-    counts.sides.iter().all(is_sound_side)
+    counts.sides.iter().all(is_valid_side)
         && a.wins + b.wins <= counts.games
-        && counts.wins_product <= most
+        && counts.wins_product <= max_product
 }

@@ -21,18 +21,21 @@ pub(crate) enum ScheduleError {
     Match,
 }
 
-/// Matches go round by round, each pair once in a round, so that any stretch of them is fair to
-/// all. Games are numbered pair by pair, so that each pair's first move alternates throughout.
+/// The order of a tournament's matches and games.
+///
+/// Matches are numbered round by round, and each pair plays once in a round. So a run that is cut
+/// short has treated all pairs alike. Games are numbered pair by pair, so that within a pair the
+/// first move alternates from game to game, even across matches.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
     pairs: u64,
-    /// For each pair.
+    /// The games that each pair plays.
     pub games: u64,
     pub match_length: u64,
 }
 
 impl Schedule {
-    /// A match is never split, so a run that is stopped loses all of it.
+    /// The most games in a match. A run that is stopped loses the whole of any unfinished match.
     pub const MAX_MATCH: u64 = 100_000;
 
     pub fn new(entrants: usize, games: u64, match_length: u64) -> Result<Self, ScheduleError> {
@@ -66,24 +69,26 @@ impl Schedule {
         (pair as usize, first + self.games_before(round)..first + self.games_before(round + 1))
     }
 
-    /// How many of these matches are this pair's, and how many games they have.
-    pub fn share_of(self, pair: usize, matches: Range<u64>) -> (u64, u64) {
+    /// The number of matches and of games that this pair plays within a range of matches.
+    pub fn count_for_pair(self, pair: usize, matches: Range<u64>) -> (u64, u64) {
         let rounds_before = |end: u64| end.saturating_sub(pair as u64).div_ceil(self.pairs);
         let first = rounds_before(matches.start);
         let end = rounds_before(matches.end);
         (end - first, self.games_before(end) - self.games_before(first))
     }
 
+    /// The number of games in a range of matches.
     pub fn games_in(self, matches: Range<u64>) -> u64 {
         let before = |end: u64| {
             let round = end / self.pairs;
-            let ahead = end % self.pairs;
-            ahead * self.games_before(round + 1) + (self.pairs - ahead) * self.games_before(round)
+            let pairs_done = end % self.pairs;
+            pairs_done * self.games_before(round + 1)
+                + (self.pairs - pairs_done) * self.games_before(round)
         };
         before(matches.end) - before(matches.start)
     }
 
-    /// For one pair. Its last match may be short.
+    /// The games that one pair plays before this round. A pair's last match may be short.
     fn games_before(self, round: u64) -> u64 {
         (round * self.match_length).min(self.games)
     }
@@ -104,7 +109,7 @@ mod tests {
             shares[pair].1 += numbers.end - numbers.start;
             games.extend(numbers);
             assert_eq!(schedule.games_in(0..number + 1), games.len() as u64);
-            assert_eq!([0, 1, 2].map(|pair| schedule.share_of(pair, 0..number + 1)), shares);
+            assert_eq!([0, 1, 2].map(|pair| schedule.count_for_pair(pair, 0..number + 1)), shares);
         }
         games.sort();
         assert_eq!(games, Vec::from_iter(0..21));

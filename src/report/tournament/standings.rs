@@ -1,4 +1,4 @@
-//! The figures of each entrant and of each pair.
+//! A tournament's entrants, and the figures of each entrant and of each pair.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,7 @@ fn mean(total: u64, games: u64) -> Option<f64> {
     (games > 0).then(|| total as f64 / games as f64)
 }
 
+/// The mean shots of one side. A failed game counts as every cell of the board.
 fn mean_shots(side: &SideTally, games: u64, cells: u64) -> Option<f64> {
     mean(side.shots + cells * side.failures.total(), games)
 }
@@ -87,7 +88,7 @@ impl PairResult {
     }
 }
 
-/// Best first, and equals in the order given.
+/// The figures of each entrant, best first. Entrants that tie keep the order in which they were given.
 pub(super) fn standings(
     entrants: &[EntrantRecord],
     tallies: &[PairTally],
