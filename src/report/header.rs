@@ -13,7 +13,7 @@ use crate::board::{Announce, BadRules, Rules, RulesError};
 use crate::strategy::StrategyConfig;
 
 /// The version of the document's format.
-pub(crate) const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 /// The version of the program, which every document records.
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");

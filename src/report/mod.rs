@@ -11,9 +11,7 @@ mod tournament;
 pub(crate) use document::{Difference, Document, ReportError, kind_of, read_all};
 pub(crate) use experiment::Verdict;
 pub use experiment::{Comparison, Report, StrategyResult};
-pub(crate) use header::{
-    Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, SCHEMA, Stop, Timing,
-};
+pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, Stop, Timing};
 pub(crate) use merge::{MergeError, merge};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{EntrantRecord, PairResult, Schedule, ScheduleError, Standing};

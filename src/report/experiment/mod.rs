@@ -14,7 +14,7 @@ pub(crate) use self::comparison::Verdict;
 pub use self::result::StrategyResult;
 use self::result::{AdjustedResult, Sums};
 use super::document::{Damage, Document, ReportError, check_rules, check_run};
-use super::header::{Identity, Kind, RulesRecord, Run, Stop, Timing, VERSION};
+use super::header::{Identity, Kind, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION};
 use super::json;
 use crate::board::Rules;
 use crate::stats::{Adjusted, Decision, Distribution, Tally, pairs};
@@ -75,12 +75,33 @@ impl Report {
         json::to_text(self)
     }
 
-    pub(crate) fn identities(&self) -> Vec<Identity> {
-        self.results.iter().map(|result| result.identity.clone()).collect()
+    /// The document before any game is played. `tally` is the empty tally of these strategies.
+    pub(crate) fn blank(
+        rules: &Rules,
+        placer: &str,
+        seed: u64,
+        run: Run,
+        strategies: Vec<Identity>,
+        tally: &Tally,
+    ) -> Self {
+        let mut report = Self {
+            schema: SCHEMA,
+            version: VERSION.into(),
+            rules: rules.into(),
+            placer: placer.into(),
+            seed,
+            complete: false,
+            run,
+            results: Vec::new(),
+            comparisons: Vec::new(),
+            timing: Timing::default(),
+        };
+        report.summarise_as(strategies, tally);
+        report
     }
 
     /// Like [`Document::summarise`], but is given the strategies, which a new report does not yet have.
-    pub(crate) fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
+    fn summarise_as(&mut self, identities: Vec<Identity>, tally: &Tally) {
         self.version = VERSION.into();
         self.complete = self.run.stopped != Stop::Unfinished;
         let has_every_layout =
@@ -226,7 +247,8 @@ impl Document for Report {
     }
 
     fn summarise(&mut self, tally: &Tally) {
-        self.summarise_as(self.identities(), tally);
+        let identities = self.results.iter().map(|result| result.identity.clone()).collect();
+        self.summarise_as(identities, tally);
     }
 
     fn check(&self) -> Result<(), ReportError> {

@@ -109,7 +109,7 @@ impl TournamentReport {
         let mut report = Self {
             schema: SCHEMA,
             kind: "tournament".into(),
-            version: String::new(),
+            version: VERSION.into(),
             rules: rules.into(),
             seed,
             complete: false,

@@ -9,7 +9,7 @@ use crate::cpu;
 use crate::files::log::{LUCK_COLUMNS, LogSettings, LogWriter, Rows, Score};
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Player, Trials, on_threads};
-use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, SCHEMA, Stop, Timing};
+use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, Stop};
 use crate::run::fleets::Order;
 use crate::run::job::Batch;
 use crate::run::{Fatal, Job, stopping};
@@ -80,37 +80,24 @@ impl ExperimentJob {
 
     /// The result document before any game is played.
     pub(super) fn blank_report(&self, goal: Goal, shard: Option<[u64; 2]>) -> Report {
-        let Goal { games, precision, decide } = goal;
-        let played = Vec::new();
-        let stopped = Stop::Unfinished;
-        let boards = self.dealer.fleets().hash();
-        let shuffled = self.order.is_shuffled();
-        let mut report = Report {
-            schema: SCHEMA,
-            version: String::new(),
-            rules: self.rules().into(),
-            placer: self.dealer.fleets().name().into(),
-            seed: self.dealer.seed(),
-            complete: false,
-            run: Run {
-                games,
-                played,
-                stopped,
-                precision,
-                decide,
-                shard,
-                boards,
-                shuffled,
-                log: None,
-            },
-            results: Vec::new(),
-            comparisons: Vec::new(),
-            timing: Timing::default(),
+        let fleets = self.dealer.fleets();
+        let run = Run {
+            precision: goal.precision,
+            decide: goal.decide,
+            boards: fleets.hash(),
+            shuffled: self.order.is_shuffled(),
+            ..Run::new(goal.games, shard)
         };
-        let identities =
+        let strategies =
             self.entrants.iter().map(|entrant| Identity::from(&entrant.config)).collect();
-        report.summarise_as(identities, &self.blank_tally());
-        report
+        Report::blank(
+            self.rules(),
+            fleets.name(),
+            self.dealer.seed(),
+            run,
+            strategies,
+            &self.blank_tally(),
+        )
     }
 }
 
