@@ -11,6 +11,32 @@ fn read(flags: &str, content: &str) -> Run {
     Lab::new().feed(&format!("layouts {flags} --boards -"), content)
 }
 
+/// Runs each case of a corpus in `tests/data/corpus`. `read` runs the program with a case's flags
+/// and text, and `result` picks out what was read.
+///
+/// The texts were generated in many spellings, and some were then damaged at random. Their results
+/// were recorded from a build made after release 2, so they show that reading has not changed, and
+/// not that it is right. A case has either `read` or `refused`. `releases` lists the releases that
+/// were also run on it and read the same.
+pub fn check_corpus(name: &str, read: fn(&str, &str) -> Run, result: fn(Run) -> Value) {
+    for line in data(&format!("corpus/{name}")).lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let run = read(case["flags"].as_str().unwrap(), case["text"].as_str().unwrap());
+        if let Some(message) = case["refused"].as_str() {
+            assert_eq!(run.code, Some(2), "{line}");
+            assert_has(&run.err, &format!("standard input, {message}\n"));
+        } else {
+            assert_eq!(run.code, Some(0), "{line}\n{}", run.err);
+            assert_eq!(result(run), case["read"], "{line}");
+        }
+    }
+}
+
+#[test]
+fn the_corpus_of_boards_reads_as_recorded() {
+    check_corpus("boards.jsonl", read, |run| run.out.trim_end().into());
+}
+
 #[test]
 fn each_sample_gives_its_fleet_or_its_cause() {
     let sample = |name: &str| read(SMALL, &data(&format!("boards/{name}")));

@@ -3,6 +3,7 @@
 use battleship_lab::{Cell, Layout, Rng, Rules};
 use serde_json::json;
 
+use crate::boards::check_corpus;
 use crate::support::*;
 
 fn advise(flags: &str, text: &str) -> Run {
@@ -11,6 +12,14 @@ fn advise(flags: &str, text: &str) -> Run {
 
 fn example(name: &str, flags: &str) -> Run {
     advise(flags, &data(&format!("positions/{name}")))
+}
+
+#[test]
+fn the_corpus_of_positions_reads_as_recorded() {
+    let read = |flags: &str, text: &str| {
+        Lab::new().feed(&format!("advise -s random --no-odds -f json --position - {flags}"), text)
+    };
+    check_corpus("positions.jsonl", read, |run| run.json()["position"].take());
 }
 
 #[test]
