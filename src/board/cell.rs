@@ -1,10 +1,13 @@
-//! One square of a board, and its spellings.
+//! Cells: their coordinates, how they are written, and a value for each of them.
 
 use std::fmt;
+use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use super::error::{AFTER_LAST_CELL, BEFORE_FIRST_CELL, CYRILLIC};
-use super::{Direction, MAX_SIDE, NotationError};
+use thiserror::Error;
+
+use super::MAX_SIDE;
+use crate::text::quoted;
 
 /// Rows lie 32 apart, so a step off any edge lands on a slot that no board uses.
 const STRIDE: usize = 32;
@@ -149,6 +152,88 @@ fn letter(text: &str) -> Option<usize> {
 fn number(text: &str) -> Option<usize> {
     let is_number = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if is_number { Some(text.parse().unwrap_or(usize::MAX)) } else { None }
+}
+
+/// The way a ship runs from its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// To the right.
+    Across,
+    /// Toward the bottom.
+    Down,
+}
+
+impl Direction {
+    pub(crate) const BOTH: [Self; 2] = [Self::Across, Self::Down];
+}
+
+/// Has a slot for cells off the board too, so indexing needs no bounds check.
+#[derive(Clone)]
+pub(crate) struct Grid<T>([T; SLOTS]);
+
+impl<T: Copy> Grid<T> {
+    pub fn filled(value: T) -> Self {
+        Self([value; SLOTS])
+    }
+
+    /// Every slot of the first `rows` rows.
+    #[inline]
+    pub fn rows(&self, rows: usize) -> &[T] {
+        &self.0[..Cell::at(rows, 0).slot()]
+    }
+
+    /// Copies at least the first `rows` rows, so that a small board is quick to reset.
+    #[inline(always)]
+    pub fn copy_rows(&mut self, source: &Self, rows: usize) {
+        // A copy of known size is quicker.
+        const USUAL: usize = Cell::at(10, 0).slot();
+        self.0[..USUAL].copy_from_slice(&source.0[..USUAL]);
+        let end = Cell::at(rows, 0).slot();
+        if end > USUAL {
+            self.0[USUAL..end].copy_from_slice(&source.0[USUAL..end]);
+        }
+    }
+}
+
+impl<T> Index<Cell> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, cell: Cell) -> &T {
+        &self.0[cell.slot()]
+    }
+}
+
+impl<T> IndexMut<Cell> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, cell: Cell) -> &mut T {
+        &mut self.0[cell.slot()]
+    }
+}
+
+const BEFORE_FIRST_CELL: &str = "numbers start at 1, as in A1";
+const AFTER_LAST_CELL: &str = "no board has more than 26 rows or columns";
+pub(super) const CYRILLIC: &str = "its letter is Cyrillic; name the rows in Latin letters, from A";
+
+/// Text that is not a cell, ship, layout, answer or shot.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{text} is not {expected}: {hint}")]
+pub struct NotationError {
+    text: String,
+    expected: &'static str,
+    hint: &'static str,
+}
+
+impl NotationError {
+    pub(crate) fn new(text: &str, expected: &'static str, hint: &'static str) -> Self {
+        Self { text: quoted(text), expected, hint }
+    }
+
+    /// Whether the text is spelt as a cell, but one that no board has.
+    pub(crate) fn is_off_every_board(&self) -> bool {
+        [BEFORE_FIRST_CELL, AFTER_LAST_CELL].contains(&self.hint)
+    }
 }
 
 #[cfg(test)]

@@ -1,33 +1,11 @@
-//! Why the engine refuses something.
+//! Why rules, ships, layouts and shots are refused, and which change of settings would help.
+
+use std::fmt::Display;
 
 use thiserror::Error;
 
-use super::{Cell, MAX_SHIPS, MAX_SIDE, Remedied, Remedy, Ship};
-use crate::text::quoted;
-
-pub(super) const BEFORE_FIRST_CELL: &str = "numbers start at 1, as in A1";
-pub(super) const AFTER_LAST_CELL: &str = "no board has more than 26 rows or columns";
-pub(super) const CYRILLIC: &str = "its letter is Cyrillic; name the rows in Latin letters, from A";
-
-/// Text that is not a cell, ship, layout, answer or shot.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{text} is not {expected}: {hint}")]
-pub struct NotationError {
-    text: String,
-    expected: &'static str,
-    hint: &'static str,
-}
-
-impl NotationError {
-    pub(crate) fn new(text: &str, expected: &'static str, hint: &'static str) -> Self {
-        Self { text: quoted(text), expected, hint }
-    }
-
-    /// Whether the text is spelt as a cell, but one that no board has.
-    pub(crate) fn is_off_every_board(&self) -> bool {
-        [BEFORE_FIRST_CELL, AFTER_LAST_CELL].contains(&self.hint)
-    }
-}
+use super::{Announce, Cell, MAX_SHIPS, MAX_SIDE, Ship};
+use crate::text::{joined, quoted};
 
 /// Rules that describe no game, or whose fleets cannot be drawn.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -123,4 +101,68 @@ pub enum ShotError {
     /// The cell was shot before.
     #[error("{0} was already shot")]
     Repeated(Cell),
+}
+
+/// Why a whole layout is illegal.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("{fault}")]
+pub(crate) struct LayoutError {
+    pub(super) fault: Illegality,
+    pub(super) remedy: Remedy,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub(super) enum Illegality {
+    #[error("its ships have lengths {}, but the fleet is {}", joined(.0, ","), joined(.1, ","))]
+    Lengths(Vec<usize>, Vec<usize>),
+    #[error("{0} is illegal: {1}")]
+    Ship(Ship, PlacementError),
+}
+
+impl Remedied for LayoutError {
+    fn remedy(&self) -> Option<Remedy> {
+        Some(self.remedy.clone())
+    }
+}
+
+/// A change of settings that would put an error right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    ShorterShips,
+    MoreRoom,
+    MoreRoomOrPlacer(&'static str),
+    ShipsThatTouch,
+    SmallerBoard,
+    /// Play a sample of the layouts in place of them all.
+    Sample,
+    /// A smaller game, or a strategy that does not solve it.
+    SmallerGame,
+    /// The rules under which a layout would be legal.
+    Refit(Refit),
+    /// The rules that a file says it was made for.
+    Stated(Refit),
+    /// Say whether numbered rows and columns begin at 0 or 1.
+    CountFrom,
+    Announce(Announce),
+    CheckFleet,
+    CheckSize,
+    AnnounceCells,
+    SquareBoard,
+    MoveTime,
+    StartTime,
+    TimeToPlace,
+    MissingShards,
+}
+
+/// The rules to change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Refit {
+    pub size: Option<(usize, usize)>,
+    pub fleet: Option<Vec<usize>>,
+    pub touch: bool,
+}
+
+/// An error whose text gives only its cause, where the fix is a change of settings.
+pub(crate) trait Remedied: Display {
+    fn remedy(&self) -> Option<Remedy>;
 }

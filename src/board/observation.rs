@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::cell::SLOTS;
-use super::{Answer, Cell, Grid, Rules, Shot, ShotError, picture};
+use super::{Answer, Cell, Grid, Rules, SLOTS, Shot, ShotError};
 
 /// What the shooter knows of one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -157,13 +156,6 @@ impl Observation {
     /// Whether there are as many hits as the fleet has cells.
     pub(crate) fn is_won(&self) -> bool {
         self.hits().count() >= self.rules.ship_cells()
-    }
-}
-
-/// Draws the board as the shooter sees it.
-impl fmt::Display for Observation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        picture::write_plain(f, self, &[])
     }
 }
 

@@ -86,3 +86,10 @@ pub(super) fn write_plain(
     let lines = lines(seen.rules(), 3, |cell| format!("{:>3}", glyphs[cell].symbol()));
     f.write_str(&lines.join("\n"))
 }
+
+/// Draws the board as the shooter sees it.
+impl fmt::Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_plain(f, self, &[])
+    }
+}

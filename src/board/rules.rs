@@ -1,60 +1,14 @@
-//! The size of the board, the fleet, and what a sinking reveals.
+//! The rules of a game, and which ships and layouts they allow.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{BadRules, Cell, Direction, MAX_SHIPS, MAX_SIDE, RulesError, Ship};
+use super::error::Illegality;
+use super::{
+    Announce, BadRules, Cell, Direction, LayoutError, MAX_SHIPS, MAX_SIDE, PlacementError, Refit,
+    Remedy, RulesError, Ship,
+};
 use crate::text::joined;
-
-/// What the shot that sinks a ship is told, and at one level what every hit is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Announce {
-    /// `hit`, like any other hit.
-    None,
-    /// `sunk`: a ship sank, but not which.
-    Sunk,
-    /// `sunk:3`
-    Length,
-    /// `sunk:F6-F8`
-    Cells,
-    /// `sunk:3`, and `hit:3` for the ship's other cells, as in the boxed game.
-    HitLength,
-}
-
-impl Announce {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::None, Self::Sunk, Self::Length, Self::Cells, Self::HitLength];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Sunk => "sunk",
-            Self::Length => "length",
-            Self::Cells => "cells",
-            Self::HitLength => "hit-length",
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|level| level.name() == name)
-    }
-}
-
-/// Reads the name of an announcement level.
-impl FromStr for Announce {
-    type Err = RulesError;
-
-    fn from_str(name: &str) -> Result<Self, RulesError> {
-        RulesError::choose(name, "announcement level", Self::ALL.map(|level| (level.name(), level)))
-    }
-}
-
-impl fmt::Display for Announce {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
 
 /// The rules of a game. The default is the `classic` preset.
 ///
@@ -249,6 +203,101 @@ impl Rules {
     /// Each length in the fleet with its number of ships, longest first.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (usize, usize)> {
         self.fleet.chunk_by(|a, b| a == b).map(|same| (same[0], same.len()))
+    }
+}
+
+impl Rules {
+    /// Whether `ship` may join the ships already `placed`.
+    pub(crate) fn admit(&self, ship: Ship, placed: &[Ship]) -> Result<(), PlacementError> {
+        let wanted = self.fleet().iter().filter(|&&length| length == ship.length()).count();
+        if placed.iter().filter(|other| other.length() == ship.length()).count() >= wanted {
+            return Err(PlacementError::NotInFleet(ship.length()));
+        }
+        if !self.contains(ship.end()) {
+            return Err(PlacementError::OffBoard);
+        }
+        if let Some(&other) = placed.iter().find(|other| other.overlaps(ship)) {
+            return Err(PlacementError::Overlaps(other));
+        }
+        match placed.iter().find(|other| !self.touch() && other.touches(ship)) {
+            Some(&other) => Err(PlacementError::Touches(other)),
+            None => Ok(()),
+        }
+    }
+
+    /// The lengths still to place, longest first.
+    pub(crate) fn unplaced(&self, placed: &[Ship]) -> Vec<usize> {
+        let mut lengths = self.fleet().to_vec();
+        for ship in placed {
+            if let Some(index) = lengths.iter().position(|&length| length == ship.length()) {
+                lengths.remove(index);
+            }
+        }
+        lengths
+    }
+
+    pub(crate) fn check_layout(&self, ships: &[Ship]) -> Result<(), LayoutError> {
+        let Some(fault) = self.illegality(ships) else { return Ok(()) };
+        let mut width = self.width();
+        let mut height = self.height();
+        for ship in ships {
+            width = width.max(ship.end().column() + 1);
+            height = height.max(ship.end().row() + 1);
+        }
+        Err(LayoutError { fault, remedy: self.refit(ships, width, height) })
+    }
+
+    fn illegality(&self, ships: &[Ship]) -> Option<Illegality> {
+        let other_lengths = || {
+            let mut lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
+            lengths.sort_unstable_by(|a, b| b.cmp(a));
+            lengths.truncate(MAX_SHIPS + 1);
+            Illegality::Lengths(lengths, self.fleet().to_vec())
+        };
+        for (index, &ship) in ships.iter().enumerate() {
+            match self.admit(ship, &ships[..index]) {
+                Ok(()) => {}
+                Err(PlacementError::NotInFleet(_)) => return Some(other_lengths()),
+                Err(why) => return Some(Illegality::Ship(ship, why)),
+            }
+        }
+        (ships.len() < self.fleet().len()).then(other_lengths)
+    }
+
+    /// The changes that would make these ships legal on a board of this size: none, if none would.
+    pub(crate) fn refit(&self, ships: &[Ship], width: usize, height: usize) -> Remedy {
+        let lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
+        let any_pair = |meets: fn(Ship, Ship) -> bool| {
+            (0..ships.len())
+                .any(|later| ships[..later].iter().any(|&ship| meets(ship, ships[later])))
+        };
+        let mut refit = Refit::default();
+        if let Ok(fitting) = Self::new(width, height, &lengths)
+            && !any_pair(Ship::overlaps)
+        {
+            refit = self.changes_to(&fitting);
+            refit.touch = !self.touch() && any_pair(Ship::touches);
+        }
+        Remedy::Refit(refit)
+    }
+
+    /// The size and the fleet of `other`, where they differ from these.
+    pub(crate) fn changes_to(&self, other: &Self) -> Refit {
+        let size = (other.width(), other.height());
+        Refit {
+            size: (size != (self.width(), self.height())).then_some(size),
+            fleet: (other.fleet() != self.fleet()).then(|| other.fleet().to_vec()),
+            touch: false,
+        }
+    }
+}
+
+/// Reads the name of an announcement level.
+impl FromStr for Announce {
+    type Err = RulesError;
+
+    fn from_str(name: &str) -> Result<Self, RulesError> {
+        RulesError::choose(name, "announcement level", Self::ALL.map(|level| (level.name(), level)))
     }
 }
 

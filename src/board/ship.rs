@@ -1,23 +1,11 @@
-//! A straight run of cells.
+//! Ships, and the layout of a whole fleet.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, MAX_SIDE, NotationError};
-
-/// The way a ship runs from its start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Direction {
-    /// To the right.
-    Across,
-    /// Toward the bottom.
-    Down,
-}
-
-impl Direction {
-    pub(crate) const BOTH: [Self; 2] = [Self::Across, Self::Down];
-}
+use super::{Cell, Direction, MAX_SIDE, NotationError};
+use crate::text::{is_separator, joined};
 
 /// A ship's placement, written as its two ends.
 ///
@@ -173,6 +161,57 @@ impl FromStr for Ship {
         let end = |text: &str| text.parse().map_err(|_| error("give its two ends, such as F6-F8"));
         Self::between(end(one)?, end(other)?)
             .ok_or_else(|| error("its ends must share a row or a column"))
+    }
+}
+
+/// A fleet's placements, longest first and then in reading order.
+///
+/// ```
+/// use battleship_lab::Layout;
+///
+/// let layout: Layout = "j7-j6 A1-A5".parse()?;
+/// assert_eq!(layout.to_string(), "A1-A5 J6-J7");
+/// # Ok::<(), battleship_lab::NotationError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layout(Vec<Ship>);
+
+impl Layout {
+    pub(crate) fn new(ships: impl Into<Vec<Ship>>) -> Self {
+        let mut ships = ships.into();
+        ships.sort_unstable_by_key(|ship| (Reverse(ship.length()), ship.start()));
+        Self(ships)
+    }
+
+    /// The ships, longest first.
+    pub fn ships(&self) -> &[Ship] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&joined(&self.0, " "))
+    }
+}
+
+impl FromStr for Layout {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        let ships: Vec<Ship> = words.map(str::parse).collect::<Result<_, _>>()?;
+        if ships.is_empty() {
+            return Err(NotationError::new(text, "a layout", "list its ships, as in A1-A3 C1-C2"));
+        }
+        Ok(Self::new(ships))
+    }
+}
+
+/// Whether the ships make a legal fleet is checked where the layout is used.
+impl FromIterator<Ship> for Layout {
+    fn from_iter<I: IntoIterator<Item = Ship>>(ships: I) -> Self {
+        Self::new(Vec::from_iter(ships))
     }
 }
 
