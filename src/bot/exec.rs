@@ -4,10 +4,9 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-use super::Timeouts;
-use super::fault::Fault;
+use super::fault::{Fault, Transcript};
 use super::process::Process;
-use super::transcript::Transcript;
+use super::timeouts::Timeouts;
 use crate::board::{Cell, Layout, NotationError, Observation, Remedy, Rules, Shot};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Entry, Failure, Hider, Strategy, StrategyError};

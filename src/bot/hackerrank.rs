@@ -2,11 +2,10 @@
 
 use std::path::{self, Path};
 
-use super::Timeouts;
-use super::deadline::Deadline;
 use super::fault::Fault;
 use super::process::Process;
 use super::registry::Folder;
+use super::timeouts::{Deadline, Timeouts};
 use crate::board::picture::{self, Glyph};
 use crate::board::{Announce, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, Ship};
 use crate::rng::Rng;

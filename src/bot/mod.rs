@@ -1,6 +1,5 @@
 //! Outside programs as strategies and placers.
 
-mod deadline;
 mod exec;
 mod fault;
 mod hackerrank;
@@ -9,53 +8,17 @@ mod hackerrank;
 mod os;
 mod process;
 mod registry;
-mod transcript;
+mod timeouts;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 #[cfg(test)]
 pub(crate) use hackerrank::read_move as read_hackerrank_move;
 pub(crate) use registry::{adopt_orphans, shut_down};
+pub(crate) use timeouts::Timeouts;
 
-use self::deadline::Deadline;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Timeouts {
-    pub each_move: Duration,
-    /// For a bot's first fleet and its first shot, which include starting it.
-    pub start: Duration,
-    /// Shared by all the bots of a run.
-    is_cancelled: Arc<AtomicBool>,
-}
-
-impl Timeouts {
-    /// Less time for a move leaves the usual time to start, which depends on the bot's language.
-    pub fn new(each_move: Duration, start: Option<Duration>) -> Self {
-        let start = start.unwrap_or((5 * each_move).max(Duration::from_secs(10)));
-        Self { each_move, start, is_cancelled: Arc::default() }
-    }
-
-    /// Ends every wait for a reply, now and later, so that a run can put its bots away at once.
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
-    }
-
-    fn deadline(&self, is_starting: bool) -> Deadline {
-        let allowed = if is_starting { self.start } else { self.each_move };
-        Deadline::after(allowed).cancelled_by(&self.is_cancelled)
-    }
-}
-
-impl Default for Timeouts {
-    fn default() -> Self {
-        Self::new(Duration::from_secs(2), None)
-    }
-}
 
 /// The most threads, up to `wanted`, that can each keep this many bots open.
 pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::deadline::Deadline;
 use super::fault::Fault;
+use super::timeouts::Deadline;
 use super::{os, registry};
 use crate::board::Remedy;
 use crate::strategy::Failure;

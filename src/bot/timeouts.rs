@@ -14,6 +14,39 @@ const PULSE: Duration = Duration::from_millis(50);
 /// stopped, or the machine asleep, and the bot perhaps with it.
 const STALL: Duration = Duration::from_millis(100);
 
+#[derive(Clone, Debug)]
+pub(crate) struct Timeouts {
+    pub each_move: Duration,
+    /// For a bot's first fleet and its first shot, which include starting it.
+    pub start: Duration,
+    /// Shared by all the bots of a run.
+    is_cancelled: Arc<AtomicBool>,
+}
+
+impl Timeouts {
+    /// Less time for a move leaves the usual time to start, which depends on the bot's language.
+    pub fn new(each_move: Duration, start: Option<Duration>) -> Self {
+        let start = start.unwrap_or((5 * each_move).max(Duration::from_secs(10)));
+        Self { each_move, start, is_cancelled: Arc::default() }
+    }
+
+    /// Ends every wait for a reply, now and later, so that a run can put its bots away at once.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn deadline(&self, is_starting: bool) -> Deadline {
+        let allowed = if is_starting { self.start } else { self.each_move };
+        Deadline::after(allowed).cancelled_by(&self.is_cancelled)
+    }
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self::new(Duration::from_secs(2), None)
+    }
+}
+
 pub(super) struct Deadline {
     allowed: Duration,
     spent: Duration,
