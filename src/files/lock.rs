@@ -1,19 +1,150 @@
-//! Keeps other runs away from a file. The lock is the system's, so it ends with the process however
-//! that ends. Each function's error is of the kind `WouldBlock` if another run has the lock.
+//! A file that one run holds against all others while it writes there.
 
-use std::fs::File;
-use std::io;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use same_file::Handle;
+use tempfile::{NamedTempFile, TempPath};
+
+/// As many links as Linux follows.
+const MAX_LINKS: usize = 40;
+/// Windows refuses to replace a file while another program reads it, as a virus scanner may.
+const RENAME_RETRIES: usize = if cfg!(windows) { 100 } else { 0 };
+const RENAME_PAUSE: Duration = Duration::from_millis(50);
+
+pub(crate) struct HeldFile {
+    path: PathBuf,
+    file: File,
+    /// It was made only to be locked, and goes again unless it is written.
+    is_placeholder: bool,
+    _name_lock: Option<File>,
+    /// Why it is not locked. Some network file systems have no locks, and runs must still work there.
+    pub lock_error: Option<io::Error>,
+}
+
+impl HeldFile {
+    /// Locks a regular file, which is made if it is missing. What it holds is not changed.
+    ///
+    /// The error is of the kind `WouldBlock` if another run holds the file.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let path = resolved(path);
+        let mut lock_error = None;
+        let name_lock = tolerate(lock_name(&path), &mut lock_error)?;
+        loop {
+            let is_placeholder = !path.exists();
+            let file =
+                File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+            tolerate(lock_file(&file), &mut lock_error)?;
+            // The last holder may have replaced the file between our opening and locking it.
+            if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
+                return Ok(Self { path, file, is_placeholder, _name_lock: name_lock, lock_error });
+            }
+        }
+    }
+
+    /// With its links followed.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.file.metadata().is_ok_and(|metadata| metadata.len() == 0)
+    }
+
+    /// The file, to be read from its start.
+    pub fn rewound(&self) -> io::Result<&File> {
+        (&self.file).rewind()?;
+        Ok(&self.file)
+    }
+
+    /// Replaces the contents atomically. The lock passes to the new file with no gap.
+    pub fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
+        let mut scratch = self.scratch()?;
+        scratch.write_all(contents)?;
+        scratch.as_file().sync_all()?;
+        tolerate(lock_file(scratch.as_file()), &mut self.lock_error)?;
+        let (file, name) = scratch.into_parts();
+        let old = std::mem::replace(&mut self.file, file);
+        // Windows cannot replace an open file. Elsewhere the old one must stay locked until it goes.
+        let _old = (!cfg!(windows)).then_some(old);
+        rename(name, &self.path)?;
+        self.is_placeholder = false;
+        self.sync_folder();
+        Ok(())
+    }
+
+    /// Copies the file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
+    pub fn back_up(&self) -> io::Result<PathBuf> {
+        let mut scratch = self.scratch()?;
+        io::copy(&mut self.rewound()?, &mut scratch)?;
+        scratch.as_file().sync_all()?;
+        let mut backup = with_suffix(&self.path, ".bak");
+        for number in 2.. {
+            match scratch.persist_noclobber(&backup) {
+                Ok(_) => break,
+                Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
+                    scratch = taken.file
+                }
+                Err(failure) => return Err(failure.error),
+            }
+            backup = with_suffix(&self.path, &format!(".bak{number}"));
+        }
+        self.sync_folder();
+        Ok(backup)
+    }
+
+    /// Lets the file stay even if it remains empty.
+    pub fn keep(&mut self) {
+        self.is_placeholder = false;
+    }
+
+    pub fn remove(self) {
+        let _ = fs::remove_file(&self.path);
+    }
+
+    /// A new file beside this one and with its permissions, under a name that nothing else has.
+    pub fn scratch(&self) -> io::Result<NamedTempFile> {
+        let scratch = NamedTempFile::with_prefix_in(".battleship-", self.folder())?;
+        scratch.as_file().set_permissions(self.file.metadata()?.permissions())?;
+        Ok(scratch)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    /// Makes a rename outlast a power cut, on the systems that can sync a folder.
+    fn sync_folder(&self) {
+        if let Ok(folder) = File::open(self.folder()) {
+            let _ = folder.sync_all();
+        }
+    }
+}
+
+impl Drop for HeldFile {
+    fn drop(&mut self) {
+        if self.is_placeholder && self.is_empty() {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
 
 /// Locks the file itself, except on Windows.
-pub(super) fn lock_file(file: &File) -> io::Result<()> {
+fn lock_file(file: &File) -> io::Result<()> {
     if cfg!(windows) { Ok(()) } else { Ok(file.try_lock()?) }
 }
 
 /// Windows lets nobody read a locked file, or replace an open one. So there the lock is a file
 /// beside it, which only one run can have open, and which goes when it is closed.
 #[cfg(windows)]
-pub(super) fn lock_name(path: &Path) -> io::Result<Option<File>> {
+fn lock_name(path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
 
     const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
@@ -29,6 +160,62 @@ pub(super) fn lock_name(path: &Path) -> io::Result<Option<File>> {
 }
 
 #[cfg(not(windows))]
-pub(super) fn lock_name(_: &Path) -> io::Result<Option<File>> {
+fn lock_name(_: &Path) -> io::Result<Option<File>> {
     Ok(None)
+}
+
+/// Fails only if another run has the lock. Any other error is kept in `noted`.
+fn tolerate<T: Default>(locked: io::Result<T>, noted: &mut Option<io::Error>) -> io::Result<T> {
+    match locked {
+        Err(error) if error.kind() != ErrorKind::WouldBlock => {
+            *noted = Some(error);
+            Ok(T::default())
+        }
+        locked => locked,
+    }
+}
+
+fn rename(mut from: TempPath, to: &Path) -> io::Result<()> {
+    for pause in std::iter::repeat_n(RENAME_PAUSE, RENAME_RETRIES) {
+        let Err(refused) = from.persist(to) else { return Ok(()) };
+        from = refused.path;
+        thread::sleep(pause);
+    }
+    Ok(from.persist(to)?)
+}
+
+/// The path with its links followed, whether or not the file at their end exists yet.
+fn resolved(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { break };
+        path.pop();
+        path.push(target);
+    }
+    match (path.parent().map(dunce::canonicalize), path.file_name()) {
+        (Some(Ok(folder)), Some(name)) => folder.join(name),
+        _ => path,
+    }
+}
+
+/// Whether two paths lead to one file, by any link. `-` is standard input.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    match (handle(one), handle(other)) {
+        (Some(one), Some(other)) => one == other,
+        _ => resolved(one) == resolved(other),
+    }
+}
+
+fn handle(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") {
+        return Handle::stdin().ok();
+    }
+    // Opening a named pipe would wait for its other end.
+    if path.is_file() { Handle::from_path(path).ok() } else { None }
+}
+
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

@@ -4,10 +4,12 @@
 //! that holds one of those. A file is boards, lists of boards, or objects that hold such a list.
 
 use std::fmt;
+use std::io::{self, Write};
+use std::ops::Range;
 
-use serde::Deserializer as _;
 use serde::de::{MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::{Deserializer as _, Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::grid::Grids;
 use super::list::{self, Role};
@@ -15,6 +17,7 @@ use super::row::{GridRow, Square};
 use super::text::{Line, classify};
 use super::{BadInput, BadLine, Boards, is_comment};
 use crate::board::{Cell, Layout, Rules, Ship};
+use crate::fleet::Fleets;
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
 
@@ -238,5 +241,41 @@ impl<'a> Visitor<'a> for Entries {
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
         std::iter::from_fn(|| object.next_entry().transpose()).collect()
+    }
+}
+
+/// Its layouts are drawn as they are written, since the list may be larger than memory.
+#[derive(Serialize)]
+pub(crate) struct LayoutList<'a> {
+    /// On one line.
+    rules: Box<RawValue>,
+    placer: &'a str,
+    seed: u64,
+    layouts: Drawn<'a>,
+}
+
+struct Drawn<'a> {
+    fleets: &'a Fleets,
+    seed: u64,
+    games: Range<u64>,
+}
+
+impl<'a> LayoutList<'a> {
+    pub fn new(fleets: &'a Fleets, seed: u64, games: Range<u64>) -> Self {
+        let layouts = Drawn { fleets, seed, games };
+        let rules = to_raw_value(&RulesRecord::from(fleets.rules())).expect("rules have text keys");
+        Self { rules, placer: fleets.name(), seed, layouts }
+    }
+
+    pub fn write(&self, mut file: impl Write) -> io::Result<()> {
+        serde_json::to_writer_pretty(&mut file, self)?;
+        writeln!(file)
+    }
+}
+
+impl Serialize for Drawn<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let layout = |game| self.fleets.layout(self.seed, game).to_string();
+        serializer.collect_seq(self.games.clone().map(layout))
     }
 }

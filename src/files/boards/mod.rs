@@ -5,17 +5,17 @@
 mod grid;
 mod json;
 mod list;
-mod log;
 mod row;
 mod ships;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod text;
-mod write;
 
+use std::collections::BTreeMap;
+
+pub(crate) use self::json::LayoutList;
 use self::row::Square;
-pub(crate) use self::write::LayoutList;
-use super::{BadInput, BadLine};
+use super::{BadInput, BadLine, log};
 use crate::board::{Layout, Remedy, Rules, Ship};
 use crate::text::is_separator;
 
@@ -65,7 +65,7 @@ pub(crate) fn read_boards(
         let mut boards =
             Boards { rules, ships: vec![], is_free, gathered: vec![], base, least: None };
         let outcome = match json::start(content) {
-            _ if super::log::is_log(content) => log::read(content, &mut boards),
+            _ if log::is_log(content) => read_log(content, &mut boards),
             Some(start) => json::read(content, start, &mut boards),
             None if is_free && list::begins(content) => list::read(content, &mut boards),
             None => text::read(content, &mut boards),
@@ -89,6 +89,28 @@ pub(crate) fn read_boards(
     }
     let is_usual = !usual.ships.is_empty() && usual.ships.len() >= free.ships.len();
     if is_usual { Err(fault) } else { outcome.map(|()| free.ships) }
+}
+
+fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
+    let has_header = !content.trim_start().starts_with(['[', '{']);
+    let mut checked = String::new();
+    let mut fleets = BTreeMap::new();
+    for (line, row) in (1 + usize::from(has_header)..).zip(log::rows(content.as_bytes())) {
+        let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;
+        if row.rules != checked && !row.rules.is_empty() {
+            let stated = Rules::from_settings(&row.rules).map_err(BadInput::from);
+            stated.and_then(|stated| boards.check_stated(&stated)).map_err(|why| why.at(line))?;
+            checked = row.rules;
+        }
+        let layout = row.layout.parse::<Layout>().map_err(|why| BadInput::from(why).at(line))?;
+        // A game has a row for each strategy. Counted twice, it would narrow the intervals. But each
+        // side of a duel has its own fleet, and another fleet under one number is another run's.
+        let key = |run: usize| (run, row.game, row.first == Some(0.0));
+        let is_own = |&run: &usize| fleets.get(&key(run)).is_none_or(|(known, _)| *known == layout);
+        let run = (0..fleets.len()).find(is_own).unwrap_or(fleets.len());
+        fleets.entry(key(run)).or_insert((layout, line));
+    }
+    fleets.values().try_for_each(|(layout, line)| boards.add(layout).map_err(|why| why.at(*line)))
 }
 
 /// The line without its comment, if it ends in one.

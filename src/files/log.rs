@@ -1,0 +1,414 @@
+//! The game log: one row for each game and strategy, or each side of a duel, as CSV or JSON Lines.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Number, Value};
+use tempfile::{SpooledTempFile, spooled_tempfile_in};
+use thiserror::Error;
+
+use super::{BadInput, whole_number};
+use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
+use crate::stats::luck::PARTS;
+use crate::strategy::{Failure, StrategyError};
+use crate::text::inert;
+
+pub(crate) const LUCK_COLUMNS: &str = ",adjusted";
+pub(crate) const DUEL_COLUMNS: &str = ",opponent,match,first,won";
+const REASON: &str = ",reason";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LogFormat {
+    Csv,
+    JsonLines,
+}
+
+/// How a run's threads write their rows.
+#[derive(Clone, Debug)]
+pub(crate) struct LogSettings {
+    pub format: LogFormat,
+    /// Where rows wait. The log's own disk has room for them, while the temporary one may be memory.
+    folder: PathBuf,
+    /// Whether CSV has the column `reason`.
+    has_reasons: bool,
+}
+
+impl LogSettings {
+    /// Only a run that goes on after a bot's failure has reasons to log.
+    pub fn new(path: &Path, has_reasons: bool) -> Result<Self, UnknownEnding> {
+        let is_pipe = path.exists() && !path.is_file();
+        let folder = if is_pipe { std::env::temp_dir() } else { path.with_file_name(".") };
+        Ok(Self { format: LogFormat::of(path)?, folder, has_reasons })
+    }
+
+    /// The first line of a log that has these columns after the usual ones.
+    pub fn header(&self, more: &str) -> String {
+        let reason = if self.has_reasons { REASON } else { "" };
+        match self.format {
+            LogFormat::Csv => {
+                format!("game,strategy,shots,layout,moves,failure,rules{more}{reason}\n")
+            }
+            LogFormat::JsonLines => String::new(),
+        }
+    }
+
+    pub fn spool(&self) -> Spool {
+        Spool::new(&self.folder)
+    }
+}
+
+#[derive(Debug, Error)]
+#[error("the log {} must end in .csv or .jsonl", .0.display())]
+pub(crate) struct UnknownEnding(PathBuf);
+
+impl LogFormat {
+    pub fn of(path: &Path) -> Result<Self, UnknownEnding> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match ending.to_str() {
+            Some("csv") => Ok(Self::Csv),
+            Some("jsonl" | "ndjson") => Ok(Self::JsonLines),
+            _ => Err(UnknownEnding(path.into())),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    game: u64,
+    strategy: &'a str,
+    shots: usize,
+    layout: String,
+    moves: String,
+    failure: Option<&'a str>,
+    rules: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adjusted: Option<f64>,
+    #[serde(flatten)]
+    duel: Option<DuelFields<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+/// What a row adds for one side of a duel.
+#[derive(Serialize)]
+pub(crate) struct DuelFields<Opponent = usize> {
+    pub opponent: Opponent,
+    #[serde(rename = "match")]
+    pub match_number: u64,
+    /// This and `won` are 0 or 1, which every spreadsheet saves unchanged.
+    pub first: u8,
+    pub won: u8,
+}
+
+/// How a game was scored.
+pub(crate) struct Score<'a> {
+    pub shots: usize,
+    /// In [`PARTS`], if the luck is taken out.
+    pub adjusted: Option<i64>,
+    pub error: Option<&'a StrategyError>,
+    pub duel: Option<DuelFields>,
+}
+
+pub(crate) struct LogWriter {
+    format: LogFormat,
+    has_reasons: bool,
+    /// For CSV, these and the rules are quoted once. Layouts and moves never need quoting.
+    names: Vec<String>,
+    rules: String,
+    /// The text of a miss and of a hit at each cell, as an index into `moves`.
+    first_move: Box<Grid<u16>>,
+    moves: Vec<String>,
+}
+
+impl LogWriter {
+    pub fn new<'a>(
+        settings: &LogSettings,
+        rules: &Rules,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let &LogSettings { format, has_reasons, .. } = settings;
+        let mut first_move = Box::new(Grid::filled(0));
+        let mut moves = Vec::new();
+        for cell in rules.cells() {
+            first_move[cell] = moves.len() as u16;
+            moves.push(Shot::new(cell, Answer::Miss).to_string());
+            moves.push(Shot::new(cell, Answer::Hit).to_string());
+        }
+        let field = |text: &str| match format {
+            LogFormat::Csv => csv_field(text),
+            LogFormat::JsonLines => text.to_owned(),
+        };
+        let names = names.map(field).collect();
+        Self { format, has_reasons, names, rules: field(&rules.settings()), first_move, moves }
+    }
+
+    pub fn write(
+        &self,
+        spool: &mut Spool,
+        game: u64,
+        contestant: usize,
+        board: &Board,
+        score: Score<'_>,
+    ) {
+        let Score { shots, adjusted, error, duel } = score;
+        let fields = Fields {
+            game,
+            strategy: &self.names[contestant],
+            shots,
+            layout: Layout::new(board.ships()).to_string(),
+            moves: self.moves(board.observation().shots()),
+            failure: error.and_then(StrategyError::failure).map(Failure::name),
+            rules: &self.rules,
+            adjusted: adjusted.map(|parts| parts as f64 / PARTS),
+            duel: duel.map(|DuelFields { opponent, match_number, first, won }| DuelFields {
+                opponent: self.names[opponent].as_str(),
+                match_number,
+                first,
+                won,
+            }),
+            reason: error.map(StrategyError::first_line),
+        };
+        let mut row = Vec::with_capacity(fields.moves.len() + 256);
+        let written = match self.format {
+            LogFormat::Csv => {
+                let Fields { strategy, layout, moves, rules, .. } = &fields;
+                let failure = fields.failure.unwrap_or_default();
+                let mut more = match (&fields.duel, fields.adjusted) {
+                    (Some(DuelFields { opponent, match_number, first, won }), _) => {
+                        format!(",{opponent},{match_number},{first},{won}")
+                    }
+                    (None, Some(shots)) => format!(",{shots}"),
+                    (None, None) => String::new(),
+                };
+                if self.has_reasons {
+                    more.push(',');
+                    more.extend(fields.reason.as_deref().map(csv_field));
+                }
+                write!(row, "{game},{strategy},{shots},{layout},{moves},{failure},{rules}{more}")
+            }
+            LogFormat::JsonLines => serde_json::to_writer(&mut row, &fields).map_err(Into::into),
+        };
+        written.expect("memory takes any text");
+        row.push(b'\n');
+        spool.push(&row);
+    }
+
+    fn moves(&self, shots: &[Shot]) -> String {
+        let mut text = String::with_capacity(10 * shots.len());
+        for shot in shots {
+            let miss = usize::from(self.first_move[shot.cell()]);
+            match shot.answer() {
+                Answer::Miss => text += &self.moves[miss],
+                Answer::Hit => text += &self.moves[miss + 1],
+                _ => text += &shot.to_string(),
+            }
+            text.push(' ');
+        }
+        text.pop();
+        text
+    }
+}
+
+fn csv_field(text: &str) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record([inert(text)]).expect("memory takes any text");
+    let line = writer.into_inner().expect("memory takes any text");
+    String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
+}
+
+const BYTES_IN_MEMORY: usize = 1 << 20;
+
+pub(crate) struct Spool {
+    rows: SpooledTempFile,
+    bytes: u64,
+    /// It is reported when the rows are read, so that it ends the run as any failed write does.
+    error: Option<io::Error>,
+}
+
+impl Spool {
+    /// What outgrows memory goes to a nameless file in `folder`.
+    pub fn new(folder: &Path) -> Self {
+        Self { rows: spooled_tempfile_in(BYTES_IN_MEMORY, folder), bytes: 0, error: None }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    fn push(&mut self, row: &[u8]) {
+        if self.error.is_none() {
+            self.error = self.rows.write_all(row).err();
+        }
+        self.bytes += row.len() as u64;
+    }
+
+    /// Drops the later rows. No more may be added.
+    pub fn truncate(&mut self, bytes: u64) {
+        self.bytes = bytes;
+    }
+
+    pub fn into_rows(mut self) -> io::Result<impl Read> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        self.rows.rewind()?;
+        Ok(BufReader::with_capacity(1 << 17, self.rows.take(self.bytes)))
+    }
+}
+
+/// Room for any first row, without reading the whole of a file that is no log.
+const HEAD_BYTES: u64 = 1 << 18;
+
+pub(crate) type Rows<'a> = Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a>;
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct LogRow {
+    #[serde(deserialize_with = "whole")]
+    pub game: u64,
+    pub strategy: String,
+    pub shots: Option<f64>,
+    pub layout: String,
+    /// A log that has lost this column or `rules` still gives its fleets.
+    #[serde(default)]
+    pub moves: String,
+    pub failure: Option<String>,
+    /// The first line of the failure's message.
+    pub reason: Option<String>,
+    #[serde(default)]
+    pub rules: String,
+    /// Only a tournament's rows have this and `first`.
+    pub opponent: Option<String>,
+    /// 1 for the side that moved first.
+    pub first: Option<f64>,
+}
+
+impl LogRow {
+    /// The board after the logged moves are fired at the logged fleet, with every answer checked.
+    pub fn board(&self) -> Result<Board, BadInput> {
+        if self.rules.is_empty() {
+            return Err(BadInput::new("it has lost its rules; keep every column of a log"));
+        }
+        let rules = Rules::from_settings(&self.rules)?;
+        let layout: Layout = self.layout.parse()?;
+        rules.check_layout(layout.ships())?;
+        let mut board = Board::new(&rules);
+        board.reset(layout.ships());
+        for shot in self.moves.split_whitespace() {
+            let shot: Shot = shot.parse()?;
+            if board.all_sunk() || board.shoot(shot.cell()) != Ok(shot.answer()) {
+                return Err(BadInput::new(format!("its fleet would not give {shot}")));
+            }
+        }
+        if !board.all_sunk() && self.failure.is_none() {
+            return Err(BadInput::new("its moves end before the fleet is sunk"));
+        }
+        let moves = self.moves.split_whitespace().count();
+        if self.failure.is_none() && self.shots.is_some_and(|shots| shots != moves as f64) {
+            return Err(BadInput::new(format!("it has {moves} moves, but its shots differ")));
+        }
+        Ok(board)
+    }
+}
+
+/// The rows of a log, as it was written or as pandas or a spreadsheet saved it again.
+pub(crate) fn rows<'a>(log: impl Read + 'a) -> Rows<'a> {
+    let log = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(log);
+    let mut log = BufReader::new(ShortLines { source: log, unbroken: 0 });
+    let mut head = Vec::new();
+    let read = log.by_ref().take(1024).read_to_end(&mut head);
+    let is_json = matches!(head.trim_ascii_start().first(), Some(b'[' | b'{'));
+    let delimiter = head.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut log = io::Cursor::new(head).chain(log);
+    if is_json && read.is_ok() {
+        return Box::new(std::iter::from_fn(move || {
+            // Whatever lies between the records, so that a list of them is streamed too.
+            let first = log
+                .by_ref()
+                .bytes()
+                .find(|byte| !matches!(byte, Ok(b'[' | b']' | b',' | ..=b' ')))?;
+            Some(first.map_err(unreadable).and_then(|first| record([first].chain(&mut log))))
+        }));
+    }
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).trim(csv::Trim::Headers).from_reader(log);
+    let header: csv::StringRecord = match read.and_then(|_| Ok(reader.headers()?)) {
+        Ok(header) => header.iter().map(str::to_lowercase).collect(),
+        Err(error) => return Box::new(std::iter::once(Err(unreadable(error)))),
+    };
+    let records = reader
+        .into_records()
+        .filter(|row| !row.as_ref().is_ok_and(|row| row.as_slice().is_empty()));
+    Box::new(
+        records
+            .map(move |row| row.and_then(|row| row.deserialize(Some(&header))).map_err(unreadable)),
+    )
+}
+
+fn record(log: impl Read) -> Result<LogRow, BadInput> {
+    let fields =
+        Map::deserialize(&mut serde_json::Deserializer::from_reader(log)).map_err(unreadable)?;
+    let fields = fields.into_iter().map(|(key, value)| match (key.to_lowercase(), value) {
+        // pandas takes a label such as 1 for a number.
+        (key, Value::Number(label)) if key == "strategy" || key == "opponent" => {
+            (key, label.to_string().into())
+        }
+        field => field,
+    });
+    serde_json::from_value(fields.collect()).map_err(unreadable)
+}
+
+/// Whether a row of a log is first in the file, or follows a damaged one.
+pub(crate) fn is_log(content: &str) -> bool {
+    let head = rows(content.as_bytes().take(HEAD_BYTES)).take(2);
+    head.flatten().any(|row| row.layout.parse::<Layout>().is_ok())
+}
+
+/// Whether a CSV log has the column `reason`, which release 2 never wrote.
+pub(crate) fn has_reasons(log: impl Read) -> bool {
+    let header = BufReader::new(log.take(HEAD_BYTES)).lines().next();
+    header.is_some_and(|header| header.is_ok_and(|header| header.ends_with(REASON)))
+}
+
+impl LogFormat {
+    /// Whether the file begins as a run writes a log. One that was saved again may hold more work.
+    pub fn begins(self, file: impl Read) -> bool {
+        let start = if self == Self::Csv { "game,strategy," } else { "{\"game\":" };
+        let mut head = Vec::new();
+        file.take(HEAD_BYTES).read_to_end(&mut head).is_ok()
+            && head.starts_with(start.as_bytes())
+            && rows(&head[..]).next().is_some_and(|row| row.is_ok_and(|row| !row.rules.is_empty()))
+    }
+}
+
+fn whole<'a, D: Deserializer<'a>>(field: D) -> Result<u64, D::Error> {
+    let number = Number::deserialize(field)?.to_string();
+    whole_number(&number).ok_or_else(|| D::Error::custom(format!("{number} is no game's number")))
+}
+
+fn unreadable(error: impl Display) -> BadInput {
+    BadInput::new(error.to_string())
+}
+
+/// Refuses a line far longer than any row, so that the wrong file cannot use up memory.
+struct ShortLines<R> {
+    source: R,
+    unbroken: usize,
+}
+
+impl<R: Read> Read for ShortLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        let is_broken = buffer[..count].contains(&b'\n')
+            || buffer[..count].windows(2).any(|pair| pair == b"},");
+        self.unbroken = if is_broken { 0 } else { self.unbroken + count };
+        if self.unbroken > 1 << 20 {
+            Err(io::Error::other("a line runs past 1 MB"))
+        } else {
+            Ok(count)
+        }
+    }
+}
