@@ -11,7 +11,8 @@ use serde_json::{Map, Number, Value};
 use tempfile::{SpooledTempFile, spooled_tempfile_in};
 use thiserror::Error;
 
-use super::{BadInput, whole_number};
+use super::BadInput;
+use super::tokens::whole_number;
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
 use crate::strategy::{Failure, StrategyError};

@@ -11,12 +11,14 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserializer as _, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::grid::Grids;
+use super::fleets::Boards;
+use super::lines::{Line, classify};
 use super::list::{self, Role};
-use super::row::{GridRow, Square};
-use super::text::{Line, classify};
-use super::{BadInput, BadLine, Boards, is_comment};
 use crate::board::{Cell, Layout, Rules, Ship};
+use crate::files::grid::Grids;
+use crate::files::grid::row::{GridRow, Square};
+use crate::files::tokens::is_comment;
+use crate::files::{BadInput, BadLine};
 use crate::fleet::Fleets;
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
@@ -74,7 +76,7 @@ fn add<'a>(
     if let Some(text) = string(value) {
         return match classify(&text, 0, boards) {
             _ if text.trim().contains('\n') => {
-                super::text::read(&text, boards).map_err(|p| here(p.cause))
+                super::lines::read(&text, boards).map_err(|p| here(p.cause))
             }
             Ok(Line::Layout(layout)) => boards.add(&layout).map_err(here),
             Ok(Line::Row(row)) if !row.is_empty() => add_rows(vec![row], boards).map_err(here),

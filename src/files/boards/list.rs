@@ -1,9 +1,10 @@
 //! Ships that are listed one by one, in lines, under a header or in JSON, and gathered into fleets.
 
-use super::row::Square;
-use super::{BadInput, BadLine, Boards, is_comment, ships, uncommented};
+use super::fleets::{self, Boards};
 use crate::board::{Cell, Direction, Layout, Remedy, Rules, Ship};
-use crate::files::whole_number;
+use crate::files::grid::row::Square;
+use crate::files::tokens::{is_comment, uncommented, whole_number};
+use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted};
 
 pub(super) const BARE_NUMBERS: &str =
@@ -142,7 +143,7 @@ pub(super) fn finish(boards: &mut Boards<'_>) -> Result<(), BadInput> {
     } else if marks.is_empty() {
         Ok(())
     } else {
-        ships::split(&marks, boards)
+        fleets::split(&marks, boards)
     }
 }
 

@@ -2,57 +2,19 @@
 //!
 //! Where a file could mean two things it is refused, never guessed at.
 
-mod grid;
+pub(super) mod fleets;
 mod json;
+mod lines;
 mod list;
-mod row;
-mod ships;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
-mod text;
 
 use std::collections::BTreeMap;
 
+use self::fleets::Boards;
 pub(crate) use self::json::LayoutList;
-use self::row::Square;
 use super::{BadInput, BadLine, log};
 use crate::board::{Layout, Remedy, Rules, Ship};
-use crate::text::is_separator;
-
-/// The boards read so far.
-struct Boards<'a> {
-    rules: &'a Rules,
-    /// Each board's ships in layout order, end to end.
-    ships: Vec<Ship>,
-    /// Whether to take any marks and lists of ships, beside the usual marks and whole layouts.
-    is_free: bool,
-    /// The listed ships or cells of a fleet that is not yet whole, with their names.
-    gathered: Vec<(Ship, Square)>,
-    /// The number of the first row and column.
-    base: usize,
-    /// The least coordinate that was given as a number.
-    least: Option<usize>,
-}
-
-impl Boards<'_> {
-    fn add(&mut self, layout: &Layout) -> Result<(), BadInput> {
-        self.rules.check_layout(layout.ships())?;
-        self.ships.extend(layout.ships());
-        Ok(())
-    }
-
-    /// Ships from a smaller board are legal on a larger one, so only a file's word can tell.
-    fn check_stated(&self, stated: &Rules) -> Result<(), BadInput> {
-        let size_of = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
-        let size = size_of(stated);
-        let wanted = size_of(self.rules);
-        if size == wanted {
-            return Ok(());
-        }
-        let remedy = Remedy::Stated(self.rules.changes_to(stated));
-        Err(BadInput::new(format!("its rules say {size}, not {wanted}")).with_remedy(remedy))
-    }
-}
 
 /// Every board's ships, end to end. There is at least one board, and all are legal.
 /// `base` is the number of the first row and column, if it is known.
@@ -68,7 +30,7 @@ pub(crate) fn read_boards(
             _ if log::is_log(content) => read_log(content, &mut boards),
             Some(start) => json::read(content, start, &mut boards),
             None if is_free && list::begins(content) => list::read(content, &mut boards),
-            None => text::read(content, &mut boards),
+            None => lines::read(content, &mut boards),
         };
         let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
         let is_empty = outcome.is_ok() && boards.ships.is_empty();
@@ -111,17 +73,4 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         fleets.entry(key(run)).or_insert((layout, line));
     }
     fleets.values().try_for_each(|(layout, line)| boards.add(layout).map_err(|why| why.at(*line)))
-}
-
-/// The line without its comment, if it ends in one.
-fn uncommented(text: &str) -> &str {
-    let starts_comment =
-        |&at: &usize| text[..at].ends_with(is_separator) && is_comment(&text[at..]);
-    let comment = text.match_indices(['#', '/']).map(|(at, _)| at).find(starts_comment);
-    comment.map_or(text, |at| text[..at].trim_end_matches(' '))
-}
-
-fn is_comment(line: &str) -> bool {
-    let line = line.trim_start().trim_start_matches('"');
-    line.starts_with('#') || line.starts_with("//")
 }

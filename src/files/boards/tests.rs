@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::board::Cell;
+use crate::files::grid::row;
 use crate::fleet::{Fleets, Placer};
 use crate::text::joined;
 

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use crate::board::Rules;
-use crate::files::whole_number;
+use crate::files::tokens::whole_number;
 
 /// A square as it was written: the first eight bytes of its mark, with ASCII in upper case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Square(u64);
+pub(crate) struct Square(u64);
 
 impl Square {
     pub const EMPTY: Self = Self(0);
@@ -77,7 +77,7 @@ impl Square {
 }
 
 /// Each mark and how often it occurs, commonest first.
-pub(super) fn tally(squares: &[Square]) -> Vec<(Square, usize)> {
+pub(crate) fn tally(squares: &[Square]) -> Vec<(Square, usize)> {
     let mut sorted = squares.to_vec();
     sorted.sort_unstable();
     let mut tally: Vec<_> = sorted.chunk_by(Square::eq).map(|run| (run[0], run.len())).collect();
@@ -86,7 +86,7 @@ pub(super) fn tally(squares: &[Square]) -> Vec<(Square, usize)> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct GridRow {
+pub(crate) struct GridRow {
     pub line: usize,
     pub squares: Vec<Square>,
 }

@@ -1,9 +1,11 @@
 //! Sorts the lines of a text file into layouts, grid rows, titles and comments.
 
-use super::grid::Grids;
-use super::row::GridRow;
-use super::{BadInput, BadLine, Boards, is_comment, uncommented};
+use super::fleets::Boards;
 use crate::board::{Cell, Layout, Rules, Ship};
+use crate::files::grid::Grids;
+use crate::files::grid::row::GridRow;
+use crate::files::tokens::{is_comment, uncommented};
+use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted};
 
 pub(super) enum Line {

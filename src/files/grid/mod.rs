@@ -1,9 +1,12 @@
 //! Finds where each board lies among a run of rows.
 
+pub(super) mod row;
+
 use std::ops::Range;
 
-use super::row::{GridRow, Square};
-use super::{BadInput, BadLine, Boards, ships};
+use self::row::{GridRow, Square};
+use super::boards::fleets::{self, Boards};
+use super::{BadInput, BadLine};
 use crate::board::Rules;
 
 /// The most empty rows between boards that a spreadsheet is taken to have.
@@ -26,7 +29,7 @@ impl Grids {
             self.finish(boards)?;
             let squares =
                 if row.squares.len() == rules.area() { &row.squares } else { row.written() };
-            return ships::add(squares, rules.width(), boards).map_err(|cause| cause.at(row.line));
+            return fleets::add(squares, rules.width(), boards).map_err(|cause| cause.at(row.line));
         }
         // On a narrow board, 1 2 3 could be three ships side by side, unless it is indented.
         if row.is_heading()
@@ -178,7 +181,7 @@ fn add_board(rows: &[GridRow], labelled: Labelled, boards: &mut Boards<'_>) -> R
     if draws_water(rows, boards.rules) {
         check_row_lengths(rows, &columns, wanted)?;
     }
-    ships::add(&squares, columns.len(), boards).map_err(|cause| cause.at(rows[0].line))
+    fleets::add(&squares, columns.len(), boards).map_err(|cause| cause.at(rows[0].line))
 }
 
 /// If so, its empty squares at the sides are padding.

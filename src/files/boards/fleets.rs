@@ -1,16 +1,51 @@
 //! Tells a grid's ships from its water, and splits their marks into ships.
 
-use super::row::{Square, tally};
-use super::{BadInput, Boards};
 use crate::board::{Cell, Direction, Layout, MAX_SIDE, Refit, Remedy, Rules, Ship};
+use crate::files::BadInput;
+use crate::files::grid::row::{Square, tally};
 use crate::inference::{OutOfWork, Work};
 use crate::text::{joined, quoted};
 
 /// The most ships that the search for a split tries.
 const SEARCH_LIMIT: u64 = 1_000_000;
 
+/// The boards read so far.
+pub(crate) struct Boards<'a> {
+    pub rules: &'a Rules,
+    /// Each board's ships in layout order, end to end.
+    pub ships: Vec<Ship>,
+    /// Whether to take any marks and lists of ships, beside the usual marks and whole layouts.
+    pub is_free: bool,
+    /// The listed ships or cells of a fleet that is not yet whole, with their names.
+    pub gathered: Vec<(Ship, Square)>,
+    /// The number of the first row and column.
+    pub base: usize,
+    /// The least coordinate that was given as a number.
+    pub least: Option<usize>,
+}
+
+impl Boards<'_> {
+    pub fn add(&mut self, layout: &Layout) -> Result<(), BadInput> {
+        self.rules.check_layout(layout.ships())?;
+        self.ships.extend(layout.ships());
+        Ok(())
+    }
+
+    /// Ships from a smaller board are legal on a larger one, so only a file's word can tell.
+    pub fn check_stated(&self, stated: &Rules) -> Result<(), BadInput> {
+        let size_of = |rules: &Rules| format!("{}x{}", rules.width(), rules.height());
+        let size = size_of(stated);
+        let wanted = size_of(self.rules);
+        if size == wanted {
+            return Ok(());
+        }
+        let remedy = Remedy::Stated(self.rules.changes_to(stated));
+        Err(BadInput::new(format!("its rules say {size}, not {wanted}")).with_remedy(remedy))
+    }
+}
+
 /// Adds the board whose squares these are, in reading order.
-pub(super) fn add(
+pub(crate) fn add(
     squares: &[Square],
     width: usize,
     boards: &mut Boards<'_>,
