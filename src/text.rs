@@ -39,6 +39,11 @@ pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"')
 }
 
+/// The words of the text, between the characters that [`is_separator`] accepts.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
 /// A whole number with its thousands marked: `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
     let number = number.to_string();

@@ -30,18 +30,6 @@ impl Glyph {
             Self::Water => '-',
         }
     }
-
-    /// Reads a shooter's mark, ours or HackerRank's. To both, `-` is a cell that was not shot.
-    pub fn read(mark: char) -> Option<Self> {
-        match mark.to_ascii_lowercase() {
-            '.' | '-' => Some(Self::Unknown),
-            'o' | 'm' => Some(Self::Miss),
-            'x' | 'h' => Some(Self::Hit),
-            '#' | 'd' => Some(Self::Sunk),
-            '%' => Some(Self::MaybeSunk),
-            _ => None,
-        }
-    }
 }
 
 /// What the answers have shown, and the unhit cells of the `revealed` ships.

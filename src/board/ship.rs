@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Cell, Direction, MAX_SIDE, NotationError};
-use crate::text::{is_separator, joined};
+use crate::text::{joined, words};
 
 /// A ship's placement, written as its two ends.
 ///
@@ -199,8 +199,7 @@ impl FromStr for Layout {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Self, NotationError> {
-        let words = text.split(is_separator).filter(|word| !word.is_empty());
-        let ships: Vec<Ship> = words.map(str::parse).collect::<Result<_, _>>()?;
+        let ships: Vec<Ship> = words(text).map(str::parse).collect::<Result<_, _>>()?;
         if ships.is_empty() {
             return Err(NotationError::new(text, "a layout", "list its ships, as in A1-A3 C1-C2"));
         }

@@ -1,20 +1,21 @@
-//! Positions: shots in the order fired, or a grid.
+//! Files of positions: a list of shots in the order fired, or a grid.
 
 use thiserror::Error;
 
+use super::grid::{GridReader, GridRow, GridSink, Marks, SHOT_MARKS_HELP, TokenGrid, shot_mark};
+use super::tokens::{FIELD_SEPARATORS, Token, characters};
 use super::{BadInput, BadLine};
-use crate::board::picture::Glyph;
-use crate::board::{Announce, Answer, Cell, Grid, NotationError, Remedy, Rules, Shot, ShotError};
+use crate::board::{Announce, Answer, Cell, NotationError, Remedy, Rules, Shot, ShotError};
 use crate::inference::{Odds, Position, PositionError};
-use crate::text::{counted, is_separator, joined, quoted};
+use crate::text::{counted, is_separator, joined, quoted, words};
 
-/// A written position is unreadable, or has no odds.
+/// A written position cannot be read, or its odds cannot be found.
 #[derive(Debug, Error)]
 #[error(transparent)]
-pub struct ReadError(Cause);
+pub struct ReadError(ReadFailure);
 
 #[derive(Debug, Error)]
-enum Cause {
+enum ReadFailure {
     #[error(transparent)]
     Text(BadLine),
     #[error(transparent)]
@@ -22,28 +23,46 @@ enum Cause {
 }
 
 impl Odds {
-    /// The odds of shots or a grid, as `advise --position` reads them: `E5=miss F6=hit`.
+    /// The odds of a position, written as a grid or as shots such as `E5=miss F6=hit`. The text is
+    /// the same as for `advise --position`.
     ///
     /// # Errors
-    /// The text is unreadable, no layout fits it, or it is beyond a limit.
+    /// The text cannot be read, no layout fits the position, or the position is too large to count.
     pub fn read(rules: &Rules, text: &str) -> Result<Self, ReadError> {
-        let position = read_position(text, rules).map_err(|error| ReadError(Cause::Text(error)))?;
-        Ok(position.count().map_err(|error| ReadError(Cause::Position(error)))?.odds)
+        let position =
+            read_position(text, rules).map_err(|error| ReadError(ReadFailure::Text(error)))?;
+        Ok(position.count().map_err(|error| ReadError(ReadFailure::Position(error)))?.odds)
     }
 }
 
-/// A grid, or shots. A title may come before them.
+/// Reads a grid or a list of shots. A title may come before either.
 pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLine> {
-    let shots = read_list(text, rules);
-    read_grid(text, rules, shots.is_ok()).unwrap_or(shots)
+    let list = read_list(text, rules);
+    let Some(rows) = find_grid(text, rules, list.is_ok())? else { return list };
+    check_marks(&rows, text)?;
+    check_shape(&rows, rules)?;
+    let mut position = Position::new(rules);
+    GridReader::new(Marks::Shots, rules).read_all(rows, &mut position)?;
+    Ok(position)
+}
+
+impl GridSink for Position {
+    fn add_grid(&mut self, grid: TokenGrid<'_>) -> Result<(), BadInput> {
+        let position = Self::pictured(self.seen().rules(), &grid.shots());
+        *self = position.map_err(|error| BadInput::new(error.to_string()))?;
+        Ok(())
+    }
 }
 
 fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
-    // Words with no shot after them are an error, not a title.
+    // A first line of words is a title only if shots follow it. Otherwise it is an error.
     let has_shots = |(_, line): &(usize, &str)| read_shots(line) != Ok(Vec::new());
-    let has_title = matches!(&lines[..], [(_, first), rest @ ..] if is_title(first) && rest.iter().any(has_shots));
+    let has_title = match &lines[..] {
+        [(_, first), rest @ ..] => is_title(first) && rest.iter().any(has_shots),
+        [] => false,
+    };
     if has_title {
         check_columns(lines[0].1, lines[1].1).map_err(|why| why.at(lines[0].0))?;
     }
@@ -59,10 +78,11 @@ fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
     Ok(position)
 }
 
-/// Refuses a table with more than cells and their answers, which may hold the other side's shots.
+/// Refuses a table that has more columns than a cell and its answer. The other columns may be the
+/// opponent's shots.
 fn check_columns(title: &str, row: &str) -> Result<(), BadInput> {
     let [names, fields] = [title, row].map(|line| {
-        line.split([',', ';', '\t'])
+        line.split(FIELD_SEPARATORS)
             .map(|field| field.trim_matches(is_separator))
             .collect::<Vec<_>>()
     });
@@ -80,15 +100,15 @@ fn check_columns(title: &str, row: &str) -> Result<(), BadInput> {
     Err(BadInput::new(why))
 }
 
-/// Words such as `cell,result`, with nothing in them that could be a misspelt shot.
+/// Returns true if the line is words such as `cell,result`, and none could be a misspelt shot.
 fn is_title(line: &str) -> bool {
     !line.contains('=')
         && line.parse::<Cell>().is_err()
-        && line.split(is_separator).all(|word| word.parse::<Answer>().is_err())
+        && words(line).all(|word| word.parse::<Answer>().is_err())
         && !line.split(|c: char| !c.is_ascii_alphanumeric()).any(resembles_shot)
 }
 
-/// A cell, alone or run together with an answer or the start of one.
+/// Returns true if the word is a cell, alone or joined to some of an answer: `E5`, `E5m`, `E5miss`.
 fn resembles_shot(word: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let after_number = word.trim_start_matches(|c| !is_digit(c)).trim_start_matches(is_digit);
@@ -101,14 +121,15 @@ fn resembles_shot(word: &str) -> bool {
     })
 }
 
-/// The shots on one line. The `=` may have spaces around it, or be left out, as between columns.
+/// Reads the shots on one line. The `=` of `E5=miss` may have spaces around it. It may also be left
+/// out, as in `E5 miss` or `E5,miss`.
 pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
     let line = line.split('#').next().unwrap_or_default();
-    // A cell with no answer is refused whole, though it may have a space in it.
+    // A cell such as `A 2` has no answer. Parse it in one piece, so that the error quotes all of it.
     if line.parse::<Cell>().is_ok() {
         return Ok(vec![line.trim().parse()?]);
     }
-    let mut words = line.split(is_separator).filter(|word| !word.is_empty()).peekable();
+    let mut words = words(line).peekable();
     let mut shots = Vec::new();
     while let Some(word) = words.next() {
         let mut shot = word.to_owned();
@@ -126,7 +147,7 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
     Ok(shots)
 }
 
-/// Adds a shot, unless the rules could never give it.
+/// Adds a shot to the position. Refuses a shot or an answer that the rules do not allow.
 pub(crate) fn add_shot(shot: Shot, position: &mut Position) -> Result<(), BadInput> {
     let rules = position.seen().rules();
     let number = position.given().len() + 1;
@@ -154,96 +175,115 @@ pub(crate) fn add_shot(shot: Shot, position: &mut Position) -> Result<(), BadInp
     })
 }
 
-/// `None` if the text is no grid. What stands above and below the rows is passed over.
+/// Returns the rows of the text's grid, or `None` if it has no grid. Lines above the first row and
+/// below the last are ignored.
 ///
-/// A title and comments can look like rows, so text that `reads_as_shots` is a grid only if those
-/// rows have just the board's shape.
-fn read_grid(text: &str, rules: &Rules, reads_as_shots: bool) -> Option<Result<Position, BadLine>> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_frame(line));
-    let lines: Vec<(usize, Vec<char>)> = lines.map(|(at, line)| (at, marks(line))).collect();
-    let is_clean = |row: &[char]| row[1..].iter().all(|&mark| Glyph::read(mark).is_some());
-    let is_known = |row: &[char]| row.len() >= rules.width().min(2) && is_clean(row);
-    let is_whole = lines.iter().filter(|(_, row)| is_known(row)).count() == rules.height();
-    let is_row = |(_, row): &(usize, Vec<char>)| {
-        let is_as_wide = (rules.width()..=rules.width() + 1).contains(&row.len());
-        let digits = row.iter().filter(|mark| mark.is_ascii_digit()).count();
-        is_known(row) || !is_whole && is_as_wide && [0, row.len()].contains(&digits)
-    };
-    let rows = &lines[lines.iter().position(is_row)?..=lines.iter().rposition(is_row)?];
-    let has_shape = rows.len() == rules.height()
-        && rows.iter().all(|(_, row)| row.len() == rules.width() && is_clean(row));
-    if rows.len() < rules.height().min(2) || reads_as_shots && !has_shape {
-        return None;
+/// A title and comments can look like rows. So if the text `is_list` of shots as well, it has a
+/// grid only if the rows have exactly the board's shape.
+fn find_grid(text: &str, rules: &Rules, is_list: bool) -> Result<Option<Vec<GridRow>>, BadLine> {
+    let mut rows = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        if !is_frame(line) {
+            rows.extend(GridRow::read(line, number, Marks::Shots, rules));
+        }
     }
-    let Some(index) = text.lines().position(may_be_shots) else {
-        return Some(read_rows(rows, rules));
+    // The first token is not tested, because it may be a label.
+    let has_known_marks = |row: &GridRow| {
+        row.tokens.len() >= rules.width().min(2)
+            && row.tokens[1..].iter().all(|&token| shot_mark(token).is_some())
     };
-    let why = "a file has either a grid or shots; give the later shots as arguments";
-    (is_whole && rows.iter().any(|(_, row)| row[0] != '#'))
-        .then(|| Err(BadInput::new(why).at(index + 1)))
+    let has_every_row = rows.iter().filter(|row| has_known_marks(row)).count() == rules.height();
+    // If rows are missing, take lines of the right width too, so that the error names their marks.
+    let is_row = |row: &GridRow| {
+        let has_width = (rules.width()..=rules.width() + 1).contains(&row.tokens.len());
+        let digits = row.tokens.iter().filter(|token| token.number().is_some()).count();
+        has_known_marks(row)
+            || (!has_every_row && has_width && [0, row.tokens.len()].contains(&digits))
+    };
+    let Some(last) = rows.iter().rposition(is_row) else { return Ok(None) };
+    rows.truncate(last + 1);
+    let rows: Vec<GridRow> = rows.into_iter().skip_while(|row| !is_row(row)).collect();
+
+    let has_shape = rows.len() == rules.height()
+        && rows.iter().all(|row| row.tokens.len() == rules.width() && has_known_marks(row));
+    if rows.len() < rules.height().min(2) || (is_list && !has_shape) {
+        return Ok(None);
+    }
+    let Some(shots_index) = text.lines().position(could_be_shots) else { return Ok(Some(rows)) };
+    let are_all_comments = rows.iter().all(|row| row.tokens[0] == Token::ascii(b'#'));
+    if has_every_row && !are_all_comments {
+        let why = "a file has either a grid or shots; give the later shots as arguments";
+        return Err(BadInput::new(why).at(shots_index + 1));
+    }
+    Ok(None)
 }
 
-fn may_be_shots(line: &str) -> bool {
-    let words = line.split('#').next().unwrap_or_default();
-    let first = words.split(is_separator).find(|word| !word.is_empty()).unwrap_or_default();
-    !is_frame(line) && (words.contains('=') || first.parse::<Cell>().is_ok())
+fn could_be_shots(line: &str) -> bool {
+    let uncommented = line.split('#').next().unwrap_or_default();
+    let first_word = words(uncommented).next().unwrap_or_default();
+    !is_frame(line) && (uncommented.contains('=') || first_word.parse::<Cell>().is_ok())
 }
 
-/// A blank or ruled line, the columns' numbers, or HackerRank's line with the size.
+/// Returns true for a blank line, a line such as `+---+`, the numbers of the columns, and
+/// HackerRank's line with the size of the board.
 fn is_frame(line: &str) -> bool {
-    let marks = marks(line);
-    let is_ruled = line.contains(['+', '=']) || line.contains('|') && line.contains("---");
-    let is_numbering =
-        marks.len() <= 2 || marks.starts_with(&['1', '2']) || marks.starts_with(&['0', '1', '2']);
-    is_numbering && marks.iter().all(char::is_ascii_digit)
-        || is_ruled && marks.iter().all(|&c| "-+=:".contains(c))
+    let text: String = characters(line).collect();
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text.len() <= 2 || text.starts_with("12") || text.starts_with("012");
+    }
+    let is_ruled = line.contains(['+', '=']) || (line.contains('|') && line.contains("---"));
+    is_ruled && text.chars().all(|each| "-+=:".contains(each))
 }
 
-fn marks(line: &str) -> Vec<char> {
-    // The last is what follows some emoji unseen.
-    line.chars().filter(|&mark| !is_separator(mark) && !matches!(mark, '|' | '\u{fe0f}')).collect()
+/// The number of tokens in each row that are its label: 1 if the first row begins with A, or else 0.
+fn label_width(rows: &[GridRow]) -> usize {
+    usize::from(rows[0].tokens[0] == Token::ascii(b'A'))
 }
 
-fn read_rows(rows: &[(usize, Vec<char>)], rules: &Rules) -> Result<Position, BadLine> {
-    let (first_line, first_row) = &rows[0];
-    let labels = usize::from(first_row[0].eq_ignore_ascii_case(&'A'));
-    let mut strange = Vec::new();
-    for (line, row) in rows {
-        for &mark in &row[labels..] {
-            if Glyph::read(mark).is_none() && strange.iter().all(|&(_, known)| known != mark) {
-                strange.push((*line, mark));
+/// Refuses a grid with marks that mean nothing in a position, and lists them.
+fn check_marks(rows: &[GridRow], text: &str) -> Result<(), BadLine> {
+    // Tokens are in upper case, so take the marks from the text to quote them as they were written.
+    let lines: Vec<&str> = text.lines().collect();
+    let mut unknown = Vec::new();
+    let mut first_line = None;
+    for row in rows {
+        for mark in characters(lines[row.line - 1]).skip(label_width(rows)) {
+            if shot_mark(Token::character(mark)).is_none() && !unknown.contains(&mark) {
+                unknown.push(mark);
+                first_line.get_or_insert(row.line);
             }
         }
     }
-    if let Some(&(line, _)) = strange.first() {
-        let found = quoted(&joined(strange.iter().map(|&(_, mark)| mark), " "));
-        let marks = ". not shot, o miss, X hit and # sunk (or HackerRank's -, m, h and d)";
-        let why = format!("the grid has the marks {found}; use {marks}, in rows lettered from A");
-        return Err(BadInput::new(why).at(line));
-    }
-    let misfit = |what: String| {
+    let Some(line) = first_line else { return Ok(()) };
+    let found = quoted(&joined(unknown, " "));
+    let why =
+        format!("the grid has the marks {found}; use {SHOT_MARKS_HELP}, in rows lettered from A");
+    Err(BadInput::new(why).at(line))
+}
+
+/// Refuses a grid that is not the size of the board, or whose rows have the wrong labels.
+fn check_shape(rows: &[GridRow], rules: &Rules) -> Result<(), BadLine> {
+    let wrong_size = |what: String| {
         let why = format!("{what}, but the board is {}x{}", rules.width(), rules.height());
         BadInput::new(why).with_remedy(Remedy::CheckSize)
     };
     if rows.len() != rules.height() {
-        return Err(misfit(format!("the grid has {}", counted(rows.len(), "row"))).at(*first_line));
+        let found = counted(rows.len(), "row");
+        return Err(wrong_size(format!("the grid has {found}")).at(rows[0].line));
     }
-    let mut glyphs = Grid::filled(Glyph::Unknown);
-    for (index, (line, row)) in rows.iter().enumerate() {
+    let label_width = label_width(rows);
+    for (index, row) in rows.iter().enumerate() {
         let letter = Cell::row_letter(index);
-        if labels == 1 && !row[0].eq_ignore_ascii_case(&letter) {
-            return Err(BadInput::new(format!("this row should begin with {letter}")).at(*line));
+        if label_width > 0 && row.tokens[0] != Token::character(letter) {
+            return Err(BadInput::new(format!("this row should begin with {letter}")).at(row.line));
         }
-        if row.len() - labels != rules.width() {
-            let cells = counted(row.len() - labels, "cell");
-            return Err(misfit(format!("row {letter} has {cells}")).at(*line));
-        }
-        for (column, glyph) in row[labels..].iter().flat_map(|&m| Glyph::read(m)).enumerate() {
-            glyphs[Cell::at(index, column)] = glyph;
+        let cells = row.tokens.len() - label_width;
+        if cells != rules.width() {
+            let found = counted(cells, "cell");
+            return Err(wrong_size(format!("row {letter} has {found}")).at(row.line));
         }
     }
-    Position::pictured(rules, &glyphs)
-        .map_err(|error| BadInput::new(error.to_string()).at(*first_line))
+    Ok(())
 }
 
 #[cfg(test)]

@@ -12,35 +12,36 @@ use serde::{Deserializer as _, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::fleets::Boards;
-use super::lines::{Line, classify};
+use super::lines::{self, Line, classify};
 use super::list::{self, Role};
 use crate::board::{Cell, Layout, Rules, Ship};
-use crate::files::grid::Grids;
-use crate::files::grid::row::{GridRow, Square};
-use crate::files::tokens::is_comment;
+use crate::files::grid::{GridReader, GridRow, Marks};
+use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
 use crate::fleet::Fleets;
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted};
 
-/// The keys under which an object may hold its boards.
+/// The keys under which an object may have its boards.
 const KEYS: [&str; 7] = ["layouts", "boards", "layout", "board", "grid", "ships", "fleet"];
+/// The deepest nesting of lists and objects that is read.
 const MAX_DEPTH: usize = 8;
 
-/// Where the JSON begins, if it does so after no more than comments and a title.
+/// The byte at which the JSON begins, or `None` if the file is not JSON. Comments and one title may
+/// come before it.
 pub(super) fn start(content: &str) -> Option<usize> {
-    let lines =
+    let written =
         content.split_inclusive('\n').filter(|line| !line.trim().is_empty() && !is_comment(line));
     let opens = |line: &&str| {
         let rest = line.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
         rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
-    let mut first_two = lines.take(2).take_while(|line| line.parse::<Layout>().is_err());
+    let mut first_two = written.take(2).take_while(|line| line.parse::<Layout>().is_err());
     first_two.find(opens).map(|line| offset(content, line))
 }
 
 pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    // Titles and comments become empty lines, which keeps the numbering.
+    // Replace titles and comments with empty lines, so that the line numbers stay right.
     let mut json = "\n".repeat(content[..start].matches('\n').count());
     json.extend(
         content[start..]
@@ -53,14 +54,15 @@ pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Resu
         let line = |value: &RawValue| json[..offset(&json, value.get())].matches('\n').count() + 1;
         add(value, 0, boards).map_err(|(value, cause)| cause.at(line(value)))?;
     }
-    list::finish(boards).map_err(|cause| cause.at(json.trim_end().lines().count()))
+    list::finish_fleet(boards).map_err(|cause| cause.at(json.trim_end().lines().count()))
 }
 
-/// Where `part`, a slice of `whole`, begins.
+/// The byte of `whole` at which `part` begins. `part` must be a slice of `whole`.
 fn offset(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
+/// Adds the boards in a value. An error comes with the inner value that caused it.
 fn add<'a>(
     value: &'a RawValue,
     depth: usize,
@@ -70,13 +72,13 @@ fn add<'a>(
     let fix = "write a layout in quotes, or a list of ships or rows";
     let not_a_board =
         || here(BadInput::new(format!("{} is not a board; {fix}", quoted(value.get()))));
-    if boards.is_free && is_ship(value) {
-        return gather(value, vec![], boards).map_err(here);
+    if boards.allows_lists() && is_ship(value) {
+        return add_ship(value, vec![], boards).map_err(here);
     }
     if let Some(text) = string(value) {
         return match classify(&text, 0, boards) {
             _ if text.trim().contains('\n') => {
-                super::lines::read(&text, boards).map_err(|p| here(p.cause))
+                lines::read(&text, boards).map_err(|error| here(error.cause))
             }
             Ok(Line::Layout(layout)) => boards.add(&layout).map_err(here),
             Ok(Line::Row(row)) if !row.is_empty() => add_rows(vec![row], boards).map_err(here),
@@ -89,15 +91,15 @@ fn add<'a>(
     }
     if let Some(object) = object(value) {
         for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
-            boards.check_stated(&stated).map_err(here)?;
+            boards.check_stated_size(&stated).map_err(here)?;
         }
-        let mut holders = object.iter().filter(|(name, value)| {
+        let mut containers = object.iter().filter(|(name, value)| {
             KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
                 && value.get().starts_with(['"', '[', '{'])
         });
-        match (holders.next(), holders.next()) {
+        match (containers.next(), containers.next()) {
             (Some((_, inner)), None) => add(inner, depth + 1, boards)?,
-            (None, _) if boards.is_free && !object.is_empty() => {
+            (None, _) if boards.allows_lists() && !object.is_empty() => {
                 return add_ships(value, &object, boards).map_err(here);
             }
             _ => {
@@ -107,7 +109,7 @@ fn add<'a>(
                 ))));
             }
         }
-        return list::finish(boards).map_err(here);
+        return list::finish_fleet(boards).map_err(here);
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
     let ships: Option<Vec<Ship>> = items.iter().map(|item| string(item)?.parse().ok()).collect();
@@ -115,13 +117,13 @@ fn add<'a>(
         return boards.add(&Layout::new(ships)).map_err(here);
     }
     let rows: Option<Vec<GridRow>> = items.iter().map(|item| row(item, boards)).collect();
-    match rows.or_else(|| Some(vec![GridRow { line: 0, squares: squares(value, boards)? }])) {
+    match rows.or_else(|| Some(vec![GridRow { line: 0, tokens: tokens(value, boards)? }])) {
         Some(rows) => add_rows(rows, boards).map_err(here),
         None => items.into_iter().try_for_each(|item| add(item, depth + 1, boards)),
     }
 }
 
-/// Whether it is one ship in a string, or in a list of words.
+/// Returns true if the value is one ship, written as a string or as a list of words.
 fn is_ship(value: &RawValue) -> bool {
     let is_word = |item: &&RawValue| !item.get().contains([' ', ',', '-', '[', '{']);
     let is_flat =
@@ -129,29 +131,31 @@ fn is_ship(value: &RawValue) -> bool {
     is_flat && list::is_ship(&value.get().replace(['[', ']'], ""))
 }
 
-/// An object is one ship's fields, or maps names to ships, or cells to names.
+/// Reads an object that has one ship's fields, or maps names to ships, or maps cells to names.
 fn add_ships(
     value: &RawValue,
     object: &[(String, &RawValue)],
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
     let keys = quoted(&joined(object.iter().map(|entry| &entry.0), ", "));
-    let gathered =
-        if object.iter().any(|(key, _)| ![Role::Unknown, Role::Name].contains(&Role::of(key))) {
-            gather(value, vec![], boards)
-        } else {
-            object.iter().try_for_each(|(key, value)| match key.parse::<Cell>() {
-                Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value) => {
-                    list::gather(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
-                }
-                _ => gather(value, vec![(Role::Name, key.clone())], boards),
-            })
-        };
-    gathered.map_err(|cause| cause.with_note(&format!("the keys are {keys}")))
+    let added = if object
+        .iter()
+        .any(|(key, _)| ![Role::Unknown, Role::Name].contains(&Role::of(key)))
+    {
+        add_ship(value, vec![], boards)
+    } else {
+        object.iter().try_for_each(|(key, value)| match key.parse::<Cell>() {
+            Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value) => {
+                list::add_ship(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
+            }
+            _ => add_ship(value, vec![(Role::Name, key.clone())], boards),
+        })
+    };
+    added.map_err(|cause| cause.with_note(&format!("the keys are {keys}")))
 }
 
-/// Takes all that lies within the value as one ship, each field under the nearest key.
-fn gather(
+/// Reads everything inside the value as one ship. The nearest key gives each field its role.
+fn add_ship(
     value: &RawValue,
     mut fields: Vec<(Role, String)>,
     boards: &mut Boards<'_>,
@@ -169,49 +173,49 @@ fn gather(
             _ => fields.push((role, string(inner).unwrap_or_else(|| inner.get().into()))),
         }
     }
-    list::gather(&joined(value.get().split_whitespace(), " "), &fields, boards)
+    list::add_ship(&joined(value.get().split_whitespace(), " "), &fields, boards)
 }
 
-/// The rules that `layouts` writes beside its boards.
+/// Reads the entry `rules`, which `battleship layouts` writes beside its boards.
 fn stated_rules(name: &str, value: &RawValue) -> Option<Rules> {
     let record: RulesRecord =
         (name == "rules").then(|| serde_json::from_str(value.get()).ok())??;
     record.rules().ok()
 }
 
-/// The value as one row of a grid, which a whole board is not.
+/// Reads the value as one row of a grid. A whole board on one line gives `None`.
 fn row(value: &RawValue, boards: &Boards<'_>) -> Option<GridRow> {
     let row = match string(value).map(|text| classify(&text, 0, boards)) {
-        Some(Ok(Line::Row(row))) if row.squares.len() > 1 || boards.rules.width() == 1 => row,
+        Some(Ok(Line::Row(row))) if row.tokens.len() > 1 || boards.rules.width() == 1 => row,
         Some(_) => return None,
-        None => GridRow { line: 0, squares: squares(value, boards)? },
+        None => GridRow { line: 0, tokens: tokens(value, boards)? },
     };
-    (row.squares.len() != boards.rules.area()).then_some(row)
+    (row.tokens.len() != boards.rules.area()).then_some(row)
 }
 
-fn squares(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Square>> {
-    // Unlike a spreadsheet's empty cell, an empty item is never padding.
-    let square = |item: &RawValue| match item.get() {
-        "null" | "false" | "\"\"" | "\" \"" => Square::parse("."),
-        "true" => Square::parse("1"),
+/// Reads a flat list as a token for each item.
+fn tokens(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Token>> {
+    // An empty item is water. It cannot be padding, as an empty field of a spreadsheet can.
+    let token = |item: &RawValue| match item.get() {
+        "null" | "false" | "\"\"" | "\" \"" => Token::short("."),
+        "true" => Token::short("1"),
         text if text.starts_with(['[', '{']) => None,
-        text if boards.is_free
+        text if boards.marks == Marks::AnyShips
             && !text.contains([' ', ','])
             && text.len() < boards.rules.width().max(12)
             && !list::is_ship(text) =>
         {
-            Some(Square::named(text))
+            Some(Token::new(text))
         }
-        text => Square::parse(text),
+        text => Token::short(text),
     };
-    list(value)?.into_iter().map(square).collect()
+    list(value)?.into_iter().map(token).collect()
 }
 
 fn add_rows(rows: Vec<GridRow>, boards: &mut Boards<'_>) -> Result<(), BadInput> {
-    let mut grids = Grids::default();
     let before = boards.ships.len();
-    let pushed = rows.into_iter().try_for_each(|row| grids.push(row, boards));
-    pushed.and_then(|()| grids.finish(boards)).map_err(|problem| problem.cause)?;
+    let reader = GridReader::new(boards.marks, boards.rules);
+    reader.read_all(rows, boards).map_err(|error| error.cause)?;
     if boards.ships.len() > before {
         Ok(())
     } else {
@@ -228,13 +232,13 @@ fn list(value: &RawValue) -> Option<Vec<&RawValue>> {
 }
 
 fn object(value: &RawValue) -> Option<Vec<(String, &RawValue)>> {
-    value.get().starts_with('{').then(|| value.deserialize_map(Entries).ok())?
+    value.get().starts_with('{').then(|| value.deserialize_map(AllEntries).ok())?
 }
 
 /// Reads every entry of an object. A map would keep only the last of a repeated key.
-struct Entries;
+struct AllEntries;
 
-impl<'a> Visitor<'a> for Entries {
+impl<'a> Visitor<'a> for AllEntries {
     type Value = Vec<(String, &'a RawValue)>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -246,17 +250,18 @@ impl<'a> Visitor<'a> for Entries {
     }
 }
 
-/// Its layouts are drawn as they are written, since the list may be larger than memory.
+/// The JSON that `battleship layouts` prints.
 #[derive(Serialize)]
 pub(crate) struct LayoutList<'a> {
-    /// On one line.
+    /// Already serialized, so that the rules are printed on one line.
     rules: Box<RawValue>,
     placer: &'a str,
     seed: u64,
-    layouts: Drawn<'a>,
+    layouts: LazyLayouts<'a>,
 }
 
-struct Drawn<'a> {
+/// Draws each layout as it is written, since the whole list may be larger than memory.
+struct LazyLayouts<'a> {
     fleets: &'a Fleets,
     seed: u64,
     games: Range<u64>,
@@ -264,7 +269,7 @@ struct Drawn<'a> {
 
 impl<'a> LayoutList<'a> {
     pub fn new(fleets: &'a Fleets, seed: u64, games: Range<u64>) -> Self {
-        let layouts = Drawn { fleets, seed, games };
+        let layouts = LazyLayouts { fleets, seed, games };
         let rules = to_raw_value(&RulesRecord::from(fleets.rules())).expect("rules have text keys");
         Self { rules, placer: fleets.name(), seed, layouts }
     }
@@ -275,7 +280,7 @@ impl<'a> LayoutList<'a> {
     }
 }
 
-impl Serialize for Drawn<'_> {
+impl Serialize for LazyLayouts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let layout = |game| self.fleets.layout(self.seed, game).to_string();
         serializer.collect_seq(self.games.clone().map(layout))

@@ -1,67 +1,77 @@
-//! Sorts the lines of a text file into layouts, grid rows, titles and comments.
+//! Boards in plain text: decides whether each line is a layout, a grid's row, a title or a comment.
 
 use super::fleets::Boards;
+use super::list::BARE_NUMBERS;
 use crate::board::{Cell, Layout, Rules, Ship};
-use crate::files::grid::Grids;
-use crate::files::grid::row::GridRow;
-use crate::files::tokens::{is_comment, uncommented};
+use crate::files::grid::{GridReader, GridRow, Marks};
+use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, is_comment, uncommented};
 use crate::files::{BadInput, BadLine};
-use crate::text::{is_separator, quoted};
+use crate::text::{is_separator, quoted, words};
 
 pub(super) enum Line {
     Blank,
-    Comment,
+    /// A comment, or a line of a frame.
+    Ignored,
     Layout(Layout),
     Row(GridRow),
+    /// Words that may be a title.
     Words,
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    let mut grids = Grids::default();
-    // Words are a title only if a grid follows them, or the file's first board.
-    let mut title: Option<BadLine> = None;
+    let rules = boards.rules;
+    let mut grids = GridReader::new(boards.marks, rules);
+    // Words may stand above any grid, or above the file's first board. Elsewhere they may be a
+    // damaged board. This is the error to give for such words, if they prove to be no title.
+    let mut title_error: Option<BadLine> = None;
     let mut is_under_words = false;
     for (number, text) in (1..).zip(content.lines()) {
-        let at_line = |cause| BadLine { line: number, cause };
-        let line = if is_under_words && is_underline(text, boards.rules) {
-            Line::Comment
+        let line = if is_under_words && is_underline(text, rules) {
+            Line::Ignored
         } else {
-            classify(text, number, boards).map_err(at_line)?
+            classify(text, number, boards).map_err(|cause| cause.at(number))?
         };
-        is_under_words = matches!(line, Line::Comment | Line::Words);
+        is_under_words = matches!(line, Line::Ignored | Line::Words);
         match line {
-            Line::Comment => {}
-            Line::Blank => grids.pause(boards)?,
+            Line::Ignored => {}
+            Line::Blank => grids.push_blank_line(boards)?,
             Line::Layout(layout) => {
                 grids.finish(boards)?;
-                title.take().filter(|_| !boards.ships.is_empty()).map_or(Ok(()), Err)?;
-                boards.add(&layout).map_err(at_line)?;
+                if let Some(error) = title_error.take()
+                    && !boards.ships.is_empty()
+                {
+                    return Err(error);
+                }
+                boards.add(&layout).map_err(|cause| cause.at(number))?;
             }
             Line::Row(row) => {
-                let is_whole = row.squares.len() >= boards.rules.area() && !boards.ships.is_empty();
-                title.take_if(|_| !row.is_empty()).filter(|_| is_whole).map_or(Ok(()), Err)?;
+                if let Some(error) = title_error.take_if(|_| !row.is_empty())
+                    && row.tokens.len() >= rules.area()
+                    && !boards.ships.is_empty()
+                {
+                    return Err(error);
+                }
                 grids.push(row, boards)?;
             }
-            Line::Words if grids.is_in_mid_board(boards.rules) => {
-                return Err(at_line(not_a_board(text)));
-            }
+            Line::Words if grids.is_inside_grid() => return Err(not_a_board(text).at(number)),
             Line::Words => {
                 grids.finish(boards)?;
-                title = title.or_else(|| Some(at_line(not_a_board(text))));
+                title_error.get_or_insert_with(|| not_a_board(text).at(number));
             }
         }
     }
     grids.finish(boards)?;
-    title.map_or(Ok(()), Err)
+    title_error.map_or(Ok(()), Err)
 }
 
+/// Decides what kind of line this is. `number` is its number in the file.
 pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result<Line, BadInput> {
     let rules = boards.rules;
-    if let Some(row) = GridRow::plain(text, number, rules) {
+    if let Some(row) = GridRow::read_plain(text, number, rules) {
         return Ok(Line::Row(row));
     }
-    if is_ruled(text, rules) {
-        return Ok(Line::Comment);
+    if is_frame(text, rules) {
+        return Ok(Line::Ignored);
     }
     let uncommented = uncommented(text);
     let could_be_layout = uncommented.bytes().any(|byte| byte.is_ascii_digit())
@@ -72,40 +82,48 @@ pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result
         }
         other => other,
     };
-    if boards.is_free
-        && !is_mostly_ships(uncommented)
-        && let Some(row) = GridRow::free(text, number, rules)
+    if boards.marks == Marks::AnyShips
+        && !looks_like_layout(uncommented)
+        && let Some(row) = GridRow::read(text, number, Marks::AnyShips, rules)
     {
         return Ok(Line::Row(row));
     }
     if text.trim_matches(' ').is_empty() {
         return Ok(Line::Blank);
     }
-    let row =
-        GridRow::parse(text, number, rules).or_else(|| GridRow::parse(uncommented, number, rules));
-    let is_wide_enough = |row: &GridRow| row.squares.len() >= rules.width();
+    let read_row = |text| GridRow::read(text, number, Marks::UsualShips, rules);
+    let row = read_row(text).or_else(|| read_row(uncommented));
     if is_comment(text) {
-        // A row of # ships counts even if it is a cell or two out, so that no board goes missing.
-        let is_row = |row: &GridRow| {
-            let is_drawn = uncommented.contains(['.', '~', '0'])
-                && row.marks() == uncommented.matches('#').count();
-            let has_width = [rules.width(), rules.area()].contains(&row.written().len());
-            is_wide_enough(row) && (is_drawn || has_width || text.contains([',', ';', '\t']))
-        };
-        let row = row.filter(is_row).filter(|_| !text.trim_start().starts_with("//"));
-        return Ok(row.map_or(Line::Comment, Line::Row));
+        let row = row.filter(|row| is_row_of_hashes(row, text, rules));
+        return Ok(row.map_or(Line::Ignored, Line::Row));
     }
     match (row, layout) {
-        (Some(row), _) if is_wide_enough(&row) => Ok(Line::Row(row)),
+        (Some(row), _) if row.tokens.len() >= rules.width() => Ok(Line::Row(row)),
         (_, Some(Ok(layout))) => Ok(Line::Layout(layout)),
         (Some(row), _) => Ok(Line::Row(row)),
-        (None, Some(Err(error))) if is_mostly_ships(uncommented) => Err(error.into()),
+        (None, Some(Err(error))) if looks_like_layout(uncommented) => Err(error.into()),
         _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
 }
 
-/// Whether a line under words underlines them, and is no row or board of `=` ships in `-` water.
+/// Returns true if a line that begins like a comment is really a row whose ships are marked `#`.
+///
+/// A row that is too long counts too. It is then refused, where a comment would be lost in silence.
+fn is_row_of_hashes(row: &GridRow, text: &str, rules: &Rules) -> bool {
+    if text.trim_start().starts_with("//") || row.tokens.len() < rules.width() {
+        return false;
+    }
+    let uncommented = uncommented(text);
+    let is_hashes_and_water = uncommented.contains(['.', '~', '0'])
+        && row.ship_marks() == uncommented.matches('#').count();
+    let has_width = [rules.width(), rules.area()].contains(&row.trimmed().len());
+    is_hashes_and_water || has_width || text.contains(FIELD_SEPARATORS)
+}
+
+/// Returns true if a line below a title underlines it, as `-----` or `=====` does.
+///
+/// A line that could be a row or a whole board, with `=` for ships and `-` for water, does not.
 fn is_underline(text: &str, rules: &Rules) -> bool {
     let is_board = || text.len() == rules.area() && text.matches('=').count() == rules.ship_cells();
     text.starts_with(['-', '='])
@@ -114,45 +132,48 @@ fn is_underline(text: &str, rules: &Rules) -> bool {
         && !is_board()
 }
 
-/// Whether it is a line of a frame or a table, and cannot be a row or a board with `-` for water.
-fn is_ruled(text: &str, rules: &Rules) -> bool {
+/// Returns true if the line is part of a frame or a table, such as `+---+---+`.
+///
+/// A line that could be a row or a whole board, with `-` for water, is not.
+fn is_frame(text: &str, rules: &Rules) -> bool {
     let strokes = || text.chars().filter(|each| !" |│┃║".contains(*each));
-    strokes().all(|each| matches!(each, '-' | '=' | '+' | ':' | '─'..='╿'))
-        && strokes().count() > 0
-        && strokes().count().abs_diff(rules.width()) > usize::from(text.trim().contains([' ', '|']))
-        && (strokes().count().abs_diff(rules.area()) > 1
-            || !text.contains('-')
-            || !(1..=rules.ship_cells() + 1)
-                .contains(&strokes().filter(|&each| each != '-').count()))
+    if !strokes().all(|each| matches!(each, '-' | '=' | '+' | ':' | '─'..='╿')) {
+        return false;
+    }
+    let count = strokes().count();
+    let is_spaced = text.trim().contains([' ', '|']);
+    let could_be_row = count.abs_diff(rules.width()) <= usize::from(is_spaced);
+    let could_be_board = count.abs_diff(rules.area()) <= 1
+        && text.contains('-')
+        && (1..=rules.ship_cells() + 1).contains(&strokes().filter(|&each| each != '-').count());
+    count > 0 && !could_be_row && !could_be_board
 }
 
-/// A misspelt layout must not pass for a title.
-fn is_mostly_ships(text: &str) -> bool {
-    let words = || text.split(is_separator).filter(|word| !word.is_empty());
-    let ships = || words().filter_map(|word| word.parse::<Ship>().ok());
-    ships().any(|ship| ship.length() > 1) || 2 * ships().count() > words().count()
+/// Returns true if the line has a ship such as `A1-A3`, or is mostly cells. Such a line is a
+/// misspelt layout, and must not be taken for a title.
+fn looks_like_layout(text: &str) -> bool {
+    let ships = || words(text).filter_map(|word| word.parse::<Ship>().ok());
+    ships().any(|ship| ship.length() > 1) || 2 * ships().count() > words(text).count()
 }
 
-/// Nor must a damaged grid row, a row of words, or a board in another notation.
+/// Returns true if the line is ordinary words. A damaged row, a row with words for marks, and a
+/// board in another notation must not be taken for a title.
 fn could_be_title(text: &str, rules: &Rules) -> bool {
     let text = text.trim_matches(is_separator);
     let water = text.bytes().filter(|byte| b".-~0,;\tW".contains(byte)).count();
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
-    let cells =
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.parse::<Cell>().is_ok());
-    let fields = text.split([',', ';', '\t']).count();
+    let cells = alphanumeric_words(text).filter(|word| word.parse::<Cell>().is_ok()).count();
+    let fields = text.split(FIELD_SEPARATORS).count();
     has_word
-        && cells.count() < 2
+        && cells < 2
         && fields < rules.width().max(rules.fleet().len() + 2)
         && 5 * water < 2 * text.len()
 }
 
 fn not_a_board(text: &str) -> BadInput {
-    let numbers =
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.parse::<u8>().is_ok());
-    let fix = match numbers.count() {
+    let fix = match alphanumeric_words(text).filter(|word| word.parse::<u8>().is_ok()).count() {
         0 | 1 => "correct it, or begin it with # if it is a comment",
-        _ => super::list::BARE_NUMBERS,
+        _ => BARE_NUMBERS,
     };
     let text = quoted(text.trim());
     BadInput::new(format!("{text} is neither a layout, a ship nor a row of this board; {fix}"))

@@ -1,27 +1,31 @@
-//! Ships that are listed one by one, in lines, under a header or in JSON, and gathered into fleets.
+//! Lists of ships: one ship or one cell at a time, as lines of text, rows of a table or JSON.
 
-use super::fleets::{self, Boards};
-use crate::board::{Cell, Direction, Layout, Remedy, Rules, Ship};
-use crate::files::grid::row::Square;
-use crate::files::tokens::{is_comment, uncommented, whole_number};
+use super::fleets::Boards;
+use crate::board::{Cell, Direction, Layout, MAX_SIDE, Remedy, Rules, Ship};
+use crate::files::tokens::{
+    FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented, whole_number,
+};
 use crate::files::{BadInput, BadLine};
-use crate::text::{is_separator, quoted};
+use crate::text::{is_separator, quoted, words};
 
+/// The advice for cells that are written as two numbers with no names.
 pub(super) const BARE_NUMBERS: &str =
     "bare numbers do not say which is the row, so write cells as A1, or name them row and column";
 
-/// What a field's name says of its value.
+/// What a field holds, judging by its column's name or its JSON key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Row,
     Column,
     Length,
     Name,
-    /// Whether the ship runs this way.
+    /// True or false: the ship runs in this direction.
     Runs(Direction),
-    /// Cells and directions, which speak for themselves.
+    /// Cells and directions, such as `A1` and `down`, which need no name to be understood.
     Place,
+    /// A field whose name is not recognised. Only cells and directions are taken from it.
     Unknown,
+    /// A field with no name. Its numbers are lengths, and its other words name the ship.
     Unnamed,
 }
 
@@ -45,56 +49,50 @@ impl Role {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-/// Whether the text has a cell, and is not a layout of several ships.
+/// Returns true if the text has a cell in it, and is not a layout of several ships.
 pub(super) fn is_ship(text: &str) -> bool {
-    let is_whole = |word: &&str| word.parse::<Ship>().is_ok();
-    let ships = text.split(is_separator).filter(is_whole);
+    let ships = words(text).filter(|word| word.parse::<Ship>().is_ok());
     let is_layout =
         ships.clone().count() > 1 && ships.clone().any(|ship| ship.contains(['-', '–']));
-    !is_layout && words(text).any(|word| word.parse::<Cell>().is_ok())
+    !is_layout && alphanumeric_words(text).any(|word| word.parse::<Cell>().is_ok())
 }
 
-fn fields(text: &str) -> Vec<&str> {
-    let separator = [';', '\t', '|', ','].into_iter().find(|&each| text.contains(each));
-    separator.map_or_else(|| text.split_whitespace().collect(), |each| text.split(each).collect())
-}
-
+/// The role of each column, if the line is a table's header.
 fn header(text: &str) -> Option<Vec<Role>> {
     let roles: Vec<Role> = fields(text).into_iter().map(Role::of).collect();
     let known = roles.iter().filter(|&&role| role != Role::Unknown).count();
     (known > 1 && !is_ship(text)).then_some(roles)
 }
 
-/// Such a line may be a grid's row of words, so it is no title.
+/// Returns true if the line could be a grid's row with words for marks, and so is not a title.
 fn is_as_wide_as_a_row(text: &str, rules: &Rules) -> bool {
-    let filled = text.split([',', ';', '\t']).filter(|field| !field.trim().is_empty());
+    let filled = text.split(FIELD_SEPARATORS).filter(|field| !field.trim().is_empty());
     filled.count() >= rules.width().max(2)
 }
 
-fn lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The lines with their numbers, without comments and blank lines.
+fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = (1..).zip(content.lines().map(uncommented));
-    lines.filter(|(_, text)| words(text).next().is_some() && !is_comment(text))
+    lines.filter(|(_, text)| alphanumeric_words(text).next().is_some() && !is_comment(text))
 }
 
-/// Whether a header or a ship comes first, after any title.
-pub(super) fn begins(content: &str) -> bool {
-    lines(content).take(4).any(|(_, text)| header(text).is_some() || is_ship(text))
+/// Returns true if a header or a ship is among the first lines of the file.
+pub(super) fn is_list(content: &str) -> bool {
+    content_lines(content).take(4).any(|(_, text)| header(text).is_some() || is_ship(text))
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let mut roles = Vec::new();
     let mut first_line = 1;
-    for (line, text) in lines(content) {
-        first_line = if boards.gathered.is_empty() { line } else { first_line };
+    for (line, text) in content_lines(content) {
+        if boards.listed.is_empty() {
+            first_line = line;
+        }
         let values = fields(text);
         if let Some(header) = header(text) {
             roles = header;
         } else if let Some(layout) = text.parse().ok().filter(|_| !is_ship(text)) {
-            finish(boards).map_err(|cause| cause.at(first_line))?;
+            finish_fleet(boards).map_err(|cause| cause.at(first_line))?;
             boards.add(&layout).map_err(|cause| cause.at(line))?;
         } else {
             let fields = if values.len() == roles.len() {
@@ -102,55 +100,57 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
             } else {
                 vec![(Role::Unnamed, text)]
             };
-            // A title stands between fleets. Among fleets of one ship, it might be a damaged one.
-            let is_between = boards.gathered.is_empty()
+            // A title may stand between two fleets. But if a fleet has only one ship, the line
+            // might be a damaged ship, so then only the first fleet may have a title.
+            let is_between_fleets = boards.listed.is_empty()
                 && (boards.ships.is_empty() || boards.rules.fleet().len() > 1);
-            let is_title = is_between
+            let is_title = is_between_fleets
                 && !is_ship(text)
-                && words(text).filter(|word| word.len() < 3).count() < 2
+                && alphanumeric_words(text).filter(|word| word.len() < 3).count() < 2
                 && !is_as_wide_as_a_row(text, boards.rules);
             if !is_title {
-                gather(text, &fields, boards).map_err(|cause| cause.at(line))?;
+                add_ship(text, &fields, boards).map_err(|cause| cause.at(line))?;
             }
         }
     }
-    finish(boards).map_err(|cause| cause.at(first_line))
+    finish_fleet(boards).map_err(|cause| cause.at(first_line))
 }
 
-/// Takes the fields of `text` as a ship, or as one cell of a named ship.
-pub(super) fn gather(
+/// Reads the fields as a ship, or as one cell of a named ship. `text` is quoted in any error.
+pub(super) fn add_ship(
     text: &str,
     fields: &[(Role, impl AsRef<str>)],
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
-    let ship = ship(fields, boards)
+    let ship = read_ship(fields, boards)
         .map_err(|why| BadInput::new(format!("{} is not a ship: {why}", quoted(text.trim()))))?;
-    boards.gathered.push(ship);
-    let cells: usize = boards.gathered.iter().map(|(ship, _)| ship.length()).sum();
-    if cells >= boards.rules.ship_cells() { finish(boards) } else { Ok(()) }
+    boards.listed.push(ship);
+    let cells: usize = boards.listed.iter().map(|(ship, _)| ship.length()).sum();
+    if cells >= boards.rules.ship_cells() { finish_fleet(boards) } else { Ok(()) }
 }
 
-/// Adds what was gathered as a board.
-pub(super) fn finish(boards: &mut Boards<'_>) -> Result<(), BadInput> {
-    let gathered = std::mem::take(&mut boards.gathered);
-    let mut marks: Vec<_> = gathered.iter().map(|&(ship, name)| (ship.start(), name)).collect();
-    marks.sort_unstable();
-    if gathered.iter().any(|(ship, _)| ship.length() > 1) {
-        boards.add(&gathered.into_iter().map(|(ship, _)| ship).collect::<Layout>())
-    } else if let Some(pair) = marks.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+/// Adds the ships or cells that were listed since the last board, as one board.
+pub(super) fn finish_fleet(boards: &mut Boards<'_>) -> Result<(), BadInput> {
+    let listed = std::mem::take(&mut boards.listed);
+    let mut cells: Vec<_> = listed.iter().map(|&(ship, name)| (ship.start(), name)).collect();
+    cells.sort_unstable();
+    if listed.iter().any(|(ship, _)| ship.length() > 1) {
+        boards.add(&listed.into_iter().map(|(ship, _)| ship).collect::<Layout>())
+    } else if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         Err(BadInput::new(format!("its fleet lists {} twice", pair[0].0))
             .with_remedy(Remedy::CheckFleet))
-    } else if marks.is_empty() {
+    } else if cells.is_empty() {
         Ok(())
     } else {
-        fleets::split(&marks, boards)
+        boards.add_cells(&cells)
     }
 }
 
-fn ship(
+/// Returns the ship that the fields describe, and its name.
+fn read_ship(
     fields: &[(Role, impl AsRef<str>)],
     boards: &mut Boards<'_>,
-) -> Result<(Ship, Square), BadInput> {
+) -> Result<(Ship, Token), BadInput> {
     let mut cells = Vec::new();
     let mut rows = Vec::new();
     let mut columns = Vec::new();
@@ -170,7 +170,7 @@ fn ship(
                 directions.extend(Direction::BOTH.into_iter().find(|&other| other != way))
             }
             _ => {
-                for word in words(&value) {
+                for word in alphanumeric_words(&value) {
                     match (word, word.parse::<Cell>()) {
                         (_, Ok(cell)) => cells.push(cell),
                         (_, Err(error)) if error.is_off_every_board() => return Err(error.into()),
@@ -190,7 +190,6 @@ fn ship(
     cells.sort_unstable();
     let ship = match (&cells[..], &directions[..], &lengths[..]) {
         _ if rows.len() != columns.len() => Err("give each row a column"),
-
         ([_], [_], []) | ([], [_], [_, _]) => {
             Err("it has no length, and editions differ on what a name means; write it as in A2 H 3")
         }
@@ -198,7 +197,6 @@ fn ship(
         ([], ..) => Err(BARE_NUMBERS),
         (&[cell], [], [] | [1]) => Ok(Ship::single(cell)),
         (&[start], &[way], &[length]) => Ship::new(start, length, way).ok_or("it fits on no board"),
-
         ([_], ..) => Err("give its start one length and one direction, H or V"),
         (&[start, .., end], ..) => Ship::between(start, end)
             .filter(|ship| cells.len() == 2 || ship.cells().eq(cells.iter().copied()))
@@ -208,7 +206,7 @@ fn ship(
             })
             .ok_or("its cells must lie in one line, and agree with any length and direction"),
     };
-    Ok((ship.map_err(BadInput::new)?, Square::named(&name)))
+    Ok((ship.map_err(BadInput::new)?, Token::new(&name)))
 }
 
 fn number(text: &str) -> Result<usize, BadInput> {
@@ -216,15 +214,15 @@ fn number(text: &str) -> Result<usize, BadInput> {
     number.ok_or_else(|| BadInput::new(format!("{} is not a whole number from 0 up", quoted(text))))
 }
 
-/// A row or a column, from 0.
+/// Reads a row or a column, as a letter or a number. Returns its index from 0.
 fn coordinate(text: &str, boards: &mut Boards<'_>) -> Result<usize, BadInput> {
     if let &[letter @ b'a'..=b'z'] = text.as_bytes() {
         return Ok(usize::from(letter - b'a'));
     }
     let number = number(text)?;
-    boards.least = Some(boards.least.map_or(number, |least| least.min(number)));
-    let index = number.checked_sub(boards.base).filter(|&index| index < crate::board::MAX_SIDE);
+    boards.least_number = Some(boards.least_number.map_or(number, |least| least.min(number)));
+    let index = number.checked_sub(boards.first_number).filter(|&index| index < MAX_SIDE);
     index.ok_or_else(|| {
-        BadInput::new(format!("counting from {}, {number} is off the board", boards.base))
+        BadInput::new(format!("counting from {}, {number} is off the board", boards.first_number))
     })
 }

@@ -1,8 +1,8 @@
-//! Files of fleets: layout lines, lists of ships, grids, JSON and game logs.
+//! Files of boards: layouts on lines, grids, lists of ships, JSON and game logs.
 //!
-//! Where a file could mean two things it is refused, never guessed at.
+//! A file that could mean two things is refused. The reader never guesses.
 
-pub(super) mod fleets;
+mod fleets;
 mod json;
 mod lines;
 mod list;
@@ -13,46 +13,60 @@ use std::collections::BTreeMap;
 
 use self::fleets::Boards;
 pub(crate) use self::json::LayoutList;
+use super::grid::Marks;
 use super::{BadInput, BadLine, log};
 use crate::board::{Layout, Remedy, Rules, Ship};
 
-/// Every board's ships, end to end. There is at least one board, and all are legal.
-/// `base` is the number of the first row and column, if it is known.
+/// Returns the ships of every board, one board after another. There is at least one board, and
+/// all are legal.
+///
+/// `first_number` is the number of the first row and column in a list of ships, if the user gave it.
 pub(crate) fn read_boards(
     content: &str,
     rules: &Rules,
-    base: Option<usize>,
+    first_number: Option<usize>,
 ) -> Result<Vec<Ship>, BadLine> {
-    let read = |is_free, base| {
-        let mut boards =
-            Boards { rules, ships: vec![], is_free, gathered: vec![], base, least: None };
-        let outcome = match json::start(content) {
-            _ if log::is_log(content) => read_log(content, &mut boards),
-            Some(start) => json::read(content, start, &mut boards),
-            None if is_free && list::begins(content) => list::read(content, &mut boards),
-            None => lines::read(content, &mut boards),
-        };
-        let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
-        let is_empty = outcome.is_ok() && boards.ships.is_empty();
-        (if is_empty { Err(BadInput::new(cause).at(1)) } else { outcome }, boards)
-    };
-    // The usual reading is quick, and keeps a title from being taken for a row or a ship.
-    let (fault, usual) = match read(false, 0) {
-        (Ok(()), usual) => return Ok(usual.ships),
-        (Err(fault), usual) => (fault, usual),
-    };
-    let (mut outcome, mut free) = read(true, base.unwrap_or(0));
-    if base.is_none() && free.least > Some(0) {
-        if outcome.is_ok() {
+    // Try the usual marks first. That is quicker, and cannot take a title for a row or a ship.
+    let mut usual = Boards::new(rules, Marks::UsualShips, 0);
+    let Err(usual_error) = read_file(content, &mut usual) else { return Ok(usual.ships) };
+
+    let mut any = Boards::new(rules, Marks::AnyShips, first_number.unwrap_or(0));
+    let mut result = read_file(content, &mut any);
+    // A list of ships that has no row or column 0 may count from 1.
+    if first_number.is_none() && any.least_number > Some(0) {
+        if result.is_ok() {
             let cause = "its rows and columns could count from 0 or from 1";
             return Err(BadInput::new(cause).with_remedy(Remedy::CountFrom).at(1));
         }
-        (outcome, free) = read(true, 1);
+        any = Boards::new(rules, Marks::AnyShips, 1);
+        result = read_file(content, &mut any);
     }
-    let is_usual = !usual.ships.is_empty() && usual.ships.len() >= free.ships.len();
-    if is_usual { Err(fault) } else { outcome.map(|()| free.ships) }
+    // If the usual marks gave as many boards, the file is in those marks, and their error stands.
+    if !usual.ships.is_empty() && usual.ships.len() >= any.ships.len() {
+        return Err(usual_error);
+    }
+    result.map(|()| any.ships)
 }
 
+/// Finds the file's format, and reads it. After an error, `boards` has the boards before the error.
+fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
+    if log::is_log(content) {
+        read_log(content, boards)?;
+    } else if let Some(start) = json::start(content) {
+        json::read(content, start, boards)?;
+    } else if boards.allows_lists() && list::is_list(content) {
+        list::read(content, boards)?;
+    } else {
+        lines::read(content, boards)?;
+    }
+    if boards.ships.is_empty() {
+        let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
+        return Err(BadInput::new(cause).at(1));
+    }
+    Ok(())
+}
+
+/// Reads the fleets of a game log, in the order of their games' numbers.
 fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let has_header = !content.trim_start().starts_with(['[', '{']);
     let mut checked = String::new();
@@ -61,15 +75,19 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;
         if row.rules != checked && !row.rules.is_empty() {
             let stated = Rules::from_settings(&row.rules).map_err(BadInput::from);
-            stated.and_then(|stated| boards.check_stated(&stated)).map_err(|why| why.at(line))?;
+            stated
+                .and_then(|stated| boards.check_stated_size(&stated))
+                .map_err(|why| why.at(line))?;
             checked = row.rules;
         }
         let layout = row.layout.parse::<Layout>().map_err(|why| BadInput::from(why).at(line))?;
-        // A game has a row for each strategy. Counted twice, it would narrow the intervals. But each
-        // side of a duel has its own fleet, and another fleet under one number is another run's.
+        // A game has a row for each strategy, and its fleet must be taken only once: a repeated
+        // fleet would make the confidence intervals too narrow. But each side of a duel has its own
+        // fleet, and a different fleet with the same game number comes from another run.
         let key = |run: usize| (run, row.game, row.first == Some(0.0));
-        let is_own = |&run: &usize| fleets.get(&key(run)).is_none_or(|(known, _)| *known == layout);
-        let run = (0..fleets.len()).find(is_own).unwrap_or(fleets.len());
+        let fits_run =
+            |&run: &usize| fleets.get(&key(run)).is_none_or(|(known, _)| *known == layout);
+        let run = (0..fleets.len()).find(fits_run).unwrap_or(fleets.len());
         fleets.entry(key(run)).or_insert((layout, line));
     }
     fleets.values().try_for_each(|(layout, line)| boards.add(layout).map_err(|why| why.at(*line)))

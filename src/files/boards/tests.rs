@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::board::Cell;
-use crate::files::grid::row;
+use crate::files::grid::GridRow;
 use crate::fleet::{Fleets, Placer};
 use crate::text::joined;
 
@@ -17,7 +17,7 @@ fn refusal(content: &str, rules: &Rules) -> String {
     crate::cli::advice::advised(&read(content, rules).unwrap_err())
 }
 
-/// Rows of cells, with the ships marked in turn from `marks`.
+/// The rows of a grid for this layout. Each ship takes the next character of `marks`.
 fn grid(layout: &Layout, rules: &Rules, marks: &str, water: &str) -> Vec<Vec<String>> {
     let text = |cell: Cell| match layout.ships().iter().position(|s| s.overlaps(Ship::single(cell)))
     {
@@ -84,7 +84,7 @@ fn every_style_of_grid_gives_its_fleets() {
                             draw(&with_labels(&grid(l, rules, marks, water), top, side), separator)
                         });
                         let content = format!("Battleship\n{}\n", joined(boards, between));
-                        // Under a heading, an empty row could be a spacer as well as water.
+                        // Under a heading, an empty row could be water or a gap between boards.
                         let may_be_uncertain =
                             top && !side && water.is_empty() && between == spreadsheet_gap;
                         match read(&content, rules) {
@@ -225,10 +225,10 @@ fn the_quick_reading_of_a_row_matches_the_full_one() {
         let symbols = b"......aAbW012-#, ";
         let text: String =
             (0..rules.width()).map(|_| char::from(symbols[rng.below(symbols.len())])).collect();
-        if let Some(row) = row::GridRow::plain(&text, 1, &rules) {
+        if let Some(row) = GridRow::read_plain(&text, 1, &rules) {
             assert_eq!(
-                row.squares,
-                row::GridRow::parse(&text, 1, &rules).unwrap().squares,
+                row.tokens,
+                GridRow::read(&text, 1, Marks::UsualShips, &rules).unwrap().tokens,
                 "{text}"
             );
             assert!(text.parse::<Layout>().is_err(), "{text}");

@@ -1,42 +1,82 @@
-//! Finds where each board lies among a run of rows.
+//! The one reader of grids, for boards and for positions. It works in three steps:
+//!
+//! 1. `row.rs` splits each line into tokens.
+//! 2. [`GridReader`] takes the rows, removes their labels, and finds where each grid lies.
+//! 3. `marks.rs` says what each token of a grid means: ship or water, or the answer to a shot.
+//!
+//! The caller decides which lines of its file are rows, and which are titles, comments or frames.
 
-pub(super) mod row;
+mod marks;
+mod row;
 
 use std::ops::Range;
 
-use self::row::{GridRow, Square};
-use super::boards::fleets::{self, Boards};
+use self::marks::is_usual_water;
+pub(super) use self::marks::{Marks, SHOT_MARKS_HELP, TokenGrid, shot_mark};
+pub(super) use self::row::GridRow;
+use super::tokens::Token;
 use super::{BadInput, BadLine};
 use crate::board::Rules;
 
-/// The most empty rows between boards that a spreadsheet is taken to have.
+/// The most empty rows that a spreadsheet is expected to have between two boards.
 const MAX_GAP: usize = 3;
 
-/// The rows gathered so far, under their heading if they have one.
-#[derive(Default)]
-pub(super) struct Grids {
+/// Receives each grid that a [`GridReader`] finds.
+pub(super) trait GridSink {
+    fn add_grid(&mut self, grid: TokenGrid<'_>) -> Result<(), BadInput>;
+}
+
+/// Collects rows, and turns them into grids.
+pub(super) struct GridReader<'a> {
+    marks: Marks,
+    rules: &'a Rules,
+    /// The labels of the columns, if `rows` have them.
     heading: Option<GridRow>,
+    /// The rows that are not yet read as a grid. They may hold several grids.
     rows: Vec<GridRow>,
 }
 
-impl Grids {
-    pub fn push(&mut self, row: GridRow, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-        let rules = boards.rules;
-        let is_whole = rules.height() > 1
-            && row.squares.len() >= rules.area().max(rules.width() + 3)
-            && row.marks() > 0;
-        if is_whole && [row.squares.len(), row.written().len()].contains(&rules.area()) {
-            self.finish(boards)?;
-            let squares =
-                if row.squares.len() == rules.area() { &row.squares } else { row.written() };
-            return fleets::add(squares, rules.width(), boards).map_err(|cause| cause.at(row.line));
+/// What the labels of the rows and columns show about a grid.
+#[derive(Clone, Copy)]
+struct Labels {
+    /// The index, in each row, of the token for the first column.
+    left: Option<usize>,
+    /// The number of columns.
+    width: Option<usize>,
+}
+
+impl<'a> GridReader<'a> {
+    pub fn new(marks: Marks, rules: &'a Rules) -> Self {
+        Self { marks, rules, heading: None, rows: Vec::new() }
+    }
+
+    /// Reads all the grids in these rows.
+    pub fn read_all(mut self, rows: Vec<GridRow>, sink: &mut impl GridSink) -> Result<(), BadLine> {
+        for row in rows {
+            self.push(row, sink)?;
         }
-        // On a narrow board, 1 2 3 could be three ships side by side, unless it is indented.
-        if row.is_heading()
-            && (row.marks() > rules.fleet().len()
-                || (row.indent() > 0 && row.written().len() == rules.width()))
-        {
-            self.finish(boards)?;
+        self.finish(sink)
+    }
+
+    /// Adds the next row. A heading, or a whole grid on one line, ends the grid before it.
+    pub fn push(&mut self, row: GridRow, sink: &mut impl GridSink) -> Result<(), BadLine> {
+        let rules = self.rules;
+        let is_whole_grid = rules.height() > 1
+            && row.tokens.len() >= rules.area().max(rules.width() + 3)
+            && row.ship_marks() > 0
+            && [row.tokens.len(), row.trimmed().len()].contains(&rules.area());
+        if is_whole_grid {
+            self.finish(sink)?;
+            let tokens = if row.tokens.len() == rules.area() { &row.tokens } else { row.trimmed() };
+            let grid = TokenGrid { tokens, width: rules.width() };
+            return sink.add_grid(grid).map_err(|cause| cause.at(row.line));
+        }
+        // On a narrow board, `1 2 3` could be three ships side by side, unless it is indented.
+        let is_surely_heading = row.is_heading()
+            && (row.ship_marks() > rules.fleet().len()
+                || (row.indent() > 0 && row.trimmed().len() == rules.width()));
+        if is_surely_heading {
+            self.finish(sink)?;
             self.heading = Some(row);
         } else {
             self.rows.reserve(rules.height().saturating_sub(self.rows.len()));
@@ -45,24 +85,27 @@ impl Grids {
         Ok(())
     }
 
-    pub fn is_in_mid_board(&self, rules: &Rules) -> bool {
-        self.rows.len() < rules.height()
-            && self.rows.iter().any(|row| row.squares.len() >= rules.width() && !row.is_empty())
+    /// Returns true if a grid has begun, and does not have all its rows yet.
+    pub fn is_inside_grid(&self) -> bool {
+        self.rows.len() < self.rules.height()
+            && self.rows.iter().any(|row| row.tokens.len() >= self.rules.width() && !row.is_empty())
     }
 
-    /// A blank line ends a grid, unless the grid is still short of rows.
-    pub fn pause(&mut self, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-        let rules = boards.rules;
-        let is_whole = self.rows.len() >= rules.height()
-            || self.rows.first().is_some_and(|row| {
-                row.squares.len() < rules.width() && !row.squares.contains(&Square::EMPTY)
-            });
-        if is_whole { self.finish(boards) } else { Ok(()) }
+    /// Adds a blank line. It ends a grid that has all its rows, or is narrower than the board.
+    pub fn push_blank_line(&mut self, sink: &mut impl GridSink) -> Result<(), BadLine> {
+        let is_narrow = |row: &GridRow| {
+            row.tokens.len() < self.rules.width() && !row.tokens.contains(&Token::EMPTY)
+        };
+        if self.rows.len() >= self.rules.height() || self.rows.first().is_some_and(is_narrow) {
+            self.finish(sink)?;
+        }
+        Ok(())
     }
 
-    pub fn finish(&mut self, boards: &mut Boards<'_>) -> Result<(), BadLine> {
+    /// Reads the rows collected so far as one grid or several. More rows may be pushed afterwards.
+    pub fn finish(&mut self, sink: &mut impl GridSink) -> Result<(), BadLine> {
+        let rules = self.rules;
         let mut heading = self.heading.take();
-        let rules = boards.rules;
         let mut rows = std::mem::take(&mut self.rows);
         if rows.iter().all(GridRow::is_empty) {
             let cause = "these column labels have no grid under them; add it, or remove them";
@@ -71,143 +114,166 @@ impl Grids {
         if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
             heading = Some(rows.remove(0));
         }
-        let stripped = strip_row_labels(&mut rows, heading.as_ref(), rules);
-        // Labels show where the board's left edge is, unless empty cells may lie after a row's.
-        let is_snug = rows.iter().all(|row| row.squares.len() <= rules.width());
-        let left = match &heading {
-            Some(heading) => Some(heading.indent().saturating_sub(stripped)),
-            None => (stripped > 0 && is_snug).then_some(0),
+        let removed = remove_row_labels(&mut rows, heading.as_ref(), rules);
+        let labels = match heading {
+            Some(heading) => Labels {
+                left: Some(heading.indent().saturating_sub(removed)),
+                width: Some(heading.trimmed().len()),
+            },
+            // The first column follows the row's label. But in a row that is too long, empty
+            // fields may lie between the two.
+            None if removed > 0 && rows.iter().all(|row| row.tokens.len() <= rules.width()) => {
+                Labels { left: Some(0), width: None }
+            }
+            None => Labels { left: None, width: None },
         };
-        let labelled = (left, heading.map(|heading| heading.written().len()));
-        // A grid with some rows too many is one board of another size.
+        // A few rows too many are one grid of the wrong size, and not the start of a second grid.
         if rows.len() < 2 * rules.height() && !rows.iter().any(GridRow::is_empty) {
-            return add_board(&rows, labelled, boards);
+            return self.read_grid(&rows, labels, sink);
         }
-        for top in tops(&rows, rules)? {
-            add_board(&rows[top..(top + rules.height()).min(rows.len())], labelled, boards)?;
+        for top in first_rows(&rows, rules)? {
+            let end = rows.len().min(top + rules.height());
+            self.read_grid(&rows[top..end], labels, sink)?;
         }
         Ok(())
     }
-}
 
-/// Removes the label before each row, if every row has one, along with any empty rows.
-/// Returns how many squares that takes from each.
-fn strip_row_labels(rows: &mut Vec<GridRow>, heading: Option<&GridRow>, rules: &Rules) -> usize {
-    let written = || rows.iter().filter(|row| !row.is_empty());
-    let Some(first) = written().next() else { return 0 };
-    let indent = first.indent();
-    let start = first.written()[0];
-    let is_in_sequence = written().enumerate().all(|(index, row)| {
-        let continues = |index| row.written()[0].continues(start, index);
-        row.indent() == indent && (continues(index) || continues(index % rules.height()))
-    });
-    // A short column of letters could be ships, unless there is room for it beside the board.
-    let width = heading.map_or(rules.width(), |heading| heading.written().len());
-    let has_room = written().any(|row| row.squares.len() > indent + width)
-        && written().count() >= rules.height();
-    let is_labelled = is_in_sequence && (has_room || written().count() > rules.fleet().len() + 1);
-    if is_labelled {
-        rows.retain(|row| !row.is_empty());
-        for row in rows.iter_mut() {
-            row.squares.drain(..=indent);
+    /// Cuts one grid's rows to the same width, and gives the grid to the sink.
+    fn read_grid(
+        &self,
+        rows: &[GridRow],
+        labels: Labels,
+        sink: &mut impl GridSink,
+    ) -> Result<(), BadLine> {
+        let wanted = self.rules.width();
+        let columns = find_columns(rows, labels, self.rules)?;
+        let mut tokens = Vec::with_capacity(columns.len() * rows.len());
+        for (count, row) in (1..).zip(rows) {
+            tokens.extend_from_slice(row.tokens.get(columns.start..).unwrap_or_default());
+            tokens.resize(count * columns.len(), Token::EMPTY);
         }
+        let has_spaces_for_water =
+            || tokens.contains(&Token::SPACE) || tokens.iter().all(|&token| token == tokens[0]);
+        if self.marks == Marks::AnyShips
+            && rows.iter().any(|row| row.tokens.len() < wanted)
+            && has_spaces_for_water()
+        {
+            let cause = format!(
+                "if spaces are water, each row needs all {wanted} cells; pad them, or write water as '.'"
+            );
+            return Err(BadInput::new(cause).at(rows[0].line));
+        }
+        if has_marks_for_water(rows, self.rules) {
+            check_row_lengths(rows, &columns, wanted)?;
+        }
+        let grid = TokenGrid { tokens: &tokens, width: columns.len() };
+        sink.add_grid(grid).map_err(|cause| cause.at(rows[0].line))
     }
-    if is_labelled { indent + 1 } else { 0 }
 }
 
-/// The first row of each board. Empty rows may be water or may lie between boards.
-fn tops(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
+/// If every row begins with its label, removes the labels and any empty rows.
+///
+/// Returns the number of tokens removed from each row, which is 0 if there are no labels.
+fn remove_row_labels(rows: &mut Vec<GridRow>, heading: Option<&GridRow>, rules: &Rules) -> usize {
+    let filled = || rows.iter().filter(|row| !row.is_empty());
+    let Some(first) = filled().next() else { return 0 };
+    let indent = first.indent();
+    let first_label = first.trimmed()[0];
+    let is_in_sequence = filled().enumerate().all(|(index, row)| {
+        let is_label = |index| row.trimmed()[0].is_label(first_label, index);
+        // The labels of a second grid may go on counting, or start again.
+        row.indent() == indent && (is_label(index) || is_label(index % rules.height()))
+    });
+    if !is_in_sequence {
+        return 0;
+    }
+    // A short column `A B C` could be three ships, unless the rows have a spare token for it.
+    let width = heading.map_or(rules.width(), |heading| heading.trimmed().len());
+    let has_spare_token =
+        filled().any(|row| row.tokens.len() > indent + width) && filled().count() >= rules.height();
+    if !has_spare_token && filled().count() <= rules.fleet().len() + 1 {
+        return 0;
+    }
+    rows.retain(|row| !row.is_empty());
+    for row in rows {
+        row.tokens.drain(..=indent);
+    }
+    indent + 1
+}
+
+/// The index of the first row of each board. An empty row may be water, or a gap between boards.
+fn first_rows(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
     let height = rules.height();
-    let are_empty = |rows: &[GridRow]| rows.iter().all(GridRow::is_empty);
-    let holds_fleet =
-        |board: &[GridRow]| board.iter().map(GridRow::marks).sum::<usize>() == rules.ship_cells();
     if rows.len() <= height {
         return Ok(vec![0]);
     }
-    let is_regular = |&gap: &usize| {
-        (rows.len() + gap).is_multiple_of(height + gap)
-            && rows
-                .chunks(height + gap)
-                .all(|each| holds_fleet(&each[..height]) && are_empty(&each[height..]))
+    let has_fleet = |board: &[GridRow]| {
+        board.iter().map(GridRow::ship_marks).sum::<usize>() == rules.ship_cells()
     };
-    if let [gap] = (0..=MAX_GAP).filter(is_regular).collect::<Vec<_>>()[..] {
+    // Most files have the same number of empty rows in every gap.
+    let fits_every_gap = |&gap: &usize| {
+        let is_board_and_gap = |rows: &[GridRow]| {
+            has_fleet(&rows[..height]) && rows[height..].iter().all(GridRow::is_empty)
+        };
+        (rows.len() + gap).is_multiple_of(height + gap)
+            && rows.chunks(height + gap).all(is_board_and_gap)
+    };
+    if let [gap] = (0..=MAX_GAP).filter(fits_every_gap).collect::<Vec<_>>()[..] {
         return Ok((0..rows.len()).step_by(height + gap).collect());
     }
+    // Otherwise each board must have only one place where it can start.
+    let can_start = |&top: &usize| {
+        let Some(board) = rows.get(top..top + height) else { return false };
+        let is_before_gap = rows.get(top + height).is_none_or(GridRow::is_empty);
+        has_fleet(board) && (is_before_gap || !board.iter().any(GridRow::is_empty))
+    };
     let mut tops = Vec::new();
     let mut next = 0;
     while let Some(first) = (next..rows.len()).find(|&index| !rows[index].is_empty()) {
-        let fits = |&top: &usize| {
-            rows.get(top..top + height).is_some_and(|board| {
-                let is_closed = rows.get(top + height).is_none_or(GridRow::is_empty);
-                holds_fleet(board) && (is_closed || !board.iter().any(GridRow::is_empty))
-            })
-        };
         let earliest = next.max((first + 1).saturating_sub(height));
-        let fitting: Vec<usize> = (earliest..=first).filter(fits).collect();
-        if fitting.len() > 1 {
-            return Err(uncertain(&rows[first], "the empty rows around it may be water or gaps"));
-        }
-        let top = fitting.first().copied().unwrap_or(first);
-        let is_sure =
-            fits(&top) || top == next || !rows[top..].iter().take(height).any(GridRow::is_empty);
-        if !is_sure {
-            return Err(uncertain(&rows[first], "its rows and ships do not make up whole boards"));
-        }
+        let starts: Vec<usize> = (earliest..=first).filter(can_start).collect();
+        let has_empty_row = rows[first..].iter().take(height).any(GridRow::is_empty);
+        let top = match starts[..] {
+            [top] => top,
+            // The board is wrong, but its place is clear, so it can be refused for its ships.
+            [] if first == next || !has_empty_row => first,
+            [] => {
+                let why = "its rows and ships do not make up whole boards";
+                return Err(uncertain(&rows[first], why));
+            }
+            _ => {
+                let why = "the empty rows around it may be water or gaps";
+                return Err(uncertain(&rows[first], why));
+            }
+        };
         tops.push(top);
         next = top + height;
     }
     Ok(tops)
 }
 
-/// What the labels say of a board's left edge, and of its width.
-type Labelled = (Option<usize>, Option<usize>);
-
-fn add_board(rows: &[GridRow], labelled: Labelled, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    let wanted = boards.rules.width();
-    let columns = columns(rows, labelled, boards.rules)?;
-    let mut squares = Vec::with_capacity(columns.len() * rows.len());
-    for (count, row) in (1..).zip(rows) {
-        squares.extend_from_slice(row.squares.get(columns.start..).unwrap_or_default());
-        squares.resize(count * columns.len(), Square::EMPTY);
-    }
-    let is_spaced =
-        || squares.contains(&Square::SPACE) || squares.iter().all(|each| *each == squares[0]);
-    if boards.is_free && rows.iter().any(|row| row.squares.len() < wanted) && is_spaced() {
-        let cause = format!(
-            "if spaces are water, each row needs all {wanted} cells; pad them, or write water as '.'"
-        );
-        return Err(BadInput::new(cause).at(rows[0].line));
-    }
-    if draws_water(rows, boards.rules) {
-        check_row_lengths(rows, &columns, wanted)?;
-    }
-    fleets::add(&squares, columns.len(), boards).map_err(|cause| cause.at(rows[0].line))
+/// Returns true if the grid writes a mark for water, so that empty fields beside it are padding.
+///
+/// It does if it has a usual mark for water, or has more marks than the fleet has cells.
+fn has_marks_for_water(rows: &[GridRow], rules: &Rules) -> bool {
+    let marks = rows.iter().flat_map(|row| &row.tokens).filter(|&&token| token != Token::EMPTY);
+    marks.enumerate().any(|(index, &token)| is_usual_water(token) || index == rules.ship_cells())
 }
 
-/// If so, its empty squares at the sides are padding.
-fn draws_water(rows: &[GridRow], rules: &Rules) -> bool {
-    let written = rows.iter().flat_map(|row| &row.squares).filter(|&&each| each != Square::EMPTY);
-    written.enumerate().any(|(count, square)| !square.is_mark() || count == rules.ship_cells())
-}
-
-/// The squares of each row that are the board's, which may be of another width than is `wanted`.
-fn columns(
-    rows: &[GridRow],
-    (left, width): Labelled,
-    rules: &Rules,
-) -> Result<Range<usize>, BadLine> {
+/// Which tokens of each row are the grid's cells. There may be more or fewer than the board has.
+fn find_columns(rows: &[GridRow], labels: Labels, rules: &Rules) -> Result<Range<usize>, BadLine> {
     let wanted = rules.width();
-    let written = || rows.iter().filter(|row| !row.is_empty());
-    let first = written().map(GridRow::indent).min().unwrap_or(0);
-    let end = written().map(|row| row.indent() + row.written().len()).max().unwrap_or(0);
-    let longest = rows.iter().map(|row| row.squares.len()).max().unwrap_or(0);
-    Ok(match left {
+    let filled = || rows.iter().filter(|row| !row.is_empty());
+    let first = filled().map(GridRow::indent).min().unwrap_or(0);
+    let end = filled().map(|row| row.indent() + row.trimmed().len()).max().unwrap_or(0);
+    let longest = rows.iter().map(|row| row.tokens.len()).max().unwrap_or(0);
+    Ok(match labels.left {
         Some(left) if first < left => {
             return Err(uncertain(&rows[0], "some cells lie left of its column labels"));
         }
-        Some(left) => left..end.max(left + width.unwrap_or(wanted.min(longest))),
+        Some(left) => left..end.max(left + labels.width.unwrap_or(wanted.min(longest))),
         None if longest == wanted => 0..wanted,
-        None if draws_water(rows, rules) || end - first >= wanted => first..end,
+        None if has_marks_for_water(rows, rules) || end - first >= wanted => first..end,
         None if longest < wanted => 0..longest,
         None if first == 0 => 0..wanted,
         None if end == longest => end - wanted..end,
@@ -215,17 +281,18 @@ fn columns(
     })
 }
 
-/// Where water is drawn, a row of another length has lost or gained a cell, and nothing says which.
+/// Refuses rows of unequal length. One has lost or gained a cell, and we cannot tell which cell.
 fn check_row_lengths(
     rows: &[GridRow],
     columns: &Range<usize>,
     wanted: usize,
 ) -> Result<(), BadLine> {
-    let written = || rows.iter().filter(|row| !row.is_empty());
-    let length = |row: &GridRow| row.squares.len().min(columns.end).saturating_sub(columns.start);
-    let odd = written().find(|row| length(row) != wanted);
-    let odd = odd.filter(|_| written().any(|row| length(row) != columns.len()));
-    let Some(row) = odd else { return Ok(()) };
+    let filled = || rows.iter().filter(|row| !row.is_empty());
+    let length = |row: &GridRow| row.tokens.len().min(columns.end).saturating_sub(columns.start);
+    let Some(row) = filled().find(|row| length(row) != wanted) else { return Ok(()) };
+    if filled().all(|row| length(row) == columns.len()) {
+        return Ok(());
+    }
     let cause = format!("this row has {} cells where {wanted} are needed; correct it", length(row));
     Err(BadInput::new(cause).at(row.line))
 }

@@ -1,113 +1,33 @@
-//! One line of a grid, cut into squares.
+//! The tokenizer of grids: splits one line into a token for each cell.
 
-use std::cmp::Reverse;
-
+use super::marks::{Marks, is_usual_water};
 use crate::board::Rules;
-use crate::files::tokens::whole_number;
+use crate::files::tokens::{EMOJI_SUFFIX, FIELD_SEPARATORS, Token, characters, frequencies};
 
-/// A square as it was written: the first eight bytes of its mark, with ASCII in upper case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Square(u64);
-
-impl Square {
-    pub const EMPTY: Self = Self(0);
-    /// A space among joined marks, which is water or else a fault.
-    pub const SPACE: Self = Self(b' ' as u64);
-
-    /// Any mark: a character, a word, or a number however it is spelt.
-    pub fn named(text: &str) -> Self {
-        let text = text.trim().trim_matches('"').trim();
-        let float = whole_number(text).filter(|_| text.contains(".0"));
-        let text = float.map_or_else(|| text.to_ascii_uppercase(), |number| number.to_string());
-        Self(text.bytes().take(8).rev().fold(0, |bytes, byte| bytes << 8 | u64::from(byte)))
-    }
-
-    /// A usual mark: nothing, an ASCII character or a number below 100.
-    #[inline]
-    pub fn parse(text: &str) -> Option<Self> {
-        match *text.as_bytes() {
-            [] => Some(Self::EMPTY),
-            [byte] | [b' ', byte] if byte.is_ascii_graphic() && byte != b'"' => Self::of(byte),
-            _ => {
-                Some(Self::named(text)).filter(|square| square.0 < 128 || square.number().is_some())
-            }
-        }
-    }
-
-    fn of(byte: u8) -> Option<Self> {
-        byte.is_ascii_graphic().then_some(Self(byte.to_ascii_uppercase().into()))
-    }
-
-    pub fn text(self) -> String {
-        String::from_utf8_lossy(&self.0.to_le_bytes()).trim_end_matches(['\0', '\u{fffd}']).into()
-    }
-
-    /// Whether it shows a ship, where water has its usual marks.
-    pub fn is_mark(self) -> bool {
-        // No branch, since marks fall unpredictably.
-        b"\0.-~0W".iter().fold(true, |is_mark, &water| is_mark & (self.0 != u64::from(water)))
-    }
-
-    fn number(self) -> Option<u64> {
-        match self.0.to_le_bytes() {
-            [ones @ b'0'..=b'9', 0, ..] => Some((ones - b'0').into()),
-            [tens @ b'1'..=b'9', ones @ b'0'..=b'9', 0, ..] => {
-                Some((10 * (tens - b'0') + (ones - b'0')).into())
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether this is label number `index` on an axis that begins with `first`.
-    pub fn continues(self, first: Self, index: usize) -> bool {
-        let index = index as u64;
-        let letter = |square: Self| square.text().parse().ok().filter(|c: &char| c.is_alphabetic());
-        match first.0.to_le_bytes() {
-            [b'A', 0, ..] => index < 26 && self.0 == first.0 + index,
-            [digit @ (b'0' | b'1'), 0, ..] => {
-                self.number() == Some(u64::from(digit - b'0') + index)
-            }
-            // Other alphabets skip a letter or two, as Russian boards skip Й.
-            [128..=255, ..] => letter(first).zip(letter(self)).is_some_and(|(first, this)| {
-                (index..index + 3).contains(&u64::from(this).wrapping_sub(first.into()))
-            }),
-            _ => false,
-        }
-    }
-}
-
-/// Each mark and how often it occurs, commonest first.
-pub(crate) fn tally(squares: &[Square]) -> Vec<(Square, usize)> {
-    let mut sorted = squares.to_vec();
-    sorted.sort_unstable();
-    let mut tally: Vec<_> = sorted.chunk_by(Square::eq).map(|run| (run[0], run.len())).collect();
-    tally.sort_by_key(|&(_, count)| Reverse(count));
-    tally
-}
-
+/// One line of a grid. It may be of any width, and may begin with a label.
 #[derive(Clone, Debug)]
-pub(crate) struct GridRow {
+pub(in crate::files) struct GridRow {
+    /// The number of the line in its file, from 1.
     pub line: usize,
-    pub squares: Vec<Square>,
+    pub tokens: Vec<Token>,
 }
 
 impl GridRow {
-    /// The line as a row of any width, if it can be read as one.
-    pub fn parse(text: &str, line: usize, rules: &Rules) -> Option<Self> {
-        let separator = text.bytes().find(|byte| matches!(byte, b',' | b';' | b'\t'));
-        let squares = match separator {
-            Some(separator) => separated(text, separator.into()),
-            None => None,
+    /// Splits a line into tokens. Returns `None` if it cannot be a row in these marks.
+    pub fn read(text: &str, line: usize, marks: Marks, rules: &Rules) -> Option<Self> {
+        let tokens = match marks {
+            Marks::UsualShips => split_fields(text).or_else(|| split_words(text, rules))?,
+            Marks::AnyShips => best_split(text, rules)?,
+            Marks::Shots => characters(text).map(Token::character).collect(),
         };
-        // A spreadsheet pads a row that sits in one of its cells.
-        let unpadded = || text.trim_matches([',', ';', '\t', '"', ' ']);
-        Some(Self { line, squares: squares.or_else(|| spaced(unpadded(), rules))? })
+        Some(Self { line, tokens })
     }
 
-    /// What [`parse`](Self::parse) gives for the commonest kind of row, found more quickly: as wide
-    /// as the board, a third or more dots, and otherwise letters and digits.
+    /// A fast path of [`read`](Self::read) for the commonest row of a board, such as `..AAA...B.`.
+    ///
+    /// Such a row is as wide as the board, at least a third dots, and otherwise letters and digits.
     #[inline]
-    pub fn plain(text: &str, line: usize, rules: &Rules) -> Option<Self> {
+    pub fn read_plain(text: &str, line: usize, rules: &Rules) -> Option<Self> {
         if text.len() != rules.width() {
             return None;
         }
@@ -117,137 +37,167 @@ impl GridRow {
             dots += usize::from(byte == b'.');
             is_plain &= (byte == b'.') | byte.is_ascii_alphanumeric();
         }
-        let squares =
-            || text.bytes().map(|byte| Square(byte.to_ascii_uppercase().into())).collect();
-        (is_plain && 3 * dots >= text.len()).then(|| Self { line, squares: squares() })
-    }
-
-    /// The line as a row in any marks: cut into fields, words or characters, whichever fits the
-    /// board. Failing that, it is a row of another width if it is mostly one mark.
-    pub fn free(text: &str, line: usize, rules: &Rules) -> Option<Self> {
-        if text.trim().is_empty() && text.len() != rules.width() {
+        if !is_plain || 3 * dots < text.len() {
             return None;
         }
-        let text = text.replace('\u{fe0f}', "").replace(['│', '┃', '║'], "|");
-        let framed =
-            text.trim().strip_suffix('|').map(|text| text.strip_prefix('|').unwrap_or(text));
-        let text = framed.unwrap_or(&text);
-        let separator =
-            ['|', '\t', ';', ','].into_iter().max_by_key(|&each| text.matches(each).count())?;
-        // A spreadsheet pads a title with empty fields, so a field of several words is no square.
-        let fields = text.split(separator).filter(|field| !field.trim().contains(' '));
-        let words = text.split([' ', separator]).filter(|word| !word.is_empty());
-        let mut cuts =
-            vec![fields.map(Square::named).collect(), words.map(Square::named).collect()];
-        if !text.contains([',', ';', '\t']) {
-            cuts.push(characters(text, rules).collect());
-            let labelled = text.split_once('|').or(text.trim().split_once(' '));
-            cuts.extend(labelled.map(|(label, rest)| {
-                [Square::named(label)].into_iter().chain(characters(rest, rules)).collect()
-            }));
-        }
-        let rows: Vec<Self> = cuts.into_iter().map(|squares| Self { line, squares }).collect();
-        let fits = |row: &&Self| {
-            let is_repetitive =
-                tally(&row.squares).len() < row.squares.len().min(rules.fleet().len() + 3);
-            [rules.width(), rules.width() + 1, rules.area()].contains(&row.squares.len())
-                && (is_repetitive || row.is_heading())
-        };
-        let is_mostly_one = |row: &&Self| {
-            let is_most =
-                |&(_, count): &(Square, usize)| count > 2 && 2 * count > row.squares.len();
-            tally(&row.squares).first().is_some_and(|most| is_most(most) && most.0.is_mark())
-        };
-        rows.iter().find(fits).or_else(|| rows.iter().find(is_mostly_one)).cloned()
+        Some(Self { line, tokens: text.bytes().map(Token::ascii).collect() })
     }
 
-    /// The squares from the first that is not empty to the last.
-    pub fn written(&self) -> &[Square] {
-        let is_written = |square: &Square| *square != Square::EMPTY;
-        let last = self.squares.iter().rposition(is_written).map_or(0, |last| last + 1);
-        &self.squares[self.indent().min(last)..last]
+    /// The tokens without the empty ones at each end.
+    pub fn trimmed(&self) -> &[Token] {
+        trim(&self.tokens)
     }
 
+    /// The number of empty tokens at the start.
     pub fn indent(&self) -> usize {
-        self.squares.iter().take_while(|&&square| square == Square::EMPTY).count()
+        self.tokens.iter().take_while(|&&token| token == Token::EMPTY).count()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.indent() == self.squares.len()
+        self.indent() == self.tokens.len()
     }
 
-    pub fn marks(&self) -> usize {
-        self.squares.iter().filter(|square| square.is_mark()).count()
+    /// The number of tokens that are not a usual mark for water.
+    pub fn ship_marks(&self) -> usize {
+        self.tokens.iter().filter(|&&token| !is_usual_water(token)).count()
     }
 
-    /// Whether it counts along the columns: 1 2 3, 0 1 2 or A B C.
+    /// Returns true if the row could be the labels of the columns: `1 2 3`, `0 1 2` or `A B C`.
     pub fn is_heading(&self) -> bool {
-        let labels = self.written();
-        labels.len() > 1
-            && labels.iter().enumerate().all(|(index, label)| label.continues(labels[0], index))
+        is_heading(&self.tokens)
     }
 }
 
-fn characters(text: &str, rules: &Rules) -> impl Iterator<Item = Square> {
-    let text = if text.trim().chars().count() < rules.width() { text } else { text.trim() };
-    text.split_inclusive(|_| true)
-        .map(|each| if each == " " { Square::SPACE } else { Square::named(each) })
+fn trim(mut tokens: &[Token]) -> &[Token] {
+    while let [Token::EMPTY, rest @ ..] | [rest @ .., Token::EMPTY] = tokens {
+        tokens = rest;
+    }
+    tokens
 }
 
-fn separated(text: &str, separator: char) -> Option<Vec<Square>> {
+fn is_heading(tokens: &[Token]) -> bool {
+    let labels = trim(tokens);
+    labels.len() > 1
+        && labels.iter().enumerate().all(|(index, label)| label.is_label(labels[0], index))
+}
+
+/// Splits a spreadsheet's row of short marks, such as `A,,1,1,`.
+fn split_fields(text: &str) -> Option<Vec<Token>> {
+    let separator = text.bytes().map(char::from).find(|each| FIELD_SEPARATORS.contains(each))?;
     let mut fields = text.split(separator);
-    let corner = Square::parse(fields.next()?);
-    let mut squares = Vec::with_capacity(text.len() / 2 + 2);
-    squares.push(corner.unwrap_or(Square::EMPTY));
+    let first = Token::short(fields.next()?);
+    let mut tokens = Vec::with_capacity(text.len() / 2 + 2);
+    tokens.push(first.unwrap_or(Token::EMPTY));
     for field in fields {
-        squares.push(Square::parse(field)?);
+        tokens.push(Token::short(field)?);
     }
-    // Only a heading may begin with a word, such as "row".
-    let row = GridRow { line: 0, squares };
-    (corner.is_some() || row.is_heading()).then_some(row.squares)
+    // Only a heading may begin with a word, as in `row,1,2,3`.
+    (first.is_some() || is_heading(&tokens)).then_some(tokens)
 }
 
-/// Squares with spaces between them, or joined, perhaps after a label.
-fn spaced(text: &str, rules: &Rules) -> Option<Vec<Square>> {
+/// Splits a row of short marks such as `. X X .`, `.XX.` or, with a label, `A .XX.`.
+fn split_words(text: &str, rules: &Rules) -> Option<Vec<Token>> {
+    // A whole row may be in one field of a spreadsheet, with empty fields around it.
+    let text = text.trim_matches([',', ';', '\t', '"', ' ']);
     if !text.bytes().any(|byte| matches!(byte, b' ' | b'|' | b'/' | b',' | b';' | b'\t')) {
-        return Square::parse(text)
-            .map(|lone| vec![lone])
-            .filter(|_| text.len() == 1 || rules.width() == 1)
-            .or_else(|| joined(text, rules));
+        return match Token::short(text) {
+            Some(token) if text.len() == 1 || rules.width() == 1 => Some(vec![token]),
+            _ => split_word(text, rules),
+        };
     }
     let words: Vec<&str> =
         text.split([' ', '|', '/', ',', ';', '\t', '"']).filter(|word| !word.is_empty()).collect();
+    // A whole board may be on one line, with a word for each row.
     if words.len() == rules.height() && words.iter().all(|word| word.len() == rules.width()) {
-        return joined(&words.concat(), rules);
+        return split_word(&words.concat(), rules);
     }
-    let apart = words.iter().map(|word| Square::parse(word)).collect::<Option<_>>();
+    let token_per_word: Option<Vec<Token>> = words.iter().map(|word| Token::short(word)).collect();
     match words[..] {
-        [label, squares] if squares.len() == rules.width() || apart.is_none() => {
-            Some([vec![Square::parse(label)?], joined(squares, rules)?].concat())
+        [label, word] if word.len() == rules.width() || token_per_word.is_none() => {
+            Some([vec![Token::short(label)?], split_word(word, rules)?].concat())
         }
-        [squares] => joined(squares, rules),
-        _ => apart,
+        [word] => split_word(word, rules),
+        _ => token_per_word,
     }
 }
 
-/// A word is a row if it is mostly water, or has the board's width and few enough marks.
-fn joined(word: &str, rules: &Rules) -> Option<Vec<Square>> {
+/// Splits a word such as `.XX.` into its characters. Returns `None` if it looks like an ordinary
+/// word and not like a row.
+fn split_word(word: &str, rules: &Rules) -> Option<Vec<Token>> {
+    // A heading with one character for each column writes only the last digit of 10, 11 and so on.
     if word.starts_with("123456789") && "1234567890123456789012345678".starts_with(word) {
-        return (1..=word.len()).map(|number| Square::parse(&number.to_string())).collect();
+        return (1..=word.len()).map(|number| Token::short(&number.to_string())).collect();
     }
-    let mut squares = Vec::with_capacity(word.len());
+    let mut tokens = Vec::with_capacity(word.len());
     let mut water = 0;
-    let mut marks = 0u128;
+    // One bit for each ASCII character that is used as a ship's mark.
+    let mut ship_marks = 0u128;
     for byte in word.bytes() {
-        let square = Square::of(byte)?;
-        water += usize::from(!square.is_mark());
-        marks |= u128::from(square.is_mark()) << square.0;
-        squares.push(square);
+        if !byte.is_ascii_graphic() {
+            return None;
+        }
+        let token = Token::ascii(byte);
+        let is_water = is_usual_water(token);
+        water += usize::from(is_water);
+        ship_marks |= u128::from(!is_water) << byte.to_ascii_uppercase();
+        tokens.push(token);
     }
+    let different_marks = ship_marks.count_ones() as usize;
     let has_width = [rules.width(), rules.area()].contains(&word.len());
-    let row = GridRow { line: 0, squares };
-    let is_row = (has_width && marks.count_ones() as usize <= rules.fleet().len())
+    let is_row = (has_width && different_marks <= rules.fleet().len())
         || 3 * water >= word.len()
-        || (word.len() > 2 && (marks.count_ones() == 1 || row.is_heading()));
-    is_row.then_some(row.squares)
+        || (word.len() > 2 && (different_marks == 1 || is_heading(&tokens)));
+    is_row.then_some(tokens)
+}
+
+/// Splits a row of any marks in the first way that fits the board.
+///
+/// If no way fits, a line that is mostly one unusual mark is still a row, of the wrong width.
+fn best_split(text: &str, rules: &Rules) -> Option<Vec<Token>> {
+    if text.trim().is_empty() && text.len() != rules.width() {
+        return None;
+    }
+    let fits = |tokens: &Vec<Token>| {
+        let has_few_marks = frequencies(tokens).len() < tokens.len().min(rules.fleet().len() + 3);
+        [rules.width(), rules.width() + 1, rules.area()].contains(&tokens.len())
+            && (has_few_marks || is_heading(tokens))
+    };
+    let is_mostly_one_mark = |tokens: &Vec<Token>| {
+        let Some(&(commonest, count)) = frequencies(tokens).first() else { return false };
+        count > 2 && 2 * count > tokens.len() && !is_usual_water(commonest)
+    };
+    let mut splits = possible_splits(text, rules);
+    let best = splits.iter().position(fits).or_else(|| splits.iter().position(is_mostly_one_mark));
+    Some(splits.swap_remove(best?))
+}
+
+/// The line split into fields, into words, into characters, and into a label and characters.
+fn possible_splits(text: &str, rules: &Rules) -> Vec<Vec<Token>> {
+    let text = text.replace(EMOJI_SUFFIX, "").replace(['│', '┃', '║'], "|");
+    let text = match text.trim().strip_suffix('|') {
+        Some(inside_frame) => inside_frame.strip_prefix('|').unwrap_or(inside_frame),
+        None => &text,
+    };
+    let separators = ['|', '\t', ';', ','].into_iter();
+    let separator = separators.max_by_key(|&each| text.matches(each).count()).unwrap_or(',');
+    // A field of several words is a title and not a mark. A spreadsheet pads a title with empty
+    // fields, so without this test its line would be as wide as a row.
+    let fields = text.split(separator).filter(|field| !field.trim().contains(' '));
+    let words = text.split([' ', separator]).filter(|word| !word.is_empty());
+    let mut splits = vec![fields.map(Token::new).collect(), words.map(Token::new).collect()];
+    if !text.contains(FIELD_SEPARATORS) {
+        splits.push(split_keeping_spaces(text, rules));
+        if let Some((label, rest)) = text.split_once('|').or(text.trim().split_once(' ')) {
+            splits.push([vec![Token::new(label)], split_keeping_spaces(rest, rules)].concat());
+        }
+    }
+    splits
+}
+
+/// A token for each character, since a space may be water. Spaces at the ends are dropped if the
+/// row is wide enough without them.
+fn split_keeping_spaces(text: &str, rules: &Rules) -> Vec<Token> {
+    let text = if text.trim().chars().count() < rules.width() { text } else { text.trim() };
+    let token = |each| if each == " " { Token::SPACE } else { Token::new(each) };
+    text.split_inclusive(|_| true).map(token).collect()
 }
