@@ -1,4 +1,5 @@
-//! Feeds every parser damaged copies of good input. None may panic, and what it accepts must hold.
+//! Feeds every parser damaged copies of good input. No parser may panic, and whatever it
+//! accepts must be valid.
 //!
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
@@ -9,7 +10,8 @@ use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
 use crate::*;
 
-const SCRAPS: [&str; 32] = [
+/// Pieces of text that are inserted to damage a sample.
+const FRAGMENTS: [&str; 32] = [
     "",
     " ",
     ",",
@@ -44,7 +46,9 @@ const SCRAPS: [&str; 32] = [
     "-9223372036854775808",
 ];
 
-/// `check` says whether the text was accepted. Damage to a sample that is refused would test little.
+/// Runs `check` on damaged copies of the samples. `check` returns true if the text was accepted.
+///
+/// Each undamaged sample must be accepted, or its copies would test only the first error.
 fn fuzz(samples: &[&str], mut check: impl FnMut(&str) -> bool) {
     for sample in samples {
         assert!(check(sample), "the sample is refused: {sample}");
@@ -59,7 +63,7 @@ fn fuzz(samples: &[&str], mut check: impl FnMut(&str) -> bool) {
             let most = *rng.choose(&[1, 2, 2, 12]).unwrap();
             let patch = match rng.below(4) {
                 0 => text[source..].iter().take(rng.below(30)).copied().collect(),
-                _ => rng.choose(&SCRAPS).unwrap().as_bytes().to_vec(),
+                _ => rng.choose(&FRAGMENTS).unwrap().as_bytes().to_vec(),
             };
             text.splice(start..text.len().min(start + rng.below(most)), patch);
         }
@@ -69,7 +73,7 @@ fn fuzz(samples: &[&str], mut check: impl FnMut(&str) -> bool) {
     }
 }
 
-/// Counts cells, and so shares nothing with the readers' own check.
+/// Checks a fleet by counting its cells, so that it shares no code with the readers' own check.
 fn assert_legal(ships: &[Ship], rules: &Rules) {
     let lengths: Vec<usize> = ships.iter().map(|ship| ship.cells().count()).collect();
     assert_eq!(lengths, rules.fleet());
@@ -126,7 +130,7 @@ fn strategy_names() {
     fuzz(
         &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
         |text| {
-            // What it reports as the strategy must name the same one again, as `replay` relies on.
+            // `replay` needs the name in a result to give the same strategy again.
             let Ok(contestant) = resolver.strategy(text) else { return false };
             let again = resolver.strategy(&format!("label={}", contestant.strategy)).unwrap();
             assert_eq!(again.entry.name, contestant.entry.name);

@@ -1,32 +1,33 @@
 //! Seeded randomness that is the same in every release and on every processor.
 //!
-//! Only raw PCG output is used: `rand` may change its ranges and shuffles between versions.
+//! Only raw PCG output is used, because `rand` may change its ranges and shuffles between versions.
 
 use std::fmt;
 
 use rand::Rng as _;
 use rand_pcg::Pcg64Mcg;
 
-/// What a stream is for. Streams of different purposes are unrelated.
+/// What a stream of random numbers is for. Streams with different purposes are independent.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Fleet = 1,
     Strategy = 2,
-    /// Trial draws that choose a sampler.
+    /// Trial draws, which decide which sampler of fleets to use.
     SamplerTrial = 3,
     /// Who starts a two-player game, and how the opponent sees the board.
     Versus = 4,
-    /// The ships that a player leaves to chance.
+    /// The ships that a person asks to have placed at random.
     OwnFleet = 5,
-    /// What a placer that is built for a match draws from.
+    /// The choices of a placer that is built for a match.
     Hider = 6,
-    /// The order in which a run that may stop early plays a file's fleets.
+    /// The order in which a file's fleets are played, in a run that may stop early.
     Order = 7,
 }
 
 /// A strategy's own source of randomness.
 ///
-/// A run gives each game its own, which depends only on the run's seed and the game's number.
+/// A run gives each game its own generator, which depends only on the run's seed and the game's
+/// number.
 ///
 /// ```
 /// use battleship_lab::Rng;
@@ -44,7 +45,8 @@ impl Rng {
         Self::stream(seed, 0, Purpose::Strategy)
     }
 
-    /// Hashes all three into the whole state, so neighbouring seeds share no games.
+    /// The generator for one purpose in one game. All three arguments are hashed into the whole
+    /// state, so that runs with neighbouring seeds share no games.
     #[inline(always)]
     pub(crate) fn stream(seed: u64, game: u64, purpose: Purpose) -> Self {
         let key = mix(seed ^ mix(purpose as u64));
@@ -80,7 +82,8 @@ impl Rng {
         items.get(self.below(items.len()))
     }
 
-    /// An index, by weights that are given as their running totals. There must be one.
+    /// A random index, with a chance in proportion to its weight. `totals` are the running totals
+    /// of the weights, and must not be empty.
     pub(crate) fn by_totals(&mut self, totals: &[f64]) -> usize {
         let last = totals.len() - 1;
         let fraction = (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
@@ -100,7 +103,7 @@ impl Rng {
     }
 }
 
-/// Shows no state, which would lead back to the seed.
+/// Hides the state, because the seed could be found from it.
 impl fmt::Debug for Rng {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Rng").finish_non_exhaustive()

@@ -1,11 +1,11 @@
-//! Small helpers for reading and quoting people's text.
+//! Small functions for text: splitting what a user wrote, and wording messages.
 
 use std::fmt::{Display, Write};
 
-/// The most of a user's text that a message repeats.
+/// The most characters of a user's text that a message quotes.
 const QUOTED_CHARACTERS: usize = 60;
 
-/// Text in quotes for a message: short, and with no control character to upset a terminal.
+/// The text in quotes, for a message. Long text is cut short, and control characters are escaped.
 pub(crate) fn quoted(text: &str) -> String {
     let head: String = text.chars().take(QUOTED_CHARACTERS).collect();
     let more = if head.len() < text.len() { "..." } else { "" };
@@ -34,7 +34,8 @@ pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &
     text
 }
 
-/// What may stand between ships or shots. Spreadsheets add the quotes.
+/// Returns true if the character may stand between two ships or two shots. A quote counts, because
+/// spreadsheets add quotes.
 pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"')
 }
@@ -44,7 +45,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// A whole number with its thousands marked: `1,234,567`.
+/// The number with commas between its thousands: `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
     let number = number.to_string();
     let (digits, fraction) = number.split_at(number.find('.').unwrap_or(number.len()));
@@ -52,15 +53,15 @@ pub(crate) fn grouped(number: impl Display) -> String {
     joined(groups, ",") + fraction
 }
 
-/// `1 game`, `2 games`.
+/// The number with its noun, in the singular or the plural: `1 game`, `2 games`.
 pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     let plural = if number == "1" { "" } else { "s" };
     format!("{number} {noun}{plural}")
 }
 
-/// The text as a spreadsheet cell that cannot be taken for a formula, even where semicolons or tabs
-/// begin a new cell.
+/// The text with `'` added wherever a spreadsheet could take it for a formula. That includes text
+/// after a semicolon or a tab, where some spreadsheets begin a new cell.
 pub(crate) fn inert(text: &str) -> String {
     let mut safe = String::from(if text.starts_with(['\t', '\r']) { "'" } else { "" });
     for cell in text.split_inclusive([';', '\t', '\r', '\n']) {
@@ -73,7 +74,7 @@ pub(crate) fn inert(text: &str) -> String {
     safe
 }
 
-/// Whether `stored` is `text`, as it is or as any release made it [`inert`].
+/// Returns true if `stored` is `text`, either unchanged or made [`inert`] by any release.
 pub(crate) fn is_spelling_of(stored: &str, text: &str) -> bool {
     stored == text || stored == inert(text) || stored.strip_prefix('\'') == Some(text)
 }
@@ -82,7 +83,7 @@ pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The candidate that `typed` most plausibly misspells.
+/// The name that is most like `typed`, if one is close enough to suggest.
 pub(crate) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let scored = names.map(|name| (strsim::jaro_winkler(&typed, name), name));

@@ -1,4 +1,4 @@
-//! Cells: their coordinates, how they are written, and a value for each of them.
+//! Cells: their coordinates, how they are written, and a grid with a value for each cell.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
@@ -6,11 +6,15 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::MAX_SIDE;
 use crate::text::quoted;
 
-/// Rows lie 32 apart, so a step off any edge lands on a slot that no board uses.
+/// The most rows or columns of a board: one row for each letter of the alphabet.
+pub(crate) const MAX_SIDE: usize = 26;
+
+/// The distance between two rows in a [`Grid`]. It is more than [`MAX_SIDE`], so a step off any
+/// edge lands on a slot that no board uses.
 const STRIDE: usize = 32;
+/// The number of slots in a [`Grid`]. A cell's slot is its index there.
 pub(crate) const SLOTS: usize = STRIDE * STRIDE;
 
 /// A square: the letter is the row and the number is the column, from `A1` at the top left.
@@ -29,7 +33,7 @@ pub(crate) const SLOTS: usize = STRIDE * STRIDE;
 pub struct Cell(u16);
 
 impl Cell {
-    /// The cell in this row and column, both from 0, or `None` beyond the largest board.
+    /// The cell in this row and column, both from 0, or `None` if no board is that large.
     pub fn new(row: usize, column: usize) -> Option<Self> {
         if row < MAX_SIDE && column < MAX_SIDE { Some(Self::at(row, column)) } else { None }
     }
@@ -72,14 +76,14 @@ impl Cell {
         Self((self.slot().wrapping_add_signed(steps * stride) % SLOTS) as u16)
     }
 
-    /// Left, right, above and below; some may be off the board.
+    /// The neighbours to the left, to the right, above and below. Some may be off the board.
     #[inline]
     pub(crate) fn sides(self) -> [Self; 4] {
         use Direction::{Across, Down};
         [self.step(Across, -1), self.step(Across, 1), self.step(Down, -1), self.step(Down, 1)]
     }
 
-    /// The four diagonal neighbours; some may be off the board.
+    /// The four diagonal neighbours. Some may be off the board.
     pub(crate) fn corners(self) -> [Self; 4] {
         [(-1, -1), (-1, 1), (1, -1), (1, 1)]
             .map(|(down, across)| self.step(Direction::Down, down).step(Direction::Across, across))
@@ -120,14 +124,14 @@ impl FromStr for Cell {
     }
 }
 
-/// Whether it is a number and one Cyrillic letter, which may look just like a Latin one.
+/// Returns true if the text is a number and one Cyrillic letter, which can look like a Latin one.
 pub(super) fn is_cyrillic(text: &str) -> bool {
     let mut others = text.chars().filter(|each| !each.is_ascii_digit() && !each.is_whitespace());
     matches!((others.next(), others.next()), (Some('\u{400}'..='\u{4ff}'), None))
         && text.contains(|each: char| each.is_ascii_digit())
 }
 
-/// Row and column, from 1.
+/// Reads the row and the column of a cell, both counted from 1.
 fn coordinates(text: &str) -> Option<(usize, usize)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let (first, rest) = text.split_at_checked(digits.max(1))?;
@@ -168,7 +172,7 @@ impl Direction {
     pub(crate) const BOTH: [Self; 2] = [Self::Across, Self::Down];
 }
 
-/// Has a slot for cells off the board too, so indexing needs no bounds check.
+/// A value for each cell. Cells off the board have slots too, so indexing needs no bounds check.
 #[derive(Clone)]
 pub(crate) struct Grid<T>([T; SLOTS]);
 
@@ -183,15 +187,15 @@ impl<T: Copy> Grid<T> {
         &self.0[..Cell::at(rows, 0).slot()]
     }
 
-    /// Copies at least the first `rows` rows, so that a small board is quick to reset.
+    /// Copies at least the first `rows` rows, and skips the rest to save time on a small board.
     #[inline(always)]
     pub fn copy_rows(&mut self, source: &Self, rows: usize) {
-        // A copy of known size is quicker.
-        const USUAL: usize = Cell::at(10, 0).slot();
-        self.0[..USUAL].copy_from_slice(&source.0[..USUAL]);
+        // A copy whose size is known at compile time is faster, so always copy ten rows.
+        const TEN_ROWS: usize = Cell::at(10, 0).slot();
+        self.0[..TEN_ROWS].copy_from_slice(&source.0[..TEN_ROWS]);
         let end = Cell::at(rows, 0).slot();
-        if end > USUAL {
-            self.0[USUAL..end].copy_from_slice(&source.0[USUAL..end]);
+        if end > TEN_ROWS {
+            self.0[TEN_ROWS..end].copy_from_slice(&source.0[TEN_ROWS..end]);
         }
     }
 }
@@ -230,7 +234,7 @@ impl NotationError {
         Self { text: quoted(text), expected, hint }
     }
 
-    /// Whether the text is spelt as a cell, but one that no board has.
+    /// Returns true if the text has the form of a cell, but no board has that cell, as with `A0`.
     pub(crate) fn is_off_every_board(&self) -> bool {
         [BEFORE_FIRST_CELL, AFTER_LAST_CELL].contains(&self.hint)
     }

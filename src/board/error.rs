@@ -24,14 +24,14 @@ pub(crate) enum BadRules {
     LongShip { length: usize, width: usize, height: usize },
     #[error("{} is no announcement level", quoted(.0))]
     UnknownLevel(String),
-    /// A rule from a later release changes the game, so it cannot be passed over.
+    /// A rule from a later release. It may change the game, so it cannot be ignored.
     #[error("its rules have the key {}, which this release does not know; upgrade", quoted(.0))]
     UnknownKey(String),
     #[error("{} is no {kind}; the choices are {choices}", quoted(name))]
     UnknownName { name: String, kind: &'static str, choices: String },
     #[error("its rules are unreadable")]
     Unreadable,
-    /// A placer gives no fleets, for a cause that it words itself.
+    /// A placer cannot draw fleets under these rules. The placer supplies the message.
     #[error("{0}")]
     NoFleets(String, Remedy),
 }
@@ -43,7 +43,7 @@ impl From<BadRules> for RulesError {
 }
 
 impl RulesError {
-    /// The one of `choices` that has this name, in any letter case.
+    /// Finds the choice with this name, in any letter case. The error lists all the names.
     pub(crate) fn choose<T>(
         name: &str,
         kind: &'static str,
@@ -77,10 +77,10 @@ pub enum PlacementError {
     /// Part of the ship lies beyond the edge.
     #[error("it runs off the board")]
     OffBoard,
-    /// It shares a cell with this ship.
+    /// The ship shares a cell with this other ship.
     #[error("it overlaps {0}")]
     Overlaps(Ship),
-    /// It touches this ship, and the rules forbid that.
+    /// The ship touches this other ship, and the rules forbid that.
     #[error("it touches {0}, and ships may not touch")]
     Touches(Ship),
     /// The fleet has no ship of this length, or all of them are placed.
@@ -105,14 +105,14 @@ pub enum ShotError {
 
 /// Why a whole layout is illegal.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{fault}")]
+#[error("{cause}")]
 pub(crate) struct LayoutError {
-    pub(super) fault: Illegality,
+    pub(super) cause: BadLayout,
     pub(super) remedy: Remedy,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-pub(super) enum Illegality {
+pub(super) enum BadLayout {
     #[error("its ships have lengths {}, but the fleet is {}", joined(.0, ","), joined(.1, ","))]
     Lengths(Vec<usize>, Vec<usize>),
     #[error("{0} is illegal: {1}")]
@@ -125,7 +125,9 @@ impl Remedied for LayoutError {
     }
 }
 
-/// A change of settings that would put an error right.
+/// A change of settings that would fix an error.
+///
+/// The library names only the kind of change. The command line turns it into advice about flags.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remedy {
     ShorterShips,
@@ -133,13 +135,13 @@ pub(crate) enum Remedy {
     MoreRoomOrPlacer(&'static str),
     ShipsThatTouch,
     SmallerBoard,
-    /// Play a sample of the layouts in place of them all.
+    /// Play a sample of the layouts and not all of them.
     Sample,
-    /// A smaller game, or a strategy that does not solve it.
+    /// Use a smaller game, or a strategy that does not need to solve the whole game.
     SmallerGame,
-    /// The rules under which a layout would be legal.
+    /// Use these rules, under which the layout would be legal.
     Refit(Refit),
-    /// The rules that a file says it was made for.
+    /// Use these rules, which the file says it was made for.
     Stated(Refit),
     /// Say whether numbered rows and columns begin at 0 or 1.
     CountFrom,
@@ -154,7 +156,7 @@ pub(crate) enum Remedy {
     MissingShards,
 }
 
-/// The rules to change.
+/// The changes to make to the rules. `None` and `false` mean no change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Refit {
     pub size: Option<(usize, usize)>,
@@ -162,7 +164,7 @@ pub(crate) struct Refit {
     pub touch: bool,
 }
 
-/// An error whose text gives only its cause, where the fix is a change of settings.
+/// An error that a change of settings may fix. Its message gives only the cause.
 pub(crate) trait Remedied: Display {
     fn remedy(&self) -> Option<Remedy>;
 }

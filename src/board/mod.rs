@@ -1,6 +1,7 @@
 //! Cells, ships, rules, and the board that answers shots.
 
-// Each file imports only from those above it.
+// Each file imports only from the files listed above it. The blank lines keep this order from
+// being sorted by rustfmt.
 mod cell;
 
 mod ship;
@@ -19,16 +20,13 @@ mod referee;
 mod symmetry;
 
 pub use cell::{Cell, Direction, NotationError};
-pub(crate) use cell::{Grid, SLOTS};
+pub(crate) use cell::{Grid, MAX_SIDE, SLOTS};
 pub(crate) use error::{BadRules, LayoutError, Refit, Remedied, Remedy};
 pub use error::{PlacementError, RulesError, ShotError};
 pub use observation::{Mark, Observation};
 pub use referee::Board;
 pub use rules::Rules;
+pub(crate) use ship::MAX_SHIPS;
 pub use ship::{Layout, Ship};
 pub use shot::{Announce, Answer, Shot};
 pub(crate) use symmetry::Symmetry;
-
-/// One row for each letter of the alphabet.
-pub(crate) const MAX_SIDE: usize = 26;
-pub(crate) const MAX_SHIPS: usize = 32;

@@ -1,4 +1,4 @@
-//! What the shooter knows.
+//! What the shooter knows: the shots so far, and their answers.
 
 use std::fmt;
 
@@ -8,15 +8,15 @@ use super::{Answer, Cell, Grid, Rules, SLOTS, Shot, ShotError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mark {
-    /// Not shot yet.
+    /// The cell has not been shot.
     Unknown,
-    /// Shot, and water.
+    /// The cell was shot, and is water.
     Miss,
-    /// Shot, and part of a ship, sunk or not.
+    /// The cell was shot, and is part of a ship. The ship may or may not be sunk.
     Hit,
 }
 
-// Marks are kept as numbers, which a shot can compute without a branch.
+// Marks are stored as numbers, so that a shot's mark can be computed without a branch.
 const MISS: u8 = false as u8;
 const HIT: u8 = true as u8;
 const UNKNOWN: u8 = 2;
@@ -37,8 +37,9 @@ const OFF_BOARD: u8 = 3;
 pub struct Observation {
     rules: Rules,
     marks: Grid<u8>,
+    /// `marks` before the first shot, kept for a quick reset.
     blank: Grid<u8>,
-    /// Inline and of fixed size: a `Vec` slows the game loop.
+    /// The first `fired` of these are the shots. An array is faster than a `Vec` in the game loop.
     shots: [Shot; SLOTS],
     fired: usize,
 }
@@ -77,7 +78,7 @@ impl Observation {
         }
     }
 
-    /// Whether the cell is on the board and may still be shot.
+    /// Returns true if the cell is on the board and may still be shot.
     #[inline]
     pub fn is_unshot(&self, cell: Cell) -> bool {
         self.marks[cell] == UNKNOWN
@@ -88,7 +89,7 @@ impl Observation {
         self.rules.cells().filter(|&cell| self.is_unshot(cell))
     }
 
-    /// Adds a shot. Whether any layout would give its answer is not checked.
+    /// Adds a shot. This does not check that some layout would give its answer.
     ///
     /// # Errors
     /// The cell is off the board or was already shot.
@@ -120,7 +121,7 @@ impl Observation {
         self.fired += 1;
     }
 
-    /// The shot that follows the first `known`, if it is the last.
+    /// The last shot, if exactly one shot was fired after the first `known` shots.
     #[inline]
     pub(crate) fn only_shot_after(&self, known: usize) -> Option<Shot> {
         if known + 1 == self.fired { Some(self.shots[known % SLOTS]) } else { None }
@@ -153,7 +154,7 @@ impl Observation {
         self.shots().iter().filter(|shot| shot.is_hit()).map(|shot| shot.cell())
     }
 
-    /// Whether there are as many hits as the fleet has cells.
+    /// Returns true if there are as many hits as the fleet has cells.
     pub(crate) fn is_won(&self) -> bool {
         self.hits().count() >= self.rules.ship_cells()
     }

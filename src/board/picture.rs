@@ -1,10 +1,10 @@
-//! A board as text, with labelled axes.
+//! Draws a board as text, with labels for its rows and columns.
 
 use std::fmt;
 
 use super::{Answer, Cell, Grid, Mark, Observation, Rules, Ship};
 
-/// What one cell shows. Each has its own character, so no meaning rests on colour.
+/// What one cell shows. Each glyph has its own character, so a board can be read without colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Glyph {
     Unknown,
@@ -14,7 +14,7 @@ pub(crate) enum Glyph {
     Ship,
     /// A hit that may or may not be part of a sunk ship.
     MaybeSunk,
-    /// Not shot, but too near a ship to hold another.
+    /// A cell that was not shot, but must be water because ships may not touch.
     Water,
 }
 
@@ -32,7 +32,7 @@ impl Glyph {
     }
 }
 
-/// What the answers have shown, and the unhit cells of the `revealed` ships.
+/// The glyph of each cell: what the answers have shown, and the rest of the `revealed` ships.
 pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     let mut glyphs = Grid::filled(Glyph::Unknown);
     for cell in revealed.iter().flat_map(|ship| ship.cells()) {
@@ -55,7 +55,8 @@ pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     glyphs
 }
 
-/// A line of column numbers and a line for each row. `draw` returns text `width` columns wide.
+/// A line of column numbers, and then a line for each row. `draw` returns the text of one cell,
+/// which must be `width` characters wide.
 pub(crate) fn lines(rules: &Rules, width: usize, draw: impl Fn(Cell) -> String) -> Vec<String> {
     let numbers: String = (1..=rules.width()).map(|number| format!("{number:>width$}")).collect();
     let rows = (0..rules.height()).map(|row| {

@@ -7,12 +7,13 @@ use super::{
     ShotError, picture,
 };
 
-/// Whatever lies on a cell: a ship, or a patch of water. Water is struck like a ship that never
-/// sinks, so that a shot takes no branch on whether it hits.
+/// What lies on a cell: a ship (an odd number) or water (an even number).
+///
+/// Water is treated as a ship that never sinks, so that a shot needs no branch for hit or miss.
 #[derive(Clone, Copy)]
 struct Occupant(u8);
 
-/// One for each value of a byte, which spares a bounds check.
+/// The number of occupants. Every byte is one, so indexing by occupant needs no bounds check.
 const OCCUPANTS: usize = 256;
 
 impl Occupant {
@@ -21,9 +22,10 @@ impl Occupant {
         Self(2 * index as u8 + 1)
     }
 
-    /// With just one patch of water, every miss would wait for the miss before it.
-    fn water(patch: usize) -> Self {
-        Self((2 * patch % OCCUPANTS) as u8)
+    /// The water at the cell with this index. Cells have different water, because if all misses
+    /// changed one counter, the processor would have to finish each before it began the next.
+    fn water(index: usize) -> Self {
+        Self((2 * index % OCCUPANTS) as u8)
     }
 
     #[inline]
@@ -37,10 +39,11 @@ impl Occupant {
     }
 }
 
-/// What came of a shot.
+/// The result of a shot.
 pub(crate) struct Outcome {
     pub shot: Shot,
-    /// Whether it sank the last ship. Told here, it spares the game loop a test after most shots.
+    /// True if the shot sank the last ship. With this, the game loop need not test for a win after
+    /// an ordinary shot.
     pub is_won: bool,
 }
 
@@ -68,31 +71,32 @@ pub struct Board {
     ships: Vec<Ship>,
     occupant: Grid<Occupant>,
     /// `occupant` with no ships, kept for a quick reset.
-    open_sea: Grid<Occupant>,
-    /// By occupant, the shots until one must be told more than `hit` or `miss`, as a sinking is.
-    /// Water's outlast the longest run.
-    until_news: [u64; OCCUPANTS],
+    all_water: Grid<Occupant>,
+    /// For each occupant, the number of shots at it until one needs more of an answer than `hit` or
+    /// `miss`, as a sinking does. The counts for water start so high that they never reach 0.
+    countdown: [u64; OCCUPANTS],
+    /// The number of ships that are not sunk.
     afloat: usize,
 }
 
 impl Board {
     /// A board with no ships and no shots.
     pub fn new(rules: &Rules) -> Self {
-        let mut open_sea = Grid::filled(Occupant::water(0));
-        for (patch, cell) in rules.cells().enumerate() {
-            open_sea[cell] = Occupant::water(patch);
+        let mut all_water = Grid::filled(Occupant::water(0));
+        for (index, cell) in rules.cells().enumerate() {
+            all_water[cell] = Occupant::water(index);
         }
         Self {
             seen: Observation::new(rules),
             ships: Vec::new(),
-            occupant: open_sea.clone(),
-            open_sea,
-            until_news: [u64::MAX; OCCUPANTS],
+            occupant: all_water.clone(),
+            all_water,
+            countdown: [u64::MAX; OCCUPANTS],
             afloat: 0,
         }
     }
 
-    /// Whether [`place`](Self::place) would accept this ship.
+    /// Returns true if [`place`](Self::place) would accept this ship.
     pub fn can_place(&self, start: Cell, length: usize, direction: Direction) -> bool {
         self.admit(start, length, direction).is_ok()
     }
@@ -100,7 +104,7 @@ impl Board {
     /// Places a ship of the fleet, from its top or left end.
     ///
     /// # Errors
-    /// Says why the ship may not lie there, and leaves the board as it was.
+    /// The ship may not lie there. The board is not changed.
     pub fn place(
         &mut self,
         start: Cell,
@@ -127,22 +131,22 @@ impl Board {
         Ok(self.strike(cell)?.shot)
     }
 
-    /// Every shot of every game comes through here.
+    /// Fires at a cell. Every shot of every game goes through this function.
     #[inline(always)]
     pub(crate) fn strike(&mut self, cell: Cell) -> Result<Outcome, ShotError> {
         self.seen.check(cell)?;
         let occupant = self.occupant[cell];
-        let until_news = &mut self.until_news[usize::from(occupant.0)];
-        *until_news -= 1;
-        if *until_news == 0 {
+        let countdown = &mut self.countdown[usize::from(occupant.0)];
+        *countdown -= 1;
+        if *countdown == 0 {
             std::hint::cold_path();
-            let sinks = !self.names_every_hit() || self.is_last_cell(occupant);
+            let sinks = !self.hits_give_length() || self.is_last_cell(occupant);
             self.afloat -= usize::from(sinks);
             let shot = Shot::new(cell, self.answer(occupant, sinks));
             self.seen.push(shot);
             return Ok(Outcome { shot, is_won: self.all_sunk() });
         }
-        // A shortcut to `self.answer` that takes no branch.
+        // This gives the same answer as `self.answer`, but without a branch.
         let shot = Shot::hit_or_miss(cell, occupant.is_ship());
         debug_assert_eq!(shot.answer(), self.answer(occupant, false));
         self.seen.push(shot);
@@ -150,14 +154,17 @@ impl Board {
     }
 
     #[inline(always)]
-    fn names_every_hit(&self) -> bool {
+    fn hits_give_length(&self) -> bool {
         self.seen.rules().announce() == Announce::HitLength
     }
 
-    /// Whether the ship has just one cell unshot. Makes its next hit news too.
+    /// Returns true if only one cell of the ship is not yet shot.
+    ///
+    /// It is for the level at which every hit gives a length, so it also restarts the ship's
+    /// countdown at 1.
     #[inline(never)]
     fn is_last_cell(&mut self, occupant: Occupant) -> bool {
-        self.until_news[usize::from(occupant.0)] = 1;
+        self.countdown[usize::from(occupant.0)] = 1;
         self.ships[occupant.index()].cells().filter(|&cell| self.seen.is_unshot(cell)).count() == 1
     }
 
@@ -170,7 +177,7 @@ impl Board {
         }
     }
 
-    /// Whether every ship on the board is sunk.
+    /// Returns true if every ship on the board is sunk.
     #[inline]
     pub fn all_sunk(&self) -> bool {
         self.afloat == 0
@@ -203,7 +210,7 @@ impl Board {
     #[inline(always)]
     pub(crate) fn reset(&mut self, ships: &[Ship]) {
         self.seen.clear();
-        self.occupant.copy_rows(&self.open_sea, self.seen.rules().height());
+        self.occupant.copy_rows(&self.all_water, self.seen.rules().height());
         self.ships.resize(ships.len(), Ship::single(Cell::at(0, 0)));
         for (index, &ship) in ships.iter().enumerate() {
             self.occupy(index, ship);
@@ -218,8 +225,8 @@ impl Board {
         for cell in ship.cells() {
             self.occupant[cell] = occupant;
         }
-        let until_news = if self.names_every_hit() { 1 } else { ship.length() };
-        self.until_news[usize::from(occupant.0)] = until_news as u64;
+        let countdown = if self.hits_give_length() { 1 } else { ship.length() };
+        self.countdown[usize::from(occupant.0)] = countdown as u64;
     }
 
     fn admit(

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::error::Illegality;
+use super::error::BadLayout;
 use super::{
     Announce, BadRules, Cell, Direction, LayoutError, MAX_SHIPS, MAX_SIDE, PlacementError, Refit,
     Remedy, RulesError, Ship,
@@ -41,11 +41,11 @@ const PRESETS: [(&str, usize, &[usize], bool, Announce); 7] = [
 ];
 
 impl Rules {
-    /// Rules in which ships may touch and a sinking is anonymous.
+    /// Rules in which ships may touch and a sinking does not say which ship sank.
     ///
     /// # Errors
     /// A side outside 1 to 26, a fleet outside 1 to 32 ships, or a ship that is empty or longer
-    /// than the board. Whether the ships fit together is found when fleets are drawn.
+    /// than the board. That the ships fit together is checked later, when fleets are drawn.
     pub fn new(width: usize, height: usize, fleet: &[usize]) -> Result<Self, RulesError> {
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(BadRules::Sides(width, height).into());
@@ -106,7 +106,7 @@ impl Rules {
         &self.fleet
     }
 
-    /// Whether ships may touch, at a side or a corner.
+    /// Returns true if ships may touch, at a side or a corner.
     #[inline]
     pub fn touch(&self) -> bool {
         self.touch
@@ -118,7 +118,7 @@ impl Rules {
         self.announce
     }
 
-    /// Whether the cell is on the board.
+    /// Returns true if the cell is on the board.
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         cell.row() < self.height && cell.column() < self.width
@@ -142,7 +142,7 @@ impl Rules {
         self.cells().flat_map(from).filter(|ship| self.contains(ship.end()))
     }
 
-    /// The rules on one line, as bots and logs are given them.
+    /// The rules on one line, as they are sent to bots and written in logs.
     pub(crate) fn settings(&self) -> String {
         let Self { width, height, announce, .. } = self;
         let fleet = joined(&self.fleet, ",");
@@ -150,7 +150,7 @@ impl Rules {
         format!("size={width}x{height} fleet={fleet} touch={touch} announce={announce}")
     }
 
-    /// The reverse of [`settings`](Self::settings).
+    /// Reads a line that [`settings`](Self::settings) wrote.
     pub(crate) fn from_settings(text: &str) -> Result<Self, RulesError> {
         let rules = Self::from_known_settings(text).ok_or(BadRules::Unreadable)?;
         for setting in text.split_whitespace() {
@@ -175,7 +175,7 @@ impl Rules {
         self.width * self.height
     }
 
-    /// The cell's place in reading order.
+    /// The cell's index in reading order.
     pub(crate) fn index(&self, cell: Cell) -> usize {
         cell.row() * self.width + cell.column()
     }
@@ -184,7 +184,7 @@ impl Rules {
         Cell::at(self.height - 1, self.width - 1)
     }
 
-    /// Whether the ship has a cell in the first or last row or column.
+    /// Returns true if the ship has a cell in the first or last row or column.
     pub(crate) fn is_on_rim(&self, ship: Ship) -> bool {
         ship.cells().any(|cell| self.steps_to_rim(cell).contains(&0))
     }
@@ -204,10 +204,8 @@ impl Rules {
     pub(crate) fn kinds(&self) -> impl Iterator<Item = (usize, usize)> {
         self.fleet.chunk_by(|a, b| a == b).map(|same| (same[0], same.len()))
     }
-}
 
-impl Rules {
-    /// Whether `ship` may join the ships already `placed`.
+    /// Checks that `ship` may be added to the ships already `placed`.
     pub(crate) fn admit(&self, ship: Ship, placed: &[Ship]) -> Result<(), PlacementError> {
         let wanted = self.fleet().iter().filter(|&&length| length == ship.length()).count();
         if placed.iter().filter(|other| other.length() == ship.length()).count() >= wanted {
@@ -225,7 +223,7 @@ impl Rules {
         }
     }
 
-    /// The lengths still to place, longest first.
+    /// The lengths of the ships that are not yet placed, longest first.
     pub(crate) fn unplaced(&self, placed: &[Ship]) -> Vec<usize> {
         let mut lengths = self.fleet().to_vec();
         for ship in placed {
@@ -236,35 +234,37 @@ impl Rules {
         lengths
     }
 
+    /// Checks that the ships are a whole, legal fleet.
     pub(crate) fn check_layout(&self, ships: &[Ship]) -> Result<(), LayoutError> {
-        let Some(fault) = self.illegality(ships) else { return Ok(()) };
+        let Some(cause) = self.why_illegal(ships) else { return Ok(()) };
         let mut width = self.width();
         let mut height = self.height();
         for ship in ships {
             width = width.max(ship.end().column() + 1);
             height = height.max(ship.end().row() + 1);
         }
-        Err(LayoutError { fault, remedy: self.refit(ships, width, height) })
+        Err(LayoutError { cause, remedy: self.refit(ships, width, height) })
     }
 
-    fn illegality(&self, ships: &[Ship]) -> Option<Illegality> {
+    fn why_illegal(&self, ships: &[Ship]) -> Option<BadLayout> {
         let other_lengths = || {
             let mut lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
             lengths.sort_unstable_by(|a, b| b.cmp(a));
             lengths.truncate(MAX_SHIPS + 1);
-            Illegality::Lengths(lengths, self.fleet().to_vec())
+            BadLayout::Lengths(lengths, self.fleet().to_vec())
         };
         for (index, &ship) in ships.iter().enumerate() {
             match self.admit(ship, &ships[..index]) {
                 Ok(()) => {}
                 Err(PlacementError::NotInFleet(_)) => return Some(other_lengths()),
-                Err(why) => return Some(Illegality::Ship(ship, why)),
+                Err(why) => return Some(BadLayout::Ship(ship, why)),
             }
         }
         (ships.len() < self.fleet().len()).then(other_lengths)
     }
 
-    /// The changes that would make these ships legal on a board of this size: none, if none would.
+    /// The changes to these rules that would make the ships legal on a board of this size. If no
+    /// rules would allow them, there are no changes.
     pub(crate) fn refit(&self, ships: &[Ship], width: usize, height: usize) -> Remedy {
         let lengths: Vec<usize> = ships.iter().map(|ship| ship.length()).collect();
         let any_pair = |meets: fn(Ship, Ship) -> bool| {
@@ -281,7 +281,7 @@ impl Rules {
         Remedy::Refit(refit)
     }
 
-    /// The size and the fleet of `other`, where they differ from these.
+    /// The size and the fleet of `other`, where they differ from these rules.
     pub(crate) fn changes_to(&self, other: &Self) -> Refit {
         let size = (other.width(), other.height());
         Refit {

@@ -7,6 +7,9 @@ use std::str::FromStr;
 use super::{Cell, Direction, MAX_SIDE, NotationError};
 use crate::text::{joined, words};
 
+/// The most ships in a fleet.
+pub(crate) const MAX_SHIPS: usize = 32;
+
 /// A ship's placement, written as its two ends.
 ///
 /// ```
@@ -20,8 +23,8 @@ use crate::text::{joined, words};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ship(u16);
 
-// A ship is one word, so that it stays in a register. From the high bits down: start, length and
-// direction.
+// A ship is packed into one number, so that it fits in a register. From the high bits to the low,
+// it holds the start cell, the length and the direction.
 const START_SHIFT: u32 = 6;
 
 impl Ship {
@@ -31,7 +34,7 @@ impl Ship {
             Direction::Across => start.column(),
             Direction::Down => start.row(),
         };
-        // A single cell has one spelling, so that equal ships compare equal.
+        // A ship of one cell always runs across, so that equal ships compare equal.
         let direction = if length == 1 { Direction::Across } else { direction };
         let fits = length > 0 && length <= MAX_SIDE.saturating_sub(first);
         if fits { Some(Self::pack(start, length, direction)) } else { None }
@@ -77,13 +80,13 @@ impl Ship {
         usize::from(self.0 % (1 << START_SHIFT) / 2)
     }
 
-    /// The way it runs. A one-cell ship runs across.
+    /// The way the ship runs. A one-cell ship runs across.
     #[inline]
     pub fn direction(self) -> Direction {
         if self.0.is_multiple_of(2) { Direction::Across } else { Direction::Down }
     }
 
-    /// Its cells, from start to end.
+    /// The ship's cells, from start to end.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let first = self.start().slot();
@@ -101,7 +104,7 @@ impl Ship {
         Self(bits)
     }
 
-    /// Its cells and those that touch it, with repeats; some may be off the board.
+    /// The ship's cells and the cells that touch it, with repeats. Some may be off the board.
     pub(crate) fn surroundings(self) -> impl Iterator<Item = Cell> {
         self.cells().flat_map(|cell| [cell].into_iter().chain(cell.sides()).chain(cell.corners()))
     }
@@ -114,19 +117,19 @@ impl Ship {
         self.steps_to(other) == (0, 0)
     }
 
-    /// Whether the two meet, at a corner or closer.
+    /// Returns true if the two ships overlap, or meet at a side or a corner.
     pub(crate) fn touches(self, other: Self) -> bool {
         let (rows, columns) = self.steps_to(other);
         rows <= 1 && columns <= 1
     }
 
-    /// Whether a cell of one shares a side with a cell of the other.
+    /// Returns true if the two ships meet at a side, and do not overlap.
     pub(crate) fn lies_against(self, other: Self) -> bool {
         let (rows, columns) = self.steps_to(other);
         rows + columns == 1
     }
 
-    /// The rows and columns from its nearest cell to the other's.
+    /// The distance between the nearest cells of the two ships, in rows and in columns.
     fn steps_to(self, other: Self) -> (usize, usize) {
         let along = |axis: fn(Cell) -> usize| {
             let later_start = axis(self.start()).max(axis(other.start()));
@@ -207,7 +210,7 @@ impl FromStr for Layout {
     }
 }
 
-/// Whether the ships make a legal fleet is checked where the layout is used.
+/// This does not check that the ships are a legal fleet. That is checked where the layout is used.
 impl FromIterator<Ship> for Layout {
     fn from_iter<I: IntoIterator<Item = Ship>>(ships: I) -> Self {
         Self::new(Vec::from_iter(ships))
@@ -237,7 +240,7 @@ mod tests {
     }
 
     #[test]
-    fn contact_is_told_apart() {
+    fn overlaps_sides_and_corners_are_distinguished() {
         let contact = |text| {
             let one = ship("C3-C5");
             let other = ship(text);

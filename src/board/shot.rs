@@ -6,7 +6,9 @@ use std::str::FromStr;
 use super::cell::{CYRILLIC, is_cyrillic};
 use super::{Cell, MAX_SIDE, NotationError, Ship};
 
-/// What the shot that sinks a ship is told, and at one level what every hit is.
+/// The announcement level: the answer to a shot that sinks a ship.
+///
+/// Any other hit is answered `hit`, except at the level [`HitLength`](Self::HitLength).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Announce {
@@ -40,9 +42,9 @@ impl Announce {
         Self::ALL.into_iter().find(|level| level.name() == name)
     }
 
-    /// The one rule for how a shot that strikes `ship` is answered. Any other shot is a miss.
+    /// The answer to a shot that hits `ship`. This is the only place that decides it.
     ///
-    /// `is_last_cell` says that the ship's other cells are all hit already.
+    /// `is_last_cell` is true if the ship's other cells are all hit already.
     #[inline]
     pub(crate) fn answer(self, ship: Ship, is_last_cell: bool) -> Answer {
         match self {
@@ -55,7 +57,7 @@ impl Announce {
         }
     }
 
-    /// This level if it can give the answer, or else one that can.
+    /// This level if it can give the answer, or else a level that can.
     pub(crate) fn nearest_giving(self, answer: Answer) -> Self {
         match answer {
             Answer::Hit if self == Self::HitLength => Self::Length,
@@ -68,7 +70,7 @@ impl Announce {
         }
     }
 
-    /// How this level writes a sinking, or any other hit.
+    /// A phrase for messages, with an example of a sinking or of another hit at this level.
     pub(crate) fn wording(self, is_sinking: bool) -> &'static str {
         match self {
             Self::HitLength => "a hit reads like 'hit:3', and a sinking like 'sunk:3'",
@@ -87,7 +89,7 @@ impl fmt::Display for Announce {
     }
 }
 
-/// What a shot is told. How much a sinking reveals depends on [`Announce`].
+/// The answer to a shot. How much a sinking reveals depends on [`Announce`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
@@ -106,13 +108,13 @@ pub enum Answer {
 }
 
 impl Answer {
-    /// Whether the shot struck a ship, sinking it or not.
+    /// Returns true if the shot hit a ship, whether or not the ship sank.
     #[inline]
     pub fn is_hit(self) -> bool {
         self != Self::Miss
     }
 
-    /// Whether the answer says that a ship sank.
+    /// Returns true if the answer says that a ship sank.
     #[inline]
     pub fn is_sunk(self) -> bool {
         match self {
@@ -131,7 +133,7 @@ impl Answer {
         }
     }
 
-    /// The length of the ship that was struck, sinking or not, if the answer gives it.
+    /// The length of the ship that was hit or sunk, if the answer gives it.
     #[inline]
     pub(crate) fn length(self) -> Option<usize> {
         match self {
@@ -199,23 +201,24 @@ impl FromStr for Answer {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Shot {
     cell: Cell,
-    /// The answer as a number, which the game loop writes and tests without a branch.
-    told: u16,
+    /// The answer as a number, so that the game loop can write and test it without a branch.
+    code: u16,
 }
 
+// The codes of the answers. A ship's length is added to HIT_LENGTH or SUNK_LENGTH, and a ship's
+// bits are added to SUNK_SHIP.
 const MISS: u16 = 0;
 const HIT: u16 = 1;
-// A told length, or a told ship's bits, is added to those that leave room after them.
 const HIT_LENGTH: u16 = 2;
 const SUNK: u16 = HIT_LENGTH + 256;
 const SUNK_LENGTH: u16 = SUNK + 1;
 const SUNK_SHIP: u16 = SUNK_LENGTH + 256;
 
 impl Shot {
-    /// A shot at `cell` that was told `answer`.
+    /// A shot at `cell` that got this `answer`.
     #[inline(always)]
     pub fn new(cell: Cell, answer: Answer) -> Self {
-        let told = match answer {
+        let code = match answer {
             Answer::Miss => MISS,
             Answer::Hit => HIT,
             Answer::HitLength(length) => HIT_LENGTH + u16::from(length),
@@ -223,47 +226,47 @@ impl Shot {
             Answer::SunkLength(length) => SUNK_LENGTH + u16::from(length),
             Answer::SunkShip(ship) => SUNK_SHIP + ship.bits(),
         };
-        Self { cell, told }
+        Self { cell, code }
     }
 
     #[inline]
     pub(super) fn hit_or_miss(cell: Cell, is_hit: bool) -> Self {
-        Self { cell, told: u16::from(is_hit) * HIT }
+        Self { cell, code: u16::from(is_hit) * HIT }
     }
 
-    /// Where it was fired.
+    /// The cell that was fired at.
     #[inline]
     pub fn cell(self) -> Cell {
         self.cell
     }
 
-    /// What it was told.
+    /// The answer that the shot got.
     #[inline(always)]
     pub fn answer(self) -> Answer {
-        match self.told {
+        match self.code {
             MISS => Answer::Miss,
             HIT => Answer::Hit,
-            HIT_LENGTH..SUNK => Answer::HitLength((self.told - HIT_LENGTH) as u8),
+            HIT_LENGTH..SUNK => Answer::HitLength((self.code - HIT_LENGTH) as u8),
             SUNK => Answer::Sunk,
-            SUNK_LENGTH..SUNK_SHIP => Answer::SunkLength((self.told - SUNK_LENGTH) as u8),
-            SUNK_SHIP.. => Answer::SunkShip(Ship::from_bits(self.told - SUNK_SHIP)),
+            SUNK_LENGTH..SUNK_SHIP => Answer::SunkLength((self.code - SUNK_LENGTH) as u8),
+            SUNK_SHIP.. => Answer::SunkShip(Ship::from_bits(self.code - SUNK_SHIP)),
         }
     }
 
     #[inline]
     pub(crate) fn is_hit(self) -> bool {
-        self.told != MISS
+        self.code != MISS
     }
 
     #[inline]
     pub(crate) fn is_sunk(self) -> bool {
-        self.told >= SUNK
+        self.code >= SUNK
     }
 
-    /// Whether it was told just `miss` or `hit`.
+    /// Returns true if the answer is `miss` or `hit`, with no more detail.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
-        self.told <= HIT
+        self.code <= HIT
     }
 }
 
