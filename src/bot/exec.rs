@@ -22,7 +22,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
             greeting: greeting(setup.rules()),
             process: None,
             has_shot: false,
-            game: None,
+            answers_sent: None,
             has_just_placed: false,
             outgoing: String::new(),
             transcript: Transcript::default(),
@@ -35,36 +35,37 @@ struct ExecBot {
     command: Vec<String>,
     timeouts: Timeouts,
     greeting: String,
-    /// Started at the first request, and again after a failure.
+    /// The bot's process. It is started at the first request, and again after a failure.
     process: Option<Process>,
-    /// Until the process has, it gets the time to start, whether or not it has placed a fleet.
+    /// True once the process has fired a shot. Until then it gets the time limit for starting.
     has_shot: bool,
-    /// The bot's seed for this game, and how many of its shots it has been told.
-    game: Option<(u64, usize)>,
-    /// If so, the game that is about to start has been announced already.
+    /// The number of answers that the bot has been sent in this game. It is `None` until the bot
+    /// has been told that the game has begun.
+    answers_sent: Option<usize>,
+    /// True if the bot has just placed its fleet, and so already knows that a new game has begun.
     has_just_placed: bool,
-    /// Lines wait here for the next request, so that a move takes one write.
+    /// Lines to send with the next request, so that each move needs only one write.
     outgoing: String,
     transcript: Transcript,
 }
 
 impl ExecBot {
-    /// Tells the bot all that it has not heard, sends the request, and reads one line.
+    /// Sends the bot any waiting lines and then the request. Returns its reply, which is one line.
     fn ask(&mut self, request: &str, shots: &[Shot], rng: &mut Rng) -> Result<&str, Fault> {
         let process = match self.process.take() {
             Some(process) => process,
             None => {
                 self.outgoing = format!("{}\n", self.greeting);
-                self.game = None;
+                self.answers_sent = None;
                 self.has_shot = false;
                 Process::start(&self.command, None)?
             }
         };
-        if self.game.is_none() {
-            let seed = self.game.insert((private_seed(rng), 0)).0;
-            let _ = writeln!(self.outgoing, "game {seed}");
+        if self.answers_sent.is_none() {
+            self.answers_sent = Some(0);
+            let _ = writeln!(self.outgoing, "game {}", private_seed(rng));
         }
-        self.tell_answers(shots);
+        self.queue_answers(shots);
         self.outgoing += request;
         self.outgoing.push('\n');
 
@@ -87,7 +88,7 @@ impl ExecBot {
             })?;
         self.has_shot = true;
         seen.check(cell)?;
-        self.check_silence("the shot")?;
+        self.check_no_extra_output("the shot")?;
         Ok(cell)
     }
 
@@ -96,25 +97,28 @@ impl ExecBot {
         let layout = self.ask("place", &[], rng)?.parse();
         let layout = layout
             .map_err(|error| unreadable(&format!("its reply is unreadable: {error}"), wanted))?;
-        self.check_silence(wanted)?;
+        self.check_no_extra_output(wanted)?;
         Ok(layout)
     }
 
-    fn check_silence(&self, wanted: &str) -> Result<(), Fault> {
-        let Some(more) = self.process.as_ref().and_then(Process::surplus) else { return Ok(()) };
+    /// Fails if the bot printed more than its one reply.
+    fn check_no_extra_output(&self, wanted: &str) -> Result<(), Fault> {
+        let Some(more) = self.process.as_ref().and_then(Process::extra_output) else {
+            return Ok(());
+        };
         Err(unreadable(&format!("it printed {} without being asked", quoted(&more)), wanted))
     }
 
-    fn tell_answers(&mut self, shots: &[Shot]) {
-        let Some((_, told)) = &mut self.game else { return };
-        for &shot in &shots[std::mem::replace(told, shots.len())..] {
+    fn queue_answers(&mut self, shots: &[Shot]) {
+        let Some(sent) = &mut self.answers_sent else { return };
+        for &shot in &shots[std::mem::replace(sent, shots.len())..] {
             let _ = writeln!(self.outgoing, "answer {} {}", shot.cell(), shot.answer());
         }
     }
 
-    /// Ends the bot, and says what it did wrong.
+    /// Stops the bot, and returns an error that says what it did wrong.
     fn fail(&mut self, fault: Fault) -> StrategyError {
-        let errors = self.process.take().map(Process::last_errors).unwrap_or_default();
+        let errors = self.process.take().map(Process::stop_and_read_errors).unwrap_or_default();
         fault.explain(&std::mem::take(&mut self.transcript).lines(), &errors)
     }
 }
@@ -122,7 +126,7 @@ impl ExecBot {
 impl Strategy for ExecBot {
     fn start(&mut self) {
         if !std::mem::take(&mut self.has_just_placed) {
-            self.game = None;
+            self.answers_sent = None;
         }
     }
 
@@ -131,7 +135,7 @@ impl Strategy for ExecBot {
     }
 
     fn finish(&mut self, seen: &Observation) {
-        self.tell_answers(seen.shots());
+        self.queue_answers(seen.shots());
     }
 
     fn learn(&mut self, game: &Debrief) {
@@ -149,13 +153,13 @@ impl Strategy for ExecBot {
 
 impl Hider for ExecBot {
     fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
-        self.game = None;
+        self.answers_sent = None;
         self.has_just_placed = true;
         let error = match self.ask_layout(rng) {
             Ok(layout) => return Ok(layout),
             Err(fault) => self.fail(fault),
         };
-        // A bot that only shoots passes over the request, and waits.
+        // A bot that cannot place a fleet ignores the request, and so it times out.
         let is_silent = error.failure() == Some(Failure::Timeout);
         Err(if is_silent { error.with_remedy(Remedy::TimeToPlace) } else { error })
     }
@@ -165,7 +169,7 @@ impl Drop for ExecBot {
     fn drop(&mut self) {
         if let Some(process) = &mut self.process {
             let _ = process.send(self.outgoing.as_bytes(), &mut self.timeouts.deadline(false));
-            process.dismiss();
+            process.ask_to_exit();
         }
     }
 }
@@ -180,8 +184,8 @@ fn unreadable(problem: &str, wanted: &str) -> Fault {
     Fault::new(Failure::Unreadable, format!("{problem}. {fix}"))
 }
 
-/// A one-way hash, because the generator's own output could be run back to the run's seed.
-/// It is below 2^53, which every language holds whole.
+/// The bot's seed for one game. It is hashed, because a bot could work out the run's seed from the
+/// generator's raw output. It is below 2^53, so that languages with only floats hold it exactly.
 fn private_seed(rng: &mut Rng) -> u64 {
     let secret = [rng.next_u64().to_le_bytes(), rng.next_u64().to_le_bytes()];
     let digest = Sha256::digest(secret.as_flattened());

@@ -1,4 +1,4 @@
-//! What a bot did wrong, in words for its author.
+//! What a bot did wrong, explained for its author.
 
 use std::collections::VecDeque;
 use std::fmt::Write;
@@ -7,13 +7,15 @@ use crate::board::{Remedy, ShotError};
 use crate::strategy::{Failure, StrategyError};
 use crate::text::printable;
 
-/// The most lines of each kind that a message shows, and their most characters.
+/// The most lines that a message shows of the exchanges, and of standard error.
 const LINES_SHOWN: usize = 12;
+/// The most characters that a message shows of each line.
 const LINE_WIDTH: usize = 200;
 
+/// An error in talking to a bot, before [`explain`](Self::explain) adds the bot's last lines to it.
 #[derive(Debug)]
 pub(crate) struct Fault {
-    /// `None` if the trouble is the machine's.
+    /// The kind of failure, or `None` if the bot is not to blame.
     failure: Option<Failure>,
     message: String,
     remedy: Option<Remedy>,
@@ -24,6 +26,7 @@ impl Fault {
         Self { failure: Some(failure), message: message.into(), remedy: None }
     }
 
+    /// An error that is not the bot's fault, such as a machine that has run out of memory.
     pub fn shortage(message: String) -> Self {
         Self { failure: None, message, remedy: None }
     }
@@ -68,6 +71,7 @@ struct Exchange {
     reply: Option<String>,
 }
 
+/// The latest exchanges with a bot, kept to show in an error.
 #[derive(Default)]
 pub(super) struct Transcript(VecDeque<Exchange>);
 

@@ -13,20 +13,20 @@ use crate::strategy::{Entry, Failure, Hider, Strategy, StrategyError};
 use crate::text::quoted;
 
 pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
-    let command = anchored(command);
+    let command = with_absolute_paths(command);
     Entry::new("hackerrank", "A bot written for HackerRank", move |setup| {
-        check(setup.rules())?;
+        check_rules(setup.rules())?;
         Ok(HackerRankBot {
             command: command.clone(),
             timeouts: timeouts.clone(),
             folder: None,
-            is_warm: false,
+            has_run: false,
             has_just_placed: false,
         })
     })
 }
 
-fn check(rules: &Rules) -> Result<(), StrategyError> {
+fn check_rules(rules: &Rules) -> Result<(), StrategyError> {
     if rules.announce() != Announce::Cells {
         let error = StrategyError::new("these bots are shown the cells of sunk ships");
         return Err(error.with_remedy(Remedy::AnnounceCells));
@@ -39,8 +39,8 @@ fn check(rules: &Rules) -> Result<(), StrategyError> {
     Ok(())
 }
 
-/// Makes each word that names a file absolute, since the bot runs in another folder.
-fn anchored(mut command: Vec<String>) -> Vec<String> {
+/// Makes each path in the command absolute, because the bot runs in another folder.
+fn with_absolute_paths(mut command: Vec<String>) -> Vec<String> {
     for (index, word) in command.iter_mut().enumerate() {
         let path = Path::new(word);
         let is_on_search_path = index == 0 && path.components().count() == 1;
@@ -59,9 +59,9 @@ struct HackerRankBot {
     timeouts: Timeouts,
     /// This game's working folder, where the bot may keep its state.
     folder: Option<Folder>,
-    /// Whether it has started before, and so needs no extra time to load.
-    is_warm: bool,
-    /// If so, the game that is about to start has its folder already.
+    /// True if the program has run before, and so needs no extra time to load.
+    has_run: bool,
+    /// True if the bot has just placed its fleet, and so the next game already has its folder.
     has_just_placed: bool,
 }
 
@@ -73,21 +73,22 @@ impl HackerRankBot {
         Process::start(&self.command, Some(self.folder.insert(folder).path()))
     }
 
-    /// Starts the bot on this input. `read` takes its reply, and notes each line of it.
+    /// Runs the bot once on this input. `read` reads its reply, and adds each line of the reply to
+    /// the list that an error will show.
     fn run<T>(
         &mut self,
         input: &str,
         read: impl FnOnce(&mut Process, &mut Deadline, &mut Vec<String>) -> Result<T, Fault>,
     ) -> Result<T, StrategyError> {
-        let is_warm = std::mem::replace(&mut self.is_warm, true);
+        let has_run = std::mem::replace(&mut self.has_run, true);
         let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
-        let deadline = &mut self.timeouts.deadline(!is_warm);
+        let deadline = &mut self.timeouts.deadline(!has_run);
         let mut exchanges: Vec<_> = input.lines().map(|line| format!("> {line}")).collect();
         let reply = process.send(input.as_bytes(), deadline).and_then(|()| {
             process.close_input();
             read(&mut process, deadline, &mut exchanges)
         });
-        reply.map_err(|fault| fault.explain(&exchanges, &process.last_errors()))
+        reply.map_err(|fault| fault.explain(&exchanges, &process.stop_and_read_errors()))
     }
 }
 

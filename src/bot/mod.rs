@@ -1,4 +1,6 @@
-//! Outside programs as strategies and placers.
+//! Bots: outside programs that act as strategies and placers.
+//!
+//! `exec.rs` and `hackerrank.rs` are the two protocols. Both talk to a bot through `process.rs`.
 
 mod exec;
 mod fault;
@@ -20,10 +22,11 @@ pub(crate) use timeouts::Timeouts;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
 
-/// The most threads, up to `wanted`, that can each keep this many bots open.
+/// The most threads, up to `wanted`, that the limit on open files allows if each runs `bots` bots.
 pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {
-    /// Three pipes a bot, and both ends of four while one starts.
+    /// A bot's standard input, output and error.
     const FILES_PER_BOT: usize = 3;
+    /// Both ends of four pipes are open while a bot starts.
     const FILES_PER_START: usize = 8;
     const FILES_OF_OUR_OWN: usize = 32;
     if bots == 0 {
@@ -33,7 +36,7 @@ pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {
     (files / (FILES_PER_BOT * bots + FILES_PER_START)).clamp(1, wanted)
 }
 
-/// The entry for a bot, or `None` if `spec` does not name one.
+/// The catalog entry for a bot, or `None` if `spec` does not name one.
 pub(crate) fn entry(spec: &Spec<'_>, timeouts: Timeouts) -> Option<Result<Entry, StrategyError>> {
     let entry = match spec.name {
         "exec" => exec::entry,
@@ -43,7 +46,7 @@ pub(crate) fn entry(spec: &Spec<'_>, timeouts: Timeouts) -> Option<Result<Entry,
     Some(command(spec).map(|command| entry(command, timeouts).revision(0)))
 }
 
-/// The files that a bot's command may read: its program, and each word or `key=word` that is one.
+/// The files that a bot's command may read: its program, and any file that an argument names.
 pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
     let spec = Spec::parse(strategy).ok().filter(Spec::is_bot);
     let Some(Ok(words)) = spec.as_ref().map(command) else { return Vec::new() };
@@ -52,7 +55,7 @@ pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
         std::env::split_paths(&search_path).map(|folder| folder.join(&words[0])).collect();
     for word in &words {
         files.push(word.into());
-        // A word may be a shell's own command, or a module's name.
+        // A word may be `key=file`, a whole command for `sh -c`, or the name of a Python module.
         files.extend(word.split([' ', '=', ';', '<', '\'', '"']).map(PathBuf::from));
         files.push(format!("{word}.py").into());
     }
@@ -60,7 +63,7 @@ pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
     files
 }
 
-/// Splits the command as a shell would. No shell runs it.
+/// Splits the command into words as a shell would. The command is not run by a shell.
 fn command(spec: &Spec<'_>) -> Result<Vec<String>, StrategyError> {
     let name = spec.name;
     let text = quoted(spec.arguments);
@@ -75,12 +78,12 @@ fn command(spec: &Spec<'_>) -> Result<Vec<String>, StrategyError> {
     }
 }
 
-/// On Windows a backslash is part of a path, and escapes nothing.
+/// Splits a command into words. On Windows a backslash is part of a path, and is not an escape.
 fn split(command: &str, is_windows: bool) -> Result<Vec<String>, shell_words::ParseError> {
     if !is_windows {
         return shell_words::split(command);
     }
-    // No argument can hold a NUL, so one can stand in for each backslash.
+    // Hide each backslash as a NUL while splitting. No real argument can contain a NUL.
     let words = shell_words::split(&command.replace('\\', "\0"))?;
     Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }

@@ -1,4 +1,5 @@
-//! A running bot: lines in and out with time limits, and an end that leaves nothing behind.
+//! A bot's process: sends and reads lines with time limits, and kills the bot and its children at
+//! the end.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
@@ -17,19 +18,20 @@ use crate::text::quoted;
 
 const MAX_LINE_BYTES: usize = 1024;
 const ERROR_BYTES_KEPT: usize = 4096;
-/// How long a bot gets to exit, or to show what it had buffered, once its input is closed.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long a bot gets to exit, or to print what it had buffered, once its input is closed.
+const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 
 pub(super) struct Process {
     child: Child,
     input: Option<os::Input>,
     output: os::Output,
-    /// Output that is not yet part of a line handed out.
+    /// Output that has been received, but not yet returned by `read_line`.
     unread: Vec<u8>,
+    /// The end of the bot's standard error, which the thread `error_reader` collects.
     errors: Arc<Mutex<VecDeque<u8>>>,
-    drain: Option<JoinHandle<()>>,
+    error_reader: Option<JoinHandle<()>>,
     status: Option<io::Result<ExitStatus>>,
-    /// If so, it knows to flush.
+    /// True once the bot has replied. A later silence is then not from forgetting to flush.
     has_answered: bool,
 }
 
@@ -73,23 +75,26 @@ impl Process {
             output,
             unread,
             errors: Arc::default(),
-            drain: None,
+            error_reader: None,
             status: None,
             has_answered: false,
         };
         process.input = Some(os::Input::new(input)?);
         let tail = Arc::clone(&process.errors);
-        process.drain = Some(thread::Builder::new().spawn(move || drain(errors, &tail))?);
+        process.error_reader =
+            Some(thread::Builder::new().spawn(move || read_errors(errors, &tail))?);
         Ok(process)
     }
 
-    /// A bot that has closed its input is not at fault yet: it may have answered already.
+    /// Writes to the bot. It is not an error if the bot has closed its input, because it may have
+    /// answered already.
     pub fn send(&mut self, mut bytes: &[u8], deadline: &mut Deadline) -> Result<(), Fault> {
         while let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) {
             deadline.check_cancelled()?;
-            let pulse =
-                deadline.pulse().ok_or_else(|| deadline.missed("it does not read its input"))?;
-            match input.write(bytes, pulse) {
+            let wait = deadline
+                .next_wait()
+                .ok_or_else(|| deadline.missed("it does not read its input"))?;
+            match input.write(bytes, wait) {
                 Ok(written) => bytes = &bytes[written.unwrap_or(0)..],
                 Err(_) => self.close_input(),
             }
@@ -101,11 +106,11 @@ impl Process {
         self.input = None;
     }
 
-    /// The next line that is not blank.
+    /// Reads the bot's next line that is not blank.
     pub fn read_line(&mut self, deadline: &mut Deadline) -> Result<String, Fault> {
         let mut has_ended = false;
         let mut blank_lines = 0;
-        // What is left of the last reply is no part of this one.
+        // Blank lines left over from the last reply do not count against this one.
         self.skip_blank_lines();
         loop {
             blank_lines += self.skip_blank_lines();
@@ -128,23 +133,23 @@ impl Process {
                 return Err(self.crash());
             }
             deadline.check_cancelled()?;
-            match deadline.pulse() {
-                Some(pulse) => has_ended = !self.receive(pulse),
+            match deadline.next_wait() {
+                Some(wait) => has_ended = !self.receive(wait),
                 None => return Err(self.diagnose_silence(deadline, blank_lines)),
             }
         }
     }
 
-    /// Returns how many there were.
+    /// Drops the blank lines at the start of the unread output, and returns their number.
     fn skip_blank_lines(&mut self) -> usize {
         let blank = self.unread.len() - self.unread.trim_ascii_start().len();
         self.unread.drain(..blank).filter(|&byte| byte == b'\n').count()
     }
 
-    /// What it has printed beyond the lines that were read.
-    pub fn surplus(&self) -> Option<String> {
-        let surplus = self.unread.trim_ascii();
-        (!surplus.is_empty()).then(|| String::from_utf8_lossy(surplus).into_owned())
+    /// Anything that the bot has printed after the lines that were read.
+    pub fn extra_output(&self) -> Option<String> {
+        let extra_output = self.unread.trim_ascii();
+        (!extra_output.is_empty()).then(|| String::from_utf8_lossy(extra_output).into_owned())
     }
 
     /// Waits for a bot that has answered to exit cleanly, so that its files are written.
@@ -160,23 +165,23 @@ impl Process {
         }
     }
 
-    /// Whether it has been found to have exited with success.
+    /// Returns true if the bot is known to have exited with success.
     pub fn has_succeeded(&self) -> bool {
         matches!(&self.status, Some(Ok(status)) if status.success())
     }
 
-    /// Closes its input and lets it exit by itself, for a moment.
-    pub fn dismiss(&mut self) -> bool {
+    /// Closes the bot's input, and waits a moment for it to exit. Returns true if it did exit.
+    pub fn ask_to_exit(&mut self) -> bool {
         self.close_input();
-        self.exits_by(&mut Deadline::after(GRACE))
+        self.exits_by(&mut Deadline::after(TIME_TO_EXIT))
     }
 
-    /// Ends the bot, and returns the end of its standard error.
-    pub fn last_errors(mut self) -> String {
+    /// Kills the bot, and returns the end of its standard error.
+    pub fn stop_and_read_errors(mut self) -> String {
         let _ = self.end();
-        let mut deadline = Deadline::after(GRACE);
-        while self.drain.as_ref().is_some_and(|drain| !drain.is_finished())
-            && deadline.pulse().is_some()
+        let mut deadline = Deadline::after(TIME_TO_EXIT);
+        while self.error_reader.as_ref().is_some_and(|reader| !reader.is_finished())
+            && deadline.next_wait().is_some()
         {
             thread::sleep(Duration::from_micros(200));
         }
@@ -184,11 +189,11 @@ impl Process {
         String::from_utf8_lossy(tail.make_contiguous()).into_owned()
     }
 
-    /// Takes any output that comes within `patience`. False if no more can come.
-    fn receive(&mut self, patience: Duration) -> bool {
+    /// Receives any output that comes within `timeout`. Returns false if no more output can come.
+    fn receive(&mut self, timeout: Duration) -> bool {
         let mut buffer = [0; 256];
-        let count = self.output.read(&mut buffer, patience).or_else(|| {
-            // It may have printed between the two checks.
+        let count = self.output.read(&mut buffer, timeout).or_else(|| {
+            // Read once more, since the bot may have printed just before it exited.
             os::has_exited(&mut self.child)
                 .then(|| self.output.read(&mut buffer, Duration::ZERO).unwrap_or(0))
         });
@@ -196,19 +201,21 @@ impl Process {
         count != Some(0)
     }
 
+    /// Waits for the bot to exit. Returns false if the deadline passes first.
     fn exits_by(&mut self, deadline: &mut Deadline) -> bool {
         while !os::has_exited(&mut self.child) {
-            let Some(pulse) = deadline.pulse() else { return false };
+            let Some(wait) = deadline.next_wait() else { return false };
             self.unread.truncate(MAX_LINE_BYTES);
-            if !self.receive(pulse.min(Duration::from_millis(2))) {
+            if !self.receive(wait.min(Duration::from_millis(2))) {
                 thread::sleep(Duration::from_micros(100));
             }
         }
         true
     }
 
+    /// The error for a bot whose output ended with no reply.
     fn crash(&mut self) -> Fault {
-        let message = match (self.dismiss(), self.end()) {
+        let message = match (self.ask_to_exit(), self.end()) {
             (true, Ok(status)) if status.success() => "it exited without answering".into(),
             (true, Ok(status)) => format!("it crashed ({status})"),
             _ => "it closed its standard output without answering".into(),
@@ -216,9 +223,9 @@ impl Process {
         Fault::new(Failure::Crash, message)
     }
 
-    /// Output that appears only once the input is closed was sitting in the bot's buffer.
+    /// The error for a bot that did not reply in time, with the likeliest cause.
     fn diagnose_silence(&mut self, deadline: &mut Deadline, blank_lines: usize) -> Fault {
-        if let Some(text) = self.surplus() {
+        if let Some(text) = self.extra_output() {
             return deadline
                 .missed(&format!("it printed {} with no newline after it", quoted(&text)));
         }
@@ -233,10 +240,11 @@ impl Process {
         if self.has_answered {
             return deadline.missed("no answer came in time").with_remedy(Remedy::MoveTime);
         }
-        if self.input.is_some() && self.dismiss() {
+        // Output that appears only when the input is closed was waiting in the bot's buffer.
+        if self.input.is_some() && self.ask_to_exit() {
             self.receive(Duration::ZERO);
         }
-        let what = if self.surplus().is_some() {
+        let what = if self.extra_output().is_some() {
             "its answer came only after its input was closed, so it probably forgot to flush. In \
              Python, use print(cell, flush=True)"
         } else {
@@ -245,6 +253,7 @@ impl Process {
         deadline.missed(what).with_remedy(Remedy::StartTime)
     }
 
+    /// Kills the bot and its children, if that has not been done, and returns its exit status.
     fn end(&mut self) -> &io::Result<ExitStatus> {
         self.status.get_or_insert_with(|| {
             registry::kill(self.child.id());
@@ -262,8 +271,9 @@ impl Drop for Process {
     }
 }
 
-/// Reads all the time, so that a talkative bot never blocks, and keeps only the end.
-fn drain(mut pipe: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
+/// Reads a bot's standard error until it closes, and keeps only the end. Without this, a bot that
+/// prints a lot there would fill the pipe and block.
+fn read_errors(mut pipe: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
     let mut buffer = [0; 1 << 14];
     while let Ok(count @ 1..) = pipe.read(&mut buffer) {
         let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
@@ -278,7 +288,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_pipe_is_a_timeout_and_no_hang() {
+    fn a_full_pipe_times_out_and_does_not_hang() {
         let mut process = Process::start(&["sleep".into(), "600".into()], None).unwrap();
         let mut deadline = Deadline::after(Duration::from_millis(50));
         let fault = process.send(&vec![b'\n'; 1 << 22], &mut deadline).unwrap_err();

@@ -1,4 +1,5 @@
-//! Every live bot and working folder, so that none outlives a program that is told to stop.
+//! Keeps a list of all running bots and their working folders, so that they can be cleaned up when
+//! this program is told to stop.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,48 +11,54 @@ use tempfile::TempDir;
 use super::os;
 
 struct Registry {
-    leaders: Vec<u32>,
+    /// The process ID of each bot, which is also the ID of its process group.
+    bots: Vec<u32>,
     folders: Vec<PathBuf>,
     has_spawned: bool,
+    /// See [`adopt_orphans`].
     adopts: bool,
-    /// Whether this process had children before its first bot.
-    has_strangers: bool,
-    is_shut: bool,
+    /// True if this process had children before its first bot started.
+    has_other_children: bool,
+    is_shut_down: bool,
 }
 
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
-    leaders: Vec::new(),
+    bots: Vec::new(),
     folders: Vec::new(),
     has_spawned: false,
     adopts: false,
-    has_strangers: false,
-    is_shut: false,
+    has_other_children: false,
+    is_shut_down: false,
 });
 
 fn lock() -> MutexGuard<'static, Registry> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Locks the registry to add to it. Fails after [`shut_down`].
 fn open() -> io::Result<MutexGuard<'static, Registry>> {
-    Some(lock()).filter(|registry| !registry.is_shut).ok_or(io::Error::other("the run has ended"))
+    Some(lock())
+        .filter(|registry| !registry.is_shut_down)
+        .ok_or(io::Error::other("the run has ended"))
 }
 
 pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
     os::isolate(command);
     let mut registry = open()?;
     if registry.adopts && !registry.has_spawned {
-        registry.has_strangers = os::has_children();
+        registry.has_other_children = os::has_children();
         os::adopt_orphans();
     }
     registry.has_spawned = true;
-    command.spawn().inspect(|child| registry.leaders.push(child.id()))
+    command.spawn().inspect(|child| registry.bots.push(child.id()))
 }
 
-/// Kills a bot's group. Call it before the bot is reaped, while its number is still its own.
-pub(super) fn kill(leader: u32) {
+/// Kills a bot's process group. Call it before waiting for the bot, because after that its ID may
+/// be given to another process.
+pub(super) fn kill(bot: u32) {
     let mut registry = lock();
-    if let Some(index) = registry.leaders.iter().position(|&live| live == leader) {
-        os::kill_group(registry.leaders.swap_remove(index));
+    if let Some(index) = registry.bots.iter().position(|&live| live == bot) {
+        os::kill_group(registry.bots.swap_remove(index));
     }
 }
 
@@ -78,8 +85,9 @@ impl Drop for Folder {
     }
 }
 
-/// Lets [`shut_down`] reach children that leave their bot's group. This changes the whole process,
-/// so only the command line asks for it.
+/// Lets [`shut_down`] kill a bot's children even if they leave its process group.
+///
+/// This affects the whole of our process, so only the command line calls it.
 pub(crate) fn adopt_orphans() {
     lock().adopts = true;
 }
@@ -87,12 +95,12 @@ pub(crate) fn adopt_orphans() {
 /// Kills every bot, removes their folders, and lets no more start.
 pub(crate) fn shut_down() {
     let mut registry = lock();
-    registry.is_shut = true;
-    for leader in registry.leaders.drain(..) {
-        os::kill_group(leader);
+    registry.is_shut_down = true;
+    for bot in registry.bots.drain(..) {
+        os::kill_group(bot);
     }
     if registry.adopts && registry.has_spawned {
-        os::kill_adopted(registry.has_strangers);
+        os::kill_adopted(registry.has_other_children);
     }
     for folder in registry.folders.drain(..) {
         let _ = std::fs::remove_dir_all(folder);

@@ -1,4 +1,4 @@
-//! Pipes with time limits, by threads, for systems without `poll` or process groups.
+//! Pipes with time limits, for systems without `poll` or process groups. Each pipe has a thread.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
@@ -23,13 +23,13 @@ impl Input {
         Ok(Self(sender))
     }
 
-    /// The bytes written, or `None` if the pipe stayed full.
-    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<Option<usize>> {
+    /// Returns the number of bytes written, or `None` if the pipe stayed full.
+    pub fn write(&mut self, bytes: &[u8], timeout: Duration) -> io::Result<Option<usize>> {
         match self.0.try_send(bytes.to_vec()) {
             Ok(()) => Ok(Some(bytes.len())),
             Err(TrySendError::Disconnected(_)) => Err(ErrorKind::BrokenPipe.into()),
             Err(TrySendError::Full(_)) => {
-                thread::sleep(patience);
+                thread::sleep(timeout);
                 Ok(None)
             }
         }
@@ -49,10 +49,10 @@ impl Output {
         Self { chunks, unread: VecDeque::new() }
     }
 
-    /// The bytes read, 0 at the end, or `None` if nothing came.
-    pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> Option<usize> {
+    /// Returns the number of bytes read: 0 at the end of the output, or `None` if nothing came.
+    pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> Option<usize> {
         if self.unread.is_empty() {
-            match self.chunks.recv_timeout(patience) {
+            match self.chunks.recv_timeout(timeout) {
                 Err(RecvTimeoutError::Timeout) => return None,
                 chunk => self.unread = chunk.unwrap_or_default().into(),
             }

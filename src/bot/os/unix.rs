@@ -11,8 +11,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-/// Set in the environment of each bot, and so of its descendants.
-const MARK: &str = "BATTLESHIP_RUN";
+/// An environment variable that identifies our bots. A bot's children inherit it.
+const RUN_VARIABLE: &str = "BATTLESHIP_RUN";
 
 pub struct Input(ChildStdin);
 pub struct Output(ChildStdout);
@@ -23,11 +23,11 @@ impl Input {
         Ok(Self(pipe))
     }
 
-    /// The bytes written, or `None` if the pipe stayed full.
-    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<Option<usize>> {
+    /// Returns the number of bytes written, or `None` if the pipe stayed full.
+    pub fn write(&mut self, bytes: &[u8], timeout: Duration) -> io::Result<Option<usize>> {
         match self.0.write(bytes) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                is_ready(&self.0, PollFlags::OUT, patience);
+                is_ready(&self.0, PollFlags::OUT, timeout);
                 Ok(None)
             }
             written => written.map(Some),
@@ -40,34 +40,35 @@ impl Output {
         Self(pipe)
     }
 
-    /// The bytes read, 0 at the end, or `None` if nothing came.
-    pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> Option<usize> {
-        is_ready(&self.0, PollFlags::IN, patience).then(|| self.0.read(buffer).unwrap_or(0))
+    /// Returns the number of bytes read: 0 at the end of the output, or `None` if nothing came.
+    pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> Option<usize> {
+        is_ready(&self.0, PollFlags::IN, timeout).then(|| self.0.read(buffer).unwrap_or(0))
     }
 }
 
-fn is_ready(pipe: &impl AsFd, event: PollFlags, patience: Duration) -> bool {
-    let patience = Timespec::try_from(patience).ok();
-    poll(&mut [PollFd::new(pipe, event)], patience.as_ref()).is_ok_and(|ready| ready > 0)
+fn is_ready(pipe: &impl AsFd, event: PollFlags, timeout: Duration) -> bool {
+    let timeout = Timespec::try_from(timeout).ok();
+    poll(&mut [PollFd::new(pipe, event)], timeout.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
 /// Gives the bot a process group, so that its children can be killed with it.
 pub fn isolate(command: &mut Command) {
     command.process_group(0);
-    command.env(MARK, std::process::id().to_string());
+    command.env(RUN_VARIABLE, std::process::id().to_string());
 }
 
-/// Whether the machine, and not the command, is why a bot did not start.
+/// Returns true if a bot did not start because the machine ran out of files, processes or memory.
 pub fn is_shortage(error: &io::Error) -> bool {
     let shortages = [Errno::MFILE, Errno::NFILE, Errno::AGAIN, Errno::NOMEM];
     Errno::from_io_error(error).is_some_and(|errno| shortages.contains(&errno))
 }
 
-/// Allows this process as many open files as it may ask for, within reason, and returns how many.
+/// Raises this process's limit on open files, and returns the new limit.
 pub fn raise_file_limit() -> usize {
     let limit = process::getrlimit(Resource::Nofile);
     let current = limit.current.unwrap_or(u64::MAX);
-    // Bots inherit the limit, and some languages start slowly under a vast one. macOS stops here.
+    // Do not go higher: bots inherit the limit, and some languages start slowly if it is huge.
+    // macOS allows only the second number.
     for wanted in [1 << 16, 10_240] {
         let wanted = limit.maximum.unwrap_or(u64::MAX).min(wanted).max(current);
         if process::setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit }).is_ok() {
@@ -77,7 +78,8 @@ pub fn raise_file_limit() -> usize {
     usize::try_from(current).unwrap_or(usize::MAX)
 }
 
-/// Leaves the process unreaped, so that its number cannot go to another before its group is killed.
+/// Returns true if the process has exited. It is not reaped, so that its ID cannot be given to
+/// another process before its group is killed.
 pub fn has_exited(child: &mut Child) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     !matches!(process::waitid(WaitId::Pid(Pid::from_child(child)), options), Ok(None))
@@ -88,13 +90,13 @@ pub fn kill_group(leader: u32) {
     Pid::from_raw(leader as i32).map(|group| process::kill_process_group(group, Signal::KILL));
 }
 
-/// Collects a killed group's orphans, if they were adopted.
+/// Waits for the processes of a killed group that this process has adopted.
 pub fn reap_group(leader: u32) {
     let Some(group) = Pid::from_raw(leader as i32) else { return };
     while let Ok(Some(_)) = process::waitpgid(group, WaitOptions::empty()) {}
 }
 
-/// On Linux, makes this process the parent of any bot's child that loses its own.
+/// On Linux, makes this process the parent of any descendant whose own parent exits.
 pub fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     let _ = process::set_child_subreaper(Some(process::getpid()));
@@ -107,19 +109,19 @@ pub fn has_children() -> bool {
 
 /// Kills the adopted children that left their bot's group.
 ///
-/// A shell can leave this process children of its own, as in `> >(gzip)`, whose orphans are adopted
-/// too. Where there are such `strangers`, only those with the mark are taken for a bot's.
-pub fn kill_adopted(strangers: bool) {
-    let mark = format!("{MARK}={}", std::process::id());
+/// A shell can give this process children that are not bots, as in `> >(gzip)`. If it
+/// `has_other_children`, a running process is killed only if it has [`RUN_VARIABLE`].
+pub fn kill_adopted(has_other_children: bool) {
+    let mark = format!("{RUN_VARIABLE}={}", std::process::id());
     let is_marked = |pid: Pid| {
         let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
         environment.split(|&byte| byte == 0).any(|variable| variable == mark.as_bytes())
     };
-    // Each round orphans the next generation.
+    // Killing a process makes its children ours, so repeat until none is left.
     for _ in 0..100 {
         let mut killed_any = false;
         for (pid, has_ended) in children_in_other_groups() {
-            if !strangers || has_ended || is_marked(pid) {
+            if !has_other_children || has_ended || is_marked(pid) {
                 killed_any |= process::kill_process(pid, Signal::KILL).is_ok()
                     && process::waitpid(Some(pid), WaitOptions::empty()).is_ok();
             }
@@ -130,7 +132,8 @@ pub fn kill_adopted(strangers: bool) {
     }
 }
 
-/// Each with whether it has ended already. No bot is ever in this process's own group.
+/// Our children outside our own process group, each with true if it has already exited. A bot is
+/// never in our own group.
 fn children_in_other_groups() -> Vec<(Pid, bool)> {
     let us = std::process::id().to_string();
     let our_group = process::getpgrp().to_string();
