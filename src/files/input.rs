@@ -1,4 +1,5 @@
-//! Turns a file into plain text, however an editor or a spreadsheet saved it.
+//! Reads a file as plain text, however an editor or a spreadsheet saved it. Also has the errors
+//! that all the readers return.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,7 +11,7 @@ use thiserror::Error;
 use crate::board::{LayoutError, NotationError, Remedied, Remedy, RulesError};
 use crate::text::printable;
 
-/// Why the file of this name gives no text.
+/// Why a file cannot be read as text. Each variant holds the file's name.
 #[derive(Debug, Error)]
 pub(crate) enum TextError {
     #[error("cannot read {0}: {1}; check the path")]
@@ -62,9 +63,9 @@ pub(crate) fn read_text_from(
     if text.contains('\0') { Err(TextError::Binary(name)) } else { Ok(text) }
 }
 
-/// UTF-8 or UTF-16, with no byte-order mark and with `\n` for every kind of line ending.
+/// Decodes UTF-8 or UTF-16. Removes any byte-order mark, and turns every line ending into `\n`.
 fn decode(bytes: &[u8]) -> String {
-    // A byte-order mark overrules this. Release 1 read UTF-16 without one, so that must stay.
+    // Guess the encoding, since UTF-16 may have no byte-order mark. A mark overrules the guess.
     let encoding = match bytes {
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
@@ -82,7 +83,7 @@ fn decode(bytes: &[u8]) -> String {
     text
 }
 
-/// Text that cannot be read as what it should be.
+/// Why some text is not a valid board, position or log.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{cause}")]
 pub(crate) struct BadInput {
@@ -90,7 +91,7 @@ pub(crate) struct BadInput {
     remedy: Option<Remedy>,
 }
 
-/// Bad input, and its line, from 1.
+/// Bad input, and the number of its line, from 1.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("line {line}: {cause}")]
 pub(crate) struct BadLine {
@@ -107,6 +108,7 @@ impl BadInput {
         Self { remedy: Some(remedy), ..self }
     }
 
+    /// Adds a note in brackets. In a message of the form `cause; fix`, it goes before the fix.
     pub fn with_note(self, note: &str) -> Self {
         let (cause, fix) = self.cause.split_at(self.cause.rfind("; ").unwrap_or(self.cause.len()));
         Self { cause: format!("{cause} ({note}){fix}"), ..self }

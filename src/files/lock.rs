@@ -1,4 +1,4 @@
-//! A file that one run holds against all others while it writes there.
+//! Locks a file while a run writes it, so that no other run can write it too.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, Write};
@@ -9,43 +9,46 @@ use std::time::Duration;
 use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
-/// As many links as Linux follows.
+/// The most symbolic links that are followed. Linux has the same limit.
 const MAX_LINKS: usize = 40;
 /// Windows refuses to replace a file while another program reads it, as a virus scanner may.
 const RENAME_RETRIES: usize = if cfg!(windows) { 100 } else { 0 };
 const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
+/// An open file that is locked until this value is dropped.
 pub(crate) struct HeldFile {
     path: PathBuf,
     file: File,
-    /// It was made only to be locked, and goes again unless it is written.
+    /// True if the file was created only to be locked. It is then removed, unless it gets written.
     is_placeholder: bool,
+    /// The lock on Windows. See `lock_name`.
     _name_lock: Option<File>,
-    /// Why it is not locked. Some network file systems have no locks, and runs must still work there.
+    /// Why the file could not be locked. Some network file systems have no locks, and a run must
+    /// still work there.
     pub lock_error: Option<io::Error>,
 }
 
 impl HeldFile {
-    /// Locks a regular file, which is made if it is missing. What it holds is not changed.
+    /// Locks a regular file, and creates it if it is missing. Its contents are not changed.
     ///
     /// The error is of the kind `WouldBlock` if another run holds the file.
     pub fn open(path: &Path) -> io::Result<Self> {
         let path = resolved(path);
         let mut lock_error = None;
-        let name_lock = tolerate(lock_name(&path), &mut lock_error)?;
+        let name_lock = fail_only_if_held(lock_name(&path), &mut lock_error)?;
         loop {
             let is_placeholder = !path.exists();
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
-            tolerate(lock_file(&file), &mut lock_error)?;
-            // The last holder may have replaced the file between our opening and locking it.
+            fail_only_if_held(lock_file(&file), &mut lock_error)?;
+            // Another run may have replaced the file after we opened it. If so, open the new one.
             if Handle::from_path(&path).ok() == Some(Handle::from_file(file.try_clone()?)?) {
                 return Ok(Self { path, file, is_placeholder, _name_lock: name_lock, lock_error });
             }
         }
     }
 
-    /// With its links followed.
+    /// The file's path, after following symbolic links.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -64,15 +67,15 @@ impl HeldFile {
         Ok(&self.file)
     }
 
-    /// Replaces the contents atomically. The lock passes to the new file with no gap.
+    /// Replaces the contents atomically. The new file is locked before it replaces the old one.
     pub fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
         let mut scratch = self.scratch()?;
         scratch.write_all(contents)?;
         scratch.as_file().sync_all()?;
-        tolerate(lock_file(scratch.as_file()), &mut self.lock_error)?;
+        fail_only_if_held(lock_file(scratch.as_file()), &mut self.lock_error)?;
         let (file, name) = scratch.into_parts();
         let old = std::mem::replace(&mut self.file, file);
-        // Windows cannot replace an open file. Elsewhere the old one must stay locked until it goes.
+        // Windows cannot replace an open file. Elsewhere, keep the old one locked until the rename.
         let _old = (!cfg!(windows)).then_some(old);
         rename(name, &self.path)?;
         self.is_placeholder = false;
@@ -100,7 +103,7 @@ impl HeldFile {
         Ok(backup)
     }
 
-    /// Lets the file stay even if it remains empty.
+    /// Keeps the file when the lock is dropped, even if it is empty.
     pub fn keep(&mut self) {
         self.is_placeholder = false;
     }
@@ -109,7 +112,7 @@ impl HeldFile {
         let _ = fs::remove_file(&self.path);
     }
 
-    /// A new file beside this one and with its permissions, under a name that nothing else has.
+    /// Creates a temporary file in the same folder as this file, with the same permissions.
     pub fn scratch(&self) -> io::Result<NamedTempFile> {
         let scratch = NamedTempFile::with_prefix_in(".battleship-", self.folder())?;
         scratch.as_file().set_permissions(self.file.metadata()?.permissions())?;
@@ -120,7 +123,7 @@ impl HeldFile {
         self.path.parent().unwrap_or(Path::new("."))
     }
 
-    /// Makes a rename outlast a power cut, on the systems that can sync a folder.
+    /// Writes the folder to disk, so that a rename survives a power cut. Not all systems can.
     fn sync_folder(&self) {
         if let Ok(folder) = File::open(self.folder()) {
             let _ = folder.sync_all();
@@ -141,8 +144,9 @@ fn lock_file(file: &File) -> io::Result<()> {
     if cfg!(windows) { Ok(()) } else { Ok(file.try_lock()?) }
 }
 
-/// Windows lets nobody read a locked file, or replace an open one. So there the lock is a file
-/// beside it, which only one run can have open, and which goes when it is closed.
+/// Takes the lock on Windows, where a locked file cannot be read nor an open one replaced.
+///
+/// The lock is a second file. Only one run can have it open, and it is deleted when it is closed.
 #[cfg(windows)]
 fn lock_name(path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
@@ -164,8 +168,11 @@ fn lock_name(_: &Path) -> io::Result<Option<File>> {
     Ok(None)
 }
 
-/// Fails only if another run has the lock. Any other error is kept in `noted`.
-fn tolerate<T: Default>(locked: io::Result<T>, noted: &mut Option<io::Error>) -> io::Result<T> {
+/// Returns an error only if another run has the lock. Any other error is stored in `noted`.
+fn fail_only_if_held<T: Default>(
+    locked: io::Result<T>,
+    noted: &mut Option<io::Error>,
+) -> io::Result<T> {
     match locked {
         Err(error) if error.kind() != ErrorKind::WouldBlock => {
             *noted = Some(error);
@@ -184,7 +191,7 @@ fn rename(mut from: TempPath, to: &Path) -> io::Result<()> {
     Ok(from.persist(to)?)
 }
 
-/// The path with its links followed, whether or not the file at their end exists yet.
+/// The absolute path after following symbolic links. The file need not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     for _ in 0..MAX_LINKS {
@@ -198,7 +205,7 @@ fn resolved(path: &Path) -> PathBuf {
     }
 }
 
-/// Whether two paths lead to one file, by any link. `-` is standard input.
+/// Returns true if two paths lead to the same file, through any links. `-` is standard input.
 pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     match (handle(one), handle(other)) {
         (Some(one), Some(other)) => one == other,

@@ -1,4 +1,6 @@
 //! The game log: one row for each game and strategy, or each side of a duel, as CSV or JSON Lines.
+//!
+//! Each thread writes its rows to a [`Spool`] with a [`LogWriter`]. [`rows`] reads a log back.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
@@ -20,7 +22,12 @@ use crate::text::inert;
 
 pub(crate) const LUCK_COLUMNS: &str = ",adjusted";
 pub(crate) const DUEL_COLUMNS: &str = ",opponent,match,first,won";
-const REASON: &str = ",reason";
+const REASON_COLUMN: &str = ",reason";
+
+/// The most bytes of rows that a [`Spool`] keeps in memory.
+const BYTES_IN_MEMORY: usize = 1 << 20;
+/// How much of a file is read to decide if it is a log. This is enough for any first row.
+const HEAD_BYTES: u64 = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LogFormat {
@@ -32,23 +39,24 @@ pub(crate) enum LogFormat {
 #[derive(Clone, Debug)]
 pub(crate) struct LogSettings {
     pub format: LogFormat,
-    /// Where rows wait. The log's own disk has room for them, while the temporary one may be memory.
+    /// The folder for large spools. It is the log's own, because the system's temporary folder may
+    /// be in memory.
     folder: PathBuf,
-    /// Whether CSV has the column `reason`.
+    /// True if a CSV log has the column `reason`.
     has_reasons: bool,
 }
 
 impl LogSettings {
-    /// Only a run that goes on after a bot's failure has reasons to log.
+    /// `has_reasons` is for a run that goes on after a bot fails, and so logs why the bot failed.
     pub fn new(path: &Path, has_reasons: bool) -> Result<Self, UnknownEnding> {
         let is_pipe = path.exists() && !path.is_file();
         let folder = if is_pipe { std::env::temp_dir() } else { path.with_file_name(".") };
         Ok(Self { format: LogFormat::of(path)?, folder, has_reasons })
     }
 
-    /// The first line of a log that has these columns after the usual ones.
+    /// The first line of the log. `more` is the columns that follow the usual ones.
     pub fn header(&self, more: &str) -> String {
-        let reason = if self.has_reasons { REASON } else { "" };
+        let reason = if self.has_reasons { REASON_COLUMN } else { "" };
         match self.format {
             LogFormat::Csv => {
                 format!("game,strategy,shots,layout,moves,failure,rules{more}{reason}\n")
@@ -75,8 +83,19 @@ impl LogFormat {
             _ => Err(UnknownEnding(path.into())),
         }
     }
+
+    /// Returns true if the file begins exactly as a log that a run wrote. A log that another
+    /// program saved again does not count, because its user may have added work to it.
+    pub fn begins(self, file: impl Read) -> bool {
+        let start = if self == Self::Csv { "game,strategy," } else { "{\"game\":" };
+        let mut head = Vec::new();
+        file.take(HEAD_BYTES).read_to_end(&mut head).is_ok()
+            && head.starts_with(start.as_bytes())
+            && rows(&head[..]).next().is_some_and(|row| row.is_ok_and(|row| !row.rules.is_empty()))
+    }
 }
 
+/// One row, as it is written.
 #[derive(Serialize)]
 struct Fields<'a> {
     game: u64,
@@ -94,13 +113,13 @@ struct Fields<'a> {
     reason: Option<String>,
 }
 
-/// What a row adds for one side of a duel.
+/// The extra columns for one side of a duel.
 #[derive(Serialize)]
 pub(crate) struct DuelFields<Opponent = usize> {
     pub opponent: Opponent,
     #[serde(rename = "match")]
     pub match_number: u64,
-    /// This and `won` are 0 or 1, which every spreadsheet saves unchanged.
+    /// `first` and `won` are 0 or 1, because some spreadsheets change `true` and `false`.
     pub first: u8,
     pub won: u8,
 }
@@ -108,7 +127,7 @@ pub(crate) struct DuelFields<Opponent = usize> {
 /// How a game was scored.
 pub(crate) struct Score<'a> {
     pub shots: usize,
-    /// In [`PARTS`], if the luck is taken out.
+    /// The shots adjusted for luck, multiplied by [`PARTS`], if the run measures luck.
     pub adjusted: Option<i64>,
     pub error: Option<&'a StrategyError>,
     pub duel: Option<DuelFields>,
@@ -117,12 +136,14 @@ pub(crate) struct Score<'a> {
 pub(crate) struct LogWriter {
     format: LogFormat,
     has_reasons: bool,
-    /// For CSV, these and the rules are quoted once. Layouts and moves never need quoting.
+    /// The players' names. For CSV they are already quoted, and so is `rules`. Layouts and moves
+    /// never need quotes.
     names: Vec<String>,
     rules: String,
-    /// The text of a miss and of a hit at each cell, as an index into `moves`.
-    first_move: Box<Grid<u16>>,
-    moves: Vec<String>,
+    /// For each cell, the index in `move_texts` of a miss there. The text of a hit comes next.
+    miss_index: Box<Grid<u16>>,
+    /// Texts such as `A1=miss`. They are made once, because formatting each shot is slow.
+    move_texts: Vec<String>,
 }
 
 impl LogWriter {
@@ -132,33 +153,33 @@ impl LogWriter {
         names: impl Iterator<Item = &'a str>,
     ) -> Self {
         let &LogSettings { format, has_reasons, .. } = settings;
-        let mut first_move = Box::new(Grid::filled(0));
-        let mut moves = Vec::new();
+        let mut miss_index = Box::new(Grid::filled(0));
+        let mut move_texts = Vec::new();
         for cell in rules.cells() {
-            first_move[cell] = moves.len() as u16;
-            moves.push(Shot::new(cell, Answer::Miss).to_string());
-            moves.push(Shot::new(cell, Answer::Hit).to_string());
+            miss_index[cell] = move_texts.len() as u16;
+            move_texts.push(Shot::new(cell, Answer::Miss).to_string());
+            move_texts.push(Shot::new(cell, Answer::Hit).to_string());
         }
         let field = |text: &str| match format {
             LogFormat::Csv => csv_field(text),
             LogFormat::JsonLines => text.to_owned(),
         };
         let names = names.map(field).collect();
-        Self { format, has_reasons, names, rules: field(&rules.settings()), first_move, moves }
+        Self { format, has_reasons, names, rules: field(&rules.settings()), miss_index, move_texts }
     }
 
     pub fn write(
         &self,
         spool: &mut Spool,
         game: u64,
-        contestant: usize,
+        player: usize,
         board: &Board,
         score: Score<'_>,
     ) {
         let Score { shots, adjusted, error, duel } = score;
         let fields = Fields {
             game,
-            strategy: &self.names[contestant],
+            strategy: &self.names[player],
             shots,
             layout: Layout::new(board.ships()).to_string(),
             moves: self.moves(board.observation().shots()),
@@ -201,10 +222,10 @@ impl LogWriter {
     fn moves(&self, shots: &[Shot]) -> String {
         let mut text = String::with_capacity(10 * shots.len());
         for shot in shots {
-            let miss = usize::from(self.first_move[shot.cell()]);
+            let miss = usize::from(self.miss_index[shot.cell()]);
             match shot.answer() {
-                Answer::Miss => text += &self.moves[miss],
-                Answer::Hit => text += &self.moves[miss + 1],
+                Answer::Miss => text += &self.move_texts[miss],
+                Answer::Hit => text += &self.move_texts[miss + 1],
                 _ => text += &shot.to_string(),
             }
             text.push(' ');
@@ -221,17 +242,16 @@ fn csv_field(text: &str) -> String {
     String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
 }
 
-const BYTES_IN_MEMORY: usize = 1 << 20;
-
+/// Rows that wait for their turn to be written to the log.
 pub(crate) struct Spool {
     rows: SpooledTempFile,
     bytes: u64,
-    /// It is reported when the rows are read, so that it ends the run as any failed write does.
+    /// The first error in writing. It is returned when the rows are read, and then ends the run.
     error: Option<io::Error>,
 }
 
 impl Spool {
-    /// What outgrows memory goes to a nameless file in `folder`.
+    /// An empty spool. If its rows grow too large for memory, they move to a file in `folder`.
     pub fn new(folder: &Path) -> Self {
         Self { rows: spooled_tempfile_in(BYTES_IN_MEMORY, folder), bytes: 0, error: None }
     }
@@ -247,7 +267,7 @@ impl Spool {
         self.bytes += row.len() as u64;
     }
 
-    /// Drops the later rows. No more may be added.
+    /// Keeps only the first `bytes` bytes. No rows may be added afterwards.
     pub fn truncate(&mut self, bytes: u64) {
         self.bytes = bytes;
     }
@@ -261,19 +281,17 @@ impl Spool {
     }
 }
 
-/// Room for any first row, without reading the whole of a file that is no log.
-const HEAD_BYTES: u64 = 1 << 18;
-
 pub(crate) type Rows<'a> = Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a>;
 
+/// One row, as it is read.
 #[derive(Debug, Deserialize)]
 pub(crate) struct LogRow {
-    #[serde(deserialize_with = "whole")]
+    #[serde(deserialize_with = "game_number")]
     pub game: u64,
     pub strategy: String,
     pub shots: Option<f64>,
     pub layout: String,
-    /// A log that has lost this column or `rules` still gives its fleets.
+    /// `moves` and `rules` may be missing, because the fleets can be read without them.
     #[serde(default)]
     pub moves: String,
     pub failure: Option<String>,
@@ -281,14 +299,14 @@ pub(crate) struct LogRow {
     pub reason: Option<String>,
     #[serde(default)]
     pub rules: String,
-    /// Only a tournament's rows have this and `first`.
+    /// Only a tournament's rows have `opponent` and `first`.
     pub opponent: Option<String>,
     /// 1 for the side that moved first.
     pub first: Option<f64>,
 }
 
 impl LogRow {
-    /// The board after the logged moves are fired at the logged fleet, with every answer checked.
+    /// Fires the row's moves at its fleet, and returns the board. Every answer is checked.
     pub fn board(&self) -> Result<Board, BadInput> {
         if self.rules.is_empty() {
             return Err(BadInput::new("it has lost its rules; keep every column of a log"));
@@ -315,10 +333,10 @@ impl LogRow {
     }
 }
 
-/// The rows of a log, as it was written or as pandas or a spreadsheet saved it again.
+/// Reads the rows of a log. The log may have been saved again by pandas or a spreadsheet.
 pub(crate) fn rows<'a>(log: impl Read + 'a) -> Rows<'a> {
     let log = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(log);
-    let mut log = BufReader::new(ShortLines { source: log, unbroken: 0 });
+    let mut log = BufReader::new(LineLimit { source: log, line_bytes: 0 });
     let mut head = Vec::new();
     let read = log.by_ref().take(1024).read_to_end(&mut head);
     let is_json = matches!(head.trim_ascii_start().first(), Some(b'[' | b'{'));
@@ -326,12 +344,12 @@ pub(crate) fn rows<'a>(log: impl Read + 'a) -> Rows<'a> {
     let mut log = io::Cursor::new(head).chain(log);
     if is_json && read.is_ok() {
         return Box::new(std::iter::from_fn(move || {
-            // Whatever lies between the records, so that a list of them is streamed too.
+            // Skip brackets and commas, so that a JSON list is also read one row at a time.
             let first = log
                 .by_ref()
                 .bytes()
                 .find(|byte| !matches!(byte, Ok(b'[' | b']' | b',' | ..=b' ')))?;
-            Some(first.map_err(unreadable).and_then(|first| record([first].chain(&mut log))))
+            Some(first.map_err(unreadable).and_then(|first| json_row([first].chain(&mut log))))
         }));
     }
     let mut reader =
@@ -349,11 +367,11 @@ pub(crate) fn rows<'a>(log: impl Read + 'a) -> Rows<'a> {
     )
 }
 
-fn record(log: impl Read) -> Result<LogRow, BadInput> {
+fn json_row(log: impl Read) -> Result<LogRow, BadInput> {
     let fields =
         Map::deserialize(&mut serde_json::Deserializer::from_reader(log)).map_err(unreadable)?;
     let fields = fields.into_iter().map(|(key, value)| match (key.to_lowercase(), value) {
-        // pandas takes a label such as 1 for a number.
+        // pandas turns a label such as "1" into a number.
         (key, Value::Number(label)) if key == "strategy" || key == "opponent" => {
             (key, label.to_string().into())
         }
@@ -362,30 +380,19 @@ fn record(log: impl Read) -> Result<LogRow, BadInput> {
     serde_json::from_value(fields.collect()).map_err(unreadable)
 }
 
-/// Whether a row of a log is first in the file, or follows a damaged one.
+/// Returns true if the file's first row is a row of a log. If it is damaged, the second may be.
 pub(crate) fn is_log(content: &str) -> bool {
     let head = rows(content.as_bytes().take(HEAD_BYTES)).take(2);
     head.flatten().any(|row| row.layout.parse::<Layout>().is_ok())
 }
 
-/// Whether a CSV log has the column `reason`, which release 2 never wrote.
+/// Returns true if a CSV log has the column `reason`. Logs from release 2 do not.
 pub(crate) fn has_reasons(log: impl Read) -> bool {
     let header = BufReader::new(log.take(HEAD_BYTES)).lines().next();
-    header.is_some_and(|header| header.is_ok_and(|header| header.ends_with(REASON)))
+    header.is_some_and(|header| header.is_ok_and(|header| header.ends_with(REASON_COLUMN)))
 }
 
-impl LogFormat {
-    /// Whether the file begins as a run writes a log. One that was saved again may hold more work.
-    pub fn begins(self, file: impl Read) -> bool {
-        let start = if self == Self::Csv { "game,strategy," } else { "{\"game\":" };
-        let mut head = Vec::new();
-        file.take(HEAD_BYTES).read_to_end(&mut head).is_ok()
-            && head.starts_with(start.as_bytes())
-            && rows(&head[..]).next().is_some_and(|row| row.is_ok_and(|row| !row.rules.is_empty()))
-    }
-}
-
-fn whole<'a, D: Deserializer<'a>>(field: D) -> Result<u64, D::Error> {
+fn game_number<'a, D: Deserializer<'a>>(field: D) -> Result<u64, D::Error> {
     let number = Number::deserialize(field)?.to_string();
     whole_number(&number).ok_or_else(|| D::Error::custom(format!("{number} is no game's number")))
 }
@@ -394,19 +401,20 @@ fn unreadable(error: impl Display) -> BadInput {
     BadInput::new(error.to_string())
 }
 
-/// Refuses a line far longer than any row, so that the wrong file cannot use up memory.
-struct ShortLines<R> {
+/// A reader that refuses a line far longer than any row, so that a wrong file cannot fill memory.
+struct LineLimit<R> {
     source: R,
-    unbroken: usize,
+    /// The bytes read since the last end of a line or of a JSON row.
+    line_bytes: usize,
 }
 
-impl<R: Read> Read for ShortLines<R> {
+impl<R: Read> Read for LineLimit<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        let is_broken = buffer[..count].contains(&b'\n')
+        let has_line_end = buffer[..count].contains(&b'\n')
             || buffer[..count].windows(2).any(|pair| pair == b"},");
-        self.unbroken = if is_broken { 0 } else { self.unbroken + count };
-        if self.unbroken > 1 << 20 {
+        self.line_bytes = if has_line_end { 0 } else { self.line_bytes + count };
+        if self.line_bytes > 1 << 20 {
             Err(io::Error::other("a line runs past 1 MB"))
         } else {
             Ok(count)

@@ -125,7 +125,7 @@ fn resembles_shot(word: &str) -> bool {
 /// out, as in `E5 miss` or `E5,miss`.
 pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
     let line = line.split('#').next().unwrap_or_default();
-    // A cell such as `A 2` has no answer. Parse it in one piece, so that the error quotes all of it.
+    // A cell such as `A 2` has no answer. Parse it whole, so that the error quotes all of it.
     if line.parse::<Cell>().is_ok() {
         return Ok(vec![line.trim().parse()?]);
     }
@@ -235,7 +235,7 @@ fn is_frame(line: &str) -> bool {
     is_ruled && text.chars().all(|each| "-+=:".contains(each))
 }
 
-/// The number of tokens in each row that are its label: 1 if the first row begins with A, or else 0.
+/// The number of tokens in each row's label: 1 if the first row begins with A, or else 0.
 fn label_width(rows: &[GridRow]) -> usize {
     usize::from(rows[0].tokens[0] == Token::ascii(b'A'))
 }
@@ -308,7 +308,7 @@ mod tests {
     }
 
     #[test]
-    fn comments_alone_are_no_grid() {
+    fn comments_alone_are_not_a_grid() {
         for text in
             ["", "# new game\n# by Ann Lee", "##########\n# ours\n##########", "#-----\n#-----"]
         {
@@ -326,7 +326,7 @@ mod tests {
     }
 
     #[test]
-    fn faults_are_named_with_their_line() {
+    fn errors_are_named_with_their_line() {
         for (text, line, words) in [
             ("E5=miss\nE5=hit", 2, "shot 2 (E5=hit): E5 was already shot"),
             ("E5=sunk:3", 1, "a sinking reads like 'sunk'"),

@@ -1,4 +1,4 @@
-//! Files of boards and logs, in the shapes that people bring them.
+//! Files of boards and logs, in the many forms that users write them in.
 
 use battleship_lab::{Cell, Direction, Layout, Rng, Ship};
 use serde_json::{Value, json};
@@ -131,7 +131,7 @@ fn a_sorted_tournament_log_keeps_its_duels() {
     assert_eq!(readings(), expected);
 }
 
-/// Writes one board of a square size.
+/// Writes a layout in one file format, given the side of its square board.
 type Shape = fn(&Layout, usize) -> String;
 
 fn each_ship(layout: &Layout, line: impl Fn(usize, Ship) -> String) -> String {
@@ -147,7 +147,7 @@ fn way(ship: Ship) -> &'static str {
     if ship.direction() == Direction::Across { "H" } else { "vertical" }
 }
 
-/// `marks` is the water, and then each ship's mark.
+/// The rows of a grid. `marks` is the mark for water and then the ships' marks, separated by `/`.
 fn rows(layout: &Layout, size: usize, marks: &str, separator: &str) -> Vec<String> {
     let marks: Vec<&str> = marks.split('/').collect();
     let mark = |row, column| {
@@ -230,13 +230,13 @@ const SHAPES: [Shape; 21] = [
     },
 ];
 
-/// Loses, repeats or spoils a character or a line, in no way that spells another fleet.
+/// Removes, repeats or replaces one character or line. The result never describes another fleet.
 fn damaged(content: &str, boards: usize, rng: &mut Rng) -> String {
     let by_line = content.lines().count() > 2 * boards && rng.below(3) == 0;
     let mut parts: Vec<&str> = content.split_inclusive(|each| each == '\n' || !by_line).collect();
     let at = rng.below(parts.len());
     let is_ten = |from: usize| parts[from..].starts_with(&["1", "0"]);
-    // A10 may become A1.
+    // Damage to "10" could turn A10 into A1, which is another valid cell.
     if is_ten(at) || is_ten(at.saturating_sub(1)) {
         return content.into();
     }

@@ -1,4 +1,4 @@
-//! Positions as people bring them.
+//! Positions, in the many forms that users write them in.
 
 use battleship_lab::{Cell, Layout, Rng, Rules};
 use serde_json::json;
@@ -48,12 +48,12 @@ fn the_note_on_hits_comes_only_where_the_odds_depend_on_it() {
 }
 
 #[test]
-fn a_classic_grid_reads_alike_in_every_dress() {
+fn a_classic_grid_reads_the_same_in_every_style() {
     let mut rows = vec!["..........".to_owned(); 10];
     rows[0] = "#####o....".into();
     rows[4] = "...XX..o..".into();
     rows[9] = ".o.....###".into();
-    let dressed = |separator: &str, is_labelled: bool| {
+    let styled = |separator: &str, is_labelled: bool| {
         let line = |(row, letter): (&String, char)| {
             let marks = is_labelled.then_some(letter).into_iter().chain(row.chars());
             marks.map(String::from).collect::<Vec<_>>().join(separator) + "\r\n"
@@ -63,17 +63,17 @@ fn a_classic_grid_reads_alike_in_every_dress() {
     let shots = "A1=sunk:A1-A5 J8=sunk:J8-J10 A6=miss E8=miss J2=miss E4=hit E5=hit";
     let flags = "--announce cells --fleet 5,4,3,3";
     let expected = advise(flags, shots).json();
-    let plain = dressed("", false);
+    let plain = styled("", false);
     let hackerrank = plain.replace('.', "-").replace('o', "m").replace('X', "h").replace('#', "d");
     for text in [
         format!("10\n{hackerrank}"),
         format!(
             "My game\n   1  2  3  4  5  6  7  8  9 10\n{}. not shot   o miss",
-            dressed("  ", true)
+            styled("  ", true)
         ),
-        format!(",1,2,3,4,5,6,7,8,9,10\n{}", dressed(",", true)),
-        format!("|---|---|\n{}", dressed(" | ", true)),
-        dressed("\t", false).to_uppercase(),
+        format!(",1,2,3,4,5,6,7,8,9,10\n{}", styled(",", true)),
+        format!("|---|---|\n{}", styled(" | ", true)),
+        styled("\t", false).to_uppercase(),
     ] {
         assert_eq!(advise(flags, &text).json()["counts"], expected["counts"], "{text}");
     }
@@ -106,7 +106,7 @@ fn the_hits_that_a_sinking_implies_may_follow_it_once() {
     advise(flags, "B3=miss B2=sunk:B2-B4").fails(2, "shot 2 (B2=sunk:B2-B4)");
 }
 
-/// Whether this layout could have given the marks.
+/// Returns true if this layout could have given the marks.
 fn fits(layout: &Layout, marks: &[(Cell, char)], tells_sinkings: bool) -> bool {
     let mark = |cell| marks.iter().find(|each| each.0 == cell).unwrap().1;
     let mut hits = 0;

@@ -20,13 +20,14 @@ use crate::board::{Layout, Remedy, Rules, Ship};
 /// Returns the ships of every board, one board after another. There is at least one board, and
 /// all are legal.
 ///
-/// `first_number` is the number of the first row and column in a list of ships, if the user gave it.
+/// `first_number` is the number of the first row and column in a list of ships, if it is known.
 pub(crate) fn read_boards(
     content: &str,
     rules: &Rules,
     first_number: Option<usize>,
 ) -> Result<Vec<Ship>, BadLine> {
-    // Try the usual marks first. That is quicker, and cannot take a title for a row or a ship.
+    // A file does not say which marks it uses, so the reader tries the usual ones first. The order
+    // matters: if any mark is allowed, a title such as `Ships` can look like a row of five cells.
     let mut usual = Boards::new(rules, Marks::UsualShips, 0);
     let Err(usual_error) = read_file(content, &mut usual) else { return Ok(usual.ships) };
 

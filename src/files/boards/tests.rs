@@ -147,7 +147,7 @@ fn one_mark_is_read_even_when_it_looks_like_a_comment() {
 }
 
 #[test]
-fn faults_are_named_with_their_line() {
+fn errors_are_named_with_their_line() {
     let plain = classic_grid("ABCDE", ".", "");
     let shifted = classic_grid("ABCDE", "", ",")
         .replace("J", "")
@@ -239,7 +239,7 @@ fn the_quick_reading_of_a_row_matches_the_full_one() {
 }
 
 #[test]
-fn an_underline_is_no_damaged_board() {
+fn an_underline_is_not_a_damaged_board() {
     let strip = Rules::new(8, 1, &[3, 2]).unwrap();
     for line in ["------=", "=-=-=-=", "----=====", "--", "="] {
         for title in ["Board", "# Board"] {

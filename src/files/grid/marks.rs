@@ -9,6 +9,8 @@
 //! | Position | Hit | `X` `h` |
 //! | Position | Sunk | `#` `d` |
 //! | Position | Hit, and perhaps sunk | `%` |
+//!
+//! In JSON, `null`, `false` and `""` are read as the mark `.`, and `true` as the mark `1`.
 
 use crate::board::picture::Glyph;
 use crate::board::{Cell, Grid, Rules};
@@ -56,7 +58,7 @@ pub(in crate::files) const SHOT_MARKS_HELP: &str =
 /// Returns true if the token is one of the usual marks for water.
 #[inline]
 pub(super) fn is_usual_water(token: Token) -> bool {
-    // This takes no branch, because the processor cannot predict where the ships are.
+    // `|` avoids a branch here, which is faster: the processor cannot predict where ships are.
     USUAL_WATER.iter().fold(false, |is_water, &water| is_water | (token == water))
 }
 
