@@ -1,14 +1,16 @@
 //! Takes the luck out of a game's shots, by control variates. `docs/luck.md` explains the method.
 
 mod features;
-mod fit;
-mod surprises;
+mod least_squares;
 
 use thiserror::Error;
 
-pub(crate) use self::fit::LeastSquares;
-pub(crate) use self::surprises::{Meter, meter};
+use self::features::{Outlook, Prospect, TERMS};
+pub(crate) use self::least_squares::LeastSquares;
+use crate::board::{Board, Rules};
+use crate::cpu;
 use crate::fleet::{Fleets, Placer};
+use crate::inference::{Bits, Placements, Starts, both, except, number_of, with_board_size};
 
 /// Adjusted shots are tallied as whole numbers of this many parts to a shot.
 pub(crate) const PARTS: f64 = 1e6;
@@ -18,7 +20,7 @@ pub(crate) const PARTS: f64 = 1e6;
 pub(crate) struct Weights(pub Vec<f64>);
 
 impl Weights {
-    pub const LENGTH: usize = features::TERMS;
+    pub const LENGTH: usize = TERMS;
 
     /// How many more shots than usual luck cost, in a game with these terms.
     pub fn luck(&self, terms: &[f32]) -> f64 {
@@ -56,5 +58,173 @@ pub(crate) fn even_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
     match fleets.placer().ok_or(LuckError::Boards)? {
         placer @ (Placer::Uniform | Placer::Edges | Placer::Spread) => Ok(placer),
         placer => Err(LuckError::Placer(placer)),
+    }
+}
+
+// Follows a game, and adds up how far each ship's fortune differed from its odds.
+//
+// Given the shots so far and where the other ships lie, a ship is equally likely to be at any
+// placement that fits. So its *surprise*, 1 if the next shot hits it less the chance of that, has a
+// mean of exactly 0. So has the surprise times anything that does not depend on where that ship is.
+
+pub(crate) trait Meter {
+    /// The game's surprises, summed by feature. Each has a mean of 0 for any shooter.
+    fn terms(&mut self, game: &Board) -> &[f32];
+}
+
+/// For a placer that [`even_placer`] allows.
+pub(crate) fn meter(rules: &Rules, placer: Placer) -> Box<dyn Meter> {
+    with_board_size!(&hidden_rules(rules, placer), WORDS => Box::new(Follower::<WORDS>::new(rules, placer)))
+}
+
+fn hidden_rules(rules: &Rules, placer: Placer) -> Rules {
+    rules.clone().with_touch(rules.touch() && placer != Placer::Spread)
+}
+
+/// One ship of the game that is being followed.
+struct Followed<const WORDS: usize> {
+    kind: usize,
+    cells: Bits<WORDS>,
+    /// What shooters take it to deny to the other ships, once they have found it.
+    zone: Bits<WORDS>,
+    /// Where it could be, given the shots so far and the other ships.
+    possible: Starts<WORDS>,
+    hits: usize,
+}
+
+struct Follower<const WORDS: usize> {
+    touch: bool,
+    placements: Placements<WORDS>,
+    /// By kind, the starts that the placer allows.
+    allowed: Vec<Starts<WORDS>>,
+    /// By kind, the sets of diagonals that each meet every ship of that length.
+    lattices: Vec<Vec<Bits<WORDS>>>,
+    ships: Vec<Followed<WORDS>>,
+    /// By kind, the starts that neither a shot nor a found ship rules out.
+    open: Vec<Starts<WORDS>>,
+    outlook: Outlook,
+    terms: Vec<f32>,
+}
+
+impl<const WORDS: usize> Follower<WORDS> {
+    fn new(rules: &Rules, placer: Placer) -> Self {
+        let placements = Placements::<WORDS>::new(&hidden_rules(rules, placer));
+        let frame = placements.frame;
+        let mut allowed = Vec::new();
+        let mut lattices = Vec::new();
+        for (length, _) in rules.kinds() {
+            let mut starts = [Bits::EMPTY; 2];
+            for ship in rules.placements(length) {
+                if placer != Placer::Edges || rules.is_on_rim(ship) {
+                    let way = ship.direction() as usize;
+                    starts[way] = starts[way].with(frame.index(ship.start()));
+                }
+            }
+            allowed.push(starts);
+            lattices.push(
+                (0..length).map(|offset| frame.lattice(rules, length, offset, false)).collect(),
+            );
+        }
+        Self {
+            touch: rules.touch(),
+            open: allowed.clone(),
+            outlook: Outlook::new(rules),
+            placements,
+            allowed,
+            lattices,
+            ships: Vec::new(),
+            terms: vec![0.0; TERMS],
+        }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, game: &Board) {
+        let placements = &self.placements;
+        self.terms.fill(0.0);
+        self.ships.clear();
+        for &ship in game.ships() {
+            let mut free = placements.board;
+            for &other in game.ships().iter().filter(|&&other| other != ship) {
+                free = free & !placements.of(other).zone;
+            }
+            let own = placements.of(ship);
+            self.ships.push(Followed {
+                kind: own.kind,
+                cells: own.cells,
+                zone: if self.touch { own.cells } else { own.zone },
+                possible: both(placements.within(own.kind, free), self.allowed[own.kind]),
+                hits: 0,
+            });
+        }
+        for (kind, open) in self.open.iter_mut().enumerate() {
+            *open = placements.within(kind, placements.board);
+        }
+        self.outlook.begin();
+    }
+
+    /// Tells the outlook what is left to search if the shot at `index` finds nothing.
+    #[inline(always)]
+    fn survey(&mut self, index: usize) {
+        let mut is_shortest = true;
+        for kind in (0..self.open.len()).rev() {
+            if !self.outlook.is_sought(kind) {
+                continue;
+            }
+            self.open[kind] = except(self.open[kind], self.placements.over(kind, index));
+            let cells = self.placements.under(kind, self.open[kind]);
+            self.outlook.set_room(kind, number_of(self.open[kind]), cells.len());
+            if std::mem::take(&mut is_shortest) {
+                let sizes = self.lattices[kind].iter().map(|&lattice| (lattice & cells).len());
+                self.outlook.set_lattice(sizes.min().unwrap_or(0));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, index: usize) {
+        self.survey(index);
+        let mut struck = None;
+        for (number, ship) in self.ships.iter_mut().enumerate() {
+            let over = self.placements.over(ship.kind, index);
+            let hitting = both(ship.possible, over);
+            if hitting == [Bits::EMPTY; 2] {
+                continue;
+            }
+            let placements = number_of(ship.possible) as f32;
+            let chance = number_of(hitting) as f32 / placements;
+            let is_hit = ship.cells.contains(index);
+            let prospect = Prospect { kind: ship.kind, hits: ship.hits, chance, placements };
+            self.outlook.add(&prospect, f32::from(is_hit) - chance, &mut self.terms);
+            ship.possible = if is_hit { hitting } else { except(ship.possible, over) };
+            if is_hit {
+                struck = Some(number);
+            }
+        }
+        // Only now, since no ship's features may depend on what this shot found.
+        self.outlook.count_shot();
+        let Some(number) = struck else { return };
+        let ship = &mut self.ships[number];
+        self.outlook.count_hit(ship.kind, ship.hits);
+        if ship.hits == 0 {
+            for (kind, open) in self.open.iter_mut().enumerate() {
+                *open = both(*open, self.placements.within(kind, !ship.zone));
+            }
+        }
+        ship.hits += 1;
+    }
+}
+
+impl<const WORDS: usize> Meter for Follower<WORDS> {
+    fn terms(&mut self, game: &Board) -> &[f32] {
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                self.begin(game);
+                for shot in game.observation().shots() {
+                    self.follow(self.placements.frame.index(shot.cell()));
+                }
+            },
+        );
+        &self.terms
     }
 }

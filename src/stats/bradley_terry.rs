@@ -3,8 +3,8 @@
 //! A game that both sides fail is won by a further player, Nobody (Luce's form of the model). So
 //! every game counts, and after whole rounds the order of strengths is the order of wins.
 
-use crate::stats::matches::Variance;
-use crate::stats::{PairTally, pairs};
+use super::matches::Variance;
+use super::{PairTally, pairs};
 
 const MOST_STEPS: usize = 200;
 const SETTLED: f64 = 1e-10;
