@@ -3,43 +3,13 @@
 //! Every explanation of the hits is listed. The unhit ships are not: each is spread over its
 //! placements, and [`crowding`] allows for how they push each other aside.
 
-mod crowding;
 mod estimator;
 mod likely;
-#[cfg(test)]
-mod tests;
+mod propagation;
 
-use self::estimator::SizedEstimator;
-use super::with_board_size;
-use crate::board::{Observation, Rules, Ship};
+pub(crate) use estimator::{Estimator, Spacing, estimator};
 
-/// How ships like each other's company.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Spacing {
-    Indifferent,
-    /// No two touch.
-    Apart,
-    /// Each pair that lies side by side multiplies a layout's weight by this.
-    Together(f32),
-}
-
-/// Estimates positions under one set of rules. It keeps nothing about any position.
-pub(crate) trait Estimator: Send {
-    /// A layout's weight is the product of its ships' weights, which begin as 1.
-    fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32);
-
-    /// The rounds of belief propagation for three unhit ships or more, which begin as 2.
-    fn set_rounds(&mut self, rounds: usize);
-
-    /// Whether it did: the hits may have no explanation, or too many.
-    fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool;
-}
-
-pub(crate) fn estimator(rules: &Rules, company: Spacing) -> Box<dyn Estimator> {
-    let rules = &rules.clone().with_touch(rules.touch() && company != Spacing::Apart);
-    let attraction = if let Spacing::Together(factor) = company { factor } else { 1.0 };
-    with_board_size!(rules, WORDS => Box::new(SizedEstimator::<WORDS>::new(rules, attraction)))
-}
+use crate::board::Rules;
 
 /// The odds of a position. Its lists are by cell, in reading order.
 #[derive(Clone)]

@@ -12,10 +12,9 @@
 
 use std::num::Wrapping;
 
-use super::lanes::{self, Lane, Lanes, Padded, update, zeros};
 use crate::cpu;
 use crate::inference::stencil::{LAYERS, Layer, Stencil};
-use crate::inference::{Placements, Starts, number_of};
+use crate::inference::{Bits, Placements, Starts, number_of};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
@@ -138,7 +137,7 @@ impl<const N: usize> ClosedForm<N> {
             member.kind = kind;
             member.placements = Wrapping(number_of(starts) as i32);
             for (open, starts) in member.open.iter_mut().zip(starts) {
-                lanes::unpack(starts, open.lanes_mut());
+                unpack(starts, open.lanes_mut());
             }
             if ships.len() == 1 {
                 // A lone ship has no other to meet.
@@ -177,7 +176,7 @@ impl<const N: usize> ClosedForm<N> {
         let mut layouts = 0;
         for (way, ways) in completions.iter_mut().enumerate() {
             update(ways, member.open[way].lanes(), |ways, open| ways & -open);
-            layouts += lanes::sum(ways).0 as u64;
+            layouts += sum(ways).0 as u64;
             for (total, ways) in self.totals[member.kind][way].iter_mut().zip(ways) {
                 *total = total.wrapping_add(u64::from(ways.0 as u32) * u64::from(factor));
             }
@@ -197,7 +196,7 @@ impl<const N: usize> ClosedForm<N> {
             }
         }
         let [across, down] = &self.weights[0];
-        let all_clashing = lanes::sum(across.lanes()) + lanes::sum(down.lanes());
+        let all_clashing = sum(across.lanes()) + sum(down.lanes());
 
         // Clashing pairs that meet the placement: by the first ship, or the second, less by both.
         let first = &self.members[pair[0]];
@@ -216,3 +215,82 @@ impl<const N: usize> ClosedForm<N> {
         }
     }
 }
+
+// A number for every index of a frame, with the few whole-board operations that counting needs.
+//
+// Plain loops over arrays of fixed size, which the compiler turns into vector code.
+
+/// Three ships have under 2^21 completions a placement and under 2^31 in a direction, so nothing wraps.
+/// Saying so keeps debug builds vectorised.
+type Lane = Wrapping<i32>;
+type Lanes<const N: usize> = [Lane; N];
+
+const fn zeros<const N: usize>() -> Lanes<N> {
+    [Wrapping(0); N]
+}
+
+/// Lanes with zeros on both sides, so that they can be read shifted.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Padded<const N: usize>([Lanes<N>; 3]);
+
+impl<const N: usize> Padded<N> {
+    const ZERO: Self = Self([zeros(); 3]);
+
+    #[inline(always)]
+    fn lanes(&self) -> &Lanes<N> {
+        &self.0[1]
+    }
+
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut Lanes<N> {
+        &mut self.0[1]
+    }
+
+    /// Lane `i` of the result is lane `i + offset`.
+    #[inline(always)]
+    fn shifted(&self, offset: isize) -> &Lanes<N> {
+        let start = N.wrapping_add_signed(offset);
+        self.0.as_flattened()[start..].first_chunk().expect("a ship is smaller than the frame")
+    }
+}
+
+/// Sets each lane of `target` to `combine` of it and the same lane of `source`.
+#[inline(always)]
+fn update<const N: usize>(
+    target: &mut Lanes<N>,
+    source: &Lanes<N>,
+    combine: impl Fn(Lane, Lane) -> Lane,
+) {
+    for lane in 0..N {
+        target[lane] = combine(target[lane], source[lane]);
+    }
+}
+
+#[inline(always)]
+fn sum<const N: usize>(lanes: &Lanes<N>) -> Lane {
+    let mut total = Wrapping(0);
+    for &lane in lanes {
+        total += lane;
+    }
+    total
+}
+
+/// Writes 1 at the indices in `set` and 0 elsewhere.
+#[inline(always)]
+fn unpack<const WORDS: usize, const N: usize>(set: Bits<WORDS>, lanes: &mut Lanes<N>) {
+    let bytes = set.0.map(u128::to_le_bytes);
+    for (eight, &byte) in lanes.as_chunks_mut::<8>().0.iter_mut().zip(bytes.as_flattened()) {
+        *eight = BYTE_LANES[usize::from(byte)];
+    }
+}
+
+static BYTE_LANES: [Lanes<8>; 256] = {
+    let mut table = [zeros(); 256];
+    let mut index = 0;
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = Wrapping((index as i32 / 8) >> (index % 8) & 1);
+        index += 1;
+    }
+    table
+};

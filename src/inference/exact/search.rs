@@ -4,7 +4,7 @@
 //! Limits on work keep the 64-bit sums here far from overflow: a step adds less than 2^26.
 
 use super::closed_form::{self, ClosedForm, SCALE};
-use super::{Counts, Refusal, singles};
+use super::{Counts, Refusal};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
 use crate::inference::{Bits, Evidence, Explanation, Placements, Work, number_of, with_board_size};
 
@@ -37,7 +37,7 @@ impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
         let placements = Placements::new(rules);
         let closed_form = ClosedForm::new(&placements);
         let blank = Tally { layouts: 0, struck: Vec::new(), unhit: closed_form.totals.clone() };
-        Self { closed_form, placements, tallies: vec![blank; singles::number(rules) + 1] }
+        Self { closed_form, placements, tallies: vec![blank; count_singles(rules) + 1] }
     }
 
     /// On an empty board the first ship need only try one placement of each set of mirror images.
@@ -45,7 +45,7 @@ impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
         let rules = seen.rules();
         let is_symmetric = seen.shots().is_empty()
             && self.placements.kinds[0].ships == 1
-            && rules.fleet().len() - singles::number(rules) > closed_form::MAX_SHIPS;
+            && rules.fleet().len() - count_singles(rules) > closed_form::MAX_SHIPS;
         let mut symmetries = Symmetry::all(rules);
         symmetries.truncate(if is_symmetric { 8 } else { 1 });
         symmetries
@@ -88,7 +88,7 @@ impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
         for (singles, tally) in tallies.iter().enumerate().skip(1) {
             if tally.layouts > 0 {
                 let others = counter.counts(tally, &evidence, seen.rules());
-                singles::add(&mut total, &others, singles, seen)?;
+                add_singles(&mut total, &others, singles, seen)?;
             }
         }
         Ok(total)
@@ -200,4 +200,55 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         let unmoved = images().filter(|&image| image == ship).count();
         Some((self.symmetries.len() / unmoved) as u64)
     }
+}
+
+// Counts one-cell ships in closed form, where ships may touch.
+//
+// However the other ships lie, they leave the same number of unshot cells over, and the unhit
+// one-cell ships take any of those.
+
+/// How many of the fleet's ships are counted here.
+pub(super) fn count_singles(rules: &Rules) -> usize {
+    if rules.touch() { rules.fleet().iter().filter(|&&length| length == 1).count() } else { 0 }
+}
+
+/// Adds to `total` the layouts that `singles` unhit one-cell ships make of those of the `others`.
+fn add_singles(
+    total: &mut Counts,
+    others: &Counts,
+    singles: usize,
+    seen: &Observation,
+) -> Result<(), Refusal> {
+    let rules = seen.rules();
+    let unshot = rules.area() - seen.shots().len();
+    let unhit = rules.ship_cells() - seen.hits().count();
+    let left_over = unshot + singles - unhit;
+    let ways = choose(left_over, singles).ok_or(Refusal::Overflow)?;
+    // No cell's count exceeds this one.
+    let layouts = ways.checked_mul(others.layouts).and_then(|more| more.checked_add(total.layouts));
+    total.layouts = layouts.ok_or(Refusal::Overflow)?;
+    let ways_with_a_cell = match (left_over, singles) {
+        (0, _) | (_, 0) => 0,
+        _ => choose(left_over - 1, singles - 1).ok_or(Refusal::Overflow)?,
+    };
+    for (index, cell) in rules.cells().enumerate() {
+        let covered = others.by_cell[index];
+        total.by_cell[index] += ways * covered;
+        if seen.is_unshot(cell) {
+            total.by_cell[index] += ways_with_a_cell * (others.layouts - covered);
+        }
+    }
+    Ok(())
+}
+
+/// By Pascal's triangle, since a product could overflow where the result does not.
+fn choose(from: usize, chosen: usize) -> Option<u128> {
+    let mut row = vec![0u128; chosen + 1];
+    row[0] = 1;
+    for _ in 0..from {
+        for index in (1..=chosen).rev() {
+            row[index] = row[index].saturating_add(row[index - 1]);
+        }
+    }
+    row.pop().filter(|&ways| ways < u128::MAX)
 }

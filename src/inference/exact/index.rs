@@ -1,0 +1,389 @@
+//! Counts and numbers layouts by sweeping the board in reading order. Suits crowded fleets.
+//!
+//! At the first undecided cell, a layout either begins a ship or leaves water. What remains to
+//! decide depends only on the cells still free and on the ships still to place, so layouts that
+//! agree on those share a state.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Counts, Refusal};
+use crate::board::{Grid, Observation, Rules, Ship};
+use crate::cpu;
+use crate::inference::{Bits, Evidence, Placement, Placements, with_board_size};
+
+/// Every layout that fits a position, each with a number.
+///
+/// The numbering is a promise to users. Of two layouts, the lower is the one that first begins a
+/// ship where the other does not; at one cell, longer goes before shorter and across before down.
+pub(crate) struct LayoutIndex {
+    graph: Graph,
+    /// For each state, the ways to complete a layout from it.
+    completions: Vec<u128>,
+}
+
+impl LayoutIndex {
+    /// Counts the layouts whose ships are all `allowed`.
+    pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
+        let graph = with_board_size!(seen.rules(), WORDS => Sweep::<WORDS>::graph(seen, allowed))?;
+        let completions = cpu::fastest(
+            #[inline(always)]
+            || count_completions(&graph),
+        );
+        // Sums saturate, and any sum that a layout passes through is part of the total.
+        let census = Self { graph, completions };
+        if census.layouts() == u128::MAX {
+            return Err(Refusal::Overflow);
+        }
+        Ok(census)
+    }
+
+    pub fn layouts(&self) -> u128 {
+        let start = self.graph.root().and_then(|root| root.slot(self.graph.whole_fleet));
+        start.map_or(0, |slot| self.completions[slot])
+    }
+
+    /// Writes the layout with this number, which must be below [`layouts`](Self::layouts).
+    pub fn layout(&self, number: u128, ships: &mut [Ship]) {
+        cpu::fastest(
+            #[inline(always)]
+            || self.descend(number, ships),
+        );
+    }
+
+    #[inline(always)]
+    fn descend(&self, mut number: u128, ships: &mut [Ship]) {
+        let graph = &self.graph;
+        let mut node = graph.root().expect("a layout exists");
+        let mut fleet = graph.whole_fleet;
+        let mut placed = 0;
+        while placed < ships.len() {
+            let (last, others) = graph.edges(node).split_last().expect("a layout goes on");
+            // Each look-up is a cache miss, and the last edge needs none.
+            let mut edge = last;
+            for other in others {
+                let Some(slot) = graph.follow(other, fleet) else { continue };
+                if number < self.completions[slot] {
+                    edge = other;
+                    break;
+                }
+                number -= self.completions[slot];
+            }
+            if let Some(ship) = edge.ship {
+                ships[placed] = ship;
+                placed += 1;
+            }
+            (node, fleet) = graph.take(edge, fleet);
+        }
+    }
+
+    pub(super) fn counts(&self, rules: &Rules) -> Counts {
+        let mut cover = Grid::filled(0);
+        cpu::fastest(
+            #[inline(always)]
+            || self.add_cover(&mut cover),
+        );
+        Counts { layouts: self.layouts(), by_cell: rules.cells().map(|cell| cover[cell]).collect() }
+    }
+
+    /// A ship is in as many layouts as there are ways to reach it, times ways to go on from it.
+    #[inline(always)]
+    fn add_cover(&self, by_cell: &mut Grid<u128>) {
+        let graph = &self.graph;
+        let mut beginnings = vec![0u128; self.completions.len()];
+        let Some(root) = graph.root() else { return };
+        for (_, slot) in root.states() {
+            beginnings[slot] = 1;
+        }
+        for node in graph.in_order() {
+            for edge in graph.edges(node) {
+                let mut layouts = 0;
+                for (fleet, from) in node.states() {
+                    // Skipping dead ends keeps every sum within the total.
+                    if let Some(to) = graph.follow(edge, fleet)
+                        && self.completions[to] > 0
+                    {
+                        beginnings[to] += beginnings[from];
+                        layouts += beginnings[from] * self.completions[to];
+                    }
+                }
+                if let Some(ship) = edge.ship {
+                    for cell in ship.cells() {
+                        by_cell[cell] += layouts;
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn count_completions(graph: &Graph) -> Vec<u128> {
+    let mut completions = vec![0u128; graph.states];
+    for node in graph.in_order().rev() {
+        let edges = graph.edges(node);
+        for (fleet, slot) in node.states() {
+            let mut ways = u128::from(node.is_end);
+            for edge in edges {
+                if let Some(to) = graph.follow(edge, fleet) {
+                    ways = ways.saturating_add(completions[to]);
+                }
+            }
+            completions[slot] = ways;
+        }
+    }
+    completions
+}
+
+// The graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
+//
+// A state is a pattern of free cells and a subfleet: the ships that are still to be placed.
+
+/// A set of subfleets. Each is numbered in mixed radix, with a digit for each length of ship.
+type Subfleets = Bits<2>;
+
+/// One pattern of free cells, with the subfleets that may remain to be placed in it.
+struct Node {
+    subfleets: Subfleets,
+    first_slot: u32,
+    edges: Range<u32>,
+    is_end: bool,
+}
+
+impl Node {
+    /// Each subfleet with its slot in a table of all states.
+    #[inline(always)]
+    fn states(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.subfleets.iter().zip(self.first_slot as usize..)
+    }
+
+    #[inline(always)]
+    fn slot(&self, subfleet: usize) -> Option<usize> {
+        if !self.subfleets.contains(subfleet) {
+            return None;
+        }
+        Some(self.first_slot as usize + self.subfleets.rank(subfleet))
+    }
+}
+
+struct Edge {
+    /// `None` leaves the cell as water.
+    ship: Option<Ship>,
+    choice: u8,
+    to: u32,
+}
+
+/// What one choice, a kind of ship or water, does to a subfleet.
+struct Choice {
+    open_to: Subfleets,
+    /// What it takes off a subfleet's number.
+    digit: usize,
+}
+
+#[derive(Default)]
+struct Graph {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+    /// Node numbers, with every edge pointing forward.
+    order: Vec<u32>,
+    /// One for each kind of ship, then water.
+    choices: Vec<Choice>,
+    whole_fleet: usize,
+    states: usize,
+}
+
+impl Graph {
+    fn root(&self) -> Option<&Node> {
+        self.nodes.first()
+    }
+
+    #[inline(always)]
+    fn in_order(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        self.order.iter().map(|&index| &self.nodes[index as usize])
+    }
+
+    #[inline(always)]
+    fn edges(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.edges.start as usize..node.edges.end as usize]
+    }
+
+    /// The slot of the state that an edge leads to, if this subfleet can take it.
+    #[inline(always)]
+    fn follow(&self, edge: &Edge, subfleet: usize) -> Option<usize> {
+        if !self.choices[usize::from(edge.choice)].open_to.contains(subfleet) {
+            return None;
+        }
+        let (node, rest) = self.take(edge, subfleet);
+        node.slot(rest)
+    }
+
+    /// The node and subfleet that an edge leads to. The subfleet must be able to take it.
+    #[inline(always)]
+    fn take(&self, edge: &Edge, subfleet: usize) -> (&Node, usize) {
+        (&self.nodes[edge.to as usize], subfleet - self.choices[usize::from(edge.choice)].digit)
+    }
+}
+
+// Builds the graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
+
+// These three limits decide which sampler a set of rules gets, and so the fleets for a seed.
+// Raising one changes the fleets of rules that now fall back on slow rejection.
+const MAX_SUBFLEETS: usize = 256;
+const MAX_NODES: usize = 1_500_000;
+const MAX_STATES: usize = 20_000_000;
+
+struct Sweep<const WORDS: usize> {
+    graph: Graph,
+    hits: Bits<WORDS>,
+    /// The placements that begin at each index, in the order that numbers the layouts.
+    beginning_at: Vec<Vec<Placement<WORDS>>>,
+    /// The subfleets whose claims take at most this many cells.
+    fitting_in: Vec<Subfleets>,
+    touch: bool,
+    /// Nodes not yet expanded, by their first free index; the end node is in the last map.
+    waiting: Vec<FxHashMap<Bits<WORDS>, u32>>,
+}
+
+impl<const WORDS: usize> Sweep<WORDS> {
+    fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, Refusal> {
+        let placements = Placements::<WORDS>::new(seen.rules());
+        let frame = placements.frame;
+        let evidence = Evidence::new(&placements, seen);
+        let (choices, claims) = number_subfleets(&placements)?;
+
+        let mut beginning_at = vec![Vec::new(); frame.area];
+        let mut usable = evidence.hits;
+        for placement in possible_placements(&placements, &evidence) {
+            if allowed(placement.ship) {
+                beginning_at[frame.index(placement.ship.start())].push(placement);
+                usable = usable | placement.cells;
+            }
+        }
+
+        let fitting = |room| Bits::of((0..claims.len()).filter(|&each| claims[each] <= room));
+        let whole_fleet = claims.len() - 1;
+        let mut sweep = Self {
+            graph: Graph { choices, whole_fleet, ..Graph::default() },
+            hits: evidence.hits,
+            beginning_at,
+            fitting_in: (0..=frame.area).map(fitting).collect(),
+            touch: seen.rules().touch(),
+            waiting: vec![FxHashMap::default(); frame.area + 1],
+        };
+        sweep.reach(usable, Bits::of([whole_fleet]));
+        for index in 0..=frame.area {
+            for (free, node) in std::mem::take(&mut sweep.waiting[index]) {
+                sweep.expand(index, free, node)?;
+            }
+        }
+        Ok(sweep.graph)
+    }
+
+    /// Gives a node an edge for each thing that can happen at `index`, its first free cell.
+    fn expand(&mut self, index: usize, free: Bits<WORDS>, node: u32) -> Result<(), Refusal> {
+        let subfleets = self.graph.nodes[node as usize].subfleets;
+        let first_edge = self.graph.edges.len() as u32;
+        if !free.is_empty() {
+            for option in 0..self.beginning_at[index].len() {
+                let Placement { ship, kind, cells, zone } = self.beginning_at[index][option];
+                if !cells.meets(!free) {
+                    self.connect(Some(ship), kind, free & !zone, subfleets);
+                }
+            }
+            if !self.hits.contains(index) {
+                self.connect(None, self.graph.choices.len() - 1, free.without(index), subfleets);
+            }
+        }
+        let graph = &mut self.graph;
+        graph.nodes[node as usize].edges = first_edge..graph.edges.len() as u32;
+        graph.nodes[node as usize].first_slot = graph.states as u32;
+        graph.states += subfleets.len();
+        graph.order.push(node);
+        if graph.nodes.len() > MAX_NODES / WORDS || graph.states > MAX_STATES {
+            return Err(Refusal::TooMuchWork);
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self, ship: Option<Ship>, choice: usize, free: Bits<WORDS>, from: Subfleets) {
+        let Choice { open_to, digit } = self.graph.choices[choice];
+        if let Some(to) = self.reach(free, (from & open_to).lowered_far(digit)) {
+            self.graph.edges.push(Edge { ship, choice: choice as u8, to });
+        }
+    }
+
+    /// The node for these free cells, which gains those of `subfleets` that still have room.
+    fn reach(&mut self, mut free: Bits<WORDS>, subfleets: Subfleets) -> Option<u32> {
+        if subfleets.is_empty() {
+            return None;
+        }
+        let can_begin = |index: usize, free: Bits<WORDS>| {
+            self.beginning_at[index].iter().any(|placement| !placement.cells.meets(!free))
+        };
+        // Leading cells where no ship can begin are water, and need no nodes.
+        while let Some(index) = free.first()
+            && !can_begin(index, free)
+        {
+            if self.hits.contains(index) {
+                return None;
+            }
+            free = free.without(index);
+        }
+        let end = self.beginning_at.len();
+        let index = free.first().unwrap_or(end);
+        let room = if self.touch { free.len() } else { end - index };
+        let subfleets = subfleets & self.fitting_in[room];
+        if subfleets.is_empty() {
+            return None;
+        }
+        let nodes = &mut self.graph.nodes;
+        let node = *self.waiting[index].entry(free).or_insert_with(|| {
+            nodes.push(Node { subfleets, first_slot: 0, edges: 0..0, is_end: index == end });
+            nodes.len() as u32 - 1
+        });
+        nodes[node as usize].subfleets = nodes[node as usize].subfleets | subfleets;
+        Some(node)
+    }
+}
+
+/// The placements that agree with the shots: longer before shorter, and across before down.
+fn possible_placements<const WORDS: usize>(
+    placements: &Placements<WORDS>,
+    evidence: &Evidence<WORDS>,
+) -> Vec<Placement<WORDS>> {
+    let mut possible = evidence.struck.clone();
+    for kind in 0..placements.kinds.len() {
+        for unhit in placements.at(kind, placements.within(kind, evidence.unshot)) {
+            if !unhit.zone.meets(evidence.hits) {
+                possible.push(*unhit);
+            }
+        }
+    }
+    possible.sort_by_key(|placement| (placement.kind, placement.ship.direction()));
+    possible
+}
+
+/// The choices, and the cells that each subfleet claims.
+fn number_subfleets<const WORDS: usize>(
+    placements: &Placements<WORDS>,
+) -> Result<(Vec<Choice>, Vec<usize>), Refusal> {
+    let total: usize = placements.kinds.iter().map(|kind| kind.ships + 1).product();
+    if total > MAX_SUBFLEETS {
+        return Err(Refusal::TooMuchWork);
+    }
+    let mut choices = Vec::new();
+    let mut claims = vec![0; total];
+    let mut digit = 1;
+    for kind in &placements.kinds {
+        let ships_in = move |subfleet: usize| subfleet / digit % (kind.ships + 1);
+        for (subfleet, claim) in claims.iter_mut().enumerate() {
+            *claim += ships_in(subfleet) * placements.frame.claim_area(kind.length);
+        }
+        let open_to = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
+        choices.push(Choice { open_to, digit });
+        digit *= kind.ships + 1;
+    }
+    choices.push(Choice { open_to: !Bits::EMPTY, digit: 0 });
+    Ok((choices, claims))
+}
