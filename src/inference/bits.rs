@@ -1,6 +1,6 @@
 //! Sets as bits: of cells, and of anything else that is numbered.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, Not, Sub};
 
 /// A set of up to `128 * WORDS` indices. One word covers the usual boards and six the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     #[inline(always)]
     pub fn without(self, index: usize) -> Self {
-        self & !Self::EMPTY.with(index)
+        self - Self::EMPTY.with(index)
     }
 
     #[inline(always)]
@@ -46,6 +46,11 @@ impl<const WORDS: usize> Bits<WORDS> {
     #[inline(always)]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn is_subset(self, other: Self) -> bool {
+        (self - other).is_empty()
     }
 
     #[inline(always)]
@@ -120,6 +125,15 @@ impl<const WORDS: usize> BitOr for Bits<WORDS> {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl<const WORDS: usize> Sub for Bits<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self & !other
     }
 }
 

@@ -83,11 +83,11 @@ impl Deductions {
 impl<const WORDS: usize> Agreement<WORDS> {
     fn of(evidence: &Evidence<WORDS>, explanation: &Explanation<WORDS>) -> Self {
         let mut sunk = Bits::EMPTY;
-        let mut water = evidence.unshot & !explanation.free;
+        let mut water = evidence.unshot - explanation.free;
         let mut sunk_ships = vec![[0; 2]; explanation.unhit.len()];
         for &index in &explanation.struck {
             let placement = &evidence.struck[index as usize];
-            water = water & !placement.cells;
+            water = water - placement.cells;
             if !placement.cells.meets(evidence.unshot) {
                 sunk = sunk | placement.cells;
                 sunk_ships[placement.kind] = sunk_ships[placement.kind].map(|ships| ships + 1);

@@ -6,8 +6,7 @@
 //! A picture of a board tells more and less than a level does. So at every level `sunk:F6-F8` fits
 //! just that ship, and a plain `hit` fits a ship of any length.
 
-use super::placements::{Placement, Placements, except};
-use super::{Bits, OutOfWork, Work};
+use super::{Bits, OutOfWork, Placement, Placements, Work};
 use crate::board::{Announce, Answer, Observation};
 
 pub(crate) struct Evidence<const WORDS: usize> {
@@ -64,8 +63,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         for kind in 0..placements.kinds.len() {
             let possible = placements.within(kind, unshot | hits);
             let unhit = placements.within(kind, unshot);
-            let over_a_hit = except(possible, unhit);
-            for placement in placements.at(kind, over_a_hit) {
+            for placement in placements.at(kind, possible - unhit) {
                 if answers.agree_with(placement) && allowed(placement) {
                     struck.push(*placement);
                 }
@@ -132,12 +130,12 @@ impl<const WORDS: usize> Evidence<WORDS> {
         work.spend((WORDS * (4 + covering.len())) as u64)?;
         for &index in covering {
             let placement = &self.struck[index as usize];
-            if partial.unhit[placement.kind] == 0 || placement.cells.meets(!free) {
+            if partial.unhit[placement.kind] == 0 || !placement.cells.is_subset(free) {
                 continue;
             }
             partial.unhit[placement.kind] -= 1;
             partial.struck.push(index);
-            partial.free = free & !placement.zone;
+            partial.free = free - placement.zone;
             self.extend(
                 partial,
                 cells_left - placement.ship.length(),
@@ -192,7 +190,7 @@ impl<const WORDS: usize> Answers<WORDS> {
     #[inline]
     fn agree_with(&self, placement: &Placement<WORDS>) -> bool {
         let Placement { ship, cells, zone, .. } = *placement;
-        if (zone & !cells).meets(self.hits) {
+        if (zone - cells).meets(self.hits) {
             return false;
         }
         let mut wounds = cells & self.hits;
@@ -205,7 +203,7 @@ impl<const WORDS: usize> Answers<WORDS> {
             wounds = wounds.without(index);
         }
         let told = self.wounds_told(self.announce.answer(ship, false));
-        !wounds.meets(!(told | self.wounds_told(Answer::Hit)))
+        wounds.is_subset(told | self.wounds_told(Answer::Hit))
     }
 
     #[inline]

@@ -21,9 +21,7 @@ pub(crate) use evidence::{Evidence, Explanation};
 pub(crate) use exact::{Counter, Counts, LayoutIndex};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
-pub(crate) use placements::{
-    Frame, Placement, Placements, Starts, both, except, number_of, with_board_size,
-};
+pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
 pub(crate) use position::{Counted, Position, PositionError};
 
 // Limits that count steps and not seconds, so that a refusal is reproducible.

@@ -1,5 +1,7 @@
 //! Every placement of every ship of a fleet, as bits.
 
+use std::ops::{BitAnd, BitOr, Sub};
+
 use super::Bits;
 use crate::board::{Cell, Direction, Rules, Ship};
 
@@ -28,15 +30,6 @@ impl Frame {
     #[inline]
     pub fn index(self, cell: Cell) -> usize {
         cell.row() * self.stride + cell.column()
-    }
-
-    /// The distance between a ship's cells.
-    #[inline]
-    pub fn step(self, direction: Direction) -> usize {
-        match direction {
-            Direction::Across => 1,
-            Direction::Down => self.stride,
-        }
     }
 
     pub fn set<const WORDS: usize>(self, cells: impl Iterator<Item = Cell>) -> Bits<WORDS> {
@@ -106,8 +99,67 @@ pub(crate) struct Placement<const WORDS: usize> {
     pub zone: Bits<WORDS>,
 }
 
-/// Where ships of one length begin: those that run across, and those that run down.
-pub(crate) type Starts<const WORDS: usize> = [Bits<WORDS>; 2];
+/// A set of placements of one kind of ship. Each is stored as the index of its top or left cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Starts<const WORDS: usize> {
+    pub across: Bits<WORDS>,
+    pub down: Bits<WORDS>,
+}
+
+impl<const WORDS: usize> Starts<WORDS> {
+    pub const EMPTY: Self = Self { across: Bits::EMPTY, down: Bits::EMPTY };
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.across.len() + self.down.len()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        (self.across | self.down).is_empty()
+    }
+
+    /// The two sets, in the order of [`Direction::BOTH`].
+    #[inline(always)]
+    pub fn by_direction(self) -> [Bits<WORDS>; 2] {
+        [self.across, self.down]
+    }
+
+    #[inline]
+    pub fn insert(&mut self, direction: Direction, start: usize) {
+        match direction {
+            Direction::Across => self.across = self.across.with(start),
+            Direction::Down => self.down = self.down.with(start),
+        }
+    }
+}
+
+impl<const WORDS: usize> BitAnd for Starts<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self { across: self.across & other.across, down: self.down & other.down }
+    }
+}
+
+impl<const WORDS: usize> BitOr for Starts<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self { across: self.across | other.across, down: self.down | other.down }
+    }
+}
+
+impl<const WORDS: usize> Sub for Starts<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { across: self.across - other.across, down: self.down - other.down }
+    }
+}
 
 /// The ships of one length.
 pub(crate) struct Kind<const WORDS: usize> {
@@ -131,19 +183,19 @@ impl<const WORDS: usize> Placements<WORDS> {
         let frame = Frame::new(rules);
         let mut kinds = Vec::new();
         for (kind, (length, ships)) in rules.kinds().enumerate() {
-            let mut starts = [Bits::EMPTY; 2];
+            let mut starts = Starts::EMPTY;
             let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
-            let mut over = vec![[Bits::EMPTY; 2]; frame.area];
+            let mut over = vec![Starts::EMPTY; frame.area];
             for ship in rules.placements(length) {
                 let way = ship.direction() as usize;
                 let start = frame.index(ship.start());
                 let cells = frame.set(ship.cells());
                 let around = ship.surroundings().filter(|&cell| rules.contains(cell));
                 let zone = if rules.touch() { cells } else { frame.set(around) };
-                starts[way] = starts[way].with(start);
+                starts.insert(ship.direction(), start);
                 by_start[way][start] = Some(Placement { ship, kind, cells, zone });
                 for index in cells.iter() {
-                    over[index][way] = over[index][way].with(start);
+                    over[index].insert(ship.direction(), start);
                 }
             }
             kinds.push(Kind { length, ships, starts, by_start, over });
@@ -154,15 +206,14 @@ impl<const WORDS: usize> Placements<WORDS> {
     /// The starts of the ships of this kind that lie wholly within `free`.
     #[inline(always)]
     pub fn within(&self, kind: usize, free: Bits<WORDS>) -> Starts<WORDS> {
-        let Kind { length, mut starts, .. } = self.kinds[kind];
-        for direction in Direction::BOTH {
-            let mut further = free;
-            for _ in 0..length {
-                starts[direction as usize] = starts[direction as usize] & further;
-                further = further.lowered(self.frame.step(direction));
-            }
+        let Kind { length, starts, .. } = self.kinds[kind];
+        let mut across = free;
+        let mut down = free;
+        for _ in 1..length {
+            across = across & across.lowered(1);
+            down = down & down.lowered(self.frame.stride);
         }
-        starts
+        starts & Starts { across, down }
     }
 
     /// The starts of the ships of this kind that lie over an index.
@@ -174,7 +225,7 @@ impl<const WORDS: usize> Placements<WORDS> {
     /// The cells under the ships of this kind at these starts.
     #[inline(always)]
     pub fn under(&self, kind: usize, starts: Starts<WORDS>) -> Bits<WORDS> {
-        let [mut across, mut down] = starts;
+        let Starts { mut across, mut down } = starts;
         for _ in 1..self.kinds[kind].length {
             across = across | across.raised(1);
             down = down | down.raised(self.frame.stride);
@@ -212,8 +263,8 @@ impl<const WORDS: usize> Placements<WORDS> {
         starts: Starts<WORDS>,
     ) -> impl Iterator<Item = &Placement<WORDS>> {
         let [across, down] = &self.kinds[kind].by_start;
-        let across = starts[0].iter().filter_map(|start| across[start].as_ref());
-        across.chain(starts[1].iter().filter_map(|start| down[start].as_ref()))
+        let across = starts.across.iter().filter_map(|start| across[start].as_ref());
+        across.chain(starts.down.iter().filter_map(|start| down[start].as_ref()))
     }
 
     /// Like [`within`](Self::within), but only after `previous` if that has the same length.
@@ -229,28 +280,12 @@ impl<const WORDS: usize> Placements<WORDS> {
         let Some(ship) = previous.filter(|ship| ship.length() == self.kinds[kind].length) else {
             return starts;
         };
-        let later = !Bits::up_to(self.frame.index(ship.start()));
+        let earlier = Bits::up_to(self.frame.index(ship.start()));
         match ship.direction() {
-            Direction::Across => [starts[0] & later, starts[1]],
-            Direction::Down => [Bits::EMPTY, starts[1] & later],
+            Direction::Across => Starts { across: starts.across - earlier, down: starts.down },
+            Direction::Down => Starts { across: Bits::EMPTY, down: starts.down - earlier },
         }
     }
-}
-
-/// How many placements begin at these starts.
-#[inline(always)]
-pub(crate) fn number_of<const WORDS: usize>(starts: Starts<WORDS>) -> usize {
-    starts[0].len() + starts[1].len()
-}
-
-#[inline(always)]
-pub(crate) fn both<const WORDS: usize>(one: Starts<WORDS>, other: Starts<WORDS>) -> Starts<WORDS> {
-    [one[0] & other[0], one[1] & other[1]]
-}
-
-#[inline(always)]
-pub(crate) fn except<const WORDS: usize>(all: Starts<WORDS>, some: Starts<WORDS>) -> Starts<WORDS> {
-    [all[0] & !some[0], all[1] & !some[1]]
 }
 
 #[cfg(test)]

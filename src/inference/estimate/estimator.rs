@@ -5,7 +5,7 @@ use super::likely::{LikelyList, Unhit};
 use super::propagation::{ByPlacement, Crowding, normalise};
 use crate::board::{MAX_SIDE, Observation, Rules, Ship};
 use crate::cpu;
-use crate::inference::{Bits, Evidence, Placement, Placements, Starts, except, with_board_size};
+use crate::inference::{Bits, Evidence, Placement, Placements, Starts, with_board_size};
 
 /// How ships like each other's company.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,13 +67,13 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         let mut estimator = Self {
             width: rules.width(),
             weights: crowding.base.clone(),
-            allowed: vec![[Bits::EMPTY; 2]; kinds],
+            allowed: vec![Starts::EMPTY; kinds],
             attraction,
             rounds: 2,
             pair_attraction: 1.0 + f64::from(attraction - 1.0) * side_by_side,
             likely: LikelyList::default(),
             sought: Vec::new(),
-            open: vec![([Bits::EMPTY; 2], 0.0); kinds],
+            open: vec![(Starts::EMPTY, 0.0); kinds],
             blocked: vec![vec![0.0; 2 * crowding.area]; kinds],
             placements,
             crowding,
@@ -156,12 +156,12 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         let mut most_ships: f32 = 0.0;
         for &kind in &self.sought {
             let starts = self.likely.open_to(kind);
-            let attracted = except(starts, self.placements.within(kind, !beside_hits));
+            let attracted = starts - self.placements.within(kind, !beside_hits);
             let base = &mut self.crowding.base[kind];
             base.copy_from_slice(&self.weights[kind]);
             for (way, base) in base.chunks_exact_mut(area).enumerate() {
-                keep_only(starts[way], base);
-                for start in attracted[way].iter() {
+                keep_only(starts.by_direction()[way], base);
+                for start in attracted.by_direction()[way].iter() {
                     base[start] *= self.attraction;
                 }
             }
@@ -175,7 +175,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     /// The slots of the open placements that an explanation denies to these ships.
     #[inline(always)]
     fn blocked_slots(&self, unhit: &Unhit<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
-        let [across, down] = except(self.open[unhit.kind].0, unhit.starts);
+        let Starts { across, down } = self.open[unhit.kind].0 - unhit.starts;
         let area = self.crowding.area;
         across.iter().chain(down.iter().map(move |start| area + start))
     }
@@ -291,15 +291,15 @@ fn keep_only<const WORDS: usize>(set: Bits<WORDS>, weights: &mut [f32]) {
 impl<const WORDS: usize> Estimator for SizedEstimator<WORDS> {
     fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32) {
         for kind in 0..self.placements.kinds.len() {
-            self.allowed[kind] = [Bits::EMPTY; 2];
+            self.allowed[kind] = Starts::EMPTY;
             for placement in
                 self.placements.at(kind, self.placements.within(kind, self.placements.board))
             {
                 let slot = self.slot(placement.ship);
                 self.weights[kind][slot] = weight(placement.ship);
                 if self.weights[kind][slot] > 0.0 {
-                    let allowed = &mut self.allowed[kind][slot / self.crowding.area];
-                    *allowed = allowed.with(slot % self.crowding.area);
+                    self.allowed[kind]
+                        .insert(placement.ship.direction(), slot % self.crowding.area);
                 }
             }
         }

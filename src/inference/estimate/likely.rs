@@ -4,9 +4,7 @@ use std::cell::Cell;
 
 use crate::board::MAX_SIDE;
 use crate::cpu;
-use crate::inference::{
-    Bits, Evidence, Explanation, OutOfWork, Placements, Starts, Work, both, number_of,
-};
+use crate::inference::{Evidence, Explanation, OutOfWork, Placements, Starts, Work};
 
 const STEPS: u64 = 1_000_000;
 const MAX_EXPLANATIONS: usize = 20_000;
@@ -59,7 +57,7 @@ impl<const WORDS: usize> LikelyList<WORDS> {
         let mut most_room = [1.0; MAX_SIDE];
         for (kind, &allowed) in allowed.iter().enumerate() {
             most_room[kind] =
-                number_of(both(placements.within(kind, evidence.unshot), allowed)).max(1) as f64;
+                (placements.within(kind, evidence.unshot) & allowed).len().max(1) as f64;
         }
         let best = Cell::new(0.0);
         let shares: &[f64] = if evidence.struck.len() > MANY_PLACEMENTS {
@@ -106,8 +104,8 @@ impl<const WORDS: usize> LikelyList<WORDS> {
         let mut rough_weight = 1.0;
         for (kind, &ships) in explanation.unhit.iter().enumerate().filter(|&(_, &ships)| ships > 0)
         {
-            let starts = both(placements.within(kind, explanation.free), allowed[kind]);
-            let room = number_of(starts) as i32;
+            let starts = placements.within(kind, explanation.free) & allowed[kind];
+            let room = starts.len() as i32;
             rough_weight *= f64::from(room);
             for placed in 1..i32::from(ships) {
                 rough_weight *= f64::from((room - placed).max(0)) / f64::from(placed + 1);
@@ -140,9 +138,9 @@ impl<const WORDS: usize> LikelyList<WORDS> {
     /// The starts that some explanation leaves to an unhit ship of this kind.
     #[inline(always)]
     pub fn open_to(&self, kind: usize) -> Starts<WORDS> {
-        let mut open = [Bits::EMPTY; 2];
+        let mut open = Starts::EMPTY;
         for unhit in self.unhit.iter().filter(|unhit| unhit.kind == kind) {
-            open = [open[0] | unhit.starts[0], open[1] | unhit.starts[1]];
+            open = open | unhit.starts;
         }
         open
     }

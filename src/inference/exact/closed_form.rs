@@ -14,7 +14,7 @@ use std::num::Wrapping;
 
 use crate::cpu;
 use crate::inference::stencil::{LAYERS, Layer, Stencil};
-use crate::inference::{Bits, Placements, Starts, number_of};
+use crate::inference::{Bits, Placements, Starts};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
@@ -135,8 +135,8 @@ impl<const N: usize> ClosedForm<N> {
     fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
         for (member, &(kind, starts)) in self.members.iter_mut().zip(ships) {
             member.kind = kind;
-            member.placements = Wrapping(number_of(starts) as i32);
-            for (open, starts) in member.open.iter_mut().zip(starts) {
+            member.placements = Wrapping(starts.len() as i32);
+            for (open, starts) in member.open.iter_mut().zip(starts.by_direction()) {
                 unpack(starts, open.lanes_mut());
             }
             if ships.len() == 1 {

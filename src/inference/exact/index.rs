@@ -287,8 +287,8 @@ impl<const WORDS: usize> Sweep<WORDS> {
         if !free.is_empty() {
             for option in 0..self.beginning_at[index].len() {
                 let Placement { ship, kind, cells, zone } = self.beginning_at[index][option];
-                if !cells.meets(!free) {
-                    self.connect(Some(ship), kind, free & !zone, subfleets);
+                if cells.is_subset(free) {
+                    self.connect(Some(ship), kind, free - zone, subfleets);
                 }
             }
             if !self.hits.contains(index) {
@@ -319,7 +319,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
             return None;
         }
         let can_begin = |index: usize, free: Bits<WORDS>| {
-            self.beginning_at[index].iter().any(|placement| !placement.cells.meets(!free))
+            self.beginning_at[index].iter().any(|placement| placement.cells.is_subset(free))
         };
         // Leading cells where no ship can begin are water, and need no nodes.
         while let Some(index) = free.first()

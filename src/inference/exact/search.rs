@@ -6,7 +6,7 @@
 use super::closed_form::{self, ClosedForm, SCALE};
 use super::{Counts, Refusal};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
-use crate::inference::{Bits, Evidence, Explanation, Placements, Work, number_of, with_board_size};
+use crate::inference::{Bits, Evidence, Explanation, Placements, Starts, Work, with_board_size};
 
 /// A [`Searcher`] for any size of board.
 pub(super) trait AnySearcher: Send {
@@ -136,7 +136,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         let (tried, last) = kinds.split_at(kinds.len().saturating_sub(closed_form::MAX_SHIPS));
         let mut steps = self.closed_form.steps(last);
         for same in tried.chunk_by(|a, b| a == b) {
-            let placements = number_of(self.placements.within(same[0].into(), free)) as u64;
+            let placements = self.placements.within(same[0].into(), free).len() as u64;
             for nth in 1..=same.len() as u64 {
                 // A dead end still costs the tries that lead to it.
                 let choices = (placements + 1).saturating_sub(nth).max(nth);
@@ -162,10 +162,10 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         let open =
             |kind: u8| (usize::from(kind), placements.next_within(kind.into(), free, previous));
         if kinds.len() <= closed_form::MAX_SHIPS {
-            let mut ships = [(0, [Bits::EMPTY; 2]); closed_form::MAX_SHIPS];
+            let mut ships = [(0, Starts::EMPTY); closed_form::MAX_SHIPS];
             for (ship, &kind) in ships.iter_mut().zip(kinds) {
                 *ship = open(kind);
-                if ship.1 == [Bits::EMPTY; 2] {
+                if ship.1.is_empty() {
                     return 0;
                 }
             }
@@ -177,12 +177,8 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             let Some(repeats) = repeats.or_else(|| self.images_if_first(placement.ship)) else {
                 continue;
             };
-            let ways = self.place(
-                &kinds[1..],
-                free & !placement.zone,
-                Some(placement.ship),
-                Some(repeats),
-            );
+            let ways =
+                self.place(&kinds[1..], free - placement.zone, Some(placement.ship), Some(repeats));
             let way = placement.ship.direction() as usize;
             let start = placements.frame.index(placement.ship.start());
             self.closed_form.totals[kind][way][start] += ways;

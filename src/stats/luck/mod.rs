@@ -10,7 +10,7 @@ pub(crate) use self::least_squares::LeastSquares;
 use crate::board::{Board, Rules};
 use crate::cpu;
 use crate::fleet::{Fleets, Placer};
-use crate::inference::{Bits, Placements, Starts, both, except, number_of, with_board_size};
+use crate::inference::{Bits, Placements, Starts, with_board_size};
 
 /// Adjusted shots are tallied as whole numbers of this many parts to a shot.
 pub(crate) const PARTS: f64 = 1e6;
@@ -113,11 +113,10 @@ impl<const WORDS: usize> Follower<WORDS> {
         let mut allowed = Vec::new();
         let mut lattices = Vec::new();
         for (length, _) in rules.kinds() {
-            let mut starts = [Bits::EMPTY; 2];
+            let mut starts = Starts::EMPTY;
             for ship in rules.placements(length) {
                 if placer != Placer::Edges || rules.is_on_rim(ship) {
-                    let way = ship.direction() as usize;
-                    starts[way] = starts[way].with(frame.index(ship.start()));
+                    starts.insert(ship.direction(), frame.index(ship.start()));
                 }
             }
             allowed.push(starts);
@@ -145,14 +144,14 @@ impl<const WORDS: usize> Follower<WORDS> {
         for &ship in game.ships() {
             let mut free = placements.board;
             for &other in game.ships().iter().filter(|&&other| other != ship) {
-                free = free & !placements.of(other).zone;
+                free = free - placements.of(other).zone;
             }
             let own = placements.of(ship);
             self.ships.push(Followed {
                 kind: own.kind,
                 cells: own.cells,
                 zone: if self.touch { own.cells } else { own.zone },
-                possible: both(placements.within(own.kind, free), self.allowed[own.kind]),
+                possible: placements.within(own.kind, free) & self.allowed[own.kind],
                 hits: 0,
             });
         }
@@ -170,9 +169,9 @@ impl<const WORDS: usize> Follower<WORDS> {
             if !self.outlook.is_sought(kind) {
                 continue;
             }
-            self.open[kind] = except(self.open[kind], self.placements.over(kind, index));
+            self.open[kind] = self.open[kind] - self.placements.over(kind, index);
             let cells = self.placements.under(kind, self.open[kind]);
-            self.outlook.set_room(kind, number_of(self.open[kind]), cells.len());
+            self.outlook.set_room(kind, self.open[kind].len(), cells.len());
             if std::mem::take(&mut is_shortest) {
                 let sizes = self.lattices[kind].iter().map(|&lattice| (lattice & cells).len());
                 self.outlook.set_lattice(sizes.min().unwrap_or(0));
@@ -186,16 +185,16 @@ impl<const WORDS: usize> Follower<WORDS> {
         let mut struck = None;
         for (number, ship) in self.ships.iter_mut().enumerate() {
             let over = self.placements.over(ship.kind, index);
-            let hitting = both(ship.possible, over);
-            if hitting == [Bits::EMPTY; 2] {
+            let hitting = ship.possible & over;
+            if hitting.is_empty() {
                 continue;
             }
-            let placements = number_of(ship.possible) as f32;
-            let chance = number_of(hitting) as f32 / placements;
+            let placements = ship.possible.len() as f32;
+            let chance = hitting.len() as f32 / placements;
             let is_hit = ship.cells.contains(index);
             let prospect = Prospect { kind: ship.kind, hits: ship.hits, chance, placements };
             self.outlook.add(&prospect, f32::from(is_hit) - chance, &mut self.terms);
-            ship.possible = if is_hit { hitting } else { except(ship.possible, over) };
+            ship.possible = if is_hit { hitting } else { ship.possible - over };
             if is_hit {
                 struck = Some(number);
             }
@@ -207,7 +206,7 @@ impl<const WORDS: usize> Follower<WORDS> {
         self.outlook.count_hit(ship.kind, ship.hits);
         if ship.hits == 0 {
             for (kind, open) in self.open.iter_mut().enumerate() {
-                *open = both(*open, self.placements.within(kind, !ship.zone));
+                *open = *open & self.placements.within(kind, !ship.zone);
             }
         }
         ship.hits += 1;
