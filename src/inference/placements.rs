@@ -32,6 +32,12 @@ impl Frame {
         cell.row() * self.stride + cell.column()
     }
 
+    /// Where a table by placement keeps this ship: its direction as 0 or 1, and its start's index.
+    #[inline(always)]
+    pub fn locate(self, ship: Ship) -> (usize, usize) {
+        (ship.direction() as usize, self.index(ship.start()))
+    }
+
     pub fn set<const WORDS: usize>(self, cells: impl Iterator<Item = Cell>) -> Bits<WORDS> {
         Bits::of(cells.map(|cell| self.index(cell)))
     }
@@ -126,7 +132,7 @@ impl<const WORDS: usize> Starts<WORDS> {
     }
 
     #[inline]
-    pub fn insert(&mut self, direction: Direction, start: usize) {
+    fn insert(&mut self, direction: Direction, start: usize) {
         match direction {
             Direction::Across => self.across = self.across.with(start),
             Direction::Down => self.down = self.down.with(start),
@@ -187,8 +193,7 @@ impl<const WORDS: usize> Placements<WORDS> {
             let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
             let mut over = vec![Starts::EMPTY; frame.area];
             for ship in rules.placements(length) {
-                let way = ship.direction() as usize;
-                let start = frame.index(ship.start());
+                let (way, start) = frame.locate(ship);
                 let cells = frame.set(ship.cells());
                 let around = ship.surroundings().filter(|&cell| rules.contains(cell));
                 let zone = if rules.touch() { cells } else { frame.set(around) };
@@ -201,6 +206,23 @@ impl<const WORDS: usize> Placements<WORDS> {
             kinds.push(Kind { length, ships, starts, by_start, over });
         }
         Self { frame, board: frame.set(rules.cells()), kinds }
+    }
+
+    /// Every placement of this kind.
+    #[inline(always)]
+    pub fn all(&self, kind: usize) -> Starts<WORDS> {
+        self.kinds[kind].starts
+    }
+
+    /// The placements of this kind that pass a test.
+    pub fn matching(&self, kind: usize, test: impl Fn(&Placement<WORDS>) -> bool) -> Starts<WORDS> {
+        let mut starts = Starts::EMPTY;
+        for placement in self.at(kind, self.all(kind)) {
+            if test(placement) {
+                starts.insert(placement.ship.direction(), self.frame.index(placement.ship.start()));
+            }
+        }
+        starts
     }
 
     /// The starts of the ships of this kind that lie wholly within `free`.
@@ -251,8 +273,9 @@ impl<const WORDS: usize> Placements<WORDS> {
     /// The placement of a legal ship.
     pub fn of(&self, ship: Ship) -> &Placement<WORDS> {
         let kind = self.kinds.iter().find(|kind| kind.length == ship.length());
-        let starts = &kind.expect("the ship is of the fleet").by_start[ship.direction() as usize];
-        starts[self.frame.index(ship.start())].as_ref().expect("the ship is on the board")
+        let kind = kind.expect("the ship is of the fleet");
+        let (way, start) = self.frame.locate(ship);
+        kind.by_start[way][start].as_ref().expect("the ship is on the board")
     }
 
     /// The placements at these starts: across before down, and then in reading order.

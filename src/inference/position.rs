@@ -169,12 +169,11 @@ impl Position {
         let rules = seen.rules();
         let hits: Vec<Cell> = seen.hits().chain([cell]).collect();
         let mut answers = Vec::new();
-        for (kind, _) in rules.kinds().filter(|kind| length.is_none_or(|told| told == kind.0)) {
-            for ship in rules.placements(kind).filter(|ship| ship.contains(cell)) {
-                let answer = rules.announce().answer(ship, true);
-                if ship.cells().all(|each| hits.contains(&each)) && !answers.contains(&answer) {
-                    answers.push(answer);
-                }
+        for ship in ships_within(rules, |each| hits.contains(&each)) {
+            let answer = rules.announce().answer(ship, true);
+            let has_length = length.is_none_or(|length| length == ship.length());
+            if ship.contains(cell) && has_length && !answers.contains(&answer) {
+                answers.push(answer);
             }
         }
         // The count is dear, so it settles only what the quicker test leaves open.
@@ -216,6 +215,12 @@ impl Position {
     }
 }
 
+/// The placements whose cells all pass a test, longest first.
+fn ships_within(rules: &Rules, test: impl Fn(Cell) -> bool) -> Vec<Ship> {
+    let placements = rules.kinds().flat_map(|(length, _)| rules.placements(length));
+    placements.filter(|ship| ship.cells().all(&test)).collect()
+}
+
 /// Adds a shot at an unshot cell, after hits on the unshot cells of the ship that it names.
 fn push_with_hits(seen: &mut Observation, shot: Shot) {
     if let Some(ship) = shot.answer().sunk_ship() {
@@ -254,10 +259,10 @@ struct Split {
 /// Each ship has a sunk cell, and may take in cells that are perhaps sunk.
 fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Split>, SplitError> {
     let may_be_sunk = |cell: Cell| matches!(glyphs[cell], Glyph::Sunk | Glyph::MaybeSunk);
-    let placements = rules.kinds().flat_map(|(length, _)| rules.placements(length));
+
     let mut splitter = Splitter {
         rules,
-        candidates: placements.filter(|ship| ship.cells().all(may_be_sunk)).collect(),
+        candidates: ships_within(rules, may_be_sunk),
         found: BTreeMap::new(),
         work: Work(STEPS),
     };

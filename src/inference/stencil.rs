@@ -27,10 +27,7 @@ impl Stencil {
         let frame = placements.frame;
         let length = placements.kinds[kind].length;
         // A ship too long for one direction would reach beyond the frame.
-        let can_run = placements
-            .within(kind, placements.board)
-            .by_direction()
-            .map(|starts| !starts.is_empty());
+        let can_run = placements.all(kind).by_direction().map(|starts| !starts.is_empty());
         let offsets = |layer: &Layer, direction: Direction| {
             if !can_run[direction as usize] {
                 return Vec::new();

@@ -84,7 +84,8 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
 
     #[inline(always)]
     fn slot(&self, ship: Ship) -> usize {
-        ship.direction() as usize * self.crowding.area + self.placements.frame.index(ship.start())
+        let (way, start) = self.placements.frame.locate(ship);
+        way * self.crowding.area + start
     }
 
     /// The cell's place in reading order.
@@ -291,17 +292,11 @@ fn keep_only<const WORDS: usize>(set: Bits<WORDS>, weights: &mut [f32]) {
 impl<const WORDS: usize> Estimator for SizedEstimator<WORDS> {
     fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32) {
         for kind in 0..self.placements.kinds.len() {
-            self.allowed[kind] = Starts::EMPTY;
-            for placement in
-                self.placements.at(kind, self.placements.within(kind, self.placements.board))
-            {
+            for placement in self.placements.at(kind, self.placements.all(kind)) {
                 let slot = self.slot(placement.ship);
                 self.weights[kind][slot] = weight(placement.ship);
-                if self.weights[kind][slot] > 0.0 {
-                    self.allowed[kind]
-                        .insert(placement.ship.direction(), slot % self.crowding.area);
-                }
             }
+            self.allowed[kind] = self.placements.matching(kind, |it| self.weight(it) > 0.0);
         }
     }
 

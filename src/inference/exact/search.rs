@@ -119,8 +119,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         }
         for (kind, totals) in tally.unhit.iter().enumerate() {
             for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
-                let way = placement.ship.direction() as usize;
-                let start = placements.frame.index(placement.ship.start());
+                let (way, start) = placements.frame.locate(placement.ship);
                 add_cover(&mut cover, placement.ship, totals[way][start]);
             }
         }
@@ -179,8 +178,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             };
             let ways =
                 self.place(&kinds[1..], free - placement.zone, Some(placement.ship), Some(repeats));
-            let way = placement.ship.direction() as usize;
-            let start = placements.frame.index(placement.ship.start());
+            let (way, start) = placements.frame.locate(placement.ship);
             self.closed_form.totals[kind][way][start] += ways;
             layouts += ways;
         }

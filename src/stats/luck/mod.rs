@@ -112,14 +112,9 @@ impl<const WORDS: usize> Follower<WORDS> {
         let frame = placements.frame;
         let mut allowed = Vec::new();
         let mut lattices = Vec::new();
-        for (length, _) in rules.kinds() {
-            let mut starts = Starts::EMPTY;
-            for ship in rules.placements(length) {
-                if placer != Placer::Edges || rules.is_on_rim(ship) {
-                    starts.insert(ship.direction(), frame.index(ship.start()));
-                }
-            }
-            allowed.push(starts);
+        let is_allowed = |ship| placer != Placer::Edges || rules.is_on_rim(ship);
+        for (kind, (length, _)) in rules.kinds().enumerate() {
+            allowed.push(placements.matching(kind, |placement| is_allowed(placement.ship)));
             lattices.push(
                 (0..length).map(|offset| frame.lattice(rules, length, offset, false)).collect(),
             );
@@ -156,7 +151,7 @@ impl<const WORDS: usize> Follower<WORDS> {
             });
         }
         for (kind, open) in self.open.iter_mut().enumerate() {
-            *open = placements.within(kind, placements.board);
+            *open = placements.all(kind);
         }
         self.outlook.begin();
     }
