@@ -89,8 +89,7 @@ impl Odds {
 
     /// The start of a sum.
     pub(super) fn none(rules: &Rules) -> Self {
-        let counts = Counts { layouts: 0, by_cell: vec![0; rules.area()] };
-        Self { rules: rules.clone(), counts, likeliest: None }
+        Self { rules: rules.clone(), counts: Counts::zero(rules), likeliest: None }
     }
 
     /// Adds the layouts of `other`, so many times over. Both have the unshot cells of `seen`.
@@ -100,12 +99,7 @@ impl Odds {
         times: u128,
         seen: &Observation,
     ) -> Result<(), OddsError> {
-        let more = other.layouts().checked_mul(times);
-        let layouts = more.and_then(|more| more.checked_add(self.layouts()));
-        self.counts.layouts = layouts.ok_or(OddsError::Overflow)?;
-        for (sum, count) in self.counts.by_cell.iter_mut().zip(&other.counts.by_cell) {
-            *sum += count * times;
-        }
+        self.counts.add(&other.counts, times)?;
         self.likeliest = self.counts.likeliest(seen);
         Ok(())
     }

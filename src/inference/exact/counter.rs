@@ -47,10 +47,9 @@ impl Counter {
             Err(Refusal::TooMuchWork) => {}
             settled => return settled,
         }
-        match LayoutIndex::new(seen, &|_| true) {
-            Ok(census) => Ok(census.counts(seen.rules())),
+        match Self::census(seen) {
             Err(Refusal::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
-            Err(refusal) => Err(refusal),
+            settled => settled,
         }
     }
 }
@@ -89,7 +88,7 @@ mod tests {
 
     fn brute_force(seen: &Observation, layouts: &[Vec<Ship>]) -> (Counts, Vec<String>) {
         let rules = seen.rules();
-        let mut counts = Counts { layouts: 0, by_cell: vec![0; rules.area()] };
+        let mut counts = Counts::zero(rules);
         let mut board = Board::new(rules);
         let mut fitting = Vec::new();
         for ships in layouts {

@@ -10,7 +10,7 @@ pub(crate) use index::LayoutIndex;
 
 use std::cmp::Reverse;
 
-use crate::board::{Cell, Observation};
+use crate::board::{Cell, Observation, Rules};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Counts {
@@ -20,13 +20,25 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    /// The unshot cell that most layouts cover, the first in reading order among equals.
-    pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
-        self.candidates(seen).min_by_key(|&cell| Reverse(self.by_cell[seen.rules().index(cell)]))
+    pub(super) fn zero(rules: &Rules) -> Self {
+        Self { layouts: 0, by_cell: vec![0; rules.area()] }
     }
 
-    fn candidates(&self, seen: &Observation) -> impl Iterator<Item = Cell> {
-        seen.unshot().filter(|&cell| self.by_cell[seen.rules().index(cell)] > 0)
+    /// Adds `other`, multiplied by `times`.
+    pub(super) fn add(&mut self, other: &Self, times: u128) -> Result<(), Refusal> {
+        let more = other.layouts.checked_mul(times).ok_or(Refusal::Overflow)?;
+        self.layouts = self.layouts.checked_add(more).ok_or(Refusal::Overflow)?;
+        // No cell's count exceeds the total, so these sums cannot overflow.
+        for (sum, count) in self.by_cell.iter_mut().zip(&other.by_cell) {
+            *sum += count * times;
+        }
+        Ok(())
+    }
+
+    /// The unshot cell that most layouts cover, the first in reading order among equals.
+    pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
+        let count = |cell| self.by_cell[seen.rules().index(cell)];
+        seen.unshot().filter(|&cell| count(cell) > 0).min_by_key(|&cell| Reverse(count(cell)))
     }
 }
 

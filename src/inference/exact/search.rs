@@ -218,18 +218,14 @@ fn add_singles(
     let unhit = rules.ship_cells() - seen.hits().count();
     let left_over = unshot + singles - unhit;
     let ways = choose(left_over, singles).ok_or(Refusal::Overflow)?;
-    // No cell's count exceeds this one.
-    let layouts = ways.checked_mul(others.layouts).and_then(|more| more.checked_add(total.layouts));
-    total.layouts = layouts.ok_or(Refusal::Overflow)?;
+    total.add(others, ways)?;
     let ways_with_a_cell = match (left_over, singles) {
         (0, _) | (_, 0) => 0,
         _ => choose(left_over - 1, singles - 1).ok_or(Refusal::Overflow)?,
     };
     for (index, cell) in rules.cells().enumerate() {
-        let covered = others.by_cell[index];
-        total.by_cell[index] += ways * covered;
         if seen.is_unshot(cell) {
-            total.by_cell[index] += ways_with_a_cell * (others.layouts - covered);
+            total.by_cell[index] += ways_with_a_cell * (others.layouts - others.by_cell[index]);
         }
     }
     Ok(())
