@@ -22,7 +22,7 @@ pub(crate) struct Deductions {
 
 /// What holds in some explanations of the hits.
 #[derive(Clone, PartialEq, Eq)]
-struct Agreement<const WORDS: usize> {
+struct CommonFacts<const WORDS: usize> {
     always_sunk: Bits<WORDS>,
     ever_sunk: Bits<WORDS>,
     water: Bits<WORDS>,
@@ -40,47 +40,48 @@ impl Deductions {
         let rules = seen.rules();
         let placements = Placements::<WORDS>::new(rules);
         let evidence = Evidence::new(&placements, seen);
-        let mut agreed: Option<Agreement<WORDS>> = None;
+        let mut common: Option<CommonFacts<WORDS>> = None;
         let search = evidence.explain(&placements, &mut Work(STEPS), &mut |explanation, work| {
             work.spend(4 * rules.fleet().len() as u64)?;
-            let mut wider = Agreement::of(&evidence, explanation);
-            if let Some(agreed) = &agreed {
-                wider.include(agreed);
+            let mut wider = CommonFacts::of(&evidence, explanation);
+            if let Some(common) = &common {
+                wider.include(common);
             }
-            if agreed.as_ref() != Some(&wider) {
+            if common.as_ref() != Some(&wider) {
                 work.spend(STEPS_FOR_ROOM)?;
                 if may_complete(&placements, explanation, STEPS_FOR_ROOM) {
-                    agreed = Some(wider);
+                    common = Some(wider);
                 }
             }
             Ok(())
         });
-        let agreed = if search.is_ok() { agreed? } else { Agreement::told(&evidence, seen) };
+        let common =
+            if search.is_ok() { common? } else { CommonFacts::without_search(&evidence, seen) };
 
         let mut glyphs = picture::glyphs(seen, &[]);
         let has_sinking = seen.shots().iter().any(|shot| shot.is_sunk());
         for cell in rules.cells() {
             let index = placements.frame.index(cell);
-            if agreed.always_sunk.contains(index) {
+            if common.always_sunk.contains(index) {
                 glyphs[cell] = Glyph::Sunk;
-            } else if agreed.water.contains(index) {
+            } else if common.water.contains(index) {
                 glyphs[cell] = Glyph::Water;
-            } else if has_sinking && agreed.ever_sunk.contains(index) && glyphs[cell] == Glyph::Hit
+            } else if has_sinking && common.ever_sunk.contains(index) && glyphs[cell] == Glyph::Hit
             {
                 glyphs[cell] = Glyph::MaybeSunk;
             }
         }
-        let mut certain = Self { glyphs, afloat: vec![], sunk: vec![], in_doubt: vec![] };
-        for ((length, ships), [fewest, most]) in rules.kinds().zip(agreed.sunk_ships) {
-            certain.sunk.extend(vec![length; fewest]);
-            certain.in_doubt.extend(vec![length; most - fewest]);
-            certain.afloat.extend(vec![length; ships - most]);
+        let mut deductions = Self { glyphs, afloat: vec![], sunk: vec![], in_doubt: vec![] };
+        for ((length, ships), [fewest, most]) in rules.kinds().zip(common.sunk_ships) {
+            deductions.sunk.extend(vec![length; fewest]);
+            deductions.in_doubt.extend(vec![length; most - fewest]);
+            deductions.afloat.extend(vec![length; ships - most]);
         }
-        Some(certain)
+        Some(deductions)
     }
 }
 
-impl<const WORDS: usize> Agreement<WORDS> {
+impl<const WORDS: usize> CommonFacts<WORDS> {
     fn of(evidence: &Evidence<WORDS>, explanation: &Explanation<WORDS>) -> Self {
         let mut sunk = Bits::EMPTY;
         let mut water = evidence.unshot - explanation.free;
@@ -97,15 +98,15 @@ impl<const WORDS: usize> Agreement<WORDS> {
     }
 
     /// What holds with no search, for when there are too many explanations.
-    fn told(evidence: &Evidence<WORDS>, seen: &Observation) -> Self {
+    fn without_search(evidence: &Evidence<WORDS>, seen: &Observation) -> Self {
         let sinkings = || seen.shots().iter().filter(|shot| shot.is_sunk());
-        let is_all_told = sinkings().next().is_some()
+        let are_lengths_known = sinkings().next().is_some()
             && sinkings().all(|shot| shot.answer().sunk_length().is_some());
         let mut sunk_ships = Vec::new();
         for (length, ships) in seen.rules().kinds() {
-            let told = sinkings().filter(|shot| shot.answer().sunk_length() == Some(length));
-            let fewest = if seen.is_won() { ships } else { told.count().min(ships) };
-            sunk_ships.push([fewest, if is_all_told { fewest } else { ships }]);
+            let announced = sinkings().filter(|shot| shot.answer().sunk_length() == Some(length));
+            let fewest = if seen.is_won() { ships } else { announced.count().min(ships) };
+            sunk_ships.push([fewest, if are_lengths_known { fewest } else { ships }]);
         }
         let always_sunk = if seen.is_won() { evidence.hits } else { Bits::EMPTY };
         Self { always_sunk, ever_sunk: evidence.hits, water: Bits::EMPTY, sunk_ships }

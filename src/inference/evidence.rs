@@ -15,11 +15,11 @@ pub(crate) struct Evidence<const WORDS: usize> {
     /// The placements that cover a hit and agree with the answers.
     pub struck: Vec<Placement<WORDS>>,
     /// The least ambiguous hit comes first.
-    choices: Vec<HitChoice>,
+    covers: Vec<HitCover>,
 }
 
 /// A hit, and the placements that could explain it.
-struct HitChoice {
+struct HitCover {
     hit: usize,
     /// Indices into [`Evidence::struck`].
     covering: Vec<u32>,
@@ -56,8 +56,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
         seen: &Observation,
         allowed: impl Fn(&Placement<WORDS>) -> bool,
     ) -> Self {
-        let answers = Answers::new(placements, seen);
-        let Answers { hits, unshot, .. } = answers;
+        let answers = AnsweredShots::new(placements, seen);
+        let AnsweredShots { hits, unshot, .. } = answers;
 
         let mut struck = Vec::with_capacity(32);
         for kind in 0..placements.kinds.len() {
@@ -70,7 +70,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
             }
         }
 
-        let mut choices = Vec::with_capacity(hits.len());
+        let mut covers = Vec::with_capacity(hits.len());
         for hit in hits.iter() {
             let mut covering = Vec::with_capacity(struck.len().min(32));
             for (index, placement) in struck.iter().enumerate() {
@@ -78,10 +78,10 @@ impl<const WORDS: usize> Evidence<WORDS> {
                     covering.push(index as u32);
                 }
             }
-            choices.push(HitChoice { hit, covering });
+            covers.push(HitCover { hit, covering });
         }
-        choices.sort_by_key(|choice| choice.covering.len());
-        Self { hits, unshot, struck, choices }
+        covers.sort_by_key(|cover| cover.covering.len());
+        Self { hits, unshot, struck, covers }
     }
 
     /// Visits every explanation once, in a fixed order.
@@ -119,8 +119,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
         let free = partial.free;
-        let Some(HitChoice { covering, .. }) =
-            self.choices.iter().find(|choice| free.contains(choice.hit))
+        let Some(HitCover { covering, .. }) =
+            self.covers.iter().find(|cover| free.contains(cover.hit))
         else {
             return visit(partial, work);
         };
@@ -151,22 +151,22 @@ impl<const WORDS: usize> Evidence<WORDS> {
 }
 
 /// A position's shots, arranged for testing placements against them.
-struct Answers<const WORDS: usize> {
+struct AnsweredShots<const WORDS: usize> {
     announce: Announce,
     hits: Bits<WORDS>,
     unshot: Bits<WORDS>,
     /// Each hit's index and answer, in the order of firing.
     in_order: Vec<(usize, Answer)>,
     /// The hits that were told of no sinking, by what they were told.
-    wounds: Vec<(Answer, Bits<WORDS>)>,
+    by_answer: Vec<(Answer, Bits<WORDS>)>,
 }
 
-impl<const WORDS: usize> Answers<WORDS> {
+impl<const WORDS: usize> AnsweredShots<WORDS> {
     fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
         let mut hits = Bits::EMPTY;
         let mut unshot = placements.board;
         let mut in_order = Vec::with_capacity(seen.shots().len());
-        let mut wounds: Vec<(Answer, Bits<WORDS>)> = Vec::new();
+        let mut by_answer: Vec<(Answer, Bits<WORDS>)> = Vec::new();
         for shot in seen.shots() {
             let index = placements.frame.index(shot.cell());
             unshot = unshot.without(index);
@@ -178,12 +178,12 @@ impl<const WORDS: usize> Answers<WORDS> {
             if shot.is_sunk() {
                 continue;
             }
-            match wounds.iter_mut().find(|(answer, _)| *answer == shot.answer()) {
+            match by_answer.iter_mut().find(|(answer, _)| *answer == shot.answer()) {
                 Some((_, cells)) => *cells = cells.with(index),
-                None => wounds.push((shot.answer(), Bits::of([index]))),
+                None => by_answer.push((shot.answer(), Bits::of([index]))),
             }
         }
-        Self { announce: seen.rules().announce(), hits, unshot, in_order, wounds }
+        Self { announce: seen.rules().announce(), hits, unshot, in_order, by_answer }
     }
 
     /// Whether a ship here, which lies on no miss, would have given the answers at its cells.
@@ -193,22 +193,22 @@ impl<const WORDS: usize> Answers<WORDS> {
         if (zone - cells).meets(self.hits) {
             return false;
         }
-        let mut wounds = cells & self.hits;
+        let mut unsunk_hits = cells & self.hits;
         if !cells.meets(self.unshot) {
             let last_hit = self.in_order.iter().rfind(|(index, _)| cells.contains(*index));
             let &(index, answer) = last_hit.expect("all of its cells are hits");
             if answer != self.announce.answer(ship, true) && answer != Answer::SunkShip(ship) {
                 return false;
             }
-            wounds = wounds.without(index);
+            unsunk_hits = unsunk_hits.without(index);
         }
-        let told = self.wounds_told(self.announce.answer(ship, false));
-        wounds.is_subset(told | self.wounds_told(Answer::Hit))
+        let told = self.hits_answered(self.announce.answer(ship, false));
+        unsunk_hits.is_subset(told | self.hits_answered(Answer::Hit))
     }
 
     #[inline]
-    fn wounds_told(&self, answer: Answer) -> Bits<WORDS> {
-        let found = self.wounds.iter().find(|(told, _)| *told == answer);
+    fn hits_answered(&self, answer: Answer) -> Bits<WORDS> {
+        let found = self.by_answer.iter().find(|(told, _)| *told == answer);
         found.map_or(Bits::EMPTY, |&(_, cells)| cells)
     }
 }

@@ -88,7 +88,7 @@ impl Odds {
     }
 
     /// The start of a sum.
-    pub(super) fn none(rules: &Rules) -> Self {
+    pub(super) fn zero(rules: &Rules) -> Self {
         Self { rules: rules.clone(), counts: Counts::zero(rules), likeliest: None }
     }
 
@@ -126,7 +126,7 @@ pub struct OddsCounter {
 impl OddsCounter {
     /// A counter for positions under these rules.
     pub fn new(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), counter: Counter::new(rules, Counter::PATIENT) }
+        Self { rules: rules.clone(), counter: Counter::new(rules, Counter::PER_QUERY) }
     }
 
     /// The same as [`Odds::of`]. A position under other rules makes it rebuild its tables for those.

@@ -48,14 +48,14 @@ impl Frame {
         rules: &Rules,
         spacing: usize,
         offset: usize,
-        falls: bool,
+        is_mirrored: bool,
     ) -> Bits<WORDS> {
-        let row = |cell: &Cell| if falls { rules.height() - cell.row() } else { cell.row() };
+        let row = |cell: &Cell| if is_mirrored { rules.height() - cell.row() } else { cell.row() };
         self.set(rules.cells().filter(|cell| (row(cell) + cell.column()) % spacing == offset))
     }
 
     /// The rows and columns that a ship claims.
-    pub fn claim_size(self, length: usize, direction: Direction) -> (usize, usize) {
+    pub fn footprint_size(self, length: usize, direction: Direction) -> (usize, usize) {
         match direction {
             Direction::Across => (1 + self.margin, length + self.margin),
             Direction::Down => (length + self.margin, 1 + self.margin),
@@ -72,7 +72,7 @@ impl Frame {
     }
 
     pub fn claim<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
-        let offsets = self.rectangle(self.claim_size(ship.length(), ship.direction()));
+        let offsets = self.rectangle(self.footprint_size(ship.length(), ship.direction()));
         Bits::of(offsets.map(|offset| self.index(ship.start()) + offset))
     }
 }
@@ -168,7 +168,7 @@ impl<const WORDS: usize> Sub for Starts<WORDS> {
 }
 
 /// The ships of one length.
-pub(crate) struct Kind<const WORDS: usize> {
+pub(crate) struct ShipKind<const WORDS: usize> {
     pub length: usize,
     pub ships: usize,
     starts: Starts<WORDS>,
@@ -181,7 +181,7 @@ pub(crate) struct Placements<const WORDS: usize> {
     pub frame: Frame,
     pub board: Bits<WORDS>,
     /// Longest first.
-    pub kinds: Vec<Kind<WORDS>>,
+    pub kinds: Vec<ShipKind<WORDS>>,
 }
 
 impl<const WORDS: usize> Placements<WORDS> {
@@ -203,7 +203,7 @@ impl<const WORDS: usize> Placements<WORDS> {
                     over[index].insert(ship.direction(), start);
                 }
             }
-            kinds.push(Kind { length, ships, starts, by_start, over });
+            kinds.push(ShipKind { length, ships, starts, by_start, over });
         }
         Self { frame, board: frame.set(rules.cells()), kinds }
     }
@@ -228,7 +228,7 @@ impl<const WORDS: usize> Placements<WORDS> {
     /// The starts of the ships of this kind that lie wholly within `free`.
     #[inline(always)]
     pub fn within(&self, kind: usize, free: Bits<WORDS>) -> Starts<WORDS> {
-        let Kind { length, starts, .. } = self.kinds[kind];
+        let ShipKind { length, starts, .. } = self.kinds[kind];
         let mut across = free;
         let mut down = free;
         for _ in 1..length {
@@ -316,7 +316,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn claims_overlap_exactly_when_ships_clash() {
+    fn footprints_overlap_exactly_when_ships_clash() {
         for touch in [true, false] {
             let rules = Rules::new(5, 4, &[3, 2]).unwrap().with_touch(touch);
             let frame = Frame::new(&rules);

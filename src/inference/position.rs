@@ -13,7 +13,7 @@ use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot,
 #[derive(Clone)]
 pub(crate) struct Position {
     /// Never empty. All have shots at the same cells.
-    readings: Vec<Reading>,
+    interpretations: Vec<Interpretation>,
     is_pictured: bool,
     /// Each shot that was given, and how many an observation had before it and the hits it implies.
     given: Vec<(Shot, usize)>,
@@ -22,7 +22,7 @@ pub(crate) struct Position {
 }
 
 #[derive(Clone)]
-struct Reading {
+struct Interpretation {
     seen: Observation,
     /// How many splits of the sunk cells it stands for.
     ways: u128,
@@ -50,13 +50,13 @@ pub(crate) enum PositionError {
 
 impl Position {
     pub fn new(rules: &Rules) -> Self {
-        let readings = vec![Reading { seen: Observation::new(rules), ways: 1 }];
-        Self { readings, is_pictured: false, given: Vec::new(), implied: Vec::new() }
+        let interpretations = vec![Interpretation { seen: Observation::new(rules), ways: 1 }];
+        Self { interpretations, is_pictured: false, given: Vec::new(), implied: Vec::new() }
     }
 
     /// With no order to go by, a hit is a ship still afloat, at the levels that tell of sinkings.
     pub fn pictured(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
-        let mut readings = Vec::new();
+        let mut interpretations = Vec::new();
         for split in splits(rules, glyphs)? {
             let mut seen = Observation::new(rules);
             for ship in split.ships {
@@ -70,16 +70,17 @@ impl Position {
                 };
                 seen.push(Shot::new(cell, answer));
             }
-            readings.push(Reading { seen, ways: split.ways });
+            interpretations.push(Interpretation { seen, ways: split.ways });
         }
         // An adviser that is asked without a count should get a reading that can be true.
-        readings.sort_by_cached_key(|reading| Deductions::of(&reading.seen).is_none());
-        Ok(Self { readings, is_pictured: true, ..Self::new(rules) })
+        interpretations
+            .sort_by_cached_key(|interpretation| Deductions::of(&interpretation.seen).is_none());
+        Ok(Self { interpretations, is_pictured: true, ..Self::new(rules) })
     }
 
     /// The shots in an order that could have given this position, under its first reading.
     pub fn seen(&self) -> &Observation {
-        &self.readings[0].seen
+        &self.interpretations[0].seen
     }
 
     pub fn is_pictured(&self) -> bool {
@@ -102,11 +103,11 @@ impl Position {
             self.implied.remove(index);
         } else {
             self.seen().check(shot.cell())?;
-            for reading in &mut self.readings {
-                push_with_hits(&mut reading.seen, shot);
+            for interpretation in &mut self.interpretations {
+                push_with_hits(&mut interpretation.seen, shot);
             }
             if let Some(ship) = shot.answer().sunk_ship() {
-                let hits = self.readings[0].seen.shots()[before..].iter().rev().skip(1);
+                let hits = self.interpretations[0].seen.shots()[before..].iter().rev().skip(1);
                 self.implied.extend(hits.map(|hit| (hit.cell(), ship)));
             }
         }
@@ -117,10 +118,10 @@ impl Position {
     /// Takes back the last shot that was given, and the hits that it implied.
     pub fn pop(&mut self) -> Option<Shot> {
         let (shot, before) = self.given.pop()?;
-        for reading in &mut self.readings {
-            reading.seen = reading.seen.prefix(before);
+        for interpretation in &mut self.interpretations {
+            interpretation.seen = interpretation.seen.prefix(before);
         }
-        self.implied.retain(|&(cell, _)| !self.readings[0].seen.is_unshot(cell));
+        self.implied.retain(|&(cell, _)| !self.interpretations[0].seen.is_unshot(cell));
         Some(shot)
     }
 
@@ -130,7 +131,7 @@ impl Position {
         let mut most_layouts = 0;
         // Of the shots that end a reading, the latest.
         let mut contradiction = 0;
-        for Reading { seen, ways } in &self.readings {
+        for Interpretation { seen, ways } in &self.interpretations {
             let odds = match counter.odds(seen) {
                 Ok(odds) => odds,
                 Err(OddsError::Impossible(number, _)) => {
@@ -140,7 +141,7 @@ impl Position {
                 Err(error) => return Err(error.into()),
             };
             let total = total.get_or_insert_with(|| Counted {
-                odds: Odds::none(seen.rules()),
+                odds: Odds::zero(seen.rules()),
                 likeliest: seen,
                 splits: 0,
             });
@@ -151,11 +152,11 @@ impl Position {
                 total.likeliest = seen;
             }
         }
-        total.ok_or_else(|| self.blame(contradiction))
+        total.ok_or_else(|| self.error_at(contradiction))
     }
 
     /// The error for an observation's shot of this number, from 1.
-    fn blame(&self, number: usize) -> PositionError {
+    fn error_at(&self, number: usize) -> PositionError {
         match self.given.partition_point(|&(_, before)| before < number) {
             0 => PositionError::Picture,
             given => OddsError::Impossible(given, self.given[given - 1].0).into(),
@@ -192,8 +193,8 @@ impl Position {
         answer: Answer,
         mut fits: impl FnMut(&Observation) -> bool,
     ) -> bool {
-        self.readings.iter().any(|reading| {
-            let mut next = reading.seen.clone();
+        self.interpretations.iter().any(|interpretation| {
+            let mut next = interpretation.seen.clone();
             next.record(Shot::new(cell, answer)).is_ok() && fits(&next)
         })
     }
@@ -210,8 +211,8 @@ impl Position {
         for &shot in seen.shots() {
             untold.push(shot);
         }
-        let certain = Deductions::of(&untold)?;
-        (certain.afloat.len() < rules.fleet().len()).then_some(untold)
+        let deductions = Deductions::of(&untold)?;
+        (deductions.afloat.len() < rules.fleet().len()).then_some(untold)
     }
 }
 
@@ -245,7 +246,7 @@ pub(crate) enum SplitError {
         "the cells marked as sunk make no ships that the rules allow; mark every cell of a \
          sunk ship, and check the fleet"
     )]
-    None,
+    Impossible,
     #[error("the sunk cells split into ships in too many ways to count; give the shots in order")]
     TooMany,
 }
@@ -269,7 +270,7 @@ fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Split>, SplitError>
     let sunk: Vec<Cell> = rules.cells().filter(|&cell| glyphs[cell] == Glyph::Sunk).collect();
     splitter.cover(&sunk, &mut Vec::new())?;
     if splitter.found.is_empty() {
-        return Err(SplitError::None);
+        return Err(SplitError::Impossible);
     }
     Ok(splitter.found.into_values().collect())
 }
@@ -303,8 +304,8 @@ impl Splitter<'_> {
     fn keep(&mut self, ships: &[Ship]) -> Result<(), SplitError> {
         let mut cells: Vec<Cell> = ships.iter().flat_map(|ship| ship.cells()).collect();
         cells.sort_unstable();
-        let alike = self.found.entry((self.rules.unplaced(ships), cells));
-        alike.or_insert_with(|| Split { ships: ships.to_vec(), ways: 0 }).ways += 1;
+        let equivalent = self.found.entry((self.rules.unplaced(ships), cells));
+        equivalent.or_insert_with(|| Split { ships: ships.to_vec(), ways: 0 }).ways += 1;
         if self.found.len() > MAX_SPLITS { Err(SplitError::TooMany) } else { Ok(()) }
     }
 }

@@ -27,12 +27,12 @@ impl Stencil {
         let frame = placements.frame;
         let length = placements.kinds[kind].length;
         // A ship too long for one direction would reach beyond the frame.
-        let can_run = placements.all(kind).by_direction().map(|starts| !starts.is_empty());
+        let fits = placements.all(kind).by_direction().map(|starts| !starts.is_empty());
         let offsets = |layer: &Layer, direction: Direction| {
-            if !can_run[direction as usize] {
+            if !fits[direction as usize] {
                 return Vec::new();
             }
-            let (rows, columns) = frame.claim_size(length, direction);
+            let (rows, columns) = frame.footprint_size(length, direction);
             let size = (rows - layer.fewer_rows, columns - layer.fewer_columns);
             frame.rectangle(size).map(|offset| offset as isize).collect()
         };

@@ -6,8 +6,8 @@
 use super::matches::Variance;
 use super::{PairTally, pairs};
 
-const MOST_STEPS: usize = 200;
-const SETTLED: f64 = 1e-10;
+const MAX_STEPS: usize = 200;
+const TOLERANCE: f64 = 1e-10;
 
 type Matrix = Vec<Vec<f64>>;
 
@@ -21,7 +21,7 @@ pub(super) struct Pairing<'a> {
 }
 
 /// The players are the live entrants in their order, and then Nobody, if it won any game.
-pub(super) struct Model<'a> {
+pub(super) struct BradleyTerry<'a> {
     pub pairings: Vec<Pairing<'a>>,
     /// The wins that each side of a live pair is given. They make one drawn game for each entrant,
     /// which keeps a perfect score finite.
@@ -31,7 +31,7 @@ pub(super) struct Model<'a> {
     covariance: Matrix,
 }
 
-impl<'a> Model<'a> {
+impl<'a> BradleyTerry<'a> {
     /// `tallies` has one for each of [`pairs`], and `learns` a value for each entrant.
     pub fn fit(live: &[usize], tallies: &'a [PairTally], learns: &[bool]) -> Self {
         let player = |entrant| live.iter().position(|&each| each == entrant);
@@ -52,8 +52,8 @@ impl<'a> Model<'a> {
         let prior = 0.5 / (live.len() - 1).max(1) as f64;
         let mut model =
             Self { pairings, prior, strengths: vec![0.0; players], covariance: Matrix::new() };
-        for _ in 0..MOST_STEPS {
-            if model.improve() < SETTLED {
+        for _ in 0..MAX_STEPS {
+            if model.improve() < TOLERANCE {
                 break;
             }
         }
@@ -62,9 +62,9 @@ impl<'a> Model<'a> {
 
     /// Takes a step of Newton's method, and returns its length.
     fn improve(&mut self) -> f64 {
-        let (slope, information) = self.derivatives();
+        let (gradient, information) = self.derivatives();
         self.covariance = inverse(information);
-        let step: Vec<f64> = self.covariance.iter().map(|row| dot(row, &slope)).collect();
+        let step: Vec<f64> = self.covariance.iter().map(|row| dot(row, &gradient)).collect();
         let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
         // The method overshoots from far away.
         for (strength, part) in self.strengths.iter_mut().zip(step) {
@@ -76,7 +76,7 @@ impl<'a> Model<'a> {
     /// The slope of the log-likelihood, and minus its curvature.
     fn derivatives(&self) -> (Vec<f64>, Matrix) {
         let players = self.strengths.len();
-        let mut slope = vec![0.0; players];
+        let mut gradient = vec![0.0; players];
         let mut information = vec![vec![0.0; players]; players];
         for pairing in &self.pairings {
             let prior = if pairing.players[..2].contains(&None) { 0.0 } else { self.prior };
@@ -88,9 +88,9 @@ impl<'a> Model<'a> {
                 let (Some(one), Some(other)) = (pairing.players[i], pairing.players[j]) else {
                     continue;
                 };
-                let surprise = wins[i] * chances[j] - wins[j] * chances[i];
-                slope[one] += surprise;
-                slope[other] -= surprise;
+                let residual = wins[i] * chances[j] - wins[j] * chances[i];
+                gradient[one] += residual;
+                gradient[other] -= residual;
                 let weight = games * chances[i] * chances[j];
                 information[one][one] += weight;
                 information[other][other] += weight;
@@ -98,7 +98,7 @@ impl<'a> Model<'a> {
                 information[other][one] -= weight;
             }
         }
-        (slope, information)
+        (gradient, information)
     }
 
     fn chances(&self, pairing: &Pairing<'_>) -> [f64; 3] {
@@ -112,21 +112,25 @@ impl<'a> Model<'a> {
     /// The variance of a sum of the first strengths, with `weights` that add up to 0.
     pub fn variance(&self, weights: &[f64]) -> Variance {
         // How far one more win for each player would move the sum.
-        let pulls: Vec<f64> = self.covariance.iter().map(|row| dot(row, weights)).collect();
+        let sensitivities: Vec<f64> = self.covariance.iter().map(|row| dot(row, weights)).collect();
         let mut by_match = 0.0;
         // The degrees of freedom of a sum are Satterthwaite's.
-        let mut doubt = 0.0;
+        let mut denominator = 0.0;
         for pairing in &self.pairings {
-            let [a, b, nobody] = pairing.players.map(|player| player.map_or(0.0, |it| pulls[it]));
+            let [a, b, nobody] =
+                pairing.players.map(|player| player.map_or(0.0, |it| sensitivities[it]));
             let part = pairing.tally.variance_of([a - nobody, b - nobody], pairing.learns);
             by_match += part;
             if pairing.learns {
-                doubt += part * part / pairing.tally.matches.saturating_sub(1).max(1) as f64;
+                denominator += part * part / pairing.tally.matches.saturating_sub(1).max(1) as f64;
             }
         }
-        let degrees =
-            if doubt > 0.0 { (by_match * by_match / doubt).round() as u64 } else { u64::MAX };
-        Variance { by_game: dot(&pulls, weights).max(0.0), by_match, degrees }
+        let degrees = if denominator > 0.0 {
+            (by_match * by_match / denominator).round() as u64
+        } else {
+            u64::MAX
+        };
+        Variance { by_game: dot(&sensitivities, weights).max(0.0), by_match, degrees }
     }
 }
 

@@ -70,9 +70,9 @@ impl Differences {
             if lost < 1.0 {
                 // For each gain x, log(1 + stake x) is at least stake x - bend x² (Fan, Grama and
                 // Liu, 2015). So sums are enough, and the order of the games does not matter.
-                let bend = (-libm::log1p(-lost) - lost) / (largest_loss * largest_loss);
+                let curvature = (-libm::log1p(-lost) - lost) / (largest_loss * largest_loss);
                 let share = 1.0 / f64::from((gambler + 1) * (gambler + 2));
-                wealth += share * libm::exp(stake * gains - bend * squares);
+                wealth += share * libm::exp(stake * gains - curvature * squares);
             }
         }
         wealth

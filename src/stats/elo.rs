@@ -4,7 +4,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::bradley_terry::Model;
+use super::bradley_terry::BradleyTerry;
 use super::matches::NORMAL_QUANTILE;
 use super::{PairTally, pairs};
 
@@ -12,7 +12,7 @@ use super::{PairTally, pairs};
 pub(crate) const ELO_LIMIT: f64 = 2400.0;
 const ELO_PER_STRENGTH: f64 = 400.0 / LN_10;
 /// A gap in strength that takes both of its ends to the limit.
-const ENDLESS: f64 = 4.0 * ELO_LIMIT / ELO_PER_STRENGTH;
+const UNBOUNDED_GAP: f64 = 4.0 * ELO_LIMIT / ELO_PER_STRENGTH;
 /// From this many upsets on, an interval may be the same on both sides.
 const MANY_UPSETS: u64 = 100;
 /// What never happened in n games happens in fewer than this many games in n, at 97.5% confidence.
@@ -40,7 +40,7 @@ pub(crate) fn ratings(tallies: &[PairTally], learns: &[bool]) -> Vec<Rating> {
     if live.is_empty() {
         return vec![Rating { elo: -ELO_LIMIT, ..unknown }; entrants];
     }
-    let rated = live_ratings(&Model::fit(&live, tallies, learns), live.len());
+    let rated = live_ratings(&BradleyTerry::fit(&live, tallies, learns), live.len());
 
     // All that is known of a dead entrant is that it never beat even the weakest of the others.
     let weakest = rated.iter().map(|rating| rating.ci95[1]).fold(ELO_LIMIT, f64::min);
@@ -64,7 +64,7 @@ fn live_entrants(entrants: usize, tallies: &[PairTally]) -> Vec<usize> {
     (0..entrants).filter(|&entrant| is_live[entrant]).collect()
 }
 
-fn live_ratings(model: &Model<'_>, entrants: usize) -> Vec<Rating> {
+fn live_ratings(model: &BradleyTerry<'_>, entrants: usize) -> Vec<Rating> {
     let strengths = &model.strengths[..entrants];
     let middle = centre(strengths);
     let shares = shares(strengths, middle);
@@ -81,7 +81,7 @@ fn live_ratings(model: &Model<'_>, entrants: usize) -> Vec<Rating> {
 
 /// The least and the most that each entrant stands above the centre, before the usual margin. That
 /// margin is straight and the same on both sides, which suits no gap in the ranking with few upsets.
-fn ranges(model: &Model<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
+fn ranges(model: &BradleyTerry<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
     let middle = centre(strengths);
     let shares = shares(strengths, middle);
     let mut ranges: Vec<_> = strengths.iter().map(|strength| [strength - middle; 2]).collect();
@@ -101,13 +101,13 @@ fn ranges(model: &Model<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
                 |(&strength, &is_above)| if is_above { strength + change } else { strength };
             strengths.iter().zip(&is_above).map(raise).collect()
         };
-        let wider = with_gap_changed(upsets.hidden_gap());
+        let wider = with_gap_changed(upsets.extra_gap());
         let wider_middle = centre(&wider);
         // A distant entrant counts for more as it comes nearer, which a straight margin misses.
         let margin = upsets.usual_margin();
-        let bent_middle = centre(&with_gap_changed(-margin)) + margin * share_above;
+        let narrower_middle = centre(&with_gap_changed(-margin)) + margin * share_above;
         for (entrant, [least, most]) in ranges.iter_mut().enumerate() {
-            for lead in [wider[entrant] - wider_middle, strengths[entrant] - bent_middle] {
+            for lead in [wider[entrant] - wider_middle, strengths[entrant] - narrower_middle] {
                 *least = least.min(lead);
                 *most = most.max(lead);
             }
@@ -125,7 +125,7 @@ struct Upsets {
 }
 
 impl Upsets {
-    fn between(model: &Model<'_>, is_above: &[bool]) -> Self {
+    fn between(model: &BradleyTerry<'_>, is_above: &[bool]) -> Self {
         let mut upsets = Self::default();
         for pairing in &model.pairings {
             if let [Some(a), Some(b), _] = pairing.players
@@ -145,17 +145,17 @@ impl Upsets {
 
     /// How much wider than the usual margin allows the gap may be. Few upsets may be luck, and with
     /// none the gap could be any size.
-    fn hidden_gap(&self) -> f64 {
+    fn extra_gap(&self) -> f64 {
         if self.seen == 0 {
-            return ENDLESS;
+            return UNBOUNDED_GAP;
         }
         let seen = self.seen as f64;
         // The lower limit for the mean of a Poisson count, by Wilson and Hilferty.
         let root = 1.0 - 1.0 / (9.0 * seen) - NORMAL_QUANTILE / (3.0 * seen.sqrt());
         let fewest = seen * root * root * root;
         // Counts are less lopsided the nearer they are to half of the games.
-        let lopsidedness = (1.0 - 2.0 * seen / self.games as f64).max(0.0);
-        (libm::log((seen + self.prior) / fewest) - self.usual_margin()) * lopsidedness
+        let skew = (1.0 - 2.0 * seen / self.games as f64).max(0.0);
+        (libm::log((seen + self.prior) / fewest) - self.usual_margin()) * skew
     }
 }
 
@@ -180,7 +180,7 @@ fn centre(strengths: &[f64]) -> f64 {
     let mut high = strengths.iter().copied().fold(f64::MIN, f64::max);
     for _ in 0..60 {
         let middle = low.midpoint(high);
-        if balance(strengths, middle) > 0.0 {
+        if total_distance(strengths, middle) > 0.0 {
             low = middle;
         } else {
             high = middle;
@@ -196,7 +196,7 @@ fn shares(strengths: &[f64], centre: f64) -> Vec<f64> {
 }
 
 /// The sum of the distances from `centre`, as far as each counts.
-fn balance(strengths: &[f64], centre: f64) -> f64 {
+fn total_distance(strengths: &[f64], centre: f64) -> f64 {
     // The distant entrants' equal parts are summed apart, so that they cancel exactly.
     let mut distant = 0.0;
     let mut rest = 0.0;
@@ -305,7 +305,7 @@ mod tests {
         for (entrants, games) in [(2, 1), (3, 1_000_000_000), (100, 1), (100, 100_000_000)] {
             let tallies: Vec<_> = pairs(entrants).map(|_| played(games, [games])).collect();
             let learns = vec![true; entrants];
-            let model = Model::fit(&Vec::from_iter(0..entrants), &tallies, &learns);
+            let model = BradleyTerry::fit(&Vec::from_iter(0..entrants), &tallies, &learns);
             assert!(model.strengths.is_sorted_by(|a, b| a > b), "{entrants} {games}");
             let rated = ratings(&tallies, &learns);
             assert!(rated.iter().all(|it| it.ci95[0] <= it.elo && it.elo <= it.ci95[1]));
@@ -318,9 +318,9 @@ mod tests {
     fn an_entrant_that_never_wins_widens_no_other_interval() {
         let margin = |rated: Vec<Rating>| rated[0].ci95[1] - rated[0].elo;
         let close = played(1000, [640]);
-        let rout = played(1000, [1000]);
+        let one_sided = played(1000, [1000]);
         let alone = margin(ratings(&[close], &[false; 2]));
-        assert!((margin(ratings(&[close, rout, rout], &[false; 3])) - alone).abs() < 0.1);
+        assert!((margin(ratings(&[close, one_sided, one_sided], &[false; 3])) - alone).abs() < 0.1);
     }
 
     #[test]

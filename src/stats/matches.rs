@@ -10,7 +10,7 @@ use super::distribution::t_quantile;
 
 pub(super) const NORMAL_QUANTILE: f64 = 1.95996;
 /// With fewer, Student's t is so wide that two matches would say less than one.
-const FEWEST_DEGREES: u64 = 4;
+const MIN_DEGREES: u64 = 4;
 
 /// Sums over the matches of a pair.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -53,7 +53,7 @@ impl Variance {
     /// Half the width of a 95% interval. Matches that happen to agree never make it narrower than
     /// independent games would.
     pub fn margin(self) -> f64 {
-        let quantile = t_quantile(0.975, self.degrees.max(FEWEST_DEGREES));
+        let quantile = t_quantile(0.975, self.degrees.max(MIN_DEGREES));
         f64::max(NORMAL_QUANTILE * self.by_game.sqrt(), quantile * self.by_match.sqrt())
     }
 }
@@ -109,10 +109,10 @@ impl PairTally {
         let quantile =
             Variance { by_game: 1.0, by_match: excess, degrees: self.matches.saturating_sub(1) }
                 .margin();
-        let pull = quantile * quantile / self.games as f64;
-        let centre = rate + pull / 2.0;
-        let margin = (pull * rate * (1.0 - rate) + pull * pull / 4.0).sqrt();
-        let [low, high] = [centre - margin, centre + margin].map(|end| end / (1.0 + pull));
+        let shrinkage = quantile * quantile / self.games as f64;
+        let centre = rate + shrinkage / 2.0;
+        let margin = (shrinkage * rate * (1.0 - rate) + shrinkage * shrinkage / 4.0).sqrt();
+        let [low, high] = [centre - margin, centre + margin].map(|end| end / (1.0 + shrinkage));
         Some([low.clamp(0.0, rate), high.clamp(rate, 1.0)])
     }
 

@@ -238,8 +238,8 @@ impl Tally {
         for (scores, more) in self.scores.iter_mut().zip(&other.scores) {
             scores.merge(more);
         }
-        for (d, more) in self.differences.iter_mut().zip(&other.differences) {
-            add_each(d, more);
+        for (histogram, more) in self.differences.iter_mut().zip(&other.differences) {
+            add_each(histogram, more);
         }
     }
 }

@@ -44,9 +44,9 @@ impl Afloat {
     /// Returns whether such a ship was afloat.
     #[inline(always)]
     pub fn remove(&mut self, length: usize) -> bool {
-        let alike =
+        let matching =
             u8x32::from_array(self.lengths).simd_eq(u8x32::splat(length as u8)).to_bitmask();
-        let afloat = self.bits & alike;
+        let afloat = self.bits & matching;
         self.bits ^= afloat & afloat.wrapping_neg();
         afloat != 0
     }

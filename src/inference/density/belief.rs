@@ -19,7 +19,7 @@ pub(crate) struct Belief {
     /// Cells where a ship afloat may lie: water, open hits, and doubtful ends of sunk ships.
     pub(super) free: Lines,
     /// The free cells that are unshot.
-    pub(super) water: Rows,
+    pub(super) candidates: Rows,
     /// Hits that belong to no sunk ship.
     pub(super) open: Lines,
     open_hits: Vec<Cell>,
@@ -37,7 +37,7 @@ impl Belief {
         }
         Self {
             free,
-            water: free.rows,
+            candidates: free.rows,
             open: Lines::default(),
             open_hits: Vec::new(),
             afloat: Afloat::whole_fleet(rules),
@@ -48,9 +48,9 @@ impl Belief {
 
     /// Becomes a copy of `other` without allocating.
     #[inline]
-    pub(super) fn copy(&mut self, other: &Self) {
+    pub(super) fn copy_from(&mut self, other: &Self) {
         self.free = other.free;
-        self.water = other.water;
+        self.candidates = other.candidates;
         self.open = other.open;
         self.afloat = other.afloat;
         self.runs = other.runs;
@@ -83,7 +83,7 @@ impl Belief {
     /// Whether the cell is unshot and could hold a ship.
     #[inline]
     pub fn is_water(&self, cell: Cell) -> bool {
-        self.water.contains(cell)
+        self.candidates.contains(cell)
     }
 
     /// The length of the longest ship that could lie over `cell`.
@@ -97,7 +97,7 @@ impl Belief {
     /// The unshot cells that could hold a ship.
     #[inline]
     pub fn water(&self) -> &Rows {
-        &self.water
+        &self.candidates
     }
 
     /// Both ends of the line of open hits through `hit`.
@@ -111,13 +111,13 @@ impl Belief {
 
     #[inline(always)]
     pub(super) fn miss(&mut self, cell: Cell) {
-        self.water.remove(cell);
+        self.candidates.remove(cell);
         self.free.remove(cell);
     }
 
     #[inline(always)]
     pub(super) fn hit(&mut self, cell: Cell) {
-        self.water.remove(cell);
+        self.candidates.remove(cell);
         self.open.insert(cell);
         self.open_hits.push(cell);
         if !self.touch {
@@ -130,8 +130,8 @@ impl Belief {
     /// Takes `ship` to have been sunk by `shot`.
     #[inline(always)]
     pub(super) fn sink(&mut self, ship: Ship, shot: Shot) {
-        self.write_off(ship);
-        self.doubt_far_end(ship, shot);
+        self.mark_finished(ship);
+        self.reopen_far_end(ship, shot);
     }
 
     /// The same as to [`sink`](Self::sink) each in turn.
@@ -139,7 +139,7 @@ impl Belief {
         let mut belief = self.clone();
         for &(ship, shot) in sunk {
             belief.remove_ship(ship);
-            belief.doubt_far_end(ship, shot);
+            belief.reopen_far_end(ship, shot);
         }
         belief.open_hits.retain(|&hit| belief.open.contains(hit));
         belief
@@ -147,7 +147,7 @@ impl Belief {
 
     /// Takes `ship`, which lies on open hits, to be a whole ship.
     #[inline(always)]
-    pub(super) fn write_off(&mut self, ship: Ship) {
+    pub(super) fn mark_finished(&mut self, ship: Ship) {
         self.remove_ship(ship);
         if self.open_hits.len() == ship.length() {
             self.open_hits.clear();
@@ -175,7 +175,7 @@ impl Belief {
 
     /// If no length was told, the end far from the shot may be another ship's, so it stays free.
     #[inline(always)]
-    fn doubt_far_end(&mut self, ship: Ship, shot: Shot) {
+    fn reopen_far_end(&mut self, ship: Ship, shot: Shot) {
         if self.touch && shot.answer() == Answer::Sunk && ship.length() > 2 {
             self.free.insert(if shot.cell() == ship.start() { ship.end() } else { ship.start() });
         }

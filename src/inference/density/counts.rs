@@ -10,12 +10,12 @@ use crate::board::{Cell, Direction, Grid, Rules, SLOTS};
 use crate::cpu::{self, Bytes, Kernels, NO_INDEX, Native};
 
 pub(crate) struct PlacementCounts {
-    method: Method,
+    method: CountingMethod,
     /// The last choice, if it was made with no hit open. The method then still holds its counts.
-    hunted: Option<Cell>,
+    last_choice: Option<Cell>,
 }
 
-enum Method {
+enum CountingMethod {
     UpTo128Cells(Box<SmallBoardCounts<Native, 4>>),
     UpTo256Cells(Box<SmallBoardCounts<Native, 8>>),
     AnyBoard(Box<AnyBoardCounts>),
@@ -24,19 +24,19 @@ enum Method {
 impl PlacementCounts {
     pub fn new(rules: &Rules) -> Self {
         let method = if let Some(small) = SmallBoardCounts::new(rules) {
-            Method::UpTo128Cells(Box::new(small))
+            CountingMethod::UpTo128Cells(Box::new(small))
         } else if let Some(small) = SmallBoardCounts::new(rules) {
-            Method::UpTo256Cells(Box::new(small))
+            CountingMethod::UpTo256Cells(Box::new(small))
         } else {
-            Method::AnyBoard(Box::new(AnyBoardCounts::new(rules)))
+            CountingMethod::AnyBoard(Box::new(AnyBoardCounts::new(rules)))
         };
-        Self { method, hunted: None }
+        Self { method, last_choice: None }
     }
 
     /// The end of a line of open hits that the most placements reach. `None` if none does.
     #[inline(always)]
     pub fn densest_beside_hits(&mut self, belief: &Belief) -> Option<Cell> {
-        self.hunted = None;
+        self.last_choice = None;
         belief.best_line_end()
     }
 
@@ -45,16 +45,16 @@ impl PlacementCounts {
     /// If the belief is that of the last call but for one miss, naming it saves counting afresh.
     #[inline(always)]
     pub fn densest_water(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
-        let missed = self.hunted.filter(|_| new_miss == self.hunted);
-        self.hunted = match &mut self.method {
-            Method::UpTo128Cells(small) => small.hunt(belief, missed),
-            Method::UpTo256Cells(small) => small.hunt(belief, missed),
-            Method::AnyBoard(any) => cpu::fastest(
+        let missed = self.last_choice.filter(|_| new_miss == self.last_choice);
+        self.last_choice = match &mut self.method {
+            CountingMethod::UpTo128Cells(small) => small.best_cell(belief, missed),
+            CountingMethod::UpTo256Cells(small) => small.best_cell(belief, missed),
+            CountingMethod::AnyBoard(any) => cpu::fastest(
                 #[inline(always)]
-                || any.hunt(belief, missed),
+                || any.best_cell(belief, missed),
             ),
         };
-        self.hunted
+        self.last_choice
     }
 }
 
@@ -81,7 +81,7 @@ impl AnyBoardCounts {
     }
 
     #[inline(always)]
-    fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
+    fn best_cell(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
         let width = self.rules.width();
         let height = self.rules.height();
         if let Some(cell) = missed {
@@ -171,10 +171,10 @@ impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
     }
 
     #[inline(always)]
-    fn hunt(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
+    fn best_cell(&mut self, belief: &Belief, missed: Option<Cell>) -> Option<Cell> {
         self.costs = match missed {
             Some(cell) => self.costs_after_miss(belief, cell),
-            None => self.costs_afresh(belief),
+            None => self.costs_from_scratch(belief),
         };
         let [index, cost] = self.kernels.least(&self.costs);
         if cost < NO_PLACEMENTS { Some(self.cells[usize::from(index)]) } else { None }
@@ -193,13 +193,13 @@ impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
     }
 
     #[inline(always)]
-    fn costs_afresh(&mut self, belief: &Belief) -> Bytes<VECTORS> {
+    fn costs_from_scratch(&mut self, belief: &Belief) -> Bytes<VECTORS> {
         self.fitting = [belief.runs.as_bytes(0), belief.runs.as_bytes(1)];
         let mut costs = Bytes::splat(NO_PLACEMENTS);
         for (row, along) in self.along_row[..self.height].iter().enumerate() {
             // A doubtful hit is free but shot. The top bit lifts its cost above `NO_PLACEMENTS`.
-            let doubts = belief.free.rows[row] & !belief.water[row];
-            let ruled_out = !self.reaches[doubts as usize].before & u8x16::splat(NO_INDEX);
+            let doubtful_hits = belief.free.rows[row] & !belief.candidates[row];
+            let ruled_out = !self.reaches[doubtful_hits as usize].before & u8x16::splat(NO_INDEX);
             let across = self.counts(belief.free.rows[row]) | ruled_out;
             self.kernels.subtract_picked(&mut costs, across, along);
         }
@@ -280,14 +280,14 @@ mod tests {
         ships
     }
 
-    fn plain_hunt(belief: &Belief, rules: &Rules) -> Option<Cell> {
-        let water = rules.cells().filter(|&cell| belief.is_water(cell));
-        let counted = water.map(|cell| (placements_over(cell, belief, rules).len(), cell));
+    fn plain_best_cell(belief: &Belief, rules: &Rules) -> Option<Cell> {
+        let candidates = rules.cells().filter(|&cell| belief.is_water(cell));
+        let counted = candidates.map(|cell| (placements_over(cell, belief, rules).len(), cell));
         let best = counted.max_by_key(|&(count, cell)| (count, Reverse(tie_rank(cell))));
         best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
     }
 
-    fn plain_target(belief: &Belief, rules: &Rules) -> Option<Cell> {
+    fn plain_best_line_end(belief: &Belief, rules: &Rules) -> Option<Cell> {
         let mut ends = Vec::new();
         for &hit in belief.open_hits().iter().rev() {
             for direction in Direction::BOTH {
@@ -325,15 +325,15 @@ mod tests {
             let pick = |belief: &Belief, new_miss| {
                 if belief.open_hits().is_empty() {
                     let cell = counts.densest_water(belief, new_miss);
-                    assert_eq!(cell, plain_hunt(belief, rules));
-                    assert_eq!(cell, any.hunt(belief, None));
+                    assert_eq!(cell, plain_best_cell(belief, rules));
+                    assert_eq!(cell, any.best_cell(belief, None));
                     if let Some(portable) = &mut portable {
-                        assert_eq!(cell, portable.hunt(belief, None));
+                        assert_eq!(cell, portable.best_cell(belief, None));
                     }
                     return cell;
                 }
                 let cell = counts.densest_beside_hits(belief);
-                assert_eq!(cell, plain_target(belief, rules));
+                assert_eq!(cell, plain_best_line_end(belief, rules));
                 cell
             };
             let mut cell = tracker.choose(board.observation(), pick).unwrap();

@@ -17,7 +17,7 @@ pub(crate) struct Tracker {
     all_open: Option<Box<Belief>>,
     shots_read: usize,
     /// Whether `belief` is the last one that was picked on.
-    is_picked_on: bool,
+    is_belief_used: bool,
     /// The one miss by which it differs from that, if so.
     new_miss: Option<Cell>,
 }
@@ -30,19 +30,19 @@ impl Tracker {
             blank: Belief::new(rules),
             belief: Belief::new(rules),
             shots_read: 0,
-            is_picked_on: false,
+            is_belief_used: false,
             new_miss: None,
         }
     }
 
     #[inline]
     pub fn restart(&mut self) {
-        self.belief.copy(&self.blank);
+        self.belief.copy_from(&self.blank);
         if let Some(all_open) = &mut self.all_open {
-            all_open.copy(&self.blank);
+            all_open.copy_from(&self.blank);
         }
         self.shots_read = 0;
-        self.is_picked_on = false;
+        self.is_belief_used = false;
         self.new_miss = None;
     }
 
@@ -71,7 +71,7 @@ impl Tracker {
             }
         }
         let picked = pick(&self.belief, self.new_miss.take());
-        self.is_picked_on = picked.is_some();
+        self.is_belief_used = picked.is_some();
         match picked {
             Some(cell) => Ok(cell),
             None => self.reconsider(seen, &mut pick).ok_or_else(StrategyError::no_cell_left),
@@ -89,13 +89,13 @@ impl Tracker {
         } else {
             self.miss(shot.cell());
         }
-        self.is_picked_on = false;
+        self.is_belief_used = false;
     }
 
     #[inline(always)]
     fn miss(&mut self, cell: Cell) {
         self.belief.miss(cell);
-        self.new_miss = Some(cell).filter(|_| self.is_picked_on);
+        self.new_miss = Some(cell).filter(|_| self.is_belief_used);
     }
 
     #[inline(never)]
@@ -140,13 +140,13 @@ impl Tracker {
         pick: &mut dyn FnMut(&Belief, Option<Cell>) -> Option<Cell>,
     ) -> Option<Cell> {
         let is_unshot = |&cell: &Cell| seen.is_unshot(cell);
-        let second_thought = match &self.all_open {
+        let retried = match &self.all_open {
             Some(all_open) => pick(&without_finished_ships(all_open), None)
                 .or_else(|| pick(all_open, None))
                 .or_else(|| pick(&all_open.without_open_hits(), None)),
             None => best_belief(&self.blank, seen.shots()).and_then(|belief| pick(&belief, None)),
         };
-        second_thought
+        retried
             .or_else(|| self.belief.open_hits().iter().flat_map(|hit| hit.sides()).find(is_unshot))
             .or_else(|| seen.hits().flat_map(Cell::sides).find(is_unshot))
             .or_else(|| seen.unshot().next())
@@ -169,17 +169,17 @@ struct Sinking {
 /// line of hits through it. That spares most searches.
 #[inline(never)]
 fn is_clearly_best(belief: &Belief, shots: &[Shot]) -> bool {
-    let mut wounds = Lines::default();
+    let mut earlier_hits = Lines::default();
     let mut hits = 0;
     let mut most_sunk = 0;
     for &shot in shots {
         let cell = shot.cell();
         hits += usize::from(shot.is_hit());
-        wounds.rows[cell.row()] |= u32::from(shot.is_hit()) << cell.column();
-        wounds.columns[cell.column()] |= u32::from(shot.is_hit()) << cell.row();
+        earlier_hits.rows[cell.row()] |= u32::from(shot.is_hit()) << cell.column();
+        earlier_hits.columns[cell.column()] |= u32::from(shot.is_hit()) << cell.row();
         if shot.is_sunk() {
-            let across = HitLine::new(&wounds, shot, Direction::Across).hits();
-            let down = HitLine::new(&wounds, shot, Direction::Down).hits();
+            let across = HitLine::new(&earlier_hits, shot, Direction::Across).hits();
+            let down = HitLine::new(&earlier_hits, shot, Direction::Down).hits();
             if across == down {
                 return false;
             }
@@ -194,18 +194,19 @@ fn is_clearly_best(belief: &Belief, shots: &[Shot]) -> bool {
 fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     let mut all_open = blank.clone();
     all_open.reserve(shots.len());
-    let mut wounds = Lines::default();
+    let mut earlier_hits = Lines::default();
     let mut sinkings: Vec<Sinking> = Vec::with_capacity(blank.afloat().lengths().count());
     for &shot in shots {
         match shot.answer() {
             Answer::Miss => all_open.miss(shot.cell()),
             Answer::Hit | Answer::HitLength(_) => {
                 all_open.hit(shot.cell());
-                wounds.insert(shot.cell());
+                earlier_hits.insert(shot.cell());
             }
             answer @ (Answer::Sunk | Answer::SunkLength(_) | Answer::SunkShip(_)) => {
                 all_open.hit(shot.cell());
-                let lines = Direction::BOTH.map(|direction| HitLine::new(&wounds, shot, direction));
+                let lines =
+                    Direction::BOTH.map(|direction| HitLine::new(&earlier_hits, shot, direction));
                 let most_cells =
                     answer.sunk_length().unwrap_or(lines[0].hits().max(lines[1].hits()));
                 for earlier in &mut sinkings {
@@ -302,11 +303,11 @@ struct FinishedSearch<'a> {
 
 impl FinishedSearch<'_> {
     /// `passed_over` is the longest length so far that was left afloat, or 0.
-    fn choose(&mut self, belief: &Belief, lengths: &[usize], passed_over: usize) {
+    fn choose(&mut self, belief: &Belief, lengths: &[usize], longest_afloat: usize) {
         let fewest_open = belief.open_hits().len().saturating_sub(lengths.iter().sum());
         let Some((&length, shorter)) = lengths.split_first() else {
             if fewest_open < self.best.open_hits().len() && belief.is_plausible() {
-                self.best.copy(belief);
+                self.best.copy_from(belief);
             }
             return;
         };
@@ -319,18 +320,18 @@ impl FinishedSearch<'_> {
                 if reach(hits, index).1 + 1 >= length
                     && let Some(ship) = Ship::new(start, length, direction)
                     && ship.direction() == direction
-                    && (passed_over <= length || self.cannot_grow(ship))
+                    && (longest_afloat <= length || self.cannot_grow(ship))
                 {
                     self.tries_left -= 1;
                     let mut rest = belief.clone();
-                    rest.write_off(ship);
-                    self.choose(&rest, shorter, passed_over);
+                    rest.mark_finished(ship);
+                    self.choose(&rest, shorter, longest_afloat);
                 }
             }
         }
         // If this ship is afloat, so may be the rest of its length: the other orders were tried.
-        let alike = shorter.iter().take_while(|&&other| other == length).count();
-        self.choose(belief, &shorter[alike..], passed_over.max(length));
+        let same_length = shorter.iter().take_while(|&&other| other == length).count();
+        self.choose(belief, &shorter[same_length..], longest_afloat.max(length));
     }
 
     fn cannot_grow(&self, ship: Ship) -> bool {
@@ -371,9 +372,9 @@ mod tests {
     }
 
     #[test]
-    fn a_spared_search_would_have_changed_nothing() {
+    fn a_skipped_search_would_have_changed_nothing() {
         let mut rng = Rng::new(1);
-        let mut spared = 0;
+        let mut skipped = 0;
         for announce in [Announce::Sunk, Announce::Length] {
             let rules = Rules::new(6, 6, &[4, 3, 3, 2]).unwrap().with_announce(announce);
             let mut tracker = Tracker::new(&rules);
@@ -389,12 +390,12 @@ mod tests {
                         let best = best_belief(&tracker.blank, seen.shots()).unwrap();
                         assert_eq!(best.open_hits(), tracker.belief.open_hits());
                         assert_eq!(best.free.rows.0, tracker.belief.free.rows.0);
-                        spared += 1;
+                        skipped += 1;
                     }
                     board.shoot(cell).unwrap();
                 }
             }
         }
-        assert!(spared > 100, "{spared}");
+        assert!(skipped > 100, "{skipped}");
     }
 }

@@ -1,8 +1,8 @@
 //! Weighs each explanation of the hits by the room that it leaves for the unhit ships.
 
 use super::Estimate;
-use super::likely::{LikelyList, Unhit};
-use super::propagation::{ByPlacement, Crowding, normalise};
+use super::likely::{LikelyExplanations, UnhitShips};
+use super::propagation::{PlacementWeights, Propagation, normalise};
 use crate::board::{MAX_SIDE, Observation, Rules, Ship};
 use crate::cpu;
 use crate::inference::{Bits, Evidence, Placement, Placements, Starts, with_board_size};
@@ -29,29 +29,31 @@ pub(crate) trait Estimator: Send {
     fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool;
 }
 
-pub(crate) fn estimator(rules: &Rules, company: Spacing) -> Box<dyn Estimator> {
-    let rules = &rules.clone().with_touch(rules.touch() && company != Spacing::Apart);
-    let attraction = if let Spacing::Together(factor) = company { factor } else { 1.0 };
+pub(crate) fn estimator(rules: &Rules, spacing: Spacing) -> Box<dyn Estimator> {
+    let rules = &rules.clone().with_touch(rules.touch() && spacing != Spacing::Apart);
+    let attraction = if let Spacing::Together(factor) = spacing { factor } else { 1.0 };
     with_board_size!(rules, WORDS => Box::new(SizedEstimator::<WORDS>::new(rules, attraction)))
 }
 
 struct SizedEstimator<const WORDS: usize> {
     width: usize,
     placements: Placements<WORDS>,
-    weights: Vec<ByPlacement>,
+    weights: Vec<PlacementWeights>,
     /// By kind, the starts whose weight is not 0.
     allowed: Vec<Starts<WORDS>>,
     attraction: f32,
     /// What attraction adds, on average, to the weight of two unhit ships.
     pair_attraction: f64,
-    crowding: Crowding,
+    propagation: Propagation,
     rounds: usize,
     // The rest is about the latest position, and is kept to spare allocations.
-    likely: LikelyList<WORDS>,
+    likely: LikelyExplanations<WORDS>,
     /// The kinds of which a ship may be unhit.
-    sought: Vec<usize>,
+    unhit_kinds: Vec<usize>,
     /// By kind: the starts that no shot rules out, and their total weight.
-    open: Vec<(Starts<WORDS>, f32)>,
+    open: Vec<Starts<WORDS>>,
+    /// By kind, the total weight of the `open` placements.
+    open_weights: Vec<f32>,
     /// By kind, how much of its ships' presence came from explanations that block each placement.
     blocked: Vec<Vec<f64>>,
 }
@@ -59,24 +61,25 @@ struct SizedEstimator<const WORDS: usize> {
 impl<const WORDS: usize> SizedEstimator<WORDS> {
     fn new(rules: &Rules, attraction: f32) -> Self {
         let placements = Placements::new(rules);
-        let crowding = Crowding::new(&placements);
+        let propagation = Propagation::new(&placements);
         let kinds = placements.kinds.len();
         // Two ships of length n lie side by side in about (n + 2)^2 / 2 of a board's cells.
         let length = rules.ship_cells() as f64 / rules.fleet().len() as f64;
         let side_by_side = ((length + 2.0) * (length + 2.0) / 2.0 / rules.area() as f64).min(0.5);
         let mut estimator = Self {
             width: rules.width(),
-            weights: crowding.base.clone(),
+            weights: propagation.priors.clone(),
             allowed: vec![Starts::EMPTY; kinds],
             attraction,
             rounds: 2,
             pair_attraction: 1.0 + f64::from(attraction - 1.0) * side_by_side,
-            likely: LikelyList::default(),
-            sought: Vec::new(),
-            open: vec![(Starts::EMPTY, 0.0); kinds],
-            blocked: vec![vec![0.0; 2 * crowding.area]; kinds],
+            likely: LikelyExplanations::default(),
+            unhit_kinds: Vec::new(),
+            open: vec![Starts::EMPTY; kinds],
+            open_weights: vec![0.0; kinds],
+            blocked: vec![vec![0.0; 2 * propagation.area]; kinds],
             placements,
-            crowding,
+            propagation,
         };
         estimator.set_weights(&|_| 1.0);
         estimator
@@ -85,12 +88,12 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     #[inline(always)]
     fn slot(&self, ship: Ship) -> usize {
         let (way, start) = self.placements.frame.locate(ship);
-        way * self.crowding.area + start
+        way * self.propagation.area + start
     }
 
     /// The cell's place in reading order.
     #[inline(always)]
-    fn on_board(&self, index: usize) -> usize {
+    fn cell_number(&self, index: usize) -> usize {
         let frame = self.placements.frame;
         if frame.margin == 0 { index } else { index - index / frame.stride }
     }
@@ -102,7 +105,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
 
     /// That of an explanation's struck ships.
     #[inline(always)]
-    fn own_weight(&self, evidence: &Evidence<WORDS>, struck: &[u32]) -> f64 {
+    fn struck_weight(&self, evidence: &Evidence<WORDS>, struck: &[u32]) -> f64 {
         let mut weight = 1.0;
         for (earlier, &index) in struck.iter().enumerate() {
             let placement = &evidence.struck[index as usize];
@@ -120,11 +123,11 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
 
     /// Finds which kinds may be unhit, and in whose company.
     #[inline(always)]
-    fn count_company(&mut self) {
-        self.sought.clear();
+    fn count_unhit(&mut self) {
+        self.unhit_kinds.clear();
         for kind in 0..self.placements.kinds.len() {
             let mut presence = 0.0;
-            let mut company = [0.0; MAX_SIDE];
+            let mut other_ships = [0.0; MAX_SIDE];
             for likely in self.likely.iter() {
                 let Some(own) = likely.unhit.iter().find(|unhit| unhit.kind == kind) else {
                     continue;
@@ -132,13 +135,14 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
                 let weight = likely.rough_weight * f64::from(own.ships);
                 presence += weight;
                 for other in likely.unhit {
-                    company[other.kind] +=
+                    other_ships[other.kind] +=
                         weight * f64::from(other.ships - u8::from(other.kind == kind));
                 }
             }
             if presence > 0.0 {
-                self.sought.push(kind);
-                for (ships, total) in self.crowding.company[kind].iter_mut().zip(company) {
+                self.unhit_kinds.push(kind);
+                for (ships, total) in self.propagation.other_ships[kind].iter_mut().zip(other_ships)
+                {
                     *ships = (total / presence) as f32;
                 }
             }
@@ -148,42 +152,44 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     /// Spreads the unhit ships over the placements that some explanation leaves them.
     #[inline(always)]
     fn spread_unhit(&mut self, evidence: &Evidence<WORDS>) {
-        let area = self.crowding.area;
+        let area = self.propagation.area;
         let beside_hits = if self.attraction == 1.0 {
             Bits::EMPTY
         } else {
             self.placements.beside(evidence.hits)
         };
         let mut most_ships: f32 = 0.0;
-        for &kind in &self.sought {
+        for &kind in &self.unhit_kinds {
             let starts = self.likely.open_to(kind);
             let attracted = starts - self.placements.within(kind, !beside_hits);
-            let base = &mut self.crowding.base[kind];
-            base.copy_from_slice(&self.weights[kind]);
-            for (way, base) in base.chunks_exact_mut(area).enumerate() {
-                keep_only(starts.by_direction()[way], base);
+            let priors = &mut self.propagation.priors[kind];
+            priors.copy_from_slice(&self.weights[kind]);
+            for (way, priors) in priors.chunks_exact_mut(area).enumerate() {
+                keep_only(starts.by_direction()[way], priors);
                 for start in attracted.by_direction()[way].iter() {
-                    base[start] *= self.attraction;
+                    priors[start] *= self.attraction;
                 }
             }
-            self.open[kind] = (starts, normalise(base));
+            self.open[kind] = starts;
+            self.open_weights[kind] = normalise(priors);
             self.blocked[kind].fill(0.0);
-            most_ships = most_ships.max(1.0 + self.crowding.company[kind].iter().sum::<f32>());
+            most_ships =
+                most_ships.max(1.0 + self.propagation.other_ships[kind].iter().sum::<f32>());
         }
-        self.crowding.settle(&self.sought, if most_ships > 2.5 { self.rounds } else { 1 });
+        self.propagation.run(&self.unhit_kinds, if most_ships > 2.5 { self.rounds } else { 1 });
     }
 
     /// The slots of the open placements that an explanation denies to these ships.
     #[inline(always)]
-    fn blocked_slots(&self, unhit: &Unhit<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
-        let Starts { across, down } = self.open[unhit.kind].0 - unhit.starts;
-        let area = self.crowding.area;
+    fn blocked_slots(&self, unhit: &UnhitShips<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
+        let Starts { across, down } = self.open[unhit.kind] - unhit.starts;
+        let area = self.propagation.area;
         across.iter().chain(down.iter().map(move |start| area + start))
     }
 
     /// The chance that these unhit ships do not clash, and the factor for their attraction.
     #[inline(always)]
-    fn pair_factors(&self, unhit: &[Unhit<WORDS>]) -> (f64, f64) {
+    fn pair_factors(&self, unhit: &[UnhitShips<WORDS>]) -> (f64, f64) {
         let mut apart = 1.0;
         let mut attraction = 1.0;
         for (earlier, one) in unhit.iter().enumerate() {
@@ -195,7 +201,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
                     ships * usize::from(other.ships)
                 };
                 for _ in 0..pairs {
-                    apart *= f64::from(self.crowding.apart[one.kind][other.kind]);
+                    apart *= f64::from(self.propagation.apart[one.kind][other.kind]);
                     attraction *= self.pair_attraction;
                 }
             }
@@ -205,27 +211,27 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
 
     /// Fills the estimate from the likely explanations.
     #[inline(always)]
-    fn weigh(&mut self, evidence: &Evidence<WORDS>, estimate: &mut Estimate) {
+    fn fill_estimate(&mut self, evidence: &Evidence<WORDS>, estimate: &mut Estimate) {
         let mut struck_weights = vec![0.0; evidence.struck.len()];
         let mut unhit_weights = [0.0; MAX_SIDE];
         let mut presences = [0.0; MAX_SIDE];
         // By kind, the share of its belief that an explanation leaves.
         let mut rooms = [0.0; MAX_SIDE];
-        let mut crowded = 0.0;
+        let mut clashing = 0.0;
         for likely in self.likely.iter() {
             let (apart, attraction) = self.pair_factors(likely.unhit);
-            let mut weight = self.own_weight(evidence, likely.struck) * apart * attraction;
+            let mut weight = self.struck_weight(evidence, likely.struck) * apart * attraction;
             for unhit in likely.unhit {
-                let beliefs = &self.crowding.beliefs[unhit.kind];
-                let denied: f32 = self.blocked_slots(unhit).map(|slot| beliefs[slot]).sum();
+                let marginals = &self.propagation.marginals[unhit.kind];
+                let denied: f32 = self.blocked_slots(unhit).map(|slot| marginals[slot]).sum();
                 rooms[unhit.kind] = f64::from((1.0 - denied).max(1e-5));
                 for placed in 1..=unhit.ships {
-                    weight *=
-                        rooms[unhit.kind] * f64::from(self.open[unhit.kind].1) / f64::from(placed);
+                    weight *= rooms[unhit.kind] * f64::from(self.open_weights[unhit.kind])
+                        / f64::from(placed);
                 }
             }
             estimate.layouts += weight;
-            crowded += weight * (1.0 - apart);
+            clashing += weight * (1.0 - apart);
             for &index in likely.struck {
                 struck_weights[index as usize] += weight;
             }
@@ -242,8 +248,8 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             }
         }
         let scale = 1.0 / estimate.layouts.max(f64::MIN_POSITIVE);
-        estimate.crowding = (crowded * scale) as f32;
-        for &kind in &self.sought {
+        estimate.crowding = (clashing * scale) as f32;
+        for &kind in &self.unhit_kinds {
             estimate.kinds[kind].unhit = (unhit_weights[kind] * scale) as f32;
             self.write_starts(kind, presences[kind], scale, &mut estimate.kinds[kind].starts);
         }
@@ -253,7 +259,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             if !left.is_empty() {
                 estimate.kinds[placement.kind].wounded += chance;
             }
-            for cell in left.iter().map(|index| self.on_board(index)) {
+            for cell in left.iter().map(|index| self.cell_number(index)) {
                 estimate.kinds[placement.kind].wounded_over[cell] += chance;
                 if left.len() == 1 {
                     estimate.sinking[cell] += chance;
@@ -266,12 +272,12 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     fn write_starts(&self, kind: usize, presence: f64, scale: f64, starts: &mut [Vec<f32>; 2]) {
         for (way, starts) in starts.iter_mut().enumerate() {
             for (row, starts) in starts.chunks_exact_mut(self.width).enumerate() {
-                let first = way * self.crowding.area + row * self.placements.frame.stride;
-                let beliefs = &self.crowding.beliefs[kind][first..];
-                for ((start, belief), blocked) in
-                    starts.iter_mut().zip(beliefs).zip(&self.blocked[kind][first..])
+                let first = way * self.propagation.area + row * self.placements.frame.stride;
+                let marginals = &self.propagation.marginals[kind][first..];
+                for ((start, marginal), blocked) in
+                    starts.iter_mut().zip(marginals).zip(&self.blocked[kind][first..])
                 {
-                    *start = belief * ((presence - blocked) * scale) as f32;
+                    *start = marginal * ((presence - blocked) * scale) as f32;
                 }
             }
         }
@@ -311,9 +317,9 @@ impl<const WORDS: usize> Estimator for SizedEstimator<WORDS> {
             || {
                 let evidence = Evidence::among(&self.placements, seen, |it| self.weight(it) > 0.0);
                 if self.likely.fill(&self.placements, &evidence, &self.allowed).is_ok() {
-                    self.count_company();
+                    self.count_unhit();
                     self.spread_unhit(&evidence);
-                    self.weigh(&evidence, estimate);
+                    self.fill_estimate(&evidence, estimate);
                 }
             },
         );
@@ -334,7 +340,7 @@ mod tests {
     fn errors(rules: &Rules, games: u64, skipped: usize) -> (f64, f64) {
         let dealer = Dealer::new(rules, Placer::Uniform, 1).unwrap();
         let mut shooter = Shooter::new(&Catalog::default(), "density", rules).unwrap();
-        let mut counter = Counter::new(rules, Counter::PATIENT);
+        let mut counter = Counter::new(rules, Counter::PER_QUERY);
         let mut estimator = estimator(rules, Spacing::Indifferent);
         let mut estimate = Estimate::new(rules);
         let mut errors = Vec::new();

@@ -15,23 +15,23 @@ const MANY_PLACEMENTS: usize = 60;
 
 /// The unhit ships of one kind, in one explanation.
 #[derive(Clone, Copy)]
-pub(super) struct Unhit<const WORDS: usize> {
+pub(super) struct UnhitShips<const WORDS: usize> {
     pub kind: usize,
     pub ships: u8,
     pub starts: Starts<WORDS>,
 }
 
-pub(super) struct Likely<'a, const WORDS: usize> {
+pub(super) struct LikelyExplanation<'a, const WORDS: usize> {
     /// Indices into [`Evidence::struck`].
     pub struck: &'a [u32],
-    pub unhit: &'a [Unhit<WORDS>],
+    pub unhit: &'a [UnhitShips<WORDS>],
     /// The ways to place the unhit ships, if they were independent.
     pub rough_weight: f64,
 }
 
 /// The ends of one explanation's parts of the lists.
 #[derive(Clone, Copy, Default)]
-struct Ends {
+struct ListEnds {
     struck: usize,
     unhit: usize,
     rough_weight: f64,
@@ -39,14 +39,14 @@ struct Ends {
 
 /// It is kept from position to position to spare allocations.
 #[derive(Default)]
-pub(super) struct LikelyList<const WORDS: usize> {
-    ends: Vec<Ends>,
+pub(super) struct LikelyExplanations<const WORDS: usize> {
+    ends: Vec<ListEnds>,
     struck: Vec<u32>,
-    unhit: Vec<Unhit<WORDS>>,
+    unhit: Vec<UnhitShips<WORDS>>,
     least_weight: f64,
 }
 
-impl<const WORDS: usize> LikelyList<WORDS> {
+impl<const WORDS: usize> LikelyExplanations<WORDS> {
     /// Only the `allowed` starts of each kind count. Every struck placement must be allowed.
     pub fn fill(
         &mut self,
@@ -67,11 +67,11 @@ impl<const WORDS: usize> LikelyList<WORDS> {
         };
         for &share in shares {
             self.ends.clear();
-            self.ends.push(Ends::default());
+            self.ends.push(ListEnds::default());
             self.struck.clear();
             self.unhit.clear();
             let is_promising = |partial: &Explanation<WORDS>| {
-                most_weight(partial, &most_room) > share * best.get()
+                weight_bound(partial, &most_room) > share * best.get()
             };
             evidence.explain_some(
                 placements,
@@ -110,11 +110,11 @@ impl<const WORDS: usize> LikelyList<WORDS> {
             for placed in 1..i32::from(ships) {
                 rough_weight *= f64::from((room - placed).max(0)) / f64::from(placed + 1);
             }
-            self.unhit.push(Unhit { kind, ships, starts });
+            self.unhit.push(UnhitShips { kind, ships, starts });
         }
         if rough_weight > least {
             self.struck.extend(explanation.struck.iter().copied());
-            self.ends.push(Ends {
+            self.ends.push(ListEnds {
                 struck: self.struck.len(),
                 unhit: self.unhit.len(),
                 rough_weight,
@@ -126,9 +126,9 @@ impl<const WORDS: usize> LikelyList<WORDS> {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = Likely<'_, WORDS>> {
+    pub fn iter(&self) -> impl Iterator<Item = LikelyExplanation<'_, WORDS>> {
         let kept = self.ends.windows(2).filter(|ends| ends[1].rough_weight >= self.least_weight);
-        kept.map(|ends| Likely {
+        kept.map(|ends| LikelyExplanation {
             struck: &self.struck[ends[0].struck..ends[1].struck],
             unhit: &self.unhit[ends[0].unhit..ends[1].unhit],
             rough_weight: ends[1].rough_weight,
@@ -148,7 +148,7 @@ impl<const WORDS: usize> LikelyList<WORDS> {
 
 /// The most that a partial explanation can come to, since one more of its ships must be struck.
 #[inline(always)]
-fn most_weight<const WORDS: usize>(partial: &Explanation<WORDS>, most_room: &[f64]) -> f64 {
+fn weight_bound<const WORDS: usize>(partial: &Explanation<WORDS>, most_room: &[f64]) -> f64 {
     let mut weight = 1.0;
     let mut least_factor = f64::MAX;
     for (&ships, &room) in partial.unhit.iter().zip(most_room) {

@@ -8,24 +8,24 @@ use crate::inference::stencil::{LAYERS, Stencil};
 
 const LANES: usize = 16;
 /// No placement is ever quite ruled out, since the estimate might be wrong.
-const LEAST_CLEARANCE: f32 = 1e-4;
+const MIN_CLEAR_CHANCE: f32 = 1e-4;
 
 /// A number for each placement of one kind: those across by start, and then those down.
-pub(super) type ByPlacement = Vec<f32>;
+pub(super) type PlacementWeights = Vec<f32>;
 
-pub(super) struct Crowding {
+pub(super) struct Propagation {
     /// The frame's area, rounded up to whole vectors.
     pub area: usize,
     stencils: Vec<Stencil>,
     /// By kind, the weights before crowding. They must sum to 1.
-    pub base: Vec<ByPlacement>,
+    pub priors: Vec<PlacementWeights>,
     /// By kind, the chances with crowding. They sum to 1.
-    pub beliefs: Vec<ByPlacement>,
+    pub marginals: Vec<PlacementWeights>,
     /// `company[k][j]`: how many other ships of kind j are unhit, given that one of kind k is.
-    pub company: Vec<Vec<f32>>,
+    pub other_ships: Vec<Vec<f32>>,
     /// `clear[k][j]`: a ship of kind j's chance of staying clear of each placement of kind k.
-    clear: Vec<Vec<ByPlacement>>,
-    next_clear: Vec<Vec<ByPlacement>>,
+    clear: Vec<Vec<PlacementWeights>>,
+    next_clear: Vec<Vec<PlacementWeights>>,
     /// `apart[k][j]`: the chance that two such ships do not clash.
     pub apart: Vec<Vec<f32>>,
     /// Both directions, and the layers, with an `area` of zeros around each.
@@ -33,7 +33,7 @@ pub(super) struct Crowding {
     layers: Vec<f32>,
 }
 
-impl Crowding {
+impl Propagation {
     pub fn new<const WORDS: usize>(placements: &Placements<WORDS>) -> Self {
         let area = placements.frame.area.next_multiple_of(LANES);
         let kinds = placements.kinds.len();
@@ -41,12 +41,12 @@ impl Crowding {
         Self {
             area,
             stencils: (0..kinds).map(|kind| Stencil::new(placements, kind)).collect(),
-            company: vec![vec![0.0; kinds]; kinds],
+            other_ships: vec![vec![0.0; kinds]; kinds],
             clear: vec![by_kind.clone(); kinds],
             next_clear: vec![by_kind.clone(); kinds],
             apart: vec![vec![1.0; kinds]; kinds],
-            base: by_kind.clone(),
-            beliefs: by_kind,
+            priors: by_kind.clone(),
+            marginals: by_kind,
             sender: vec![0.0; 4 * area],
             layers: vec![0.0; 2 * LAYERS.len() * area],
         }
@@ -54,16 +54,16 @@ impl Crowding {
 
     /// Works out `beliefs` and `apart` for these kinds, from `base` and `company`.
     #[inline(always)]
-    pub fn settle(&mut self, kinds: &[usize], rounds: usize) {
+    pub fn run(&mut self, kinds: &[usize], rounds: usize) {
         for &kind in kinds {
-            self.beliefs[kind].copy_from_slice(&self.base[kind]);
+            self.marginals[kind].copy_from_slice(&self.priors[kind]);
             self.apart[kind].fill(1.0);
         }
         for round in 0..rounds {
             for &sender in kinds {
                 let mut is_spread = false;
                 for &receiver in kinds {
-                    if self.company[receiver][sender] == 0.0 {
+                    if self.other_ships[receiver][sender] == 0.0 {
                         continue;
                     }
                     // In the first round a ship tells every other the same.
@@ -76,7 +76,7 @@ impl Crowding {
             }
             std::mem::swap(&mut self.clear, &mut self.next_clear);
             for &kind in kinds {
-                self.believe(kind, kinds);
+                self.update_marginals(kind, kinds);
             }
         }
     }
@@ -88,9 +88,9 @@ impl Crowding {
         let mut total = 0.0;
         for way in 0..2 {
             let weights = &mut self.sender[(2 * way + 1) * area..][..area];
-            weights.copy_from_slice(&self.beliefs[kind][way * area..][..area]);
+            weights.copy_from_slice(&self.marginals[kind][way * area..][..area]);
             if let Some(receiver) = receiver {
-                let presence = self.company[kind][receiver].min(1.0);
+                let presence = self.other_ships[kind][receiver].min(1.0);
                 for (weight, clear) in
                     weights.iter_mut().zip(&self.clear[kind][receiver][way * area..])
                 {
@@ -130,28 +130,28 @@ impl Crowding {
                     }
                 }
                 *clear = clash.map(|lane| {
-                    if lane < 1.0 - LEAST_CLEARANCE { 1.0 - lane } else { LEAST_CLEARANCE }
+                    if lane < 1.0 - MIN_CLEAR_CHANCE { 1.0 - lane } else { MIN_CLEAR_CHANCE }
                 });
             }
         }
-        self.apart[receiver][sender] = dot(clear, &self.beliefs[receiver]);
+        self.apart[receiver][sender] = dot(clear, &self.marginals[receiver]);
     }
 
     #[inline(always)]
-    fn believe(&mut self, kind: usize, kinds: &[usize]) {
-        let beliefs = &mut self.beliefs[kind];
-        beliefs.copy_from_slice(&self.base[kind]);
+    fn update_marginals(&mut self, kind: usize, kinds: &[usize]) {
+        let marginals = &mut self.marginals[kind];
+        marginals.copy_from_slice(&self.priors[kind]);
         for &other in kinds {
             // A ship that may be there or not counts in part.
-            let mut ships = self.company[kind][other];
+            let mut ships = self.other_ships[kind][other];
             while ships > 0.0 {
                 let presence = ships.min(1.0);
-                for (belief, clear) in beliefs.iter_mut().zip(&self.clear[kind][other]) {
-                    *belief *= 1.0 - presence * (1.0 - clear);
+                for (marginal, clear) in marginals.iter_mut().zip(&self.clear[kind][other]) {
+                    *marginal *= 1.0 - presence * (1.0 - clear);
                 }
                 ships -= 1.0;
             }
-            normalise(beliefs);
+            normalise(marginals);
         }
     }
 }

@@ -57,7 +57,7 @@ impl Stencil {
 
 /// One of the ships being counted.
 #[derive(Clone, Copy)]
-struct Member<const N: usize> {
+struct ShipTables<const N: usize> {
     kind: usize,
     placements: Lane,
     /// 1 at each placement that is open to it.
@@ -69,7 +69,7 @@ struct Member<const N: usize> {
 
 pub(super) struct ClosedForm<const N: usize> {
     stencils: Vec<Stencil>,
-    members: Vec<Member<N>>,
+    tables: Vec<ShipTables<N>>,
     weights: Box<[[Padded<N>; 2]; 2]>,
     clashing: Box<Layers<N>>,
     /// For each kind and placement, `SCALE` times the layouts counted so far that use it.
@@ -78,7 +78,7 @@ pub(super) struct ClosedForm<const N: usize> {
 
 impl<const N: usize> ClosedForm<N> {
     pub fn new<const WORDS: usize>(placements: &Placements<WORDS>) -> Self {
-        let blank = Member {
+        let blank = ShipTables {
             kind: 0,
             placements: Wrapping(0),
             open: [Padded::ZERO; 2],
@@ -89,7 +89,7 @@ impl<const N: usize> ClosedForm<N> {
             stencils: (0..placements.kinds.len())
                 .map(|kind| Stencil::new(placements, kind))
                 .collect(),
-            members: vec![blank; MAX_SHIPS],
+            tables: vec![blank; MAX_SHIPS],
             weights: Box::new([[Padded::ZERO; 2]; 2]),
             clashing: Box::new([Padded::ZERO; 4]),
             totals: vec![[[0; N]; 2]; placements.kinds.len()],
@@ -123,8 +123,8 @@ impl<const N: usize> ClosedForm<N> {
             || {
                 self.load(ships);
                 let mut layouts = 0;
-                for member in 0..ships.len() {
-                    layouts = self.add_completions(member, ships.len(), factor as u32);
+                for ship in 0..ships.len() {
+                    layouts = self.add_completions(ship, ships.len(), factor as u32);
                 }
                 layouts
             },
@@ -133,10 +133,10 @@ impl<const N: usize> ClosedForm<N> {
 
     #[inline(always)]
     fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
-        for (member, &(kind, starts)) in self.members.iter_mut().zip(ships) {
-            member.kind = kind;
-            member.placements = Wrapping(starts.len() as i32);
-            for (open, starts) in member.open.iter_mut().zip(starts.by_direction()) {
+        for (ship, &(kind, starts)) in self.tables.iter_mut().zip(ships) {
+            ship.kind = kind;
+            ship.placements = Wrapping(starts.len() as i32);
+            for (open, starts) in ship.open.iter_mut().zip(starts.by_direction()) {
                 unpack(starts, open.lanes_mut());
             }
             if ships.len() == 1 {
@@ -146,14 +146,14 @@ impl<const N: usize> ClosedForm<N> {
             let stencil = &self.stencils[kind];
             for layer in 0..stencil.0.len() {
                 let mut cover = zeros();
-                stencil.spread(layer, &member.open, &mut cover);
-                *member.cover[layer].lanes_mut() = cover;
+                stencil.spread(layer, &ship.open, &mut cover);
+                *ship.cover[layer].lanes_mut() = cover;
             }
         }
         for one in 0..ships.len() {
             for other in 0..ships.len() {
-                if let Ok([member, rival]) = self.members.get_disjoint_mut([one, other]) {
-                    self.stencils[member.kind].gather(&rival.cover, &mut member.meets[other]);
+                if let Ok([ship, other_ship]) = self.tables.get_disjoint_mut([one, other]) {
+                    self.stencils[ship.kind].gather(&other_ship.cover, &mut ship.meets[other]);
                 }
             }
         }
@@ -164,20 +164,20 @@ impl<const N: usize> ClosedForm<N> {
     fn add_completions(&mut self, one: usize, ships: usize, factor: u32) -> u64 {
         let mut completions = [[Wrapping(1); N]; 2];
         for other in (1..ships).map(|step| (one + step) % ships) {
-            let placements = self.members[other].placements;
-            for (ways, meets) in completions.iter_mut().zip(&self.members[one].meets[other]) {
+            let placements = self.tables[other].placements;
+            for (ways, meets) in completions.iter_mut().zip(&self.tables[one].meets[other]) {
                 update(ways, meets, |ways, met| ways * (placements - met));
             }
         }
         if ships == 3 {
             self.drop_clashing_pairs(one, &mut completions);
         }
-        let member = &self.members[one];
+        let ship = &self.tables[one];
         let mut layouts = 0;
         for (way, ways) in completions.iter_mut().enumerate() {
-            update(ways, member.open[way].lanes(), |ways, open| ways & -open);
+            update(ways, ship.open[way].lanes(), |ways, open| ways & -open);
             layouts += sum(ways).0 as u64;
-            for (total, ways) in self.totals[member.kind][way].iter_mut().zip(ways) {
+            for (total, ways) in self.totals[ship.kind][way].iter_mut().zip(ways) {
                 *total = total.wrapping_add(u64::from(ways.0 as u32) * u64::from(factor));
             }
         }
@@ -189,18 +189,18 @@ impl<const N: usize> ClosedForm<N> {
     fn drop_clashing_pairs(&mut self, one: usize, completions: &mut ByPlacement<N>) {
         let pair = [(one + 1) % 3, (one + 2) % 3];
         for (side, weights) in self.weights.iter_mut().enumerate() {
-            let member = &self.members[pair[side]];
+            let ship = &self.tables[pair[side]];
             for (way, weights) in weights.iter_mut().enumerate() {
-                *weights.lanes_mut() = member.meets[pair[1 - side]][way];
-                update(weights.lanes_mut(), member.open[way].lanes(), |met, open| met & -open);
+                *weights.lanes_mut() = ship.meets[pair[1 - side]][way];
+                update(weights.lanes_mut(), ship.open[way].lanes(), |met, open| met & -open);
             }
         }
         let [across, down] = &self.weights[0];
         let all_clashing = sum(across.lanes()) + sum(down.lanes());
 
         // Clashing pairs that meet the placement: by the first ship, or the second, less by both.
-        let first = &self.members[pair[0]];
-        let second = &self.members[pair[1]];
+        let first = &self.tables[pair[0]];
+        let second = &self.tables[pair[1]];
         for layer in 0..self.stencils[0].0.len() {
             let mut pairs = *first.cover[layer].lanes();
             update(&mut pairs, second.cover[layer].lanes(), |first, second| -(first * second));
@@ -209,7 +209,7 @@ impl<const N: usize> ClosedForm<N> {
             *self.clashing[layer].lanes_mut() = pairs;
         }
         let mut meeting = [zeros(); 2];
-        self.stencils[self.members[one].kind].gather(&self.clashing, &mut meeting);
+        self.stencils[self.tables[one].kind].gather(&self.clashing, &mut meeting);
         for (ways, meeting) in completions.iter_mut().zip(&meeting) {
             update(ways, meeting, |ways, meeting| ways - (all_clashing - meeting));
         }

@@ -11,13 +11,13 @@ const QUICK_STEPS: u64 = 1_000_000;
 
 /// Counts positions under one set of rules. It keeps tables, but nothing about any position.
 pub(crate) struct Counter {
-    search: Box<dyn search::AnySearcher>,
+    search: Box<dyn search::Searcher>,
     steps: u64,
 }
 
 impl Counter {
     /// The limit on the search for a single question: about twenty seconds.
-    pub const PATIENT: u64 = 4_000_000_000;
+    pub const PER_QUERY: u64 = 4_000_000_000;
     /// The limit for each shot of a game: a second or two.
     pub const PER_SHOT: u64 = 400_000_000;
 
@@ -45,11 +45,11 @@ impl Counter {
         let steps = if is_small { self.steps } else { QUICK_STEPS };
         match self.search.count(seen, Work(steps)) {
             Err(Refusal::TooMuchWork) => {}
-            settled => return settled,
+            result => return result,
         }
         match Self::census(seen) {
             Err(Refusal::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
-            settled => settled,
+            result => result,
         }
     }
 }
@@ -130,11 +130,11 @@ mod tests {
             let (expected, fitting) = brute_force(&seen, &layouts);
             let searched = search::for_rules(rules).count(&seen, Work(u64::MAX));
             assert_eq!(searched.as_ref(), Ok(&expected), "search: {seen:?}");
-            let Ok(census) = LayoutIndex::new(&seen, &|_| true) else {
-                assert_eq!(rules.area(), 26 * 26, "only the largest board is beyond the census");
+            let Ok(index) = LayoutIndex::new(&seen, &|_| true) else {
+                assert_eq!(rules.area(), 26 * 26, "only the largest board is beyond the sweep");
                 continue;
             };
-            assert_eq!(census.counts(rules), expected, "census: {seen:?}");
+            assert_eq!(index.counts(rules), expected, "sweep: {seen:?}");
             if expected.layouts > 2000 {
                 continue;
             }
@@ -144,9 +144,9 @@ mod tests {
                 texts.sort();
                 texts
             };
-            let numbered = (0..census.layouts()).map(|number| {
+            let numbered = (0..index.layouts()).map(|number| {
                 let mut ships = layouts[0].clone();
-                census.layout(number, &mut ships);
+                index.layout(number, &mut ships);
                 ships
             });
             assert_eq!(sorted(numbered.collect()), fitting, "numbering: {seen:?}");

@@ -32,11 +32,11 @@ impl LayoutIndex {
             || count_completions(&graph),
         );
         // Sums saturate, and any sum that a layout passes through is part of the total.
-        let census = Self { graph, completions };
-        if census.layouts() == u128::MAX {
+        let index = Self { graph, completions };
+        if index.layouts() == u128::MAX {
             return Err(Refusal::Overflow);
         }
-        Ok(census)
+        Ok(index)
     }
 
     pub fn layouts(&self) -> u128 {
@@ -91,10 +91,10 @@ impl LayoutIndex {
     #[inline(always)]
     fn add_cover(&self, by_cell: &mut Grid<u128>) {
         let graph = &self.graph;
-        let mut beginnings = vec![0u128; self.completions.len()];
+        let mut arrivals = vec![0u128; self.completions.len()];
         let Some(root) = graph.root() else { return };
         for (_, slot) in root.states() {
-            beginnings[slot] = 1;
+            arrivals[slot] = 1;
         }
         for node in graph.in_order() {
             for edge in graph.edges(node) {
@@ -104,8 +104,8 @@ impl LayoutIndex {
                     if let Some(to) = graph.follow(edge, fleet)
                         && self.completions[to] > 0
                     {
-                        beginnings[to] += beginnings[from];
-                        layouts += beginnings[from] * self.completions[to];
+                        arrivals[to] += arrivals[from];
+                        layouts += arrivals[from] * self.completions[to];
                     }
                 }
                 if let Some(ship) = edge.ship {
@@ -170,15 +170,15 @@ impl Node {
 struct Edge {
     /// `None` leaves the cell as water.
     ship: Option<Ship>,
-    choice: u8,
+    action: u8,
     to: u32,
 }
 
 /// What one choice, a kind of ship or water, does to a subfleet.
-struct Choice {
+struct Action {
     open_to: Subfleets,
     /// What it takes off a subfleet's number.
-    digit: usize,
+    place_value: usize,
 }
 
 #[derive(Default)]
@@ -188,7 +188,7 @@ struct Graph {
     /// Node numbers, with every edge pointing forward.
     order: Vec<u32>,
     /// One for each kind of ship, then water.
-    choices: Vec<Choice>,
+    actions: Vec<Action>,
     whole_fleet: usize,
     states: usize,
 }
@@ -211,7 +211,7 @@ impl Graph {
     /// The slot of the state that an edge leads to, if this subfleet can take it.
     #[inline(always)]
     fn follow(&self, edge: &Edge, subfleet: usize) -> Option<usize> {
-        if !self.choices[usize::from(edge.choice)].open_to.contains(subfleet) {
+        if !self.actions[usize::from(edge.action)].open_to.contains(subfleet) {
             return None;
         }
         let (node, rest) = self.take(edge, subfleet);
@@ -221,7 +221,10 @@ impl Graph {
     /// The node and subfleet that an edge leads to. The subfleet must be able to take it.
     #[inline(always)]
     fn take(&self, edge: &Edge, subfleet: usize) -> (&Node, usize) {
-        (&self.nodes[edge.to as usize], subfleet - self.choices[usize::from(edge.choice)].digit)
+        (
+            &self.nodes[edge.to as usize],
+            subfleet - self.actions[usize::from(edge.action)].place_value,
+        )
     }
 }
 
@@ -250,7 +253,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
         let placements = Placements::<WORDS>::new(seen.rules());
         let frame = placements.frame;
         let evidence = Evidence::new(&placements, seen);
-        let (choices, claims) = number_subfleets(&placements)?;
+        let (actions, areas) = number_subfleets(&placements)?;
 
         let mut beginning_at = vec![Vec::new(); frame.area];
         let mut usable = evidence.hits;
@@ -261,10 +264,10 @@ impl<const WORDS: usize> Sweep<WORDS> {
             }
         }
 
-        let fitting = |room| Bits::of((0..claims.len()).filter(|&each| claims[each] <= room));
-        let whole_fleet = claims.len() - 1;
+        let fitting = |room| Bits::of((0..areas.len()).filter(|&each| areas[each] <= room));
+        let whole_fleet = areas.len() - 1;
         let mut sweep = Self {
-            graph: Graph { choices, whole_fleet, ..Graph::default() },
+            graph: Graph { actions, whole_fleet, ..Graph::default() },
             hits: evidence.hits,
             beginning_at,
             fitting_in: (0..=frame.area).map(fitting).collect(),
@@ -292,7 +295,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
                 }
             }
             if !self.hits.contains(index) {
-                self.connect(None, self.graph.choices.len() - 1, free.without(index), subfleets);
+                self.connect(None, self.graph.actions.len() - 1, free.without(index), subfleets);
             }
         }
         let graph = &mut self.graph;
@@ -306,10 +309,10 @@ impl<const WORDS: usize> Sweep<WORDS> {
         Ok(())
     }
 
-    fn connect(&mut self, ship: Option<Ship>, choice: usize, free: Bits<WORDS>, from: Subfleets) {
-        let Choice { open_to, digit } = self.graph.choices[choice];
-        if let Some(to) = self.reach(free, (from & open_to).lowered_far(digit)) {
-            self.graph.edges.push(Edge { ship, choice: choice as u8, to });
+    fn connect(&mut self, ship: Option<Ship>, action: usize, free: Bits<WORDS>, from: Subfleets) {
+        let Action { open_to, place_value } = self.graph.actions[action];
+        if let Some(to) = self.reach(free, (from & open_to).lowered_far(place_value)) {
+            self.graph.edges.push(Edge { ship, action: action as u8, to });
         }
     }
 
@@ -367,23 +370,23 @@ fn possible_placements<const WORDS: usize>(
 /// The choices, and the cells that each subfleet claims.
 fn number_subfleets<const WORDS: usize>(
     placements: &Placements<WORDS>,
-) -> Result<(Vec<Choice>, Vec<usize>), Refusal> {
+) -> Result<(Vec<Action>, Vec<usize>), Refusal> {
     let total: usize = placements.kinds.iter().map(|kind| kind.ships + 1).product();
     if total > MAX_SUBFLEETS {
         return Err(Refusal::TooMuchWork);
     }
-    let mut choices = Vec::new();
-    let mut claims = vec![0; total];
-    let mut digit = 1;
+    let mut actions = Vec::new();
+    let mut areas = vec![0; total];
+    let mut place_value = 1;
     for kind in &placements.kinds {
-        let ships_in = move |subfleet: usize| subfleet / digit % (kind.ships + 1);
-        for (subfleet, claim) in claims.iter_mut().enumerate() {
-            *claim += ships_in(subfleet) * placements.frame.claim_area(kind.length);
+        let ships_in = move |subfleet: usize| subfleet / place_value % (kind.ships + 1);
+        for (subfleet, area) in areas.iter_mut().enumerate() {
+            *area += ships_in(subfleet) * placements.frame.claim_area(kind.length);
         }
         let open_to = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
-        choices.push(Choice { open_to, digit });
-        digit *= kind.ships + 1;
+        actions.push(Action { open_to, place_value });
+        place_value *= kind.ships + 1;
     }
-    choices.push(Choice { open_to: !Bits::EMPTY, digit: 0 });
-    Ok((choices, claims))
+    actions.push(Action { open_to: !Bits::EMPTY, place_value: 0 });
+    Ok((actions, areas))
 }

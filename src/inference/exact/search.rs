@@ -9,35 +9,36 @@ use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
 use crate::inference::{Bits, Evidence, Explanation, Placements, Starts, Work, with_board_size};
 
 /// A [`Searcher`] for any size of board.
-pub(super) trait AnySearcher: Send {
+pub(super) trait Searcher: Send {
     fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, Refusal>;
 }
 
-pub(super) fn for_rules(rules: &Rules) -> Box<dyn AnySearcher> {
-    with_board_size!(rules, WORDS, N => Box::new(Searcher::<WORDS, N>::new(rules)))
+pub(super) fn for_rules(rules: &Rules) -> Box<dyn Searcher> {
+    with_board_size!(rules, WORDS, N => Box::new(SizedSearcher::<WORDS, N>::new(rules)))
 }
 
-struct Searcher<const WORDS: usize, const N: usize> {
+struct SizedSearcher<const WORDS: usize, const N: usize> {
     placements: Placements<WORDS>,
     closed_form: ClosedForm<N>,
     /// One for each number of singles that an explanation may leave unhit.
-    tallies: Vec<Tally<N>>,
+    by_singles: Vec<ScaledCounts<N>>,
 }
 
 /// `SCALE` times the ways to place all but the unhit singles, in all and by placement.
 #[derive(Clone)]
-struct Tally<const N: usize> {
+struct ScaledCounts<const N: usize> {
     layouts: u64,
     struck: Vec<u64>,
     unhit: Vec<[[u64; N]; 2]>,
 }
 
-impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
+impl<const WORDS: usize, const N: usize> SizedSearcher<WORDS, N> {
     fn new(rules: &Rules) -> Self {
         let placements = Placements::new(rules);
         let closed_form = ClosedForm::new(&placements);
-        let blank = Tally { layouts: 0, struck: Vec::new(), unhit: closed_form.totals.clone() };
-        Self { closed_form, placements, tallies: vec![blank; count_singles(rules) + 1] }
+        let blank =
+            ScaledCounts { layouts: 0, struck: Vec::new(), unhit: closed_form.totals.clone() };
+        Self { closed_form, placements, by_singles: vec![blank; count_singles(rules) + 1] }
     }
 
     /// On an empty board the first ship need only try one placement of each set of mirror images.
@@ -52,17 +53,17 @@ impl<const WORDS: usize, const N: usize> Searcher<WORDS, N> {
     }
 }
 
-impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
+impl<const WORDS: usize, const N: usize> Searcher for SizedSearcher<WORDS, N> {
     fn count(&mut self, seen: &Observation, mut work: Work) -> Result<Counts, Refusal> {
         let symmetries = self.symmetries(seen);
-        let Self { placements, closed_form, tallies } = self;
+        let Self { placements, closed_form, by_singles } = self;
         let evidence = Evidence::new(placements, seen);
-        for tally in tallies.iter_mut() {
-            tally.layouts = 0;
-            tally.struck = vec![0; evidence.struck.len()];
-            tally.unhit.fill([[0; N]; 2]);
+        for scaled in by_singles.iter_mut() {
+            scaled.layouts = 0;
+            scaled.struck = vec![0; evidence.struck.len()];
+            scaled.unhit.fill([[0; N]; 2]);
         }
-        let has_singles = tallies.len() > 1;
+        let has_singles = by_singles.len() > 1;
         let mut counter = UnhitCounter { placements, closed_form, symmetries };
         let mut unhit = Vec::new();
         let mut visit = |explanation: &Explanation<WORDS>, work: &mut Work| {
@@ -72,22 +73,22 @@ impl<const WORDS: usize, const N: usize> AnySearcher for Searcher<WORDS, N> {
             unhit.extend(explanation.unhit_kinds().map(|kind| kind as u8));
             unhit.truncate(unhit.len() - singles);
             work.spend(counter.steps(&unhit, explanation.free))?;
-            let tally = &mut tallies[singles];
-            std::mem::swap(&mut counter.closed_form.totals, &mut tally.unhit);
+            let scaled = &mut by_singles[singles];
+            std::mem::swap(&mut counter.closed_form.totals, &mut scaled.unhit);
             let ways = counter.place(&unhit, explanation.free, None, None);
-            std::mem::swap(&mut counter.closed_form.totals, &mut tally.unhit);
+            std::mem::swap(&mut counter.closed_form.totals, &mut scaled.unhit);
             for &index in &explanation.struck {
-                tally.struck[index as usize] += ways;
+                scaled.struck[index as usize] += ways;
             }
-            tally.layouts += ways;
+            scaled.layouts += ways;
             Ok(())
         };
         evidence.explain(placements, &mut work, &mut visit).map_err(|_| Refusal::TooMuchWork)?;
 
-        let mut total = counter.counts(&tallies[0], &evidence, seen.rules());
-        for (singles, tally) in tallies.iter().enumerate().skip(1) {
-            if tally.layouts > 0 {
-                let others = counter.counts(tally, &evidence, seen.rules());
+        let mut total = counter.counts(&by_singles[0], &evidence, seen.rules());
+        for (singles, scaled) in by_singles.iter().enumerate().skip(1) {
+            if scaled.layouts > 0 {
+                let others = counter.counts(scaled, &evidence, seen.rules());
                 add_singles(&mut total, &others, singles, seen)?;
             }
         }
@@ -111,13 +112,18 @@ struct UnhitCounter<'a, const WORDS: usize, const N: usize> {
 
 impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
     /// A tally by cell, with its scale and its mirror images divided out.
-    fn counts(&self, tally: &Tally<N>, evidence: &Evidence<WORDS>, rules: &Rules) -> Counts {
+    fn counts(
+        &self,
+        scaled: &ScaledCounts<N>,
+        evidence: &Evidence<WORDS>,
+        rules: &Rules,
+    ) -> Counts {
         let Self { placements, symmetries, .. } = self;
         let mut cover = Grid::filled(0u64);
-        for (placement, &ways) in evidence.struck.iter().zip(&tally.struck) {
+        for (placement, &ways) in evidence.struck.iter().zip(&scaled.struck) {
             add_cover(&mut cover, placement.ship, ways);
         }
-        for (kind, totals) in tally.unhit.iter().enumerate() {
+        for (kind, totals) in scaled.unhit.iter().enumerate() {
             for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
                 let (way, start) = placements.frame.locate(placement.ship);
                 add_cover(&mut cover, placement.ship, totals[way][start]);
@@ -127,7 +133,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             let images: u64 = symmetries.iter().map(|symmetry| cover[symmetry.cell(cell)]).sum();
             u128::from(images / (SCALE * symmetries.len() as u64))
         });
-        Counts { layouts: (tally.layouts / SCALE).into(), by_cell: by_cell.collect() }
+        Counts { layouts: (scaled.layouts / SCALE).into(), by_cell: by_cell.collect() }
     }
 
     /// About the most that `place` can take, known before it starts.

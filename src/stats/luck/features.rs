@@ -9,16 +9,16 @@ use crate::board::{MAX_SHIPS, Rules};
 const CLASSES: usize = 4;
 const FEATURES: usize = 10;
 /// No other ship is unhit; or one is, or more are, by the class of the shortest.
-const COMPANIES: usize = 1 + 2 * CLASSES;
+const UNHIT_CASES: usize = 1 + 2 * CLASSES;
 /// By whether the ship has more than one hit, and whether any other is unhit.
-const WOUNDS: usize = 4;
-pub(super) const TERMS: usize = CLASSES * (COMPANIES + WOUNDS) * FEATURES;
+const WOUNDED_CASES: usize = 4;
+pub(super) const TERMS: usize = CLASSES * (UNHIT_CASES + WOUNDED_CASES) * FEATURES;
 
 /// Shares of a hunt's length at which it is sampled, twice over for two measures of that length.
-const MOMENTS: [f32; 8] = [0.125, 0.375, 0.625, 0.875, 0.125, 0.375, 0.625, 0.875];
+const SAMPLE_POINTS: [f32; 8] = [0.125, 0.375, 0.625, 0.875, 0.125, 0.375, 0.625, 0.875];
 
 /// A ship that the next shot might hit.
-pub(super) struct Prospect {
+pub(super) struct ShipOdds {
     pub kind: usize,
     pub hits: usize,
     pub chance: f32,
@@ -26,20 +26,20 @@ pub(super) struct Prospect {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Hunt {
+struct KindState {
     length: usize,
     ships: usize,
     unhit: usize,
     /// Two measures of the shots that would search all of its room: by cells, and by placements.
-    horizons: [f32; 2],
+    search_shots: [f32; 2],
     /// By `MOMENTS`, 1 over those.
-    paces: [f32; 8],
+    search_rates: [f32; 8],
 }
 
 /// What is left to do in a game.
-pub(super) struct Outlook {
+pub(super) struct GameState {
     /// By kind, longest first.
-    hunts: [Hunt; MAX_SHIPS],
+    states: [KindState; MAX_SHIPS],
     kinds: usize,
     area: usize,
     /// The fewest cells of a lattice that is sure to find the shortest unhit ship.
@@ -50,15 +50,15 @@ pub(super) struct Outlook {
     wounded: usize,
 }
 
-impl Outlook {
+impl GameState {
     pub fn new(rules: &Rules) -> Self {
-        let mut hunts = [Hunt::default(); MAX_SHIPS];
-        for (hunt, (length, ships)) in hunts.iter_mut().zip(rules.kinds()) {
-            *hunt = Hunt { length, ships, ..Hunt::default() };
+        let mut states = [KindState::default(); MAX_SHIPS];
+        for (state, (length, ships)) in states.iter_mut().zip(rules.kinds()) {
+            *state = KindState { length, ships, ..KindState::default() };
         }
         let kinds = rules.kinds().count();
         Self {
-            hunts,
+            states,
             kinds,
             area: rules.area(),
             lattice: 0.0,
@@ -74,24 +74,24 @@ impl Outlook {
         self.hits_to_come = 0.0;
         self.unhit = 0;
         self.wounded = 0;
-        for hunt in &mut self.hunts[..self.kinds] {
-            hunt.unhit = hunt.ships;
-            self.unhit += hunt.ships;
-            self.hits_to_come += (hunt.ships * hunt.length) as f32;
+        for state in &mut self.states[..self.kinds] {
+            state.unhit = state.ships;
+            self.unhit += state.ships;
+            self.hits_to_come += (state.ships * state.length) as f32;
         }
     }
 
     #[inline(always)]
-    pub fn is_sought(&self, kind: usize) -> bool {
-        self.hunts[kind].unhit > 0
+    pub fn has_unhit(&self, kind: usize) -> bool {
+        self.states[kind].unhit > 0
     }
 
     #[inline(always)]
     pub fn set_room(&mut self, kind: usize, placements: usize, cells: usize) {
-        let hunt = &mut self.hunts[kind];
-        let length = hunt.length as f32;
-        hunt.horizons = [0.5 + cells as f32 / length, 0.5 + 0.6 * placements as f32 / length];
-        hunt.paces = std::array::from_fn(|moment| 1.0 / hunt.horizons[moment / 4]);
+        let state = &mut self.states[kind];
+        let length = state.length as f32;
+        state.search_shots = [0.5 + cells as f32 / length, 0.5 + 0.6 * placements as f32 / length];
+        state.search_rates = std::array::from_fn(|point| 1.0 / state.search_shots[point / 4]);
     }
 
     #[inline(always)]
@@ -109,21 +109,24 @@ impl Outlook {
     pub fn count_hit(&mut self, kind: usize, hits: usize) {
         self.hits_to_come -= 1.0;
         if hits == 0 {
-            self.hunts[kind].unhit -= 1;
+            self.states[kind].unhit -= 1;
             self.unhit -= 1;
             self.wounded += 1;
         }
-        if hits + 1 == self.hunts[kind].length {
+        if hits + 1 == self.states[kind].length {
             self.wounded -= 1;
         }
     }
 
     /// Adds the ship's surprise, times each of its features, to the terms of its situation.
     #[inline(always)]
-    pub fn add(&self, ship: &Prospect, surprise: f32, terms: &mut [f32]) {
-        let (situation, features) =
-            if ship.hits == 0 { self.finding(ship) } else { self.finishing(ship) };
-        let group = self.class(ship.kind) * (COMPANIES + WOUNDS) + situation;
+    pub fn add(&self, ship: &ShipOdds, surprise: f32, terms: &mut [f32]) {
+        let (case, features) = if ship.hits == 0 {
+            self.first_hit_features(ship)
+        } else {
+            self.later_hit_features(ship)
+        };
+        let group = self.class(ship.kind) * (UNHIT_CASES + WOUNDED_CASES) + case;
         for (term, feature) in terms[group * FEATURES..][..FEATURES].iter_mut().zip(features) {
             *term += surprise * feature;
         }
@@ -136,59 +139,60 @@ impl Outlook {
 
     /// What a hit saves a shooter that fires at random.
     #[inline(always)]
-    fn blind_worth(&self) -> f32 {
+    fn value_if_random(&self) -> f32 {
         self.unshot / (self.hits_to_come * (self.hits_to_come + 1.0))
     }
 
     /// A first hit spares the part of this ship's hunt that would have outlasted the others'.
     #[inline(always)]
-    fn finding(&self, ship: &Prospect) -> (usize, [f32; FEATURES]) {
-        let own = &self.hunts[ship.kind];
-        let times: [f32; 8] = std::array::from_fn(|at| MOMENTS[at] * own.horizons[at / 4]);
-        let mut spared: [f32; 8] = std::array::from_fn(|at| 1.0 - MOMENTS[at]);
+    fn first_hit_features(&self, ship: &ShipOdds) -> (usize, [f32; FEATURES]) {
+        let own = &self.states[ship.kind];
+        let times: [f32; 8] =
+            std::array::from_fn(|at| SAMPLE_POINTS[at] * own.search_shots[at / 4]);
+        let mut saved: [f32; 8] = std::array::from_fn(|at| 1.0 - SAMPLE_POINTS[at]);
         let mut shortest_other = None;
-        for (kind, hunt) in self.hunts[..self.kinds].iter().enumerate() {
-            for _ in usize::from(kind == ship.kind)..hunt.unhit {
+        for (kind, state) in self.states[..self.kinds].iter().enumerate() {
+            for _ in usize::from(kind == ship.kind)..state.unhit {
                 for at in 0..8 {
-                    let found = times[at] * hunt.paces[at];
-                    spared[at] *= if found < 1.0 { found } else { 1.0 };
+                    let found = times[at] * state.search_rates[at];
+                    saved[at] *= if found < 1.0 { found } else { 1.0 };
                 }
                 shortest_other = Some(kind);
             }
         }
-        let company =
+        let case =
             shortest_other.map_or(0, |kind| 1 + 2 * self.class(kind) + usize::from(self.unhit > 2));
-        let other = shortest_other.map_or([0.0; 2], |kind| self.hunts[kind].horizons);
+        let other = shortest_other.map_or([0.0; 2], |kind| self.states[kind].search_shots);
         let features = [
             1.0,
-            own.horizons[0] * spared[..4].iter().sum::<f32>() / 16.0,
-            own.horizons[1] * spared[4..].iter().sum::<f32>() / 16.0,
-            own.horizons[0] / 10.0,
-            own.horizons[1] / 10.0,
+            own.search_shots[0] * saved[..4].iter().sum::<f32>() / 16.0,
+            own.search_shots[1] * saved[4..].iter().sum::<f32>() / 16.0,
+            own.search_shots[0] / 10.0,
+            own.search_shots[1] / 10.0,
             other[0] / 10.0,
             other[1] / 10.0,
             self.lattice / 10.0,
             if self.wounded > 0 { 1.0 } else { 4.0 * ship.chance },
-            self.blind_worth(),
+            self.value_if_random(),
         ];
-        (company, features)
+        (case, features)
     }
 
     #[inline(always)]
-    fn finishing(&self, ship: &Prospect) -> (usize, [f32; FEATURES]) {
-        let wound = 2 * usize::from(ship.hits > 1) + usize::from(self.unhit > 0);
+    fn later_hit_features(&self, ship: &ShipOdds) -> (usize, [f32; FEATURES]) {
+        let case = 2 * usize::from(ship.hits > 1) + usize::from(self.unhit > 0);
         let features = [
             1.0,
             ship.chance,
             ship.chance * ship.chance,
             1.0 / ship.placements,
             ship.placements / 5.0,
-            f32::from(ship.hits + 1 == self.hunts[ship.kind].length),
+            f32::from(ship.hits + 1 == self.states[ship.kind].length),
             f32::from(self.wounded > 1),
             self.unhit as f32 / 2.0,
             self.unshot / self.area as f32,
-            self.blind_worth(),
+            self.value_if_random(),
         ];
-        (COMPANIES + wound, features)
+        (UNHIT_CASES + case, features)
     }
 }

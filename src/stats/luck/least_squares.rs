@@ -12,7 +12,7 @@ pub(crate) struct LeastSquares {
     with_score: Vec<f64>,
     /// The latest sample, and its stretches that are not 0.
     sample: Vec<f64>,
-    stretches: Vec<Range<usize>>,
+    nonzero: Vec<Range<usize>>,
 }
 
 impl LeastSquares {
@@ -23,30 +23,30 @@ impl LeastSquares {
             products: vec![0.0; size * size],
             with_score: vec![0.0; size],
             sample: Vec::new(),
-            stretches: Vec::new(),
+            nonzero: Vec::new(),
         }
     }
 
     pub fn add(&mut self, terms: impl Iterator<Item = f64>, score: f64) {
         self.sample.clear();
         self.sample.extend(terms.chain([1.0]));
-        self.stretches.clear();
+        self.nonzero.clear();
         for (index, _) in self.sample.iter().enumerate().filter(|&(_, &term)| term != 0.0) {
-            match self.stretches.last_mut() {
+            match self.nonzero.last_mut() {
                 // A short gap costs less to multiply than to skip.
                 Some(last) if index < last.end + 4 => last.end = index + 1,
-                _ => self.stretches.push(index..index + 1),
+                _ => self.nonzero.push(index..index + 1),
             }
         }
         cpu::fastest(
             #[inline(always)]
             || {
-                for (earlier, rows) in self.stretches.iter().enumerate() {
+                for (earlier, rows) in self.nonzero.iter().enumerate() {
                     for row in rows.clone() {
                         let term = self.sample[row];
                         self.with_score[row] += term * score;
                         let products = &mut self.products[row * (self.terms + 1)..];
-                        for columns in &self.stretches[..=earlier] {
+                        for columns in &self.nonzero[..=earlier] {
                             for (product, other) in products[columns.clone()]
                                 .iter_mut()
                                 .zip(&self.sample[columns.clone()])

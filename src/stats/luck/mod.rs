@@ -5,7 +5,7 @@ mod least_squares;
 
 use thiserror::Error;
 
-use self::features::{Outlook, Prospect, TERMS};
+use self::features::{GameState, ShipOdds, TERMS};
 pub(crate) use self::least_squares::LeastSquares;
 use crate::board::{Board, Rules};
 use crate::cpu;
@@ -74,15 +74,15 @@ pub(crate) trait Meter {
 
 /// For a placer that [`even_placer`] allows.
 pub(crate) fn meter(rules: &Rules, placer: Placer) -> Box<dyn Meter> {
-    with_board_size!(&hidden_rules(rules, placer), WORDS => Box::new(Follower::<WORDS>::new(rules, placer)))
+    with_board_size!(&placing_rules(rules, placer), WORDS => Box::new(SizedSurpriseCounter::<WORDS>::new(rules, placer)))
 }
 
-fn hidden_rules(rules: &Rules, placer: Placer) -> Rules {
+fn placing_rules(rules: &Rules, placer: Placer) -> Rules {
     rules.clone().with_touch(rules.touch() && placer != Placer::Spread)
 }
 
 /// One ship of the game that is being followed.
-struct Followed<const WORDS: usize> {
+struct HiddenShip<const WORDS: usize> {
     kind: usize,
     cells: Bits<WORDS>,
     /// What shooters take it to deny to the other ships, once they have found it.
@@ -92,23 +92,23 @@ struct Followed<const WORDS: usize> {
     hits: usize,
 }
 
-struct Follower<const WORDS: usize> {
+struct SizedSurpriseCounter<const WORDS: usize> {
     touch: bool,
     placements: Placements<WORDS>,
     /// By kind, the starts that the placer allows.
     allowed: Vec<Starts<WORDS>>,
     /// By kind, the sets of diagonals that each meet every ship of that length.
     lattices: Vec<Vec<Bits<WORDS>>>,
-    ships: Vec<Followed<WORDS>>,
+    ships: Vec<HiddenShip<WORDS>>,
     /// By kind, the starts that neither a shot nor a found ship rules out.
     open: Vec<Starts<WORDS>>,
-    outlook: Outlook,
+    state: GameState,
     terms: Vec<f32>,
 }
 
-impl<const WORDS: usize> Follower<WORDS> {
+impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
     fn new(rules: &Rules, placer: Placer) -> Self {
-        let placements = Placements::<WORDS>::new(&hidden_rules(rules, placer));
+        let placements = Placements::<WORDS>::new(&placing_rules(rules, placer));
         let frame = placements.frame;
         let mut allowed = Vec::new();
         let mut lattices = Vec::new();
@@ -122,7 +122,7 @@ impl<const WORDS: usize> Follower<WORDS> {
         Self {
             touch: rules.touch(),
             open: allowed.clone(),
-            outlook: Outlook::new(rules),
+            state: GameState::new(rules),
             placements,
             allowed,
             lattices,
@@ -142,7 +142,7 @@ impl<const WORDS: usize> Follower<WORDS> {
                 free = free - placements.of(other).zone;
             }
             let own = placements.of(ship);
-            self.ships.push(Followed {
+            self.ships.push(HiddenShip {
                 kind: own.kind,
                 cells: own.cells,
                 zone: if self.touch { own.cells } else { own.zone },
@@ -153,30 +153,30 @@ impl<const WORDS: usize> Follower<WORDS> {
         for (kind, open) in self.open.iter_mut().enumerate() {
             *open = placements.all(kind);
         }
-        self.outlook.begin();
+        self.state.begin();
     }
 
     /// Tells the outlook what is left to search if the shot at `index` finds nothing.
     #[inline(always)]
-    fn survey(&mut self, index: usize) {
+    fn measure_room(&mut self, index: usize) {
         let mut is_shortest = true;
         for kind in (0..self.open.len()).rev() {
-            if !self.outlook.is_sought(kind) {
+            if !self.state.has_unhit(kind) {
                 continue;
             }
             self.open[kind] = self.open[kind] - self.placements.over(kind, index);
             let cells = self.placements.under(kind, self.open[kind]);
-            self.outlook.set_room(kind, self.open[kind].len(), cells.len());
+            self.state.set_room(kind, self.open[kind].len(), cells.len());
             if std::mem::take(&mut is_shortest) {
                 let sizes = self.lattices[kind].iter().map(|&lattice| (lattice & cells).len());
-                self.outlook.set_lattice(sizes.min().unwrap_or(0));
+                self.state.set_lattice(sizes.min().unwrap_or(0));
             }
         }
     }
 
     #[inline(always)]
-    fn follow(&mut self, index: usize) {
-        self.survey(index);
+    fn add_shot(&mut self, index: usize) {
+        self.measure_room(index);
         let mut struck = None;
         for (number, ship) in self.ships.iter_mut().enumerate() {
             let over = self.placements.over(ship.kind, index);
@@ -187,18 +187,18 @@ impl<const WORDS: usize> Follower<WORDS> {
             let placements = ship.possible.len() as f32;
             let chance = hitting.len() as f32 / placements;
             let is_hit = ship.cells.contains(index);
-            let prospect = Prospect { kind: ship.kind, hits: ship.hits, chance, placements };
-            self.outlook.add(&prospect, f32::from(is_hit) - chance, &mut self.terms);
+            let odds = ShipOdds { kind: ship.kind, hits: ship.hits, chance, placements };
+            self.state.add(&odds, f32::from(is_hit) - chance, &mut self.terms);
             ship.possible = if is_hit { hitting } else { ship.possible - over };
             if is_hit {
                 struck = Some(number);
             }
         }
         // Only now, since no ship's features may depend on what this shot found.
-        self.outlook.count_shot();
+        self.state.count_shot();
         let Some(number) = struck else { return };
         let ship = &mut self.ships[number];
-        self.outlook.count_hit(ship.kind, ship.hits);
+        self.state.count_hit(ship.kind, ship.hits);
         if ship.hits == 0 {
             for (kind, open) in self.open.iter_mut().enumerate() {
                 *open = *open & self.placements.within(kind, !ship.zone);
@@ -208,14 +208,14 @@ impl<const WORDS: usize> Follower<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Meter for Follower<WORDS> {
+impl<const WORDS: usize> Meter for SizedSurpriseCounter<WORDS> {
     fn terms(&mut self, game: &Board) -> &[f32] {
         cpu::fastest(
             #[inline(always)]
             || {
                 self.begin(game);
                 for shot in game.observation().shots() {
-                    self.follow(self.placements.frame.index(shot.cell()));
+                    self.add_shot(self.placements.frame.index(shot.cell()));
                 }
             },
         );
