@@ -1,11 +1,11 @@
-//! The steps on many bytes at a time that a compiler does not find by itself.
+//! The vector operations on bytes that the compiler does not find by itself.
 
 use wide::{u8x16, u8x32};
 
-/// As an index, it picks nothing.
+/// An index for which [`Kernels::pick`] gives 0.
 pub(crate) const NO_INDEX: u8 = 0x80;
 
-/// The own index of each byte that a [`Bytes`] can hold.
+/// The bytes 0 to 255, in order.
 pub(super) const INDICES: [u8x32; 8] = {
     let mut indices = [0; 256];
     let mut index = 0;
@@ -16,7 +16,7 @@ pub(super) const INDICES: [u8x32; 8] = {
     bytemuck::must_cast(indices)
 };
 
-/// Up to eight of the widest vectors.
+/// An array of bytes, stored as up to eight vectors of 32.
 #[derive(Clone, Copy)]
 pub(crate) struct Bytes<const VECTORS: usize>(pub(super) [u8x32; VECTORS]);
 
@@ -34,15 +34,17 @@ impl<const VECTORS: usize> Bytes<VECTORS> {
     }
 }
 
-/// One way to take those steps. All give the same results. An index is below 16, or [`NO_INDEX`].
+/// The operations for one kind of processor. Every implementation gives the same results.
+///
+/// Each byte of `indices` must be below 16, or be [`NO_INDEX`].
 pub(crate) trait Kernels: Copy {
-    /// These kernels, if the processor can run them.
+    /// Returns `None` if this processor cannot run these kernels.
     fn detect() -> Option<Self>;
 
-    /// `values[indices[i]]` for each byte `i`.
+    /// Returns `values[indices[i]]` in each byte `i`.
     fn pick(self, values: u8x16, indices: u8x16) -> u8x16;
 
-    /// Takes `values[indices[i]]` from each byte `i` of `totals`, wrapping.
+    /// Subtracts `values[indices[i]]` from each byte `i` of `totals`, modulo 256.
     fn subtract_picked<const N: usize>(
         self,
         totals: &mut Bytes<N>,
@@ -50,6 +52,6 @@ pub(crate) trait Kernels: Copy {
         indices: &Bytes<N>,
     );
 
-    /// The first index that holds the least byte, and that byte.
+    /// Finds the least byte. Returns its first index, and then its value.
     fn least<const N: usize>(self, bytes: &Bytes<N>) -> [u8; 2];
 }

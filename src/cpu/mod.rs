@@ -28,8 +28,8 @@ pub(crate) fn fastest<T>(work: impl FnOnce() -> T) -> T {
     )
 }
 
-/// [`fastest`] for work on two values. Passed as arguments and not captured, they are known not to
-/// overlap, so their fields can stay in registers.
+/// Like [`fastest`], for work on two values. Passing them as arguments tells the compiler that they
+/// do not overlap, so it can keep their fields in registers.
 #[inline(always)]
 pub(crate) fn fastest_on<A, B, T>(
     a: &mut A,

@@ -1,4 +1,5 @@
-//! The kernels for processors other than x86-64, whose baseline has no byte shuffle.
+//! The kernels for processors other than x86-64. They would be slow on x86-64, whose oldest
+//! processors cannot shuffle bytes.
 
 use wide::{u8x16, u8x32, u16x8};
 
@@ -33,7 +34,8 @@ impl Kernels for Portable {
 
     #[inline(always)]
     fn least<const N: usize>(self, bytes: &Bytes<N>) -> [u8; 2] {
-        // With its index as a low byte beside it, the least pair is the answer.
+        // Pair each byte with its index, as the high and low halves of a 16-bit number. The least
+        // such number has both answers.
         let mut least = u16x8::MAX;
         for (&indices, &bytes) in halves(&INDICES).iter().zip(halves(&bytes.0)) {
             let is_little_endian = cfg!(target_endian = "little");

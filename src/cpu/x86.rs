@@ -19,7 +19,7 @@ static AVAILABLE: LazyLock<bool> = LazyLock::new(|| {
         && is_x86_feature_detected!("popcnt")
 });
 
-/// Proof that the processor has those features: only `detect` makes one.
+/// Proof that the processor has AVX2 and the other features above: only `detect` makes one.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
 

@@ -1,8 +1,10 @@
-//! Sets as bits: of cells, and of anything else that is numbered.
+//! Bit sets, for cells and for anything else that is numbered.
 
 use std::ops::{BitAnd, BitOr, Not, Sub};
 
-/// A set of up to `128 * WORDS` indices. One word covers the usual boards and six the largest.
+/// A set of up to `128 * WORDS` indices, with `&`, `|`, `-` and `!`.
+///
+/// One word covers the usual boards, and six words cover the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bits<const WORDS: usize>(pub [u128; WORDS]);
 
@@ -43,6 +45,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// Returns true if the two sets share an index.
     #[inline(always)]
     pub fn meets(self, other: Self) -> bool {
         !(self & other).is_empty()
@@ -58,7 +61,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// How many of the indices are below `index`.
+    /// Counts the set's indices that are below `index`.
     #[inline(always)]
     pub fn rank(self, index: usize) -> usize {
         let (before, rest) = self.0.split_at(index / 128 % WORDS);
@@ -83,7 +86,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         })
     }
 
-    /// Each index lowered by `steps`, which is 1 to 63.
+    /// Subtracts `steps`, which must be 1 to 63, from every index. Negative results are dropped.
     #[inline(always)]
     pub fn lowered(self, steps: usize) -> Self {
         let steps = steps % 64;
@@ -91,7 +94,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self(std::array::from_fn(|word| self.0[word] >> steps | carry(word)))
     }
 
-    /// Each index raised by `steps`, which is 1 to 63.
+    /// Adds `steps`, which must be 1 to 63, to every index. Results beyond the set are dropped.
     #[inline(always)]
     pub fn raised(self, steps: usize) -> Self {
         let steps = steps % 64;
@@ -99,7 +102,7 @@ impl<const WORDS: usize> Bits<WORDS> {
         Self(std::array::from_fn(|word| self.0[word] << steps | carry(word)))
     }
 
-    /// Each index lowered by any number of steps.
+    /// Like [`lowered`](Self::lowered), for any number of steps.
     #[inline]
     pub fn lowered_far(self, steps: usize) -> Self {
         let mut set = self;

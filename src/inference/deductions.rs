@@ -1,37 +1,43 @@
-//! What a position leaves in no doubt: which ships are sunk, and where no ship can lie.
+//! Deduces which ships are sunk, and where no ship can lie, for showing a board to a person.
 
 use super::listing::may_complete;
 use super::{Bits, Evidence, Explanation, Placements, Work, with_board_size};
 use crate::board::picture::{self, Glyph};
 use crate::board::{Grid, Observation};
 
-/// A few hundredths of a second, since this is done for every board that is drawn.
+/// The limit on the whole search. It takes a few hundredths of a second, as it runs for every board
+/// that is drawn.
 const STEPS: u64 = 5_000_000;
-/// What may be spent on finding room for the unhit ships of one explanation.
+/// The limit on checking that one explanation leaves room for the unhit ships.
 const STEPS_FOR_ROOM: u64 = 2_000;
 
-/// All of it is true of every layout that fits. On a crowded board, more may be.
+/// Facts that hold in every layout that fits. On a crowded board the search may miss some.
 pub(crate) struct Deductions {
     /// The board, with its sunk ships and the water around ships that may not touch.
     pub glyphs: Grid<Glyph>,
     /// The lengths of the ships that are afloat, longest first.
     pub afloat: Vec<usize>,
+    /// The lengths of the ships that are sunk.
     pub sunk: Vec<usize>,
+    /// The lengths of the ships that may be either.
     pub in_doubt: Vec<usize>,
 }
 
-/// What holds in some explanations of the hits.
+/// What the explanations of the hits that were found so far have in common.
 #[derive(Clone, PartialEq, Eq)]
 struct CommonFacts<const WORDS: usize> {
+    /// The cells that are part of a sunk ship in every explanation.
     always_sunk: Bits<WORDS>,
+    /// The cells that are part of a sunk ship in at least one.
     ever_sunk: Bits<WORDS>,
+    /// The unshot cells that can hold no ship in any of them.
     water: Bits<WORDS>,
     /// By kind, the fewest and the most ships that are sunk.
     sunk_ships: Vec<[usize; 2]>,
 }
 
 impl Deductions {
-    /// `None` if the answers are found to be impossible.
+    /// Returns `None` if the answers are found to be impossible.
     pub fn of(seen: &Observation) -> Option<Self> {
         with_board_size!(seen.rules(), WORDS => Self::with::<WORDS>(seen))
     }
@@ -47,6 +53,7 @@ impl Deductions {
             if let Some(common) = &common {
                 wider.include(common);
             }
+            // The check for room is slow, so skip it if this explanation would change nothing.
             if common.as_ref() != Some(&wider) {
                 work.spend(STEPS_FOR_ROOM)?;
                 if may_complete(&placements, explanation, STEPS_FOR_ROOM) {
@@ -97,7 +104,8 @@ impl<const WORDS: usize> CommonFacts<WORDS> {
         Self { always_sunk: sunk, ever_sunk: sunk, water, sunk_ships }
     }
 
-    /// What holds with no search, for when there are too many explanations.
+    /// The facts that the answers state outright, for when there are too many explanations to
+    /// search.
     fn without_search(evidence: &Evidence<WORDS>, seen: &Observation) -> Self {
         let sinkings = || seen.shots().iter().filter(|shot| shot.is_sunk());
         let are_lengths_known = sinkings().next().is_some()
@@ -112,6 +120,7 @@ impl<const WORDS: usize> CommonFacts<WORDS> {
         Self { always_sunk, ever_sunk: evidence.hits, water: Bits::EMPTY, sunk_ships }
     }
 
+    /// Keeps only the facts that also hold in `other`.
     fn include(&mut self, other: &Self) {
         self.always_sunk = self.always_sunk & other.always_sunk;
         self.ever_sunk = self.ever_sunk | other.ever_sunk;

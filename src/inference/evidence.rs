@@ -1,20 +1,21 @@
-//! What the shots say about each placement, and the ways to explain the hits.
+//! Which placements agree with the shots, and the ways to explain the hits.
 //!
-//! A layout fits a position exactly when its ships cover every hit and each ship, taken alone,
-//! would have given the answers at its own cells. So the order of shots is dealt with here, once.
+//! A layout fits a position exactly when its ships cover every hit, and each ship taken alone would
+//! have given the answers at its own cells. So only this file deals with the order of shots.
 //!
-//! A picture of a board tells more and less than a level does. So at every level `sunk:F6-F8` fits
-//! just that ship, and a plain `hit` fits a ship of any length.
+//! A position read from a grid may have answers that its rules would not give. So under any rules,
+//! `sunk:F6-F8` fits just that ship, and a plain `hit` fits a ship of any length.
 
 use super::{Bits, OutOfWork, Placement, Placements, Work};
 use crate::board::{Announce, Answer, Observation};
 
+/// A position's shots as sets of cells, with the placements that could have been hit.
 pub(crate) struct Evidence<const WORDS: usize> {
     pub hits: Bits<WORDS>,
     pub unshot: Bits<WORDS>,
-    /// The placements that cover a hit and agree with the answers.
+    /// The *struck* placements: those that cover a hit and agree with the answers.
     pub struck: Vec<Placement<WORDS>>,
-    /// The least ambiguous hit comes first.
+    /// One for each hit. The hit with the fewest placements comes first, to keep the search small.
     covers: Vec<HitCover>,
 }
 
@@ -25,13 +26,13 @@ struct HitCover {
     covering: Vec<u32>,
 }
 
-/// Ships that together cover every hit. The rest of the fleet is unhit.
+/// Ships that together cover every hit. The rest of the fleet is unhit, and not yet placed.
 pub(crate) struct Explanation<const WORDS: usize> {
     /// Indices into [`Evidence::struck`].
     pub struck: Vec<u32>,
     /// How many ships of each kind are unhit.
     pub unhit: Vec<u8>,
-    /// The cells that no struck ship denies and no shot has missed.
+    /// The cells left for the other ships: not missed, and outside the zone of every struck ship.
     pub free: Bits<WORDS>,
 }
 
@@ -49,7 +50,7 @@ impl<const WORDS: usize> Evidence<WORDS> {
         Self::among(placements, seen, |_| true)
     }
 
-    /// Only the placements that are `allowed` may explain a hit.
+    /// Like [`new`](Self::new), but only placements that are `allowed` may explain a hit.
     #[inline(always)]
     pub fn among(
         placements: &Placements<WORDS>,
@@ -94,8 +95,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
         self.explain_some(placements, work, &|_| true, visit)
     }
 
-    /// Like [`explain`](Self::explain), but passes over all that would follow from a partial
-    /// explanation that is not `worth_extending`.
+    /// Like [`explain`](Self::explain), but abandons any partial explanation that is not
+    /// `worth_extending`.
     pub fn explain_some(
         &self,
         placements: &Placements<WORDS>,
@@ -109,7 +110,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
         self.extend(&mut partial, ship_cells, work, worth_extending, visit)
     }
 
-    /// Tries each placement over the first hit that `partial` leaves unexplained.
+    /// Tries each placement over the first hit that `partial` leaves unexplained. The ships that
+    /// are not yet placed have `cells_left` cells in all.
     fn extend(
         &self,
         partial: &mut Explanation<WORDS>,
@@ -157,7 +159,7 @@ struct AnsweredShots<const WORDS: usize> {
     unshot: Bits<WORDS>,
     /// Each hit's index and answer, in the order of firing.
     in_order: Vec<(usize, Answer)>,
-    /// The hits that were told of no sinking, by what they were told.
+    /// The hits that did not announce a sinking, grouped by their answer.
     by_answer: Vec<(Answer, Bits<WORDS>)>,
 }
 
@@ -186,7 +188,8 @@ impl<const WORDS: usize> AnsweredShots<WORDS> {
         Self { announce: seen.rules().announce(), hits, unshot, in_order, by_answer }
     }
 
-    /// Whether a ship here, which lies on no miss, would have given the answers at its cells.
+    /// Returns true if a ship at this placement would have given the answers at its cells. The
+    /// placement must lie on no miss.
     #[inline]
     fn agree_with(&self, placement: &Placement<WORDS>) -> bool {
         let Placement { ship, cells, zone, .. } = *placement;
@@ -206,6 +209,7 @@ impl<const WORDS: usize> AnsweredShots<WORDS> {
         unsunk_hits.is_subset(told | self.hits_answered(Answer::Hit))
     }
 
+    /// The hits that got this answer, which must not be a sinking.
     #[inline]
     fn hits_answered(&self, answer: Answer) -> Bits<WORDS> {
         let found = self.by_answer.iter().find(|(told, _)| *told == answer);

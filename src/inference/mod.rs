@@ -1,4 +1,12 @@
-//! What a position implies: placement counts, exact odds, and best play.
+//! What the shots so far imply about the hidden fleet.
+//!
+//! There are three ways to find where the ships may be, from the fastest to the most precise:
+//!
+//! - [`density`] counts each ship's placements alone, and ignores the other ships.
+//! - [`estimate`] also allows, approximately, for ships that block each other.
+//! - [`exact`] counts whole layouts.
+//!
+//! The last two share one table of [`placements`], and the [`evidence`] of the shots.
 
 mod bits;
 mod deductions;
@@ -24,12 +32,12 @@ pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
 pub(crate) use position::{Counted, Position, PositionError};
 
-// Limits that count steps and not seconds, so that a refusal is reproducible.
-
-/// The steps that a computation may still take. A step is a few nanoseconds.
+/// A budget: the steps that a computation may still take. A step is a few nanoseconds.
+///
+/// Limits count steps and not seconds, so that every machine gives up at the same point.
 pub(crate) struct Work(pub u64);
 
-/// The limit was reached.
+/// A computation used up its [`Work`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OutOfWork;
 

@@ -87,12 +87,13 @@ impl Odds {
         self.likeliest
     }
 
-    /// The start of a sum.
+    /// Odds with no layouts, to [`add`](Self::add) others to.
     pub(super) fn zero(rules: &Rules) -> Self {
         Self { rules: rules.clone(), counts: Counts::zero(rules), likeliest: None }
     }
 
-    /// Adds the layouts of `other`, so many times over. Both have the unshot cells of `seen`.
+    /// Adds the layouts of `other`, multiplied by `times`. Both must have the unshot cells of
+    /// `seen`.
     pub(super) fn add(
         &mut self,
         other: &Self,
@@ -129,7 +130,7 @@ impl OddsCounter {
         Self { rules: rules.clone(), counter: Counter::new(rules, Counter::PER_QUERY) }
     }
 
-    /// The same as [`Odds::of`]. A position under other rules makes it rebuild its tables for those.
+    /// The same as [`Odds::of`]. If the position has other rules, the tables are rebuilt for those.
     ///
     /// # Errors
     /// No layout fits, or the position is beyond a limit.
@@ -151,7 +152,8 @@ impl fmt::Debug for OddsCounter {
     }
 }
 
-/// Finds the shortest prefix that no layout fits. One too hard to count is taken to have a layout.
+/// Finds the first shot after which no layout fits. A position that is too hard to count is assumed
+/// to have a layout.
 fn first_contradiction(seen: &Observation) -> OddsError {
     let mut counter = Counter::new(seen.rules(), Counter::PER_SHOT);
     let lengths: Vec<usize> = (0..seen.shots().len()).collect();

@@ -1,22 +1,25 @@
-//! Every placement of every ship of a fleet, as bits.
+//! The table of every place where each ship of a fleet can lie, as bit sets.
+//!
+//! Ships of one length are interchangeable, so the table has one entry for each length, or *kind*.
+//! Kinds are numbered from 0, longest first.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
 use super::Bits;
 use crate::board::{Cell, Direction, Rules, Ship};
 
-// Gives each cell of a board its index in a set of bits.
-
-/// Numbers a board's cells in reading order, for use as bits.
+/// Gives each cell of a board an *index* in a [`Bits`], in reading order.
 ///
-/// Where ships may not touch, the frame has one more row and column. Each ship then claims the
-/// cells to its right and below as well, and under either rule two ships clash exactly when their
-/// claims overlap.
+/// A ship's *footprint* is a rectangle of indices, chosen so that two ships clash exactly when
+/// their footprints overlap. Where ships may touch, it is just the ship's cells. Where they may
+/// not, it has one more row below and one more column to the right, and so has the frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
+    /// The indices in one row.
     pub stride: usize,
+    /// The number of indices.
     pub area: usize,
-    /// 1 where ships may not touch, else 0.
+    /// The extra rows and columns: 1 where ships may not touch, and otherwise 0.
     pub margin: usize,
 }
 
@@ -42,7 +45,7 @@ impl Frame {
         Bits::of(cells.map(|cell| self.index(cell)))
     }
 
-    /// Every `spacing`th diagonal of one slant. It meets every ship of that length.
+    /// The cells on every `spacing`th diagonal. Any ship of that length has a cell among them.
     pub fn lattice<const WORDS: usize>(
         self,
         rules: &Rules,
@@ -54,7 +57,7 @@ impl Frame {
         self.set(rules.cells().filter(|cell| (row(cell) + cell.column()) % spacing == offset))
     }
 
-    /// The rows and columns that a ship claims.
+    /// The rows and columns of a ship's footprint.
     pub fn footprint_size(self, length: usize, direction: Direction) -> (usize, usize) {
         match direction {
             Direction::Across => (1 + self.margin, length + self.margin),
@@ -62,6 +65,7 @@ impl Frame {
         }
     }
 
+    /// The number of indices in a ship's footprint.
     pub fn claim_area(self, length: usize) -> usize {
         (length + self.margin) * (1 + self.margin)
     }
@@ -71,6 +75,7 @@ impl Frame {
         (0..rows).flat_map(move |row| (0..columns).map(move |column| row * self.stride + column))
     }
 
+    /// A ship's footprint.
     pub fn claim<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
         let offsets = self.rectangle(self.footprint_size(ship.length(), ship.direction()));
         Bits::of(offsets.map(|offset| self.index(ship.start()) + offset))
@@ -80,8 +85,8 @@ impl Frame {
 /// Evaluates an expression with constants that suit the size of a board, so that small boards get
 /// small sets: `with_board_size!(rules, WORDS => Placements::<WORDS>::new(rules).kinds.len())`.
 ///
-/// The first constant is the words in a set of cells. The second, if it is named, is the length of
-/// an array with a number for every index of the frame.
+/// The first constant is the number of words in a set of cells. The optional second one is a length
+/// for arrays that hold a value for every index of the frame.
 macro_rules! with_board_size {
     ($rules:expr, $words:ident $(, $lanes:ident)? => $body:expr) => {
         match $crate::inference::Frame::new($rules).area {
@@ -98,10 +103,10 @@ pub(crate) use with_board_size;
 #[derive(Clone, Copy)]
 pub(crate) struct Placement<const WORDS: usize> {
     pub ship: Ship,
-    /// Its length's index in [`Placements::kinds`].
+    /// The index of the ship's length in [`Placements::kinds`].
     pub kind: usize,
     pub cells: Bits<WORDS>,
-    /// The cells that it denies to other ships.
+    /// The cells that no other ship may use: its own, and those around it if ships may not touch.
     pub zone: Bits<WORDS>,
 }
 
@@ -167,18 +172,21 @@ impl<const WORDS: usize> Sub for Starts<WORDS> {
     }
 }
 
-/// The ships of one length.
+/// The ships of one length, and their placements.
 pub(crate) struct ShipKind<const WORDS: usize> {
     pub length: usize,
     pub ships: usize,
     starts: Starts<WORDS>,
+    /// The placements, by direction and start.
     by_start: [Vec<Option<Placement<WORDS>>>; 2],
-    /// By index, the starts of the placements that lie over it.
+    /// For each index, the placements that cover it.
     over: Vec<Starts<WORDS>>,
 }
 
+/// Every placement of every kind of ship under one set of rules.
 pub(crate) struct Placements<const WORDS: usize> {
     pub frame: Frame,
+    /// All the cells of the board.
     pub board: Bits<WORDS>,
     /// Longest first.
     pub kinds: Vec<ShipKind<WORDS>>,
@@ -225,7 +233,7 @@ impl<const WORDS: usize> Placements<WORDS> {
         starts
     }
 
-    /// The starts of the ships of this kind that lie wholly within `free`.
+    /// The placements of this kind that lie wholly within `free`.
     #[inline(always)]
     pub fn within(&self, kind: usize, free: Bits<WORDS>) -> Starts<WORDS> {
         let ShipKind { length, starts, .. } = self.kinds[kind];
@@ -238,13 +246,13 @@ impl<const WORDS: usize> Placements<WORDS> {
         starts & Starts { across, down }
     }
 
-    /// The starts of the ships of this kind that lie over an index.
+    /// The placements of this kind that cover an index.
     #[inline(always)]
     pub fn over(&self, kind: usize, index: usize) -> Starts<WORDS> {
         self.kinds[kind].over[index]
     }
 
-    /// The cells under the ships of this kind at these starts.
+    /// The cells that any of these placements covers.
     #[inline(always)]
     pub fn under(&self, kind: usize, starts: Starts<WORDS>) -> Bits<WORDS> {
         let Starts { mut across, mut down } = starts;
@@ -255,7 +263,7 @@ impl<const WORDS: usize> Placements<WORDS> {
         across | down
     }
 
-    /// The cells that share a side with one of these.
+    /// The cells that share a side with one of `cells`.
     pub fn beside(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
         let stride = self.frame.stride;
         let mut sides = cells.raised(stride) | cells.lowered(stride);
@@ -270,7 +278,7 @@ impl<const WORDS: usize> Placements<WORDS> {
         sides & self.board
     }
 
-    /// The placement of a legal ship.
+    /// Looks up a ship, which must be of the fleet and on the board.
     pub fn of(&self, ship: Ship) -> &Placement<WORDS> {
         let kind = self.kinds.iter().find(|kind| kind.length == ship.length());
         let kind = kind.expect("the ship is of the fleet");
@@ -278,7 +286,7 @@ impl<const WORDS: usize> Placements<WORDS> {
         kind.by_start[way][start].as_ref().expect("the ship is on the board")
     }
 
-    /// The placements at these starts: across before down, and then in reading order.
+    /// Iterates over a set of placements: across before down, and then in reading order.
     #[inline(always)]
     pub fn at(
         &self,
@@ -290,8 +298,8 @@ impl<const WORDS: usize> Placements<WORDS> {
         across.chain(starts.down.iter().filter_map(|start| down[start].as_ref()))
     }
 
-    /// Like [`within`](Self::within), but only after `previous` if that has the same length.
-    /// Placing equal ships in order counts each layout once.
+    /// Like [`within`](Self::within), but if `previous` has the same length, keeps only the
+    /// placements that come after it. Placing equal ships in order counts each layout once.
     #[inline]
     pub fn next_within(
         &self,

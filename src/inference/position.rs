@@ -1,4 +1,4 @@
-//! A position as people bring it: a picture of the board, shots, or a picture and later shots.
+//! A position as a user gives it: a grid of marks, a list of shots, or a grid and later shots.
 
 use std::collections::BTreeMap;
 
@@ -8,32 +8,35 @@ use super::{Counter, Deductions, Odds, OddsCounter, OddsError, Work};
 use crate::board::picture::Glyph;
 use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot, ShotError};
 
-/// A picture does not say which sunk cells make which ship, so it may have several readings.
-/// Each layout that fits the position fits exactly one of them.
+/// A grid does not say which sunk cells make up which ship, so a position may have several
+/// interpretations. Each layout that fits the position fits exactly one of them.
 #[derive(Clone)]
 pub(crate) struct Position {
     /// Never empty. All have shots at the same cells.
     interpretations: Vec<Interpretation>,
+    /// True if the position began as a grid.
     is_pictured: bool,
-    /// Each shot that was given, and how many an observation had before it and the hits it implies.
+    /// Each shot that the user gave, with the number of shots in the observation before it. That
+    /// number does not include the hits that the shot implies.
     given: Vec<(Shot, usize)>,
-    /// Hits that only a sinking has told of so far, with its ship.
+    /// The hits that a sinking implied and the user has not given yet, each with its ship.
     implied: Vec<(Cell, Ship)>,
 }
 
+/// One way to read a position as a sequence of shots.
 #[derive(Clone)]
 struct Interpretation {
     seen: Observation,
-    /// How many splits of the sunk cells it stands for.
+    /// How many splits of the grid's sunk cells into ships lead to these same odds.
     ways: u128,
 }
 
 /// The odds of a whole position.
 pub(crate) struct Counted<'a> {
     pub odds: Odds,
-    /// The reading with the most layouts.
+    /// The interpretation with the most layouts.
     pub likeliest: &'a Observation,
-    /// In how many ways the picture's sunk cells split into ships, in the layouts that fit.
+    /// In how many ways the grid's sunk cells split into ships, in the layouts that fit.
     pub splits: u128,
 }
 
@@ -54,7 +57,8 @@ impl Position {
         Self { interpretations, is_pictured: false, given: Vec::new(), implied: Vec::new() }
     }
 
-    /// With no order to go by, a hit is a ship still afloat, at the levels that tell of sinkings.
+    /// Reads a grid. It has no order of shots, so where the rules announce sinkings, a cell marked
+    /// as hit belongs to a ship that is still afloat.
     pub fn pictured(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
         let mut interpretations = Vec::new();
         for split in splits(rules, glyphs)? {
@@ -72,13 +76,13 @@ impl Position {
             }
             interpretations.push(Interpretation { seen, ways: split.ways });
         }
-        // An adviser that is asked without a count should get a reading that can be true.
+        // Put a possible interpretation first, since advice without odds uses only the first.
         interpretations
             .sort_by_cached_key(|interpretation| Deductions::of(&interpretation.seen).is_none());
         Ok(Self { interpretations, is_pictured: true, ..Self::new(rules) })
     }
 
-    /// The shots in an order that could have given this position, under its first reading.
+    /// The first interpretation: shots in an order that could have led to this position.
     pub fn seen(&self) -> &Observation {
         &self.interpretations[0].seen
     }
@@ -87,13 +91,13 @@ impl Position {
         self.is_pictured
     }
 
-    /// The shots that were recorded, without those of the picture or those that they imply.
+    /// The shots passed to [`record`](Self::record), without the grid's cells or any implied hits.
     pub fn given(&self) -> impl ExactSizeIterator<Item = Shot> {
         self.given.iter().map(|&(shot, _)| shot)
     }
 
-    /// Adds a shot. One that names the ship it sank implies hits on the ship's other cells, each of
-    /// which may still be given afterwards.
+    /// Adds a shot. An answer that names the sunk ship implies hits on that ship's other cells. The
+    /// user may still give each of those hits afterwards.
     pub fn record(&mut self, shot: Shot) -> Result<(), ShotError> {
         let repeats = |&(cell, ship): &(Cell, Ship)| {
             cell == shot.cell() && [Answer::Hit, Answer::SunkShip(ship)].contains(&shot.answer())
@@ -125,11 +129,12 @@ impl Position {
         Some(shot)
     }
 
+    /// Adds up the exact odds of all the interpretations.
     pub fn count(&self) -> Result<Counted<'_>, PositionError> {
         let mut counter = OddsCounter::new(self.seen().rules());
         let mut total: Option<Counted<'_>> = None;
         let mut most_layouts = 0;
-        // Of the shots that end a reading, the latest.
+        // The latest shot number at which an interpretation became impossible.
         let mut contradiction = 0;
         for Interpretation { seen, ways } in &self.interpretations {
             let odds = match counter.odds(seen) {
@@ -155,7 +160,8 @@ impl Position {
         total.ok_or_else(|| self.error_at(contradiction))
     }
 
-    /// The error for an observation's shot of this number, from 1.
+    /// Blames the grid, or the given shot, from which the observation's shot `number` came. Shots
+    /// are numbered from 1.
     fn error_at(&self, number: usize) -> PositionError {
         match self.given.partition_point(|&(_, before)| before < number) {
             0 => PositionError::Picture,
@@ -163,8 +169,8 @@ impl Position {
         }
     }
 
-    /// The answers that the rules could give to a shot at this cell that sinks a ship, of this
-    /// length if one is given, whose other cells are hits already.
+    /// The answers that a shot at `cell` could get if it sinks a ship whose other cells are hits
+    /// already. If `length` is given, the ship must have that length.
     pub fn sinkings(&self, cell: Cell, length: Option<usize>) -> Vec<Answer> {
         let seen = self.seen();
         let rules = seen.rules();
@@ -177,7 +183,7 @@ impl Position {
                 answers.push(answer);
             }
         }
-        // The count is dear, so it settles only what the quicker test leaves open.
+        // An exact count is slow, so use it only if the quick test leaves more than one answer.
         answers.retain(|&answer| self.allows(cell, answer, |next| Deductions::of(next).is_some()));
         if answers.len() > 1 {
             let mut counter = Counter::new(rules, Counter::PER_SHOT);
@@ -187,6 +193,7 @@ impl Position {
         answers
     }
 
+    /// Returns true if some interpretation still `fits` once this shot is added.
     fn allows(
         &self,
         cell: Cell,
@@ -199,8 +206,8 @@ impl Position {
         })
     }
 
-    /// The same shots in a game that tells of no sinking, if none was given here and yet the hits
-    /// could make up a whole ship. The odds then rest on `hit` meaning "not sunk".
+    /// The same shots under rules that announce no sinking, for a user who may have left sinkings
+    /// out. Returns `None` unless no sinking was given and yet the hits could make up a whole ship.
     pub fn with_sinkings_untold(&self) -> Option<Observation> {
         let seen = self.seen();
         let rules = seen.rules();
@@ -222,7 +229,8 @@ fn ships_within(rules: &Rules, test: impl Fn(Cell) -> bool) -> Vec<Ship> {
     placements.filter(|ship| ship.cells().all(&test)).collect()
 }
 
-/// Adds a shot at an unshot cell, after hits on the unshot cells of the ship that it names.
+/// Adds a shot at an unshot cell. If its answer names a sunk ship, first adds a hit on each other
+/// unshot cell of that ship.
 fn push_with_hits(seen: &mut Observation, shot: Shot) {
     if let Some(ship) = shot.answer().sunk_ship() {
         for cell in ship.cells() {
@@ -234,10 +242,9 @@ fn push_with_hits(seen: &mut Observation, shot: Shot) {
     seen.push(shot);
 }
 
-// Splits the sunk cells of a picture into ships, in every way that the rules allow.
-
-/// Each is counted by itself.
+/// The limit on a grid's interpretations, since each needs an exact count of its own.
 const MAX_SPLITS: usize = 200;
+/// The limit on the search for splits.
 const STEPS: u64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -251,13 +258,15 @@ pub(crate) enum SplitError {
     TooMany,
 }
 
-/// Sunk ships, which stand for all that have the same lengths and cover the same cells.
+/// One way to split a grid's sunk cells into ships. It represents all the `ways` that use the same
+/// lengths and cover the same cells, since those have the same odds.
 struct Split {
     ships: Vec<Ship>,
     ways: u128,
 }
 
-/// Each ship has a sunk cell, and may take in cells that are perhaps sunk.
+/// Finds every split that the rules allow. Each ship covers at least one cell marked as sunk, and
+/// may also cover cells marked as perhaps sunk.
 fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Split>, SplitError> {
     let may_be_sunk = |cell: Cell| matches!(glyphs[cell], Glyph::Sunk | Glyph::MaybeSunk);
 
@@ -278,13 +287,13 @@ fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Split>, SplitError>
 struct Splitter<'a> {
     rules: &'a Rules,
     candidates: Vec<Ship>,
-    /// By the lengths that are left and the cells that are covered.
+    /// The splits, keyed by the lengths that they leave afloat and the cells that they cover.
     found: BTreeMap<(Vec<usize>, Vec<Cell>), Split>,
     work: Work,
 }
 
 impl Splitter<'_> {
-    /// Adds to `ships` in every way that covers these cells.
+    /// Records every way to cover `cells` by adding more ships to `ships`.
     fn cover(&mut self, cells: &[Cell], ships: &mut Vec<Ship>) -> Result<(), SplitError> {
         let steps = 1 + cells.len() + self.candidates.len();
         self.work.spend(steps as u64).map_err(|_| SplitError::TooMany)?;

@@ -1,38 +1,43 @@
-//! The model of Bradley and Terry: a beats b with odds of exp(a's strength - b's).
+//! Fits the model of Bradley and Terry: a beats b with odds of exp(a's strength - b's strength).
 //!
-//! A game that both sides fail is won by a further player, Nobody (Luce's form of the model). So
-//! every game counts, and after whole rounds the order of strengths is the order of wins.
+//! A game that both sides fail counts as a win for an extra player, called Nobody (Luce's form of
+//! the model). So every game counts, and after whole rounds the order of strengths is the order of
+//! wins.
 
 use super::matches::Variance;
 use super::{PairTally, pairs};
 
+/// The limit on steps of Newton's method.
 const MAX_STEPS: usize = 200;
+/// The fit ends once no strength would change by this much.
 const TOLERANCE: f64 = 1e-10;
 
 type Matrix = Vec<Vec<f64>>;
 
 /// The games of one pair of entrants.
 pub(super) struct Pairing<'a> {
-    /// The players who could win them: side a, side b and Nobody. A dead entrant is no player.
+    /// The players who could win a game: side a, side b and Nobody. An entrant that failed every
+    /// game is not a player, and has `None`.
     pub players: [Option<usize>; 3],
     pub tally: &'a PairTally,
-    /// Whether either entrant remembers, so that a match's games depend on each other.
+    /// True if either entrant learns, so that the games of a match depend on each other.
     learns: bool,
 }
 
-/// The players are the live entrants in their order, and then Nobody, if it won any game.
+/// The fitted model. Its players are the live entrants in order, and then Nobody if it won a game.
 pub(super) struct BradleyTerry<'a> {
     pub pairings: Vec<Pairing<'a>>,
-    /// The wins that each side of a live pair is given. They make one drawn game for each entrant,
-    /// which keeps a perfect score finite.
+    /// The extra wins given to each side of a pair of live entrants. They add up to one drawn game
+    /// for each entrant, which keeps the strength of a perfect score finite.
     pub prior: f64,
     pub strengths: Vec<f64>,
-    /// Of the strengths, with the last held still.
+    /// The covariance of the strengths, with the last strength held fixed.
     covariance: Matrix,
 }
 
 impl<'a> BradleyTerry<'a> {
-    /// `tallies` has one for each of [`pairs`], and `learns` a value for each entrant.
+    /// Fits the strengths of the `live` entrants. `tallies` has an entry for each of [`pairs`], and
+    /// `learns` has one for each entrant.
     pub fn fit(live: &[usize], tallies: &'a [PairTally], learns: &[bool]) -> Self {
         let player = |entrant| live.iter().position(|&each| each == entrant);
         let mut pairings = Vec::new();
@@ -60,20 +65,21 @@ impl<'a> BradleyTerry<'a> {
         model
     }
 
-    /// Takes a step of Newton's method, and returns its length.
+    /// Takes one step of Newton's method. Returns the largest change that it called for.
     fn improve(&mut self) -> f64 {
         let (gradient, information) = self.derivatives();
         self.covariance = inverse(information);
         let step: Vec<f64> = self.covariance.iter().map(|row| dot(row, &gradient)).collect();
         let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
-        // The method overshoots from far away.
+        // Far from the solution a full step overshoots, so shorten long steps.
         for (strength, part) in self.strengths.iter_mut().zip(step) {
             *strength += part / f64::max(1.0, 4.0 * longest);
         }
         longest
     }
 
-    /// The slope of the log-likelihood, and minus its curvature.
+    /// The gradient of the log-likelihood, and the information matrix: minus its second
+    /// derivatives.
     fn derivatives(&self) -> (Vec<f64>, Matrix) {
         let players = self.strengths.len();
         let mut gradient = vec![0.0; players];
@@ -101,6 +107,7 @@ impl<'a> BradleyTerry<'a> {
         (gradient, information)
     }
 
+    /// The chance that each of the pairing's players wins a game.
     fn chances(&self, pairing: &Pairing<'_>) -> [f64; 3] {
         let strengths =
             pairing.players.map(|player| player.map_or(f64::MIN, |each| self.strengths[each]));
@@ -109,12 +116,12 @@ impl<'a> BradleyTerry<'a> {
         odds.map(|each| each / odds.iter().sum::<f64>())
     }
 
-    /// The variance of a sum of the first strengths, with `weights` that add up to 0.
+    /// The variance of a weighted sum of the entrants' strengths. The `weights` must add up to 0.
     pub fn variance(&self, weights: &[f64]) -> Variance {
         // How far one more win for each player would move the sum.
         let sensitivities: Vec<f64> = self.covariance.iter().map(|row| dot(row, weights)).collect();
         let mut by_match = 0.0;
-        // The degrees of freedom of a sum are Satterthwaite's.
+        // The denominator of Satterthwaite's formula for the degrees of freedom of a sum.
         let mut denominator = 0.0;
         for pairing in &self.pairings {
             let [a, b, nobody] =
@@ -138,8 +145,8 @@ fn dot(one: &[f64], other: &[f64]) -> f64 {
     one.iter().zip(other).map(|(x, y)| x * y).sum()
 }
 
-/// Only differences of strengths are known, so the last is held still while the rest are inverted
-/// in place, by Gauss and Jordan.
+/// Inverts the information matrix by Gauss-Jordan elimination. Games show only the differences
+/// between strengths, so the last strength is held fixed: its row and column become 0.
 fn inverse(mut matrix: Matrix) -> Matrix {
     let last = matrix.len() - 1;
     matrix[last].fill(0.0);

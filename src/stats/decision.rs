@@ -1,12 +1,14 @@
-//! The test behind `--decide`. It holds however often it is looked at, and for any distribution of
-//! differences within a known limit, so a rare and costly game cannot fool it.
+//! The sequential test behind `--decide`.
+//!
+//! It stays valid however often it is checked during a run. It assumes only that a game's
+//! difference has a known limit, so a rare and costly game cannot mislead it.
 //!
 //! It tests by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random variables by
 //! betting", 2024). A gambler stakes part of its wealth, game after game, on the difference being
-//! above some level. If the true mean is not above it, the chance that the wealth ever grows 40-fold
-//! is at most 1 in 40.
+//! above some level. If the true mean is not above it, the chance that the wealth ever grows
+//! 40-fold is at most 1 in 40.
 //!
-//! `libm` stands in for the platform's `log` and `exp`, so that every processor stops alike.
+//! `libm` replaces the platform's `log` and `exp`, so that every processor stops at the same game.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +28,7 @@ pub(crate) enum Decision {
     WithinMargin,
 }
 
-/// All that the test needs of a pair's games. A difference is a's shots minus b's.
+/// The sums over a pair's games that the test needs. A difference is a's shots minus b's.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Differences {
     pub games: f64,
@@ -39,7 +41,8 @@ pub(super) struct Differences {
 }
 
 impl Differences {
-    /// What they settle, at 95% over every look at all of `pairs` pairs.
+    /// Returns the decision that these games prove, if any. The confidence is 95% over every check
+    /// of all the `pairs` in the run.
     pub fn decide(self, margin: f64, pairs: usize) -> Option<Decision> {
         // Whatever the true mean, at most two of the four bets below can mislead.
         let enough = 2.0 * pairs as f64 / RISK;
@@ -55,12 +58,13 @@ impl Differences {
         }
     }
 
-    /// At least what a wealth of 1 has become, by betting that differences are above `level`.
+    /// A lower bound on what a wealth of 1 has become, by betting that differences are above
+    /// `level`.
     fn wealth(self, level: f64) -> f64 {
         let level = level.max(-2.0 * self.limit - 1.0);
         let gains = self.sum - self.games * level;
         let squares = self.squares - 2.0 * level * self.sum + self.games * level * level;
-        // A loss may be overstated, and must be above 0.
+        // Both losses must be above 0, and it is safe to overstate them.
         let possible_loss = (self.limit + level).max(1.0);
         let largest_loss = (self.largest + level).max(0.01);
         let mut wealth = 0.0;
@@ -68,8 +72,8 @@ impl Differences {
             let stake = libm::ldexp(1.0 / possible_loss, -gambler);
             let lost = stake * largest_loss;
             if lost < 1.0 {
-                // For each gain x, log(1 + stake x) is at least stake x - bend x² (Fan, Grama and
-                // Liu, 2015). So sums are enough, and the order of the games does not matter.
+                // For each gain x, log(1 + stake x) is at least stake x - curvature x² (Fan, Grama
+                // and Liu, 2015). So sums are enough, and the order of the games does not matter.
                 let curvature = (-libm::log1p(-lost) - lost) / (largest_loss * largest_loss);
                 let share = 1.0 / f64::from((gambler + 1) * (gambler + 2));
                 wealth += share * libm::exp(stake * gains - curvature * squares);
@@ -95,7 +99,7 @@ mod tests {
         all
     }
 
-    /// The first decision of each of 200 runs, which look every 50 games.
+    /// The first decision of each of 200 runs, which check every 50 games.
     fn decisions(margin: f64, draw: impl Fn(&mut Rng) -> f64) -> Vec<Option<Decision>> {
         let run = |seed| {
             let mut rng = Rng::new(seed);
@@ -136,7 +140,7 @@ mod tests {
         assert!(count(&found, Decision::ABetter) + count(&found, Decision::BBetter) <= 10);
     }
 
-    /// Each is the hardest case for its claim: all of the difference lies in the rarest games.
+    /// Both cases are the hardest for the test: the whole difference comes from very rare games.
     #[test]
     fn the_costliest_games_are_allowed_for_before_one_is_seen() {
         let just_outside = decisions(0.1, |rng| if rng.below(830) == 0 { 83.0 } else { 0.0 });

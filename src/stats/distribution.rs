@@ -1,13 +1,13 @@
-//! Means, intervals and percentiles of a histogram.
+//! Means, confidence intervals and percentiles, from a histogram or from sums.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::luck::PARTS;
 
-/// Beyond this, a series for Student's t in 1/n is exact to the digits kept.
+/// Above this many degrees of freedom, a short series gives Student's t to all the digits kept.
 const MANY_DEGREES: u64 = 10_000;
 
-/// Games counted by a whole-number score.
+/// A histogram: the number of games with each whole-number score.
 #[derive(Clone, Copy)]
 pub(crate) struct Distribution<'a> {
     histogram: &'a [u64],
@@ -28,7 +28,7 @@ impl<'a> Distribution<'a> {
         Self { histogram, lowest: 0 }
     }
 
-    /// For a histogram with a difference of 0 in the middle.
+    /// Reads a histogram whose middle entry is a difference of 0.
     pub fn of_differences(histogram: &'a [u64]) -> Self {
         Self { histogram, lowest: -((histogram.len() / 2) as i64) }
     }
@@ -54,18 +54,18 @@ impl<'a> Distribution<'a> {
         (games > 1).then(|| (spread as f64 / (games * (games - 1)) as f64).sqrt())
     }
 
-    /// The furthest from 0 that any score is.
+    /// The largest absolute value of any score.
     pub fn largest(self) -> u64 {
         let seen = (self.lowest..).zip(self.histogram).filter(|&(_, &games)| games > 0);
         seen.map(|(score, _)| score.unsigned_abs()).max().unwrap_or(0)
     }
 
-    /// `is_exact` says that these games are all there are, so the mean has no error.
+    /// The mean with its error. `is_exact` says that every layout was played, so the error is 0.
     pub fn estimate(self, is_exact: bool) -> Option<Estimate> {
         Estimate::new(self.mean()?, self.stddev(), self.games(), is_exact)
     }
 
-    /// By nearest rank. 0 gives the least score, and 100 the greatest.
+    /// A percentile, by the nearest-rank method. 0 gives the least score, and 100 the greatest.
     pub fn percentile(self, percent: u64) -> Option<usize> {
         let rank = (self.games() * percent).div_ceil(100).max(1);
         let mut so_far = 0;
@@ -96,7 +96,7 @@ impl Estimate {
     }
 }
 
-/// Rounded, because the last digits depend on the platform's logarithm.
+/// A quantile of Student's t. It is rounded, because its last digits depend on the platform.
 pub(super) fn t_quantile(probability: f64, degrees: u64) -> f64 {
     let quantile = match StudentsT::new(0.0, 1.0, degrees as f64) {
         Ok(student) if degrees <= MANY_DEGREES => student.inverse_cdf(probability),
@@ -108,9 +108,10 @@ pub(super) fn t_quantile(probability: f64, degrees: u64) -> f64 {
     (quantile * 1e5).round() / 1e5
 }
 
-/// The chance that `first` needs no more shots than `second` on an independent fleet.
+/// The chance that `first` needs no more shots than `second`, on independent fleets. Both are
+/// histograms of shots.
 ///
-/// Its `failed` games lie in its last entry, and win nothing.
+/// `failed` is the number of games that `first` failed. They are in its last entry, and never win.
 pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Option<f64> {
     let mut done = 0u128;
     let mut wins = 0u128;
@@ -124,14 +125,13 @@ pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Op
     (done * second_games > 0).then(|| wins as f64 / (done * second_games) as f64)
 }
 
-// Sums of adjusted shots, which are too fine for a histogram.
-
-/// The sum of some scores in [`PARTS`], and of their squares.
+/// The sum of some adjusted scores, in [`PARTS`], and the sum of their squares. Such scores have
+/// too many values for a histogram.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Moments {
     pub sum: i128,
     pub squares: i128,
-    /// The furthest from 0 that any score was. `u64::MAX` if a stored result does not say.
+    /// The largest absolute value of any score, or `u64::MAX` if a stored result does not give it.
     pub largest: u64,
 }
 
@@ -149,12 +149,13 @@ impl Moments {
         self.largest = self.largest.max(other.largest);
     }
 
-    /// In shots, if it is known.
+    /// The largest absolute value of any score, in shots, if it is known.
     pub fn largest(self) -> Option<f64> {
         (self.largest != u64::MAX).then(|| self.largest as f64 / PARTS)
     }
 
-    /// Whether this many scores of a likely size could have these sums.
+    /// Returns true if the sums are in a plausible range for this many games. It guards against
+    /// damaged files.
     pub fn is_sound(self, games: u64) -> bool {
         let most = i128::from(games) << 40;
         (-most..=most).contains(&self.sum) && (0..=most << 40).contains(&self.squares)
@@ -169,13 +170,14 @@ impl Moments {
         if games < 2 {
             return None;
         }
-        // About a whole number of parts near the mean, so that nothing cancels in floats.
+        // Centre the sums on a whole number near the mean first. In floats, the subtraction would
+        // lose precision.
         let centre = self.sum / i128::from(games);
         let spread = self.squares - centre * (2 * self.sum - centre * i128::from(games));
         Some((spread.max(0) as f64 / (games - 1) as f64).sqrt() / PARTS)
     }
 
-    /// `is_exact` says that these games are all there are, so the mean has no error.
+    /// The mean with its error. `is_exact` says that every layout was played, so the error is 0.
     pub fn estimate(self, games: u64, is_exact: bool) -> Option<Estimate> {
         Estimate::new(self.mean(games)?, self.stddev(games), games, is_exact)
     }

@@ -1,6 +1,9 @@
-//! Elo ratings and their intervals. `docs/tournaments.md` explains them.
+//! Elo ratings and their confidence intervals. `docs/tournaments.md` explains them.
 //!
-//! `libm` stands in for the platform's `exp` and `log`, so that every processor gives the same bits.
+//! A *strength* is a rating in units of log odds. An entrant is *dead* if it failed every game, and
+//! otherwise *live*. An *upset* is a game won by the lower-ranked side.
+//!
+//! `libm` replaces the platform's `exp` and `log`, so that every processor gives the same bits.
 
 use std::f64::consts::LN_10;
 
@@ -11,11 +14,11 @@ use super::{PairTally, pairs};
 /// No rating or interval goes beyond this, either way. It stands for odds of a million to one.
 pub(crate) const ELO_LIMIT: f64 = 2400.0;
 const ELO_PER_STRENGTH: f64 = 400.0 / LN_10;
-/// A gap in strength that takes both of its ends to the limit.
+/// A gap in strength so wide that the ratings on both sides of it reach [`ELO_LIMIT`].
 const UNBOUNDED_GAP: f64 = 4.0 * ELO_LIMIT / ELO_PER_STRENGTH;
-/// From this many upsets on, an interval may be the same on both sides.
+/// With this many upsets across a gap in the ranking, a symmetric interval is accurate enough.
 const MANY_UPSETS: u64 = 100;
-/// What never happened in n games happens in fewer than this many games in n, at 97.5% confidence.
+/// An event that never happened in n games has a chance below this / n, at 97.5% confidence.
 const UNSEEN_WINS: f64 = 3.69;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +27,13 @@ pub(crate) struct Rating {
     pub ci95: [f64; 2],
 }
 
-/// Whether there are games enough to rate anybody.
+/// Returns true if every pair has played, which ratings need.
 pub(crate) fn can_rate<'a>(mut tallies: impl Iterator<Item = &'a PairTally>) -> bool {
     tallies.all(|tally| tally.games > 0)
 }
 
-/// Each entrant's rating, from a tally for each of [`pairs`] and whether each entrant `learns`.
+/// Rates each entrant. `tallies` has an entry for each of [`pairs`], and `learns` has one for each
+/// entrant.
 pub(crate) fn ratings(tallies: &[PairTally], learns: &[bool]) -> Vec<Rating> {
     let entrants = learns.len();
     let unknown = Rating { elo: 0.0, ci95: [-ELO_LIMIT, ELO_LIMIT] };
@@ -53,7 +57,7 @@ pub(crate) fn ratings(tallies: &[PairTally], learns: &[bool]) -> Vec<Rating> {
     ratings
 }
 
-/// Those that did not fail every game.
+/// The entrants that did not fail every game.
 fn live_entrants(entrants: usize, tallies: &[PairTally]) -> Vec<usize> {
     let mut is_live = vec![false; entrants];
     for ((a, b), tally) in pairs(entrants).zip(tallies) {
@@ -79,8 +83,11 @@ fn live_ratings(model: &BradleyTerry<'_>, entrants: usize) -> Vec<Rating> {
     ratings
 }
 
-/// The least and the most that each entrant stands above the centre, before the usual margin. That
-/// margin is straight and the same on both sides, which suits no gap in the ranking with few upsets.
+/// For each entrant, the least and the most that its strength may be above the centre, before the
+/// usual margin is added.
+///
+/// That margin is symmetric, and is too narrow where a gap in the ranking has few upsets. So this
+/// tries each such gap both wider and narrower, and records how far every rating moves.
 fn ranges(model: &BradleyTerry<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
     let middle = centre(strengths);
     let shares = shares(strengths, middle);
@@ -103,7 +110,8 @@ fn ranges(model: &BradleyTerry<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
         };
         let wider = with_gap_changed(upsets.extra_gap());
         let wider_middle = centre(&wider);
-        // A distant entrant counts for more as it comes nearer, which a straight margin misses.
+        // A narrower gap gives distant entrants more weight in the centre. The usual margin has
+        // only the linear part of that effect, so add the rest.
         let margin = upsets.usual_margin();
         let narrower_middle = centre(&with_gap_changed(-margin)) + margin * share_above;
         for (entrant, [least, most]) in ranges.iter_mut().enumerate() {
@@ -121,6 +129,7 @@ fn ranges(model: &BradleyTerry<'_>, strengths: &[f64]) -> Vec<[f64; 2]> {
 struct Upsets {
     seen: u64,
     games: u64,
+    /// The upsets that the model's prior adds.
     prior: f64,
 }
 
@@ -139,12 +148,13 @@ impl Upsets {
         upsets
     }
 
+    /// Half the width of a symmetric 95% interval for the gap.
     fn usual_margin(&self) -> f64 {
         NORMAL_QUANTILE / (self.seen as f64 + self.prior).sqrt()
     }
 
-    /// How much wider than the usual margin allows the gap may be. Few upsets may be luck, and with
-    /// none the gap could be any size.
+    /// How much wider the gap may be than the usual margin allows. A few upsets may have been luck,
+    /// and with none the gap could be any size.
     fn extra_gap(&self) -> f64 {
         if self.seen == 0 {
             return UNBOUNDED_GAP;
@@ -153,28 +163,28 @@ impl Upsets {
         // The lower limit for the mean of a Poisson count, by Wilson and Hilferty.
         let root = 1.0 - 1.0 / (9.0 * seen) - NORMAL_QUANTILE / (3.0 * seen.sqrt());
         let fewest = seen * root * root * root;
-        // Counts are less lopsided the nearer they are to half of the games.
+        // The count is less skewed the nearer it is to half of the games.
         let skew = (1.0 - 2.0 * seen / self.games as f64).max(0.0);
         (libm::log((seen + self.prior) / fewest) - self.usual_margin()) * skew
     }
 }
 
-/// Rounded, so that equal records have equal ratings. Adding 0 turns -0 into 0.
+/// Converts a strength to Elo. It rounds, so that equal records get equal ratings, and adds 0 to
+/// turn -0 into 0.
 fn in_elo(strength: f64) -> f64 {
     ((strength * ELO_PER_STRENGTH).clamp(-ELO_LIMIT, ELO_LIMIT) * 1e4).round() / 1e4 + 0.0
 }
 
-// The strength that ratings are measured from.
-//
-// It is the entrants' mean, unless some are far from it. Games cannot show just how weak an entrant
-// that hardly ever wins is, and a plain mean would pass that doubt on to every rating. So a distant
-// entrant counts as if it were nearer, as in Huber's estimate of a mean.
-
-/// An entrant within this of the centre counts in full.
+/// An entrant within this distance of the [`centre`] has its full weight in it.
 const NEAR: f64 = 400.0 / ELO_PER_STRENGTH;
-/// All of the distance beyond `NEAR` counts for at most this.
+/// Any distance beyond [`NEAR`] adds at most this much.
 const FADE: f64 = 100.0 / ELO_PER_STRENGTH;
 
+/// The strength that ratings are measured from, found by bisection.
+///
+/// It is the entrants' mean, unless some are far from it. Games cannot show just how weak an
+/// entrant that hardly ever wins is, and a plain mean would pass that doubt on to every rating. So
+/// a distant entrant counts as if it were nearer, as in Huber's estimate of a mean.
 fn centre(strengths: &[f64]) -> f64 {
     let mut low = strengths.iter().copied().fold(f64::MAX, f64::min);
     let mut high = strengths.iter().copied().fold(f64::MIN, f64::max);
@@ -189,15 +199,17 @@ fn centre(strengths: &[f64]) -> f64 {
     low
 }
 
-/// How much of a small change in each strength the centre follows. They add up to 1.
+/// Each entrant's weight in the centre: the share of a small change in its strength by which the
+/// centre moves. The shares add up to 1.
 fn shares(strengths: &[f64], centre: f64) -> Vec<f64> {
     let total: f64 = strengths.iter().map(|strength| influence(strength - centre)).sum();
     strengths.iter().map(|strength| influence(strength - centre) / total).collect()
 }
 
-/// The sum of the distances from `centre`, as far as each counts.
+/// The sum of the signed distances from `centre`, with the long ones shortened. It is 0 at the true
+/// centre.
 fn total_distance(strengths: &[f64], centre: f64) -> f64 {
-    // The distant entrants' equal parts are summed apart, so that they cancel exactly.
+    // Sum the distant entrants' constant parts separately, so that they cancel exactly.
     let mut distant = 0.0;
     let mut rest = 0.0;
     for strength in strengths {
@@ -212,6 +224,7 @@ fn total_distance(strengths: &[f64], centre: f64) -> f64 {
     distant * (NEAR + FADE) + rest
 }
 
+/// An entrant's weight at this distance from the centre: 1 if it is near, and then fading to 0.
 fn influence(distance: f64) -> f64 {
     libm::exp(((NEAR - distance.abs()) / FADE).min(0.0))
 }
@@ -226,7 +239,8 @@ mod tests {
     /// An entrant's Elo, and the share of its games that it fails.
     type Truth = (f64, f64);
 
-    /// Each match has a form of its own, which moves its chance by up to `swing` either way.
+    /// Simulates a tournament. In each match, the chance of a win moves by up to `swing` either
+    /// way.
     fn tournament(field: &[Truth], matches: u64, swing: f64, rng: &mut Rng) -> Vec<PairTally> {
         let mut uniform = || rng.below(1 << 30) as f64 / f64::from(1 << 30);
         let mut tallies = Vec::new();

@@ -1,6 +1,6 @@
-//! The matches of a pair, and how far their wins can be trusted.
+//! The win counts of a pair's matches, and their confidence intervals.
 //!
-//! Entrants remember within a match, so only whole matches are independent of each other.
+//! An entrant may learn during a match, so only whole matches are independent of each other.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Failures;
 use super::distribution::t_quantile;
 
+/// The standard deviations on each side of a 95% interval.
 pub(super) const NORMAL_QUANTILE: f64 = 1.95996;
-/// With fewer, Student's t is so wide that two matches would say less than one.
+/// A floor on the degrees of freedom. Below it, Student's t is so wide that two matches would give
+/// a wider interval than one.
 const MIN_DEGREES: u64 = 4;
 
 /// Sums over the matches of a pair.
@@ -41,17 +43,17 @@ pub(crate) struct SideTally {
 /// Two estimates of one variance.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Variance {
-    /// If every game were independent.
+    /// The variance if every game were independent.
     pub by_game: f64,
-    /// As the matches were seen to differ.
+    /// The variance measured from the differences between matches.
     pub by_match: f64,
     /// The degrees of freedom of `by_match`.
     pub degrees: u64,
 }
 
 impl Variance {
-    /// Half the width of a 95% interval. Matches that happen to agree never make it narrower than
-    /// independent games would.
+    /// Half the width of a 95% interval. It takes the wider of the two estimates, since a few
+    /// matches may agree by chance.
     pub fn margin(self) -> f64 {
         let quantile = t_quantile(0.975, self.degrees.max(MIN_DEGREES));
         f64::max(NORMAL_QUANTILE * self.by_game.sqrt(), quantile * self.by_match.sqrt())
@@ -70,7 +72,7 @@ impl SideTally {
 }
 
 impl PairTally {
-    /// One match, from sides that hold only its plain counts.
+    /// The tally of one match. It fills in the squares and products of `sides` from their wins.
     pub fn of_match(games: u64, mut sides: [SideTally; 2]) -> Self {
         for side in &mut sides {
             side.wins_squared = side.wins * side.wins;
@@ -100,7 +102,8 @@ impl PairTally {
         (self.games > 0).then(|| self.sides[0].wins as f64 / self.games as f64)
     }
 
-    /// Wilson's interval, for as many independent games as these matches are worth.
+    /// Wilson's 95% interval for the win rate, widened if the matches differ by more than
+    /// independent games would.
     pub fn ci95(&self) -> Option<[f64; 2]> {
         let rate = self.win_rate()?;
         let by_game = rate * (1.0 - rate) * self.games as f64;
@@ -116,8 +119,8 @@ impl PairTally {
         Some([low.clamp(0.0, rate), high.clamp(rate, 1.0)])
     }
 
-    /// The variance of a's wins times one weight plus b's times the other. It is as the matches were
-    /// seen to differ, or else as if every game were independent.
+    /// The variance of a weighted sum of the two sides' wins. With `by_match`, it is measured from
+    /// the differences between matches. Without, every game is taken to be independent.
     pub(super) fn variance_of(&self, [a, b]: [f64; 2], by_match: bool) -> f64 {
         let weighted = |count: fn(&SideTally) -> u64, [a, b]: [f64; 2]| {
             a * count(&self.sides[0]) as f64 + b * count(&self.sides[1]) as f64

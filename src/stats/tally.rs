@@ -1,4 +1,4 @@
-//! Everything that a run counts.
+//! The integers that an experiment counts: scores, differences, failures and details.
 
 use std::cmp::Reverse;
 
@@ -76,15 +76,17 @@ impl Failures {
     }
 }
 
-/// One strategy's games.
+/// The results of one strategy's games.
 #[derive(Clone, Debug)]
 pub(crate) struct Scores {
+    /// The number of games that took each number of shots.
     pub histogram: Vec<u64>,
-    /// The fewest shots, and the lowest game that took them.
+    /// The fewest shots, and the lowest number of a game that took them.
     pub best: (usize, u64),
-    /// The most shots, and the lowest game that took them.
+    /// The most shots, and the lowest number of a game that took them.
     pub worst: (Reverse<usize>, u64),
     pub failures: Failures,
+    /// The failed games that were not played, because the bot had been given up.
     pub given_up: u64,
     pub details: Option<DetailCounts>,
 }
@@ -124,12 +126,13 @@ impl Scores {
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
     pub scores: Vec<Scores>,
-    /// For each of [`pairs`], the games by a's shots minus b's, plus the number of cells.
+    /// For each of [`pairs`], a histogram of a's shots minus b's. A difference of 0 is in the
+    /// middle.
     pub differences: Vec<Vec<u64>>,
     pub adjusted: Option<Adjusted>,
 }
 
-/// The same games with the luck taken out.
+/// The scores and differences of a [`Tally`], with the luck taken out.
 #[derive(Clone, Debug)]
 pub(crate) struct Adjusted {
     pub scores: Vec<Moments>,
@@ -157,7 +160,7 @@ impl Adjusted {
     }
 }
 
-/// Each pair of indices once, the lower first.
+/// Every pair of indices below `strategies`, once each, with the lower index first.
 pub(crate) fn pairs(strategies: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..strategies).flat_map(move |a| (a + 1..strategies).map(move |b| (a, b)))
 }
@@ -184,7 +187,7 @@ impl Tally {
         }
     }
 
-    /// The same for a pair's difference.
+    /// The best estimate of a pair's mean difference: the adjusted one, if there is one.
     pub fn difference(&self, pair: usize) -> Option<Estimate> {
         let plain = Distribution::of_differences(&self.differences[pair]);
         match &self.adjusted {
@@ -193,7 +196,8 @@ impl Tally {
         }
     }
 
-    /// What a pair's games settle, on a board with this many cells of water.
+    /// The decision that a pair's games prove, if any. `water` is the number of cells without a
+    /// ship, which limits the difference in one game.
     pub fn decision(&self, pair: usize, margin: f64, water: usize) -> Option<Decision> {
         let plain = Distribution::of_differences(&self.differences[pair]);
         let mut differences = Differences {
@@ -207,15 +211,15 @@ impl Tally {
             let moments = adjusted.differences[pair];
             differences.sum = moments.sum as f64 / PARTS;
             differences.squares = moments.squares as f64 / (PARTS * PARTS);
-            // Taking out the luck can push a score beyond what a game can take, so this allows for
-            // every cell of the board.
+            // An adjusted difference can exceed any real one, so use the whole board as its limit.
             differences.limit = (self.differences[pair].len() / 2) as f64;
             differences.largest = moments.largest().unwrap_or(differences.limit);
         }
         differences.decide(margin, self.differences.len())
     }
 
-    /// Adds each strategy's scores, and the rest from lists that have a row for each game.
+    /// Adds a batch of games. `shots` and `adjusted` each have a row for every game, with an entry
+    /// for every strategy.
     pub fn add(&mut self, scores: &[Scores], shots: &[u16], adjusted: &[i64]) {
         if let Some(totals) = &mut self.adjusted {
             totals.add(adjusted);
@@ -243,8 +247,6 @@ impl Tally {
         }
     }
 }
-
-// Counts by cell and by shot number, for `--details`.
 
 /// The integers behind the details. Each list has an entry for every cell of the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,4 @@
-//! The ships that are taken to be afloat.
+//! The ships that are believed to be afloat, and how many of their placements fit in a line.
 
 use wide::{u8x16, u8x32};
 
@@ -8,8 +8,9 @@ use crate::board::Rules;
 /// A subset of the fleet.
 #[derive(Clone, Copy)]
 pub(crate) struct Afloat {
-    /// Bit `i` stands for ship `i` of the fleet.
+    /// Bit `i` is set if ship `i` of the fleet is afloat.
     bits: u32,
+    /// The lengths of the whole fleet, longest first.
     lengths: [u8; 32],
 }
 
@@ -22,7 +23,7 @@ impl Afloat {
         Self { bits: u32::MAX >> (32 - rules.fleet().len()), lengths }
     }
 
-    /// Each ship's length, longest first.
+    /// The length of each ship afloat, longest first.
     #[inline]
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
         self.lengths_among(self.bits)
@@ -33,7 +34,7 @@ impl Afloat {
         Some(self.lengths[self.bits.checked_ilog2()? as usize].into())
     }
 
-    /// Those of the lengths that are at most `most`.
+    /// Like [`lengths`](Self::lengths), without the ships longer than `most`.
     #[inline(always)]
     pub fn lengths_within(&self, most: usize) -> impl Iterator<Item = usize> {
         let lengths = u8x32::from_array(self.lengths);
@@ -41,7 +42,7 @@ impl Afloat {
         self.lengths_among(self.bits & fitting)
     }
 
-    /// Returns whether such a ship was afloat.
+    /// Removes one ship of this length. Returns false if none was afloat.
     #[inline(always)]
     pub fn remove(&mut self, length: usize) -> bool {
         let matching =
@@ -64,11 +65,10 @@ impl Afloat {
     }
 }
 
-// Counts the placements over a cell from the run of free cells around it.
-
-/// By its length, how many placements of the ships afloat fit in a run of free cells.
+/// For each length of a *run*, an unbroken line of free cells, the number of placements of the
+/// ships afloat that fit in it.
 ///
-/// The one formula behind both methods of counting. It lists no placement, as exact counts must.
+/// Every placement count in this module comes from these numbers, so no placement is ever listed.
 #[derive(Clone, Copy)]
 pub(super) struct RunCounts([u16; 32]);
 
@@ -77,6 +77,7 @@ impl RunCounts {
         Self(std::array::from_fn(|run| fleet.iter().map(|&length| fits(length, run)).sum()))
     }
 
+    /// Takes away the placements of one ship.
     #[inline(always)]
     pub fn remove(&mut self, length: usize) {
         for (run, placements) in self.0.iter_mut().enumerate() {
@@ -84,19 +85,20 @@ impl RunCounts {
         }
     }
 
+    /// The placements that fit in a run of this length.
     #[inline(always)]
     pub fn within(&self, run: usize) -> isize {
         self.0[run % 32] as isize
     }
 
-    /// The counts for 16 runs from the `shortest` up, wrapping.
+    /// The counts for the 16 run lengths from `shortest` up, modulo 256.
     #[inline(always)]
     pub fn as_bytes(&self, shortest: usize) -> u8x16 {
         u8x16::from_array(std::array::from_fn(|longer| self.0[shortest + longer] as u8))
     }
 
-    /// The placements that lie within a line's free cells and over `index`: those in its run, less
-    /// those to either side of it.
+    /// Counts the placements that cover `index` and lie within the line's free cells. They are
+    /// those that fit in its run, minus those that fit wholly before it or wholly after it.
     #[inline(always)]
     pub fn count(&self, line: u32, index: usize) -> usize {
         let (before, after) = reach(line, index);

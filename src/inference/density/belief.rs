@@ -1,4 +1,4 @@
-//! What a position is taken to mean: which cells are spent, and which hits still await a ship.
+//! One guess at what a position means: where a ship afloat may lie, and which hits are still open.
 
 use super::afloat::{Afloat, RunCounts};
 use super::lines::{HitLine, Lines, Rows, reach};
@@ -9,22 +9,24 @@ use crate::board::{Answer, Cell, Rules, SLOTS, Ship, Shot};
 #[derive(Clone, Copy)]
 pub(super) struct LineEnd {
     pub cell: Cell,
-    /// The length of the line.
+    /// The number of hits in the line.
     pub hits: usize,
 }
 
-/// A position, with a guess at which hits were those of each sunk ship.
+/// A position, with a guess at which hits belong to each sunk ship.
 #[derive(Clone)]
 pub(crate) struct Belief {
-    /// Cells where a ship afloat may lie: water, open hits, and doubtful ends of sunk ships.
+    /// The cells where a ship afloat may lie: the candidates, the open hits, and any end of a sunk
+    /// ship that may really be another ship's.
     pub(super) free: Lines,
-    /// The free cells that are unshot.
+    /// The *candidates* for the next shot: unshot cells that could hold a ship.
     pub(super) candidates: Rows,
-    /// Hits that belong to no sunk ship.
+    /// The open hits: those that belong to no sunk ship.
     pub(super) open: Lines,
+    /// The same hits, in the order of firing.
     open_hits: Vec<Cell>,
     afloat: Afloat,
-    /// The placements of `afloat`.
+    /// The placement counts of the ships in `afloat`.
     pub(super) runs: RunCounts,
     pub(super) touch: bool,
 }
@@ -61,7 +63,7 @@ impl Belief {
         self.open_hits.reserve(hits);
     }
 
-    /// The belief for hunting on when no open hit leads anywhere.
+    /// This belief with its open hits treated as misses, for when none of them leads to a shot.
     pub(super) fn without_open_hits(&self) -> Self {
         let mut belief = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
         for &hit in &self.open_hits {
@@ -80,7 +82,7 @@ impl Belief {
         &self.afloat
     }
 
-    /// Whether the cell is unshot and could hold a ship.
+    /// Returns true if the cell is unshot and could hold a ship.
     #[inline]
     pub fn is_water(&self, cell: Cell) -> bool {
         self.candidates.contains(cell)
@@ -127,14 +129,14 @@ impl Belief {
         }
     }
 
-    /// Takes `ship` to have been sunk by `shot`.
+    /// Records the guess that `shot` sank `ship`.
     #[inline(always)]
     pub(super) fn sink(&mut self, ship: Ship, shot: Shot) {
         self.mark_finished(ship);
         self.reopen_far_end(ship, shot);
     }
 
-    /// The same as to [`sink`](Self::sink) each in turn.
+    /// This belief after a call of [`sink`](Self::sink) for each ship, but faster.
     pub(super) fn after_sinking(&self, sunk: &[(Ship, Shot)]) -> Self {
         let mut belief = self.clone();
         for &(ship, shot) in sunk {
@@ -145,7 +147,7 @@ impl Belief {
         belief
     }
 
-    /// Takes `ship`, which lies on open hits, to be a whole ship.
+    /// Records the guess that `ship`, which lies on open hits, is a whole ship.
     #[inline(always)]
     pub(super) fn mark_finished(&mut self, ship: Ship) {
         self.remove_ship(ship);
@@ -156,7 +158,7 @@ impl Belief {
         }
     }
 
-    /// Leaves its cells listed in `open_hits`.
+    /// Removes a sunk ship from everything but `open_hits`, which the caller must update.
     #[inline(always)]
     fn remove_ship(&mut self, ship: Ship) {
         for cell in ship.cells() {
@@ -173,7 +175,8 @@ impl Belief {
         }
     }
 
-    /// If no length was told, the end far from the shot may be another ship's, so it stays free.
+    /// Keeps the end of `ship` that is far from the shot free if no length was announced. The sunk
+    /// ship may have been shorter, and that hit another ship's.
     #[inline(always)]
     fn reopen_far_end(&mut self, ship: Ship, shot: Shot) {
         if self.touch && shot.answer() == Answer::Sunk && ship.length() > 2 {
@@ -181,7 +184,8 @@ impl Belief {
         }
     }
 
-    /// The longest ship afloat, or the one of the told length, on open hits and under `shot`.
+    /// The first guess at the ship that `shot` sank. It lies on open hits, and has the announced
+    /// length, or else the greatest length that fits.
     #[inline(always)]
     pub(super) fn longest_sunk_ship(&self, shot: Shot) -> Option<Ship> {
         let across = HitLine::new(&self.open, shot, Across);
@@ -195,8 +199,8 @@ impl Belief {
         line.placements(length).next()
     }
 
-    /// A quick test that can rule this belief out: each open hit needs a ship that is not yet
-    /// complete, and the longest ship afloat needs a placement.
+    /// Returns false if a quick test rules this belief out. Each open hit must fit in a ship that
+    /// still has an unshot cell, and the longest ship afloat must fit somewhere.
     pub(super) fn is_plausible(&self) -> bool {
         let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.is_empty() };
         let may_be_afloat = |hit, direction| {
@@ -212,19 +216,20 @@ impl Belief {
     }
 }
 
-// Chooses the shot that follows up open hits.
-
-/// An end's score, from its high bits down: whether it extends a line, its placements, its cell.
+/// The bonus for a shot that extends a line of two hits or more. Such a score has this as its top
+/// bit, then the number of placements, and then the cell in the lowest bits.
 const EXTENDS_LINE: isize = 1 << 24;
 
 impl Belief {
-    /// Extends a line of hits, the latest first, or else a lone hit, where most placements span it.
-    /// `None` if none does.
+    /// Chooses a shot next to the open hits. It prefers to extend the latest line of two hits or
+    /// more, and then the end that the most placements cover along with those hits.
+    ///
+    /// Returns `None` if no placement does.
     #[inline(always)]
     pub fn best_line_end(&self) -> Option<Cell> {
         let mut best = 0;
         for &hit in self.open_hits().iter().rev() {
-            // A line outranks a lone hit, so the other direction seldom needs a score.
+            // Extending a line beats a shot beside a lone hit, so score the line's direction first.
             let is_line_across = self.open.has_neighbour(hit, Across);
             let first = if is_line_across { Across } else { Down };
             best = best.max(self.best_score(hit, first));
@@ -238,13 +243,15 @@ impl Belief {
         if best > 0 { Some(Cell::from_slot(best as usize)) } else { None }
     }
 
-    /// The score of the better end of the line through `hit`, or 0.
+    /// Scores both ends of the line of hits through `hit`. Returns the higher score, or 0 if
+    /// neither end is worth a shot.
     #[inline(always)]
     fn best_score(&self, hit: Cell, direction: Direction) -> isize {
         let (free, index) = self.free.through(hit, direction);
         let (free_before, free_after) = reach(free, index);
         let (hits_before, hits_after) = reach(self.open.through(hit, direction).0, index);
-        // A placement spans two cells unless it stops short of one. Those between them fail twice.
+        // Count the placements that cover both the end and the farthest hit: all those in the run,
+        // minus those that stop short of either cell, plus those that were subtracted twice.
         let within = |run| self.runs.within(run);
         let all = within(free_before + 1 + free_after) + within(hits_before + hits_after);
         let back = all - within(free_before + hits_after) - within(hits_before + 1 + free_after);
@@ -256,7 +263,7 @@ impl Belief {
         {
             let end = hit.step(direction, steps);
             let score = rank + SLOTS as isize * spanning + end.slot() as isize;
-            // Dead ends are scored too and then zeroed, which is quicker than branching on them.
+            // Scoring a useless end and then zeroing it is faster than a branch.
             let is_live = self.is_water(end) & (spanning > 0);
             best = best.max(std::hint::select_unpredictable(is_live, score, 0));
         }

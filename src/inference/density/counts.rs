@@ -1,4 +1,4 @@
-//! Finds the cell under the most placements, by the quickest method that suits the rules.
+//! Finds the cell that the most placements cover, by the fastest method that suits the rules.
 
 use std::sync::OnceLock;
 
@@ -9,9 +9,10 @@ use super::lines::reach;
 use crate::board::{Cell, Direction, Grid, Rules, SLOTS};
 use crate::cpu::{self, Bytes, Kernels, NO_INDEX, Native};
 
+/// Counts placements, and keeps the counts from one shot to the next.
 pub(crate) struct PlacementCounts {
     method: CountingMethod,
-    /// The last choice, if it was made with no hit open. The method then still holds its counts.
+    /// The last cell chosen, if no hit was open then. In that case `method` still holds its counts.
     last_choice: Option<Cell>,
 }
 
@@ -33,16 +34,18 @@ impl PlacementCounts {
         Self { method, last_choice: None }
     }
 
-    /// The end of a line of open hits that the most placements reach. `None` if none does.
+    /// Chooses a shot when some hit is open. See [`Belief::best_line_end`].
     #[inline(always)]
     pub fn densest_beside_hits(&mut self, belief: &Belief) -> Option<Cell> {
         self.last_choice = None;
         belief.best_line_end()
     }
 
-    /// The unshot cell under the most placements, when no hit is open. `None` if none fits.
+    /// Chooses a shot when no hit is open: the candidate that the most placements cover. Returns
+    /// `None` if no placement fits.
     ///
-    /// If the belief is that of the last call but for one miss, naming it saves counting afresh.
+    /// If only one miss has changed the belief since the last call, pass it as `new_miss`. The
+    /// counts are then updated, which is faster than counting again.
     #[inline(always)]
     pub fn densest_water(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
         let missed = self.last_choice.filter(|_| new_miss == self.last_choice);
@@ -58,20 +61,21 @@ impl PlacementCounts {
     }
 }
 
+/// Every [`tie_rank`] is below this.
 const TIE_RANKS: usize = 2 * SLOTS;
 
-/// The lowest wins a tie: `A1`'s colour of the checkerboard, which leaves fewer gaps for the
-/// smallest ship, and then reading order.
+/// Among cells with equal counts, the lowest rank wins. Cells of `A1`'s colour on a checkerboard
+/// come first, since keeping to one colour finds the smallest ship sooner. Reading order is next.
 #[inline]
 fn tie_rank(cell: Cell) -> usize {
     (cell.row() + cell.column()) % 2 * SLOTS + cell.slot()
 }
 
-// Placement counts for boards and fleets of any size.
-
+/// Placement counts for boards and fleets of any size, one cell at a time.
 struct AnyBoardCounts {
     rules: Rules,
-    /// A cell's placements, and below them its tie rank turned over, so that the best is highest.
+    /// Each cell's placement count in the high bits, and its inverted tie rank in the low bits. The
+    /// best cell has the highest score.
     scores: Grid<u32>,
 }
 
@@ -118,29 +122,31 @@ impl AnyBoardCounts {
     }
 }
 
-// Placement counts by table look-up and vectors, for boards up to 16x16.
-
 const SIDE: usize = 16;
-/// A cell's cost is this less its placements, of which each ship has at most two for each cell.
+/// A cell's *cost* is this minus its placement count, so the best cell has the least cost. A ship
+/// of length n has at most 2n placements over a cell, which limits the size of the fleet.
 const NO_PLACEMENTS: u8 = 127;
 
+/// Placement counts for boards up to 16x16, a whole line at a time, with one byte for each cell.
 struct SmallBoardCounts<K, const VECTORS: usize> {
     kernels: K,
     width: usize,
     height: usize,
     reaches: &'static [Reaches],
-    /// The placements that fit in a run of each length from 0, and from 1.
+    /// The placement counts for runs of length 0 to 15, and for runs of length 1 to 16.
     fitting: [u8x16; 2],
-    /// A cost for each of `cells`.
+    /// The cost of each of `cells`.
     costs: Bytes<VECTORS>,
-    /// In the order that breaks ties.
+    /// The board's cells, sorted by tie rank.
     cells: [Cell; SIDE * SIDE],
-    /// For each row and each column, where along it each of `cells` lies.
+    /// For each row, the column of each of `cells`, or [`NO_INDEX`] if the cell is in another row.
     along_row: [Bytes<VECTORS>; SIDE],
+    /// The same with rows and columns swapped.
     along_column: [Bytes<VECTORS>; SIDE],
 }
 
 impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
+    /// Returns `None` if the board or fleet is too large, or the processor cannot run the kernels.
     fn new(rules: &Rules) -> Option<Self> {
         let side = rules.width().max(rules.height());
         let counts_fit = 2 * rules.ship_cells() <= NO_PLACEMENTS.into();
@@ -197,7 +203,8 @@ impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
         self.fitting = [belief.runs.as_bytes(0), belief.runs.as_bytes(1)];
         let mut costs = Bytes::splat(NO_PLACEMENTS);
         for (row, along) in self.along_row[..self.height].iter().enumerate() {
-            // A doubtful hit is free but shot. The top bit lifts its cost above `NO_PLACEMENTS`.
+            // The reopened end of a sunk ship is free, but was shot already. Setting the top bit
+            // lifts its cost above `NO_PLACEMENTS`, so it is never chosen.
             let doubtful_hits = belief.free.rows[row] & !belief.candidates[row];
             let ruled_out = !self.reaches[doubtful_hits as usize].before & u8x16::splat(NO_INDEX);
             let across = self.counts(belief.free.rows[row]) | ruled_out;
@@ -220,14 +227,15 @@ impl<K: Kernels, const VECTORS: usize> SmallBoardCounts<K, VECTORS> {
             - self.kernels.pick(from_0, after)
     }
 
-    /// What the counts gained, wrapping, when `index` was blocked to leave this line.
+    /// The change in each count of a line, modulo 256, from blocking the cell at `index`. That cell
+    /// is already blocked in `line`.
     #[inline(always)]
     fn change_on_blocking(&self, line: u32, index: usize) -> u8x16 {
         self.counts(line) - self.counts(line | 1 << index)
     }
 }
 
-/// The [`reach`] of each cell of a line. That of a blocked cell picks no placements.
+/// The [`reach`] of each cell of a line. A blocked cell has [`NO_INDEX`], so its count is 0.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 struct Reaches {
@@ -236,7 +244,8 @@ struct Reaches {
 }
 
 impl Reaches {
-    /// By the line's free cells. All threads share a table: 32 kB for a side of 10, 2 MB for 16.
+    /// The table for every pattern of free cells in a line. All threads share it: it takes 32 kB
+    /// for a side of 10, and 2 MB for 16.
     fn of_every_line(side: usize) -> &'static [Self] {
         static TABLES: [OnceLock<Vec<Reaches>>; SIDE + 1] = [const { OnceLock::new() }; SIDE + 1];
         TABLES[side].get_or_init(|| (0..1 << side).map(Self::new).collect())
@@ -265,7 +274,7 @@ mod tests {
     use crate::rng::Rng;
     use crate::strategy::twins::{random_board, varied_rules};
 
-    /// A ship of one cell counts twice: across and down.
+    /// Lists the placements over a cell. A ship of one cell counts twice: across and down.
     fn placements_over(cell: Cell, belief: &Belief, rules: &Rules) -> Vec<Ship> {
         let mut ships = Vec::new();
         for length in belief.afloat().lengths() {
@@ -337,7 +346,7 @@ mod tests {
                 cell
             };
             let mut cell = tracker.choose(board.observation(), pick).unwrap();
-            // Now and then a person overrules the advice.
+            // Sometimes fire elsewhere, as a person who ignores the advice would.
             if rng.below(10) == 0 {
                 let unshot: Vec<Cell> = board.observation().unshot().collect();
                 cell = unshot[rng.below(unshot.len())];

@@ -1,13 +1,11 @@
-//! Sets of cells as bits along rows and columns.
+//! Sets of cells in which a whole row or column is one machine word.
 
 use std::ops::{Index, IndexMut};
 
 use crate::board::{Cell, Direction, Ship, Shot};
 
-// A set of cells, one word to a row.
-
-/// Has a bit for cells off the board too, so nothing needs a bounds check.
-/// [`Lines`] says why this is not a `Bits`.
+/// A set of cells, with one word for each row. It has bits for the cells just off the board too, so
+/// nothing needs a bounds check. [`Lines`] says why this is not a `Bits`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Rows(pub(super) [u32; 32]);
 
@@ -27,6 +25,7 @@ impl Rows {
         self[cell.row()] &= !(1 << cell.column());
     }
 
+    /// The cells that are in both sets.
     #[inline(always)]
     pub fn shared(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|row| self[row] & other[row]))
@@ -50,6 +49,7 @@ impl Rows {
         }
     }
 
+    /// Rows `2 * pair` and `2 * pair + 1` as one word.
     #[inline(always)]
     fn two_rows(&self, pair: usize) -> u64 {
         u64::from(self[2 * pair]) | u64::from(self[2 * pair + 1]) << 32
@@ -94,7 +94,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// The line through `cell`, and the cell's index along it.
+    /// The row or column through `cell`, and the cell's index along it.
     #[inline]
     pub fn through(&self, cell: Cell, direction: Direction) -> (u32, usize) {
         let across = (self.rows[cell.row()], cell.column());
@@ -102,6 +102,7 @@ impl Lines {
         std::hint::select_unpredictable(direction == Direction::Across, across, down)
     }
 
+    /// Returns true if the set has a cell next to this one, along `direction`.
     #[inline]
     pub fn has_neighbour(&self, cell: Cell, direction: Direction) -> bool {
         let (line, index) = self.through(cell, direction);
@@ -126,7 +127,7 @@ impl Lines {
     }
 }
 
-/// How many set bits run on from `index` without a gap, before it and after it.
+/// Counts the unbroken set bits just before `index`, and those just after it.
 #[inline]
 pub(super) fn reach(line: u32, index: usize) -> (usize, usize) {
     let before = (line << 1 << (31 - index)).leading_ones();
@@ -134,7 +135,7 @@ pub(super) fn reach(line: u32, index: usize) -> (usize, usize) {
     (before as usize, after as usize)
 }
 
-/// The unbroken line of hits through a sinking shot.
+/// The unbroken line of hits through a shot that sank a ship.
 #[derive(Clone, Copy)]
 pub(super) struct HitLine {
     cell: Cell,
@@ -156,7 +157,7 @@ impl HitLine {
         self.before + 1 + self.after
     }
 
-    /// The ships of this length that lie within the line and under the shot.
+    /// The placements of this length that lie within the line and cover the shot.
     #[inline(always)]
     pub fn placements(self, length: usize) -> impl Iterator<Item = Ship> {
         let steps_back = (length - 1).saturating_sub(self.after)..self.before.min(length - 1) + 1;

@@ -1,4 +1,7 @@
-//! The quick, inexact view of a position: one belief about its sinkings, and placement counts.
+//! The fast, approximate view of a position, on which `density` and `parity` play.
+//!
+//! A [`Tracker`] keeps one [`Belief`]: a guess at which hits belong to sunk ships. The other hits
+//! are *open*. [`PlacementCounts`] then counts the placements of the ships afloat over each cell.
 
 mod afloat;
 mod belief;

@@ -1,8 +1,8 @@
-//! Keeps a belief up to date, and revises it when a sinking proves to have been misread.
+//! Keeps a [`Belief`] up to date, and revises it when a guess about a sunk ship proves wrong.
 //!
-//! Where ships touch, a sinking may not tell which hits were the sunk ship's. The tracker believes
-//! what leaves the fewest hits open, and thinks again once that one leads nowhere. Where no sinking
-//! is told, it guesses which hits are finished ships.
+//! Where ships touch, a sinking may not show which hits belong to the sunk ship. The tracker takes
+//! the guess that leaves the fewest hits open, and searches again if that guess offers no shot.
+//! Where no sinking is announced, it guesses which hits make up *finished* ships.
 
 use super::afloat::Afloat;
 use super::belief::Belief;
@@ -11,14 +11,15 @@ use crate::board::{Announce, Answer, Cell, Direction, Observation, Rules, Ship, 
 use crate::strategy::StrategyError;
 
 pub(crate) struct Tracker {
+    /// The belief before the first shot.
     blank: Belief,
     belief: Belief,
     /// The position with every hit open, kept only if no sinking is announced.
     all_open: Option<Box<Belief>>,
     shots_read: usize,
-    /// Whether `belief` is the last one that was picked on.
+    /// True if a shot was chosen on `belief`, and it has not changed since.
     is_belief_used: bool,
-    /// The one miss by which it differs from that, if so.
+    /// The latest shot, if it missed and is the only change to `belief` since a shot was chosen.
     new_miss: Option<Cell>,
 }
 
@@ -46,7 +47,8 @@ impl Tracker {
         self.new_miss = None;
     }
 
-    /// Reads the latest shot of `seen` early. A sinking can wait, as it may have ended the game.
+    /// Reads the latest shot of `seen` as soon as it is answered, which is faster than in
+    /// [`choose`](Self::choose). A sinking is left for later, since it may have ended the game.
     #[inline(always)]
     pub fn hear(&mut self, shot: Shot, seen: &Observation) {
         if !shot.is_sunk() && seen.only_shot_after(self.shots_read).is_some() {
@@ -54,10 +56,11 @@ impl Tracker {
         }
     }
 
-    /// The shot that `pick` chooses on the best belief where it finds one.
+    /// Reads any new shots, and lets `pick` choose a cell on the belief. If it finds none, tries
+    /// other beliefs.
     ///
-    /// The belief depends on the shots alone, not on when or whether this was called before.
-    /// If just one miss has changed it since `pick` last saw it, `pick` is told that cell too.
+    /// The belief depends only on the shots, and not on earlier calls. If just one miss has changed
+    /// it since `pick` last saw it, `pick` is given that cell too.
     #[inline(always)]
     pub fn choose(
         &mut self,
@@ -98,6 +101,7 @@ impl Tracker {
         self.new_miss = Some(cell).filter(|_| self.is_belief_used);
     }
 
+    /// Reads a shot under rules that announce no sinking.
     #[inline(never)]
     fn read_unannounced(&mut self, shot: Shot) {
         let Some(all_open) = &mut self.all_open else { return };
@@ -114,6 +118,7 @@ impl Tracker {
         }
     }
 
+    /// Guesses which ship the last of `shots` sank. If hits stay open, looks for a better guess.
     #[inline(always)]
     fn read_sinking(&mut self, shots: &[Shot]) {
         let shot = shots[shots.len() - 1];
@@ -133,6 +138,8 @@ impl Tracker {
         }
     }
 
+    /// Finds a shot when the current belief offers none: by another belief, or else beside any hit,
+    /// or else anywhere.
     #[cold]
     fn reconsider(
         &self,
@@ -153,11 +160,10 @@ impl Tracker {
     }
 }
 
-// Searches the ways to read a position's sinkings.
-
-/// The most placements that one search tries.
+/// The most placements that [`best_belief`] tries.
 const MAX_SINKING_TRIES: usize = 500;
 
+/// A shot that sank a ship, with the lines of hits through it: across and down.
 struct Sinking {
     shot: Shot,
     lines: [HitLine; 2],
@@ -165,8 +171,8 @@ struct Sinking {
     most_cells: usize,
 }
 
-/// Whether `belief` is sure to be the [`best_belief`], as it gives each sinking all of the longer
-/// line of hits through it. That spares most searches.
+/// Returns true if `belief` is sure to be the [`best_belief`], because it gives each sunk ship the
+/// whole of the longer line of hits through its last shot. This test avoids most searches.
 #[inline(never)]
 fn is_clearly_best(belief: &Belief, shots: &[Shot]) -> bool {
     let mut earlier_hits = Lines::default();
@@ -189,7 +195,8 @@ fn is_clearly_best(belief: &Belief, shots: &[Shot]) -> bool {
     belief.open_hits().len() + most_sunk == hits && belief.is_plausible()
 }
 
-/// The plausible belief with the fewest open hits; among equals, the longest ships sank first.
+/// Searches for the plausible belief with the fewest open hits. Among equals, it prefers the one in
+/// which the longest ships sank first.
 #[inline(never)]
 fn best_belief(blank: &Belief, shots: &[Shot]) -> Option<Belief> {
     let mut all_open = blank.clone();
@@ -233,11 +240,13 @@ struct SinkingSearch<'a> {
     all_open: &'a Belief,
     sunk: Vec<(Ship, Shot)>,
     best: Option<Belief>,
+    /// The number of hits that `best` gives to sunk ships.
     cells_to_beat: usize,
     tries_left: usize,
 }
 
 impl SinkingSearch<'_> {
+    /// Places a ship for each of `sinkings`. The ships placed so far cover `cells` hits.
     fn choose(&mut self, sinkings: &[Sinking], afloat: Afloat, cells: usize) {
         let Some((sinking, later)) = sinkings.split_first() else { return self.consider(cells) };
         let answer = sinking.shot.answer();
@@ -277,24 +286,24 @@ impl SinkingSearch<'_> {
     }
 }
 
-// Guesses which hits are finished ships, under rules that announce no sinking.
-
-/// The most readings that one search tries.
+/// The most placements that [`without_finished_ships`] tries.
 const MAX_FINISHED_TRIES: usize = 300;
 
-/// The plausible belief with the fewest open hits; among equals, the longest ships are finished.
+/// Guesses which hits are finished ships, under rules that announce no sinking.
 ///
-/// A ship may be finished if its line of hits cannot grow, or if every longer ship is finished.
+/// It searches for the plausible belief with the fewest open hits, and among equals prefers to
+/// finish the longest ships. A ship may be finished if its line of hits cannot grow, or if every
+/// longer ship is finished.
 fn without_finished_ships(all_open: &Belief) -> Belief {
     let lengths: Vec<usize> = all_open.afloat().lengths().collect();
-    // Where ships lie apart the first reading is the best, and it takes a try for each ship.
+    // If ships may not touch, the first guess is the best, and needs one try for each ship.
     let tries_left = if all_open.touch { MAX_FINISHED_TRIES } else { lengths.len() };
     let mut search = FinishedSearch { all_open, best: all_open.clone(), tries_left };
     search.choose(all_open, &lengths, 0);
     search.best
 }
 
-/// Takes each ship in turn to be finished somewhere, or else afloat, depth first.
+/// Tries each ship in turn as finished at some placement, and then as afloat, depth first.
 struct FinishedSearch<'a> {
     all_open: &'a Belief,
     best: Belief,
@@ -302,7 +311,8 @@ struct FinishedSearch<'a> {
 }
 
 impl FinishedSearch<'_> {
-    /// `passed_over` is the longest length so far that was left afloat, or 0.
+    /// Decides the ships with these `lengths`. `longest_afloat` is the longest ship that was left
+    /// afloat so far, or 0.
     fn choose(&mut self, belief: &Belief, lengths: &[usize], longest_afloat: usize) {
         let fewest_open = belief.open_hits().len().saturating_sub(lengths.iter().sum());
         let Some((&length, shorter)) = lengths.split_first() else {
@@ -329,11 +339,13 @@ impl FinishedSearch<'_> {
                 }
             }
         }
-        // If this ship is afloat, so may be the rest of its length: the other orders were tried.
+        // Leave this ship afloat, with the others of its length. Finishing one of those in its
+        // place would only repeat a case that was tried above.
         let same_length = shorter.iter().take_while(|&&other| other == length).count();
         self.choose(belief, &shorter[same_length..], longest_afloat.max(length));
     }
 
+    /// Returns true if no candidate cell could extend the line of hits under `ship`.
     fn cannot_grow(&self, ship: Ship) -> bool {
         let is_closed = |direction| {
             let ends = self.all_open.line_ends(ship.start(), direction);

@@ -7,25 +7,28 @@ use crate::board::{MAX_SIDE, Observation, Rules, Ship};
 use crate::cpu;
 use crate::inference::{Bits, Evidence, Placement, Placements, Starts, with_board_size};
 
-/// How ships like each other's company.
+/// How a placer spaces its ships.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Spacing {
+    /// Ships touch as often as chance has it.
     Indifferent,
-    /// No two touch.
+    /// No two ships touch.
     Apart,
-    /// Each pair that lies side by side multiplies a layout's weight by this.
+    /// Each pair of ships that lie side by side multiplies a layout's weight by this factor.
     Together(f32),
 }
 
-/// Estimates positions under one set of rules. It keeps nothing about any position.
+/// Estimates the odds of positions under one set of rules. No result depends on earlier positions.
 pub(crate) trait Estimator: Send {
-    /// A layout's weight is the product of its ships' weights, which begin as 1.
+    /// Sets each placement's weight, which is 1 by default. A layout's weight is the product of its
+    /// ships' weights.
     fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32);
 
-    /// The rounds of belief propagation for three unhit ships or more, which begin as 2.
+    /// Sets the rounds of belief propagation for three unhit ships or more. The default is 2.
     fn set_rounds(&mut self, rounds: usize);
 
-    /// Whether it did: the hits may have no explanation, or too many.
+    /// Writes the odds of `seen` into `estimate`. Returns false if the hits have no explanation, or
+    /// too many to list.
     fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool;
 }
 
@@ -35,26 +38,30 @@ pub(crate) fn estimator(rules: &Rules, spacing: Spacing) -> Box<dyn Estimator> {
     with_board_size!(rules, WORDS => Box::new(SizedEstimator::<WORDS>::new(rules, attraction)))
 }
 
+/// An [`Estimator`] for one size of bit set.
 struct SizedEstimator<const WORDS: usize> {
     width: usize,
     placements: Placements<WORDS>,
+    /// By kind, each placement's weight.
     weights: Vec<PlacementWeights>,
-    /// By kind, the starts whose weight is not 0.
+    /// By kind, the placements whose weight is not 0.
     allowed: Vec<Starts<WORDS>>,
+    /// The factor of [`Spacing::Together`], or 1.
     attraction: f32,
-    /// What attraction adds, on average, to the weight of two unhit ships.
+    /// The mean factor by which `attraction` multiplies the weight of two unhit ships.
     pair_attraction: f64,
     propagation: Propagation,
     rounds: usize,
-    // The rest is about the latest position, and is kept to spare allocations.
+    // The fields below describe the latest position. They are kept only to avoid allocations.
     likely: LikelyExplanations<WORDS>,
     /// The kinds of which a ship may be unhit.
     unhit_kinds: Vec<usize>,
-    /// By kind: the starts that no shot rules out, and their total weight.
+    /// By kind, the placements that some explanation leaves for an unhit ship.
     open: Vec<Starts<WORDS>>,
     /// By kind, the total weight of the `open` placements.
     open_weights: Vec<f32>,
-    /// By kind, how much of its ships' presence came from explanations that block each placement.
+    /// By kind and placement, the weight of the explanations that leave a ship of that kind unhit
+    /// but block the placement.
     blocked: Vec<Vec<f64>>,
 }
 
@@ -63,7 +70,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         let placements = Placements::new(rules);
         let propagation = Propagation::new(&placements);
         let kinds = placements.kinds.len();
-        // Two ships of length n lie side by side in about (n + 2)^2 / 2 of a board's cells.
+        // Two ships of length n lie side by side with a chance of about (n + 2)^2 / 2 / area.
         let length = rules.ship_cells() as f64 / rules.fleet().len() as f64;
         let side_by_side = ((length + 2.0) * (length + 2.0) / 2.0 / rules.area() as f64).min(0.5);
         let mut estimator = Self {
@@ -85,13 +92,14 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         estimator
     }
 
+    /// A placement's position in [`PlacementWeights`].
     #[inline(always)]
     fn slot(&self, ship: Ship) -> usize {
         let (way, start) = self.placements.frame.locate(ship);
         way * self.propagation.area + start
     }
 
-    /// The cell's place in reading order.
+    /// Turns an index of the frame into the cell's number on the board, in reading order.
     #[inline(always)]
     fn cell_number(&self, index: usize) -> usize {
         let frame = self.placements.frame;
@@ -103,7 +111,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         self.weights[placement.kind][self.slot(placement.ship)]
     }
 
-    /// That of an explanation's struck ships.
+    /// The weight of an explanation's struck ships, including the attraction between them.
     #[inline(always)]
     fn struck_weight(&self, evidence: &Evidence<WORDS>, struck: &[u32]) -> f64 {
         let mut weight = 1.0;
@@ -121,7 +129,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         weight
     }
 
-    /// Finds which kinds may be unhit, and in whose company.
+    /// Finds the kinds that may have an unhit ship, and how many other unhit ships each can expect.
     #[inline(always)]
     fn count_unhit(&mut self) {
         self.unhit_kinds.clear();
@@ -149,7 +157,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         }
     }
 
-    /// Spreads the unhit ships over the placements that some explanation leaves them.
+    /// Runs belief propagation on the unhit ships, over the placements that are open to them.
     #[inline(always)]
     fn spread_unhit(&mut self, evidence: &Evidence<WORDS>) {
         let area = self.propagation.area;
@@ -179,7 +187,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         self.propagation.run(&self.unhit_kinds, if most_ships > 2.5 { self.rounds } else { 1 });
     }
 
-    /// The slots of the open placements that an explanation denies to these ships.
+    /// The slots of the open placements that one explanation blocks for these ships.
     #[inline(always)]
     fn blocked_slots(&self, unhit: &UnhitShips<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
         let Starts { across, down } = self.open[unhit.kind] - unhit.starts;
@@ -187,7 +195,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         across.iter().chain(down.iter().map(move |start| area + start))
     }
 
-    /// The chance that these unhit ships do not clash, and the factor for their attraction.
+    /// Returns the chance that these unhit ships do not clash, and the factor for their attraction.
     #[inline(always)]
     fn pair_factors(&self, unhit: &[UnhitShips<WORDS>]) -> (f64, f64) {
         let mut apart = 1.0;
@@ -209,13 +217,13 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         (apart, attraction)
     }
 
-    /// Fills the estimate from the likely explanations.
+    /// Weighs the likely explanations, and adds up their odds in `estimate`.
     #[inline(always)]
     fn fill_estimate(&mut self, evidence: &Evidence<WORDS>, estimate: &mut Estimate) {
         let mut struck_weights = vec![0.0; evidence.struck.len()];
         let mut unhit_weights = [0.0; MAX_SIDE];
         let mut presences = [0.0; MAX_SIDE];
-        // By kind, the share of its belief that an explanation leaves.
+        // By kind, the share of its marginal that the current explanation does not block.
         let mut rooms = [0.0; MAX_SIDE];
         let mut clashing = 0.0;
         for likely in self.likely.iter() {
@@ -268,6 +276,8 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         }
     }
 
+    /// Writes the expected number of unhit ships at each start: its marginal, times the weight of
+    /// the explanations that do not block it.
     #[inline(always)]
     fn write_starts(&self, kind: usize, presence: f64, scale: f64, starts: &mut [Vec<f32>; 2]) {
         for (way, starts) in starts.iter_mut().enumerate() {
@@ -396,7 +406,8 @@ mod tests {
         }
     }
 
-    /// The bounds sit just above the errors in `docs/lookahead.md`, which `--nocapture` prints.
+    /// The bounds are just above the errors in `docs/lookahead.md`. Run with `--nocapture` to print
+    /// those.
     #[test]
     fn it_is_close_to_the_exact_odds_in_real_games() {
         let classic = Rules::default();

@@ -6,11 +6,13 @@ use crate::board::MAX_SIDE;
 use crate::cpu;
 use crate::inference::{Evidence, Explanation, OutOfWork, Placements, Starts, Work};
 
+/// The limit on one search for explanations.
 const STEPS: u64 = 1_000_000;
 const MAX_EXPLANATIONS: usize = 20_000;
 /// An explanation with less than this share of the best one's rough weight is dropped.
 const NEGLIGIBLE: f64 = 1e-3;
-/// With more struck placements than this, it pays to find the best explanation first.
+/// With more struck placements than this, a first pass finds the best explanation. Knowing its
+/// weight lets the second pass skip most of the others.
 const MANY_PLACEMENTS: usize = 60;
 
 /// The unhit ships of one kind, in one explanation.
@@ -18,6 +20,7 @@ const MANY_PLACEMENTS: usize = 60;
 pub(super) struct UnhitShips<const WORDS: usize> {
     pub kind: usize,
     pub ships: u8,
+    /// The placements that the explanation leaves for them.
     pub starts: Starts<WORDS>,
 }
 
@@ -25,11 +28,11 @@ pub(super) struct LikelyExplanation<'a, const WORDS: usize> {
     /// Indices into [`Evidence::struck`].
     pub struck: &'a [u32],
     pub unhit: &'a [UnhitShips<WORDS>],
-    /// The ways to place the unhit ships, if they were independent.
+    /// The number of ways to place the unhit ships, if they could not clash with each other.
     pub rough_weight: f64,
 }
 
-/// The ends of one explanation's parts of the lists.
+/// Where one explanation's entries end in the shared lists, and its rough weight.
 #[derive(Clone, Copy, Default)]
 struct ListEnds {
     struck: usize,
@@ -37,17 +40,21 @@ struct ListEnds {
     rough_weight: f64,
 }
 
-/// It is kept from position to position to spare allocations.
+/// The likely explanations of a position. They share flat lists, which are reused from one position
+/// to the next to avoid allocations.
 #[derive(Default)]
 pub(super) struct LikelyExplanations<const WORDS: usize> {
+    /// Starts with an entry of zeros, so each explanation lies between two neighbouring entries.
     ends: Vec<ListEnds>,
     struck: Vec<u32>,
     unhit: Vec<UnhitShips<WORDS>>,
+    /// Explanations with a lower rough weight than this are skipped.
     least_weight: f64,
 }
 
 impl<const WORDS: usize> LikelyExplanations<WORDS> {
-    /// Only the `allowed` starts of each kind count. Every struck placement must be allowed.
+    /// Lists the explanations of a position. Unhit ships may use only the `allowed` placements of
+    /// their kind, and `evidence` must hold only allowed placements too.
     pub fn fill(
         &mut self,
         placements: &Placements<WORDS>,
@@ -91,7 +98,7 @@ impl<const WORDS: usize> LikelyExplanations<WORDS> {
         Ok(())
     }
 
-    /// Keeps the explanation if its rough weight, which this returns, is above `least`.
+    /// Returns the explanation's rough weight, and keeps the explanation if that is above `least`.
     #[inline(always)]
     fn add(
         &mut self,
@@ -135,7 +142,7 @@ impl<const WORDS: usize> LikelyExplanations<WORDS> {
         })
     }
 
-    /// The starts that some explanation leaves to an unhit ship of this kind.
+    /// The placements that at least one explanation leaves for an unhit ship of this kind.
     #[inline(always)]
     pub fn open_to(&self, kind: usize) -> Starts<WORDS> {
         let mut open = Starts::EMPTY;
@@ -146,7 +153,8 @@ impl<const WORDS: usize> LikelyExplanations<WORDS> {
     }
 }
 
-/// The most that a partial explanation can come to, since one more of its ships must be struck.
+/// An upper bound on the rough weight of any explanation that extends `partial`. At least one more
+/// ship must be struck, so the smallest factor is divided out.
 #[inline(always)]
 fn weight_bound<const WORDS: usize>(partial: &Explanation<WORDS>, most_room: &[f64]) -> f64 {
     let mut weight = 1.0;

@@ -1,7 +1,8 @@
-//! Nearly exact odds, ship by ship, for any rules and with a weight on each placement.
+//! Nearly exact odds for each kind of ship, under any rules and with a weight on each placement.
 //!
-//! Every explanation of the hits is listed. The unhit ships are not: each is spread over its
-//! placements, and [`crowding`] allows for how they push each other aside.
+//! 1. [`likely`] lists the explanations of the hits.
+//! 2. [`propagation`] estimates where the unhit ships lie, without listing their layouts.
+//! 3. [`mod@estimator`] weighs each explanation by the room that it leaves for those ships.
 
 mod estimator;
 mod likely;
@@ -11,29 +12,30 @@ pub(crate) use estimator::{Estimator, Spacing, estimator};
 
 use crate::board::Rules;
 
-/// The odds of a position. Its lists are by cell, in reading order.
+/// The estimated odds of a position. Its lists have an entry for each cell, in reading order.
 #[derive(Clone)]
 pub(crate) struct Estimate {
-    /// Roughly how many layouts fit, or their total weight.
+    /// Roughly how many layouts fit, or their total weight if placements have weights.
     pub layouts: f64,
-    /// The chance that the unhit ships would clash, were each placed without regard to the others.
+    /// The chance that two unhit ships would clash, if each were placed independently.
     pub crowding: f32,
     /// Longest first.
     pub kinds: Vec<KindOdds>,
-    /// The chance that a shot completes a wounded ship.
+    /// The chance that a shot at each cell sinks a ship that was hit before.
     pub sinking: Vec<f32>,
 }
 
-/// Expected numbers of the ships of one length.
+/// The odds for the ships of one length, as expected numbers of ships.
 #[derive(Clone)]
 pub(crate) struct KindOdds {
     pub length: usize,
+    /// The ships with no hit.
     pub unhit: f32,
-    /// Hit, but afloat.
+    /// The *wounded* ships: those that are hit but still afloat.
     pub wounded: f32,
-    /// The unhit ones that begin at each cell, across and down.
+    /// The unhit ships that start at each cell: across, and then down.
     pub starts: [Vec<f32>; 2],
-    /// The wounded ones over each unshot cell.
+    /// The wounded ships that cover each unshot cell.
     pub wounded_over: Vec<f32>,
 }
 
@@ -68,7 +70,7 @@ impl Estimate {
         }
     }
 
-    /// Adds this share of another's odds, to build up a mixture.
+    /// Adds the odds of `other`, multiplied by `share`, to build up a mixture.
     #[inline(always)]
     pub fn add(&mut self, other: &Self, share: f32) {
         let add_list = |totals: &mut [f32], more: &[f32]| {
@@ -89,7 +91,7 @@ impl Estimate {
 }
 
 impl KindOdds {
-    /// Writes the expected number of unhit ships over each cell, on a board this wide.
+    /// Writes the expected number of unhit ships over each cell of a board of this `width`.
     #[inline(always)]
     pub fn unhit_over(&self, width: usize, over: &mut [f32]) {
         over.fill(0.0);

@@ -1,35 +1,42 @@
-//! How unhit ships push each other aside, by belief propagation between pairs of them.
+//! Estimates how unhit ships block each other, by belief propagation between pairs of them.
 //!
-//! One ship tells another, for each of the other's placements, its chance of staying clear of it.
-//! For two ships one round of that is exact. For more it is close, until the board is nearly full.
+//! Each ship sends every other a message: for each placement of the receiver, the chance that the
+//! sender does not clash with it. For two ships, one round of messages is exact. For more, the
+//! result is close unless the board is nearly full.
 
 use crate::inference::Placements;
 use crate::inference::stencil::{LAYERS, Stencil};
 
+/// Floats are added this many at a time, in a fixed order, so every processor gets the same sums.
 const LANES: usize = 16;
-/// No placement is ever quite ruled out, since the estimate might be wrong.
+/// The floor on a message. It keeps every placement possible, since the estimate may be wrong.
 const MIN_CLEAR_CHANCE: f32 = 1e-4;
 
-/// A number for each placement of one kind: those across by start, and then those down.
+/// A number for each placement of one kind: first those across, by start, and then those down.
 pub(super) type PlacementWeights = Vec<f32>;
 
 pub(super) struct Propagation {
-    /// The frame's area, rounded up to whole vectors.
+    /// The frame's area, rounded up to a multiple of [`LANES`].
     pub area: usize,
     stencils: Vec<Stencil>,
-    /// By kind, the weights before crowding. They must sum to 1.
+    /// Input: by kind, each placement's chance if there were no other ships. They must sum to 1.
     pub priors: Vec<PlacementWeights>,
-    /// By kind, the chances with crowding. They sum to 1.
+    /// Output: by kind, each placement's chance given the other ships. They sum to 1.
     pub marginals: Vec<PlacementWeights>,
-    /// `company[k][j]`: how many other ships of kind j are unhit, given that one of kind k is.
+    /// Input: `other_ships[k][j]` is the expected number of other unhit ships of kind j, given that
+    /// a ship of kind k is unhit.
     pub other_ships: Vec<Vec<f32>>,
-    /// `clear[k][j]`: a ship of kind j's chance of staying clear of each placement of kind k.
+    /// The messages: `clear[k][j]` has, for each placement of kind k, the chance that a ship of
+    /// kind j does not clash with it.
     clear: Vec<Vec<PlacementWeights>>,
+    /// The messages for the next round.
     next_clear: Vec<Vec<PlacementWeights>>,
-    /// `apart[k][j]`: the chance that two such ships do not clash.
+    /// Output: `apart[k][j]` is the chance that a ship of kind k and one of kind j do not clash.
     pub apart: Vec<Vec<f32>>,
-    /// Both directions, and the layers, with an `area` of zeros around each.
+    /// The sender's chances in each direction. Each direction follows an `area` of zeros, so that
+    /// it can be read at an offset.
     sender: Vec<f32>,
+    /// The sender's cover of each layer, with an `area` of zeros after each for the same reason.
     layers: Vec<f32>,
 }
 
@@ -52,7 +59,7 @@ impl Propagation {
         }
     }
 
-    /// Works out `beliefs` and `apart` for these kinds, from `base` and `company`.
+    /// Computes `marginals` and `apart` for these kinds, from `priors` and `other_ships`.
     #[inline(always)]
     pub fn run(&mut self, kinds: &[usize], rounds: usize) {
         for &kind in kinds {
@@ -66,7 +73,7 @@ impl Propagation {
                     if self.other_ships[receiver][sender] == 0.0 {
                         continue;
                     }
-                    // In the first round a ship tells every other the same.
+                    // In the first round, a sender's layers are the same for every receiver.
                     if round > 0 || !is_spread {
                         self.spread(sender, (round > 0).then_some(receiver));
                         is_spread = true;
@@ -81,7 +88,8 @@ impl Propagation {
         }
     }
 
-    /// Lays out where the sender would be, were it not for the receiver.
+    /// Fills `layers` with where a ship of this kind lies. The effect of the receiver's last
+    /// message is divided out, so that it is not sent back to the receiver.
     #[inline(always)]
     fn spread(&mut self, kind: usize, receiver: Option<usize>) {
         let area = self.area;
@@ -116,6 +124,7 @@ impl Propagation {
         }
     }
 
+    /// Computes a message from `layers`, which [`spread`](Self::spread) has filled for the sender.
     #[inline(always)]
     fn gather(&mut self, sender: usize, receiver: usize) {
         let area = self.area;
@@ -137,12 +146,13 @@ impl Propagation {
         self.apart[receiver][sender] = dot(clear, &self.marginals[receiver]);
     }
 
+    /// Multiplies a kind's prior by the message from each other ship.
     #[inline(always)]
     fn update_marginals(&mut self, kind: usize, kinds: &[usize]) {
         let marginals = &mut self.marginals[kind];
         marginals.copy_from_slice(&self.priors[kind]);
         for &other in kinds {
-            // A ship that may be there or not counts in part.
+            // The number of ships is an expectation, so the last one may count only in part.
             let mut ships = self.other_ships[kind][other];
             while ships > 0.0 {
                 let presence = ships.min(1.0);
@@ -184,7 +194,7 @@ fn dot(one: &[f32], other: &[f32]) -> f32 {
     sums.iter().sum()
 }
 
-/// Scales the weights to sum to 1, and returns their sum before.
+/// Scales the weights so that they sum to 1. Returns their sum before scaling.
 #[inline(always)]
 pub(super) fn normalise(weights: &mut [f32]) -> f32 {
     let total = sum(weights);

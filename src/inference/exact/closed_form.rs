@@ -1,14 +1,14 @@
-//! Counts the ways to place up to three ships, placement by placement, without trying any.
+//! Counts the ways to place up to three ships, for every placement at once and with no search.
 //!
-//! Claims are rectangles, and two facts about rectangles do all the work.
+//! Footprints are rectangles, and two facts about rectangles do all the work.
 //!
-//! 1. Those that meet share a rectangle, whose cells, less its inner edges, plus its inner corners,
-//!    come to exactly 1 (Euler). So after *spreading* one ship's placements over layers of cells, edges
-//!    and corners, *gathering* the layers under another ship's placement counts the placements it meets.
-//! 2. Three that meet in pairs share a point (Helly). So the product of two ships' layers, gathered
-//!    under a third, counts the triples that all meet.
+//! 1. Euler's formula, as [`stencil`](crate::inference::stencil) explains. *Spread* one ship's
+//!    placements over the layers, and then *gather* the layers under a placement of another ship.
+//!    The result is the number of placements that it clashes with.
+//! 2. Helly's theorem: three rectangles that overlap in pairs share a point. So the product of two
+//!    ships' layers, gathered under a third, counts the triples in which all three clash.
 //!
-//! Inclusion and exclusion then gives the triples in which none meet.
+//! Inclusion and exclusion then gives the triples in which no two ships clash.
 
 use std::num::Wrapping;
 
@@ -17,7 +17,8 @@ use crate::inference::stencil::{LAYERS, Layer, Stencil};
 use crate::inference::{Bits, Placements, Starts};
 
 pub(super) const MAX_SHIPS: usize = 3;
-/// Every count is multiplied by 3!, so that dividing out ships of equal length leaves an integer.
+/// Every count is multiplied by 3!, so that it stays whole when it is divided by the number of
+/// orders of equal ships.
 pub(super) const SCALE: u64 = FACTORIALS[MAX_SHIPS];
 const FACTORIALS: [u64; MAX_SHIPS + 1] = [1, 1, 2, 6];
 
@@ -36,7 +37,7 @@ impl Stencil {
         }
     }
 
-    /// The signed sum of the layers under each placement.
+    /// Sums the layers under each placement, with the signs of Euler's formula.
     #[inline(always)]
     fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByPlacement<N>) {
         for (way, into) in into.iter_mut().enumerate() {
@@ -55,21 +56,23 @@ impl Stencil {
     }
 }
 
-/// One of the ships being counted.
+/// The working tables for one of the ships being counted.
 #[derive(Clone, Copy)]
 struct ShipTables<const N: usize> {
     kind: usize,
     placements: Lane,
-    /// 1 at each placement that is open to it.
+    /// 1 at each placement that the ship may use, and 0 elsewhere.
     open: [Padded<N>; 2],
+    /// How many of those placements cover each index of each layer.
     cover: Layers<N>,
-    /// How many placements of each other member a placement meets.
+    /// For each other ship, how many of its placements clash with each placement of this one.
     meets: [ByPlacement<N>; MAX_SHIPS],
 }
 
 pub(super) struct ClosedForm<const N: usize> {
     stencils: Vec<Stencil>,
     tables: Vec<ShipTables<N>>,
+    /// Scratch space for `drop_clashing_pairs`, as is `clashing`.
     weights: Box<[[Padded<N>; 2]; 2]>,
     clashing: Box<Layers<N>>,
     /// For each kind and placement, `SCALE` times the layouts counted so far that use it.
@@ -106,8 +109,11 @@ impl<const N: usize> ClosedForm<N> {
         (passes * N / 64) as u64 + 8
     }
 
-    /// `SCALE` times `repeats` times the ways to place these ships, each given as its kind and
-    /// open placements, with equal kinds side by side. Adds each placement's share to `totals`.
+    /// Returns [`SCALE`] times `repeats` times the ways to place these ships, and adds each
+    /// placement's share to `totals`.
+    ///
+    /// Each ship is given as its kind and the placements that it may use. Equal kinds must be next
+    /// to each other.
     pub fn count<const WORDS: usize>(
         &mut self,
         ships: &[(usize, Starts<WORDS>)],
@@ -131,6 +137,7 @@ impl<const N: usize> ClosedForm<N> {
         )
     }
 
+    /// Fills `tables` for these ships.
     #[inline(always)]
     fn load<const WORDS: usize>(&mut self, ships: &[(usize, Starts<WORDS>)]) {
         for (ship, &(kind, starts)) in self.tables.iter_mut().zip(ships) {
@@ -140,7 +147,7 @@ impl<const N: usize> ClosedForm<N> {
                 unpack(starts, open.lanes_mut());
             }
             if ships.len() == 1 {
-                // A lone ship has no other to meet.
+                // One ship alone can clash with nothing.
                 return;
             }
             let stencil = &self.stencils[kind];
@@ -159,7 +166,8 @@ impl<const N: usize> ClosedForm<N> {
         }
     }
 
-    /// For each placement of `one`, adds the ways to place the others to `totals`. Returns their sum.
+    /// For each placement of ship `one`, counts the ways to place the others, and adds `factor`
+    /// times that to `totals`. Returns the sum of what it added.
     #[inline(always)]
     fn add_completions(&mut self, one: usize, ships: usize, factor: u32) -> u64 {
         let mut completions = [[Wrapping(1); N]; 2];
@@ -184,7 +192,8 @@ impl<const N: usize> ClosedForm<N> {
         layouts * u64::from(factor)
     }
 
-    /// Takes out the pairs of the other two ships that avoid a placement of `one` but meet each other.
+    /// Subtracts, for each placement of ship `one`, the ways in which the other two ships avoid it
+    /// but clash with each other.
     #[inline(always)]
     fn drop_clashing_pairs(&mut self, one: usize, completions: &mut ByPlacement<N>) {
         let pair = [(one + 1) % 3, (one + 2) % 3];
@@ -198,7 +207,8 @@ impl<const N: usize> ClosedForm<N> {
         let [across, down] = &self.weights[0];
         let all_clashing = sum(across.lanes()) + sum(down.lanes());
 
-        // Clashing pairs that meet the placement: by the first ship, or the second, less by both.
+        // Count the clashing pairs that also clash with the placement: those in which the first
+        // ship does, plus those in which the second does, minus those in which both do.
         let first = &self.tables[pair[0]];
         let second = &self.tables[pair[1]];
         for layer in 0..self.stencils[0].0.len() {
@@ -216,13 +226,12 @@ impl<const N: usize> ClosedForm<N> {
     }
 }
 
-// A number for every index of a frame, with the few whole-board operations that counting needs.
-//
-// Plain loops over arrays of fixed size, which the compiler turns into vector code.
-
-/// Three ships have under 2^21 completions a placement and under 2^31 in a direction, so nothing wraps.
-/// Saying so keeps debug builds vectorised.
+/// One count. Three ships have under 2^21 completions for a placement, and under 2^31 for a
+/// direction, so nothing really wraps. `Wrapping` only removes the overflow checks, which would
+/// keep debug builds from using vectors.
 type Lane = Wrapping<i32>;
+/// A count for every index of the frame. The compiler turns plain loops over these into vector
+/// code.
 type Lanes<const N: usize> = [Lane; N];
 
 const fn zeros<const N: usize>() -> Lanes<N> {
@@ -247,7 +256,7 @@ impl<const N: usize> Padded<N> {
         &mut self.0[1]
     }
 
-    /// Lane `i` of the result is lane `i + offset`.
+    /// The lanes moved by `offset`: lane `i` of the result is lane `i + offset` of these.
     #[inline(always)]
     fn shifted(&self, offset: isize) -> &Lanes<N> {
         let start = N.wrapping_add_signed(offset);
@@ -285,6 +294,7 @@ fn unpack<const WORDS: usize, const N: usize>(set: Bits<WORDS>, lanes: &mut Lane
     }
 }
 
+/// The eight bits of each byte, as lanes.
 static BYTE_LANES: [Lanes<8>; 256] = {
     let mut table = [zeros(); 256];
     let mut index = 0;

@@ -4,42 +4,45 @@ use super::{Counts, LayoutIndex, Refusal, search};
 use crate::board::{Observation, Rules};
 use crate::inference::Work;
 
-/// Fleets up to this size, not counting singles, go to the search first, whatever it costs.
+/// A fleet of up to this many ships gets the full search first. One-cell ships that the search
+/// counts by formula are not included.
 const FEW_SHIPS: usize = 5;
-/// What the search may spend on a larger fleet before the census gets its turn.
+/// The steps that the search gets on a larger fleet, before the sweep is tried.
 const QUICK_STEPS: u64 = 1_000_000;
 
-/// Counts positions under one set of rules. It keeps tables, but nothing about any position.
+/// Counts positions under one set of rules. It keeps its tables, but no result depends on earlier
+/// positions.
 pub(crate) struct Counter {
     search: Box<dyn search::Searcher>,
     steps: u64,
 }
 
 impl Counter {
-    /// The limit on the search for a single question: about twenty seconds.
+    /// The limit on the search when a user asks about one position: about twenty seconds.
     pub const PER_QUERY: u64 = 4_000_000_000;
-    /// The limit for each shot of a game: a second or two.
+    /// The limit on the search for each shot of a game: a second or two.
     pub const PER_SHOT: u64 = 400_000_000;
 
     pub fn new(rules: &Rules, steps: u64) -> Self {
         Self { search: search::for_rules(rules), steps }
     }
 
-    /// Whether every position under these rules is counted in a blink.
+    /// Returns true if every position under these rules is counted with no noticeable wait.
     pub fn is_quick(rules: &Rules) -> bool {
         has_few_ships(rules) && rules.area() <= 100
     }
 
-    /// The counts, if the search alone finds them within these steps.
+    /// Counts by the search alone. Returns `None` if that takes more than `steps`, or overflows.
     pub fn search(&mut self, seen: &Observation, steps: u64) -> Option<Counts> {
         self.search.count(seen, Work(steps)).ok()
     }
 
-    /// The counts by the census alone.
+    /// Counts by the sweep alone.
     pub fn census(seen: &Observation) -> Result<Counts, Refusal> {
         Ok(LayoutIndex::new(seen, &|_| true)?.counts(seen.rules()))
     }
 
+    /// Counts by the method that suits the fleet, and by the other if that is too much work.
     pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
         let is_small = has_few_ships(seen.rules());
         let steps = if is_small { self.steps } else { QUICK_STEPS };
@@ -105,7 +108,8 @@ mod tests {
         (counts, fitting)
     }
 
-    /// Random shots at a random layout. Some games switch layouts, and so are often impossible.
+    /// Random shots at a random layout. Some games switch to another layout midway, which often
+    /// makes the position impossible.
     fn random_position(rules: &Rules, layouts: &[Vec<Ship>], rng: &mut Rng) -> Observation {
         let mut seen = Observation::new(rules);
         let mut boards = [Board::new(rules), Board::new(rules)];

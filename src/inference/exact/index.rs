@@ -1,8 +1,9 @@
-//! Counts and numbers layouts by sweeping the board in reading order. Suits crowded fleets.
+//! Counts and numbers layouts by sweeping the board in reading order, which suits crowded boards.
 //!
-//! At the first undecided cell, a layout either begins a ship or leaves water. What remains to
-//! decide depends only on the cells still free and on the ships still to place, so layouts that
-//! agree on those share a state.
+//! At the first undecided cell, a layout either starts a ship or leaves water. What can follow
+//! depends only on the cells that are still free, and on the *subfleet* of ships still to place. So
+//! partial layouts that agree on both are merged into one *state*. The states form a graph, and
+//! each path through it is one layout.
 
 use std::ops::Range;
 
@@ -15,8 +16,9 @@ use crate::inference::{Bits, Evidence, Placement, Placements, with_board_size};
 
 /// Every layout that fits a position, each with a number.
 ///
-/// The numbering is a promise to users. Of two layouts, the lower is the one that first begins a
-/// ship where the other does not; at one cell, longer goes before shorter and across before down.
+/// The numbering must never change, since it decides the fleet for a seed. Compare two layouts at
+/// the first cell where they differ. One that starts a ship there comes before one that does not, a
+/// longer ship before a shorter, and across before down.
 pub(crate) struct LayoutIndex {
     graph: Graph,
     /// For each state, the ways to complete a layout from it.
@@ -24,14 +26,14 @@ pub(crate) struct LayoutIndex {
 }
 
 impl LayoutIndex {
-    /// Counts the layouts whose ships are all `allowed`.
+    /// Indexes the layouts that fit `seen` and whose ships are all `allowed`.
     pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
         let graph = with_board_size!(seen.rules(), WORDS => Sweep::<WORDS>::graph(seen, allowed))?;
         let completions = cpu::fastest(
             #[inline(always)]
             || count_completions(&graph),
         );
-        // Sums saturate, and any sum that a layout passes through is part of the total.
+        // The sums saturate, so an overflow in any state that a layout uses shows in the total.
         let index = Self { graph, completions };
         if index.layouts() == u128::MAX {
             return Err(Refusal::Overflow);
@@ -52,6 +54,7 @@ impl LayoutIndex {
         );
     }
 
+    /// Follows the path with this number, subtracting the completions of each edge that it passes.
     #[inline(always)]
     fn descend(&self, mut number: u128, ships: &mut [Ship]) {
         let graph = &self.graph;
@@ -60,7 +63,7 @@ impl LayoutIndex {
         let mut placed = 0;
         while placed < ships.len() {
             let (last, others) = graph.edges(node).split_last().expect("a layout goes on");
-            // Each look-up is a cache miss, and the last edge needs none.
+            // Each look-up misses the cache, so take the last edge without one if no other fits.
             let mut edge = last;
             for other in others {
                 let Some(slot) = graph.follow(other, fleet) else { continue };
@@ -87,7 +90,8 @@ impl LayoutIndex {
         Counts { layouts: self.layouts(), by_cell: rules.cells().map(|cell| cover[cell]).collect() }
     }
 
-    /// A ship is in as many layouts as there are ways to reach it, times ways to go on from it.
+    /// Adds up the layouts over each cell. The layouts that use an edge are the ways to arrive at
+    /// it, times the ways to complete a layout after it.
     #[inline(always)]
     fn add_cover(&self, by_cell: &mut Grid<u128>) {
         let graph = &self.graph;
@@ -118,6 +122,7 @@ impl LayoutIndex {
     }
 }
 
+/// For each state, counts the ways to complete a layout, working back from the end.
 #[inline(always)]
 fn count_completions(graph: &Graph) -> Vec<u128> {
     let mut completions = vec![0u128; graph.states];
@@ -136,23 +141,22 @@ fn count_completions(graph: &Graph) -> Vec<u128> {
     completions
 }
 
-// The graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
-//
-// A state is a pattern of free cells and a subfleet: the ships that are still to be placed.
-
-/// A set of subfleets. Each is numbered in mixed radix, with a digit for each length of ship.
+/// A set of subfleets. A subfleet's number has one digit for each kind of ship, in mixed radix. The
+/// digit says how many ships of that kind are still to be placed.
 type Subfleets = Bits<2>;
 
-/// One pattern of free cells, with the subfleets that may remain to be placed in it.
+/// The states that share one pattern of free cells: one for each of `subfleets`.
 struct Node {
     subfleets: Subfleets,
+    /// The position, or *slot*, of the first state in a table of all states.
     first_slot: u32,
     edges: Range<u32>,
+    /// True if no cell is left to decide.
     is_end: bool,
 }
 
 impl Node {
-    /// Each subfleet with its slot in a table of all states.
+    /// Each state as its subfleet and its slot.
     #[inline(always)]
     fn states(&self) -> impl Iterator<Item = (usize, usize)> {
         self.subfleets.iter().zip(self.first_slot as usize..)
@@ -168,16 +172,18 @@ impl Node {
 }
 
 struct Edge {
-    /// `None` leaves the cell as water.
+    /// The ship that starts at the node's first free cell, or `None` for water.
     ship: Option<Ship>,
+    /// An index into [`Graph::actions`].
     action: u8,
     to: u32,
 }
 
-/// What one choice, a kind of ship or water, does to a subfleet.
+/// What starting one kind of ship, or leaving water, does to a subfleet.
 struct Action {
+    /// The subfleets that can take this action.
     open_to: Subfleets,
-    /// What it takes off a subfleet's number.
+    /// What the action subtracts from a subfleet's number.
     place_value: usize,
 }
 
@@ -185,10 +191,11 @@ struct Action {
 struct Graph {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    /// Node numbers, with every edge pointing forward.
+    /// The nodes, sorted so that every edge points forward.
     order: Vec<u32>,
-    /// One for each kind of ship, then water.
+    /// One action for each kind of ship, and then one for water.
     actions: Vec<Action>,
+    /// The number of the subfleet that has every ship.
     whole_fleet: usize,
     states: usize,
 }
@@ -228,23 +235,22 @@ impl Graph {
     }
 }
 
-// Builds the graph of states that a [`LayoutIndex`](super::LayoutIndex) counts over.
-
-// These three limits decide which sampler a set of rules gets, and so the fleets for a seed.
-// Raising one changes the fleets of rules that now fall back on slow rejection.
+// Never change these three limits. They decide which sampler a set of rules gets, and so the fleet
+// for each seed.
 const MAX_SUBFLEETS: usize = 256;
 const MAX_NODES: usize = 1_500_000;
 const MAX_STATES: usize = 20_000_000;
 
+/// Builds the [`Graph`].
 struct Sweep<const WORDS: usize> {
     graph: Graph,
     hits: Bits<WORDS>,
     /// The placements that begin at each index, in the order that numbers the layouts.
     beginning_at: Vec<Vec<Placement<WORDS>>>,
-    /// The subfleets whose claims take at most this many cells.
+    /// For each number of cells, the subfleets whose footprints take no more than that.
     fitting_in: Vec<Subfleets>,
     touch: bool,
-    /// Nodes not yet expanded, by their first free index; the end node is in the last map.
+    /// The nodes not yet expanded, by their first free index. The end node is in the last map.
     waiting: Vec<FxHashMap<Bits<WORDS>, u32>>,
 }
 
@@ -309,6 +315,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
         Ok(())
     }
 
+    /// Adds an edge from the node being expanded, if any subfleet `from` it can take the action.
     fn connect(&mut self, ship: Option<Ship>, action: usize, free: Bits<WORDS>, from: Subfleets) {
         let Action { open_to, place_value } = self.graph.actions[action];
         if let Some(to) = self.reach(free, (from & open_to).lowered_far(place_value)) {
@@ -316,7 +323,8 @@ impl<const WORDS: usize> Sweep<WORDS> {
         }
     }
 
-    /// The node for these free cells, which gains those of `subfleets` that still have room.
+    /// Finds or makes the node for these free cells, and adds to it those of `subfleets` that have
+    /// room. Returns `None` if none has, or if a hit can no longer be covered.
     fn reach(&mut self, mut free: Bits<WORDS>, subfleets: Subfleets) -> Option<u32> {
         if subfleets.is_empty() {
             return None;
@@ -367,7 +375,7 @@ fn possible_placements<const WORDS: usize>(
     possible
 }
 
-/// The choices, and the cells that each subfleet claims.
+/// Returns the actions, and the total area of the footprints of each subfleet.
 fn number_subfleets<const WORDS: usize>(
     placements: &Placements<WORDS>,
 ) -> Result<(Vec<Action>, Vec<usize>), Refusal> {

@@ -1,4 +1,7 @@
-//! Exact counts of the layouts that fit a position, by whichever of two methods suits it.
+//! Exact counts of the layouts that fit a position.
+//!
+//! There are two methods, and [`Counter`] chooses between them. The [`search`] suits fleets of few
+//! ships. The *sweep*, which builds a [`LayoutIndex`], suits crowded boards.
 
 mod closed_form;
 mod counter;
@@ -12,6 +15,7 @@ use std::cmp::Reverse;
 
 use crate::board::{Cell, Observation, Rules};
 
+/// How many layouts fit a position, in all and by cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Counts {
     pub layouts: u128,
@@ -35,13 +39,14 @@ impl Counts {
         Ok(())
     }
 
-    /// The unshot cell that most layouts cover, the first in reading order among equals.
+    /// The unshot cell that the most layouts cover. Ties go to the first in reading order.
     pub fn likeliest(&self, seen: &Observation) -> Option<Cell> {
         let count = |cell| self.by_cell[seen.rules().index(cell)];
         seen.unshot().filter(|&cell| count(cell) > 0).min_by_key(|&cell| Reverse(count(cell)))
     }
 }
 
+/// Why a position was not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     TooMuchWork,

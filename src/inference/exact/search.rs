@@ -1,14 +1,17 @@
-//! Counts layouts by explaining the hits, and placing unhit ships until three are left for the
-//! closed form. Suits fleets of few ships, besides those that [`singles`] counts.
+//! Counts layouts by a search, which suits fleets of few ships.
 //!
-//! Limits on work keep the 64-bit sums here far from overflow: a step adds less than 2^26.
+//! For each explanation of the hits, it places unhit ships one by one until three are left, and
+//! counts those three in [`closed_form`]. Where ships may touch, the unhit *singles*, or one-cell
+//! ships, are counted last, by a binomial coefficient.
+//!
+//! The 64-bit sums here cannot overflow: work is limited, and one step adds less than 2^26.
 
 use super::closed_form::{self, ClosedForm, SCALE};
 use super::{Counts, Refusal};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
 use crate::inference::{Bits, Evidence, Explanation, Placements, Starts, Work, with_board_size};
 
-/// A [`Searcher`] for any size of board.
+/// The search for one set of rules. The trait hides the size of its bit sets.
 pub(super) trait Searcher: Send {
     fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, Refusal>;
 }
@@ -20,15 +23,17 @@ pub(super) fn for_rules(rules: &Rules) -> Box<dyn Searcher> {
 struct SizedSearcher<const WORDS: usize, const N: usize> {
     placements: Placements<WORDS>,
     closed_form: ClosedForm<N>,
-    /// One for each number of singles that an explanation may leave unhit.
+    /// The counts so far, by the number of singles that the explanation leaves unhit.
     by_singles: Vec<ScaledCounts<N>>,
 }
 
-/// `SCALE` times the ways to place all but the unhit singles, in all and by placement.
+/// [`SCALE`] times the ways to place every ship but the unhit singles.
 #[derive(Clone)]
 struct ScaledCounts<const N: usize> {
     layouts: u64,
+    /// The ways that use each of [`Evidence::struck`].
     struck: Vec<u64>,
+    /// The ways that have an unhit ship at each placement, by kind, direction and start.
     unhit: Vec<[[u64; N]; 2]>,
 }
 
@@ -41,7 +46,8 @@ impl<const WORDS: usize, const N: usize> SizedSearcher<WORDS, N> {
         Self { closed_form, placements, by_singles: vec![blank; count_singles(rules) + 1] }
     }
 
-    /// On an empty board the first ship need only try one placement of each set of mirror images.
+    /// The symmetries that the search may use, or just the identity. On an empty board, the first
+    /// ship need only try one placement from each set of mirror images.
     fn symmetries(&self, seen: &Observation) -> Vec<Symmetry> {
         let rules = seen.rules();
         let is_symmetric = seen.shots().is_empty()
@@ -111,7 +117,8 @@ struct UnhitCounter<'a, const WORDS: usize, const N: usize> {
 }
 
 impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
-    /// A tally by cell, with its scale and its mirror images divided out.
+    /// Turns counts by placement into counts by cell. It averages over the symmetries, and divides
+    /// by [`SCALE`].
     fn counts(
         &self,
         scaled: &ScaledCounts<N>,
@@ -136,14 +143,15 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         Counts { layouts: (scaled.layouts / SCALE).into(), by_cell: by_cell.collect() }
     }
 
-    /// About the most that `place` can take, known before it starts.
+    /// Estimates the most steps that [`place`](Self::place) can take, so that too large a search is
+    /// refused before it starts.
     fn steps(&self, kinds: &[u8], free: Bits<WORDS>) -> u64 {
         let (tried, last) = kinds.split_at(kinds.len().saturating_sub(closed_form::MAX_SHIPS));
         let mut steps = self.closed_form.steps(last);
         for same in tried.chunk_by(|a, b| a == b) {
             let placements = self.placements.within(same[0].into(), free).len() as u64;
             for nth in 1..=same.len() as u64 {
-                // A dead end still costs the tries that lead to it.
+                // Even if a ship has no room, placing the ships before it takes steps.
                 let choices = (placements + 1).saturating_sub(nth).max(nth);
                 let Some(product) = steps.checked_mul(choices) else { return u64::MAX };
                 steps = product / nth;
@@ -152,10 +160,10 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         steps / self.symmetries.len() as u64
     }
 
-    /// `SCALE` times the ways to place ships of these kinds in `free`.
+    /// Returns [`SCALE`] times the ways to place ships of these kinds in `free`.
     ///
-    /// `previous` is the ship placed last, and `repeats` how many mirror images the ships placed so
-    /// far stand for; both are `None` at the start.
+    /// `previous` is the ship placed last. `repeats` is the number of mirror images that the ships
+    /// placed so far represent. Both are `None` at the start.
     fn place(
         &mut self,
         kinds: &[u8],
@@ -191,7 +199,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         layouts
     }
 
-    /// How many different images the ship has, if it is the first of them.
+    /// Counts the ship's different mirror images. Returns `None` unless it is the first of them.
     fn images_if_first(&self, ship: Ship) -> Option<u64> {
         let images = || self.symmetries.iter().map(|symmetry| symmetry.ship(ship));
         if images().any(|image| image < ship) {
@@ -202,17 +210,15 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
     }
 }
 
-// Counts one-cell ships in closed form, where ships may touch.
-//
-// However the other ships lie, they leave the same number of unshot cells over, and the unhit
-// one-cell ships take any of those.
-
-/// How many of the fleet's ships are counted here.
+/// The number of one-cell ships that [`add_singles`] can count: none if ships may not touch.
 pub(super) fn count_singles(rules: &Rules) -> usize {
     if rules.touch() { rules.fleet().iter().filter(|&&length| length == 1).count() } else { 0 }
 }
 
-/// Adds to `total` the layouts that `singles` unhit one-cell ships make of those of the `others`.
+/// Adds to `total` every way to complete a layout of the `others` with this many unhit singles.
+///
+/// Wherever the other ships lie, they leave the same number of unshot cells over, and the singles
+/// can take any of those.
 fn add_singles(
     total: &mut Counts,
     others: &Counts,
@@ -237,7 +243,8 @@ fn add_singles(
     Ok(())
 }
 
-/// By Pascal's triangle, since a product could overflow where the result does not.
+/// The binomial coefficient, or `None` if it overflows. It uses Pascal's triangle, since a product
+/// could overflow even where the result does not.
 fn choose(from: usize, chosen: usize) -> Option<u128> {
     let mut row = vec![0u128; chosen + 1];
     row[0] = 1;

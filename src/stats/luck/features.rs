@@ -1,48 +1,58 @@
-//! What a hit on a ship might be worth, as features for a linear fit.
+//! Features that predict how many shots a hit saves, for a linear fit.
 //!
-//! Any features leave the mean unbiased, so long as none depends on where that ship lies. They may
-//! use where the ships that were already found lie, unless the ship is one of those.
+//! Any features leave the mean unbiased, as long as a ship's features do not depend on where that
+//! ship lies. They may depend on where the other ships that were already found lie.
 
 use crate::board::{MAX_SHIPS, Rules};
 
-/// Kinds of ship are classed from the shortest up, and the longer ones share the last class.
+/// Each kind of ship has a class, counted from the shortest. The longer kinds share the last class.
 const CLASSES: usize = 4;
+/// The features of one hit.
 const FEATURES: usize = 10;
-/// No other ship is unhit; or one is, or more are, by the class of the shortest.
+/// The cases of a first hit on a ship. One is that no other ship is unhit. The rest go by the class
+/// of the shortest other unhit ship, and by whether it is the only one.
 const UNHIT_CASES: usize = 1 + 2 * CLASSES;
-/// By whether the ship has more than one hit, and whether any other is unhit.
+/// The cases of a later hit: by whether the ship has more than one hit, and whether any ship is
+/// unhit.
 const WOUNDED_CASES: usize = 4;
+/// Every class and case has its own weight for each feature.
 pub(super) const TERMS: usize = CLASSES * (UNHIT_CASES + WOUNDED_CASES) * FEATURES;
 
-/// Shares of a hunt's length at which it is sampled, twice over for two measures of that length.
+/// The fractions of a search's length at which an integral over the search is sampled. They are
+/// listed twice: once for each measure in [`KindState::search_shots`].
 const SAMPLE_POINTS: [f32; 8] = [0.125, 0.375, 0.625, 0.875, 0.125, 0.375, 0.625, 0.875];
 
 /// A ship that the next shot might hit.
 pub(super) struct ShipOdds {
     pub kind: usize,
+    /// The hits that it has taken so far.
     pub hits: usize,
+    /// The chance that the next shot hits it.
     pub chance: f32,
+    /// The number of placements where it could be.
     pub placements: f32,
 }
 
+/// The search for the ships of one length.
 #[derive(Clone, Copy, Default)]
 struct KindState {
     length: usize,
     ships: usize,
     unhit: usize,
-    /// Two measures of the shots that would search all of its room: by cells, and by placements.
+    /// Two estimates of the shots needed to search everywhere that such a ship could be: one from
+    /// the number of cells, and one from the number of placements.
     search_shots: [f32; 2],
-    /// By `MOMENTS`, 1 over those.
+    /// 1 / `search_shots`, for each of [`SAMPLE_POINTS`].
     search_rates: [f32; 8],
 }
 
-/// What is left to do in a game.
+/// What the shooter still has to find and sink.
 pub(super) struct GameState {
     /// By kind, longest first.
     states: [KindState; MAX_SHIPS],
     kinds: usize,
     area: usize,
-    /// The fewest cells of a lattice that is sure to find the shortest unhit ship.
+    /// The fewest shots on a lattice that are sure to find the shortest unhit ship.
     lattice: f32,
     unshot: f32,
     hits_to_come: f32,
@@ -86,6 +96,8 @@ impl GameState {
         self.states[kind].unhit > 0
     }
 
+    /// Records how many placements are left for an unhit ship of this kind, and the cells they
+    /// cover.
     #[inline(always)]
     pub fn set_room(&mut self, kind: usize, placements: usize, cells: usize) {
         let state = &mut self.states[kind];
@@ -104,7 +116,7 @@ impl GameState {
         self.unshot -= 1.0;
     }
 
-    /// For a ship that had this many hits before.
+    /// Records a hit on a ship that had `hits` hits before.
     #[inline(always)]
     pub fn count_hit(&mut self, kind: usize, hits: usize) {
         self.hits_to_come -= 1.0;
@@ -118,7 +130,7 @@ impl GameState {
         }
     }
 
-    /// Adds the ship's surprise, times each of its features, to the terms of its situation.
+    /// Adds the ship's surprise, times each feature, to the terms of its class and case.
     #[inline(always)]
     pub fn add(&self, ship: &ShipOdds, surprise: f32, terms: &mut [f32]) {
         let (case, features) = if ship.hits == 0 {
@@ -137,13 +149,14 @@ impl GameState {
         (self.kinds - 1 - kind).min(CLASSES - 1)
     }
 
-    /// What a hit saves a shooter that fires at random.
+    /// The shots that a hit saves a shooter that fires at random.
     #[inline(always)]
     fn value_if_random(&self) -> f32 {
         self.unshot / (self.hits_to_come * (self.hits_to_come + 1.0))
     }
 
-    /// A first hit spares the part of this ship's hunt that would have outlasted the others'.
+    /// The case and the features of a first hit. Such a hit saves the part of the search for this
+    /// ship that would have gone on after all the other ships were found.
     #[inline(always)]
     fn first_hit_features(&self, ship: &ShipOdds) -> (usize, [f32; FEATURES]) {
         let own = &self.states[ship.kind];
@@ -178,6 +191,7 @@ impl GameState {
         (case, features)
     }
 
+    /// The case and the features of a hit on a ship that was hit before.
     #[inline(always)]
     fn later_hit_features(&self, ship: &ShipOdds) -> (usize, [f32; FEATURES]) {
         let case = 2 * usize::from(ship.hits > 1) + usize::from(self.unhit > 0);

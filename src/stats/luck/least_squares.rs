@@ -7,11 +7,14 @@ use crate::cpu;
 /// Fits a score as a constant plus weighted terms.
 pub(crate) struct LeastSquares {
     terms: usize,
-    /// The products of the terms, and after them the constant. Only the lower triangle is whole.
+    /// The sums of products of each two terms, as a square matrix. The constant is the last term.
+    /// Only the lower triangle is complete.
     products: Vec<f64>,
+    /// The sum of each term times the score.
     with_score: Vec<f64>,
-    /// The latest sample, and its stretches that are not 0.
+    /// The latest sample's terms.
     sample: Vec<f64>,
+    /// The ranges of `sample` that are not 0. Most terms are 0, and are skipped.
     nonzero: Vec<Range<usize>>,
 }
 
@@ -60,11 +63,12 @@ impl LeastSquares {
         );
     }
 
-    /// The weights, each drawn toward 0 with the force `ridge`. It must be positive.
+    /// Returns the weights, by ridge regression. `ridge` must be positive; a larger one pulls the
+    /// weights further toward 0.
     pub fn solve(mut self, ridge: f64) -> Vec<f64> {
         let size = self.terms + 1;
         let lower = &mut self.products;
-        // Cholesky's method.
+        // Factor the matrix in place, by Cholesky's method.
         for row in 0..size {
             for column in 0..=row {
                 let mut rest = lower[row * size + column];
@@ -80,6 +84,7 @@ impl LeastSquares {
                 };
             }
         }
+        // Solve by forward substitution, and then by back substitution.
         let mut weights = self.with_score;
         for row in 0..size {
             for column in 0..row {

@@ -1,4 +1,9 @@
-//! Takes the luck out of a game's shots, by control variates. `docs/luck.md` explains the method.
+//! Takes the luck out of a game's score, by control variates. `docs/luck.md` explains the method.
+//!
+//! Given the shots so far and where the other ships lie, a ship is equally likely to be at any
+//! placement that fits. Its *surprise* at a shot is 1 if the shot hits it and 0 if not, minus the
+//! chance of a hit. The surprise has a mean of exactly 0, and so has the surprise times any feature
+//! that does not depend on where that ship is. A game's *terms* are the sums of those products.
 
 mod features;
 mod least_squares;
@@ -22,9 +27,9 @@ pub(crate) struct Weights(pub Vec<f64>);
 impl Weights {
     pub const LENGTH: usize = TERMS;
 
-    /// How many more shots than usual luck cost, in a game with these terms.
+    /// The extra shots that bad luck cost in a game with these terms. Good luck is negative.
     pub fn luck(&self, terms: &[f32]) -> f64 {
-        // Four sums side by side are quicker than one, and their order is as fixed.
+        // Four parallel sums are faster than one, and the order of additions is still fixed.
         let mut sums = [0.0; 4];
         for (weights, terms) in self.0.as_chunks::<4>().0.iter().zip(terms.as_chunks::<4>().0) {
             for lane in 0..4 {
@@ -52,8 +57,8 @@ pub(crate) enum LuckError {
     Placer(Placer),
 }
 
-/// The placer of these fleets, if it puts each ship with equal chance wherever it may go, given the
-/// other ships.
+/// Returns the placer of these fleets, if luck can be measured under it. Given the other ships, it
+/// must be equally likely to put a ship at any placement that it allows.
 pub(crate) fn even_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
     match fleets.placer().ok_or(LuckError::Boards)? {
         placer @ (Placer::Uniform | Placer::Edges | Placer::Spread) => Ok(placer),
@@ -61,31 +66,27 @@ pub(crate) fn even_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
     }
 }
 
-// Follows a game, and adds up how far each ship's fortune differed from its odds.
-//
-// Given the shots so far and where the other ships lie, a ship is equally likely to be at any
-// placement that fits. So its *surprise*, 1 if the next shot hits it less the chance of that, has a
-// mean of exactly 0. So has the surprise times anything that does not depend on where that ship is.
-
+/// Replays finished games, and adds up their surprises.
 pub(crate) trait Meter {
-    /// The game's surprises, summed by feature. Each has a mean of 0 for any shooter.
+    /// The game's terms. Each has a mean of 0 for any shooter.
     fn terms(&mut self, game: &Board) -> &[f32];
 }
 
-/// For a placer that [`even_placer`] allows.
+/// `placer` must be one that [`even_placer`] accepts.
 pub(crate) fn meter(rules: &Rules, placer: Placer) -> Box<dyn Meter> {
     with_board_size!(&placing_rules(rules, placer), WORDS => Box::new(SizedSurpriseCounter::<WORDS>::new(rules, placer)))
 }
 
+/// The rules that the placer keeps to. `spread` keeps ships apart even where they may touch.
 fn placing_rules(rules: &Rules, placer: Placer) -> Rules {
     rules.clone().with_touch(rules.touch() && placer != Placer::Spread)
 }
 
-/// One ship of the game that is being followed.
+/// One ship of the game that is being replayed.
 struct HiddenShip<const WORDS: usize> {
     kind: usize,
     cells: Bits<WORDS>,
-    /// What shooters take it to deny to the other ships, once they have found it.
+    /// The cells that a shooter rules out for the other ships, once it has found this one.
     zone: Bits<WORDS>,
     /// Where it could be, given the shots so far and the other ships.
     possible: Starts<WORDS>,
@@ -95,12 +96,12 @@ struct HiddenShip<const WORDS: usize> {
 struct SizedSurpriseCounter<const WORDS: usize> {
     touch: bool,
     placements: Placements<WORDS>,
-    /// By kind, the starts that the placer allows.
+    /// By kind, the placements that the placer allows.
     allowed: Vec<Starts<WORDS>>,
-    /// By kind, the sets of diagonals that each meet every ship of that length.
+    /// By kind, its lattices: sets of diagonals that each cross every ship of that length.
     lattices: Vec<Vec<Bits<WORDS>>>,
     ships: Vec<HiddenShip<WORDS>>,
-    /// By kind, the starts that neither a shot nor a found ship rules out.
+    /// By kind, the placements that neither a shot nor a found ship rules out.
     open: Vec<Starts<WORDS>>,
     state: GameState,
     terms: Vec<f32>,
@@ -156,7 +157,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         self.state.begin();
     }
 
-    /// Tells the outlook what is left to search if the shot at `index` finds nothing.
+    /// Records in `state` what will be left to search if the shot at `index` misses.
     #[inline(always)]
     fn measure_room(&mut self, index: usize) {
         let mut is_shortest = true;
@@ -174,6 +175,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         }
     }
 
+    /// Adds each ship's surprise at this shot to the terms.
     #[inline(always)]
     fn add_shot(&mut self, index: usize) {
         self.measure_room(index);
@@ -194,7 +196,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
                 struck = Some(number);
             }
         }
-        // Only now, since no ship's features may depend on what this shot found.
+        // Record the shot's result last, since no ship's features may depend on it.
         self.state.count_shot();
         let Some(number) = struck else { return };
         let ship = &mut self.ships[number];
