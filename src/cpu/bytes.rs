@@ -1,4 +1,6 @@
 //! The vector operations on bytes that the compiler does not find by itself.
+//!
+//! [`Kernels`] lists them. `x86.rs` has them for AVX2, and `portable.rs` for other processors.
 
 use wide::{u8x16, u8x32};
 

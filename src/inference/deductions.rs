@@ -1,4 +1,6 @@
 //! Deduces which ships are sunk, and where no ship can lie, for showing a board to a person.
+//!
+//! It visits every way to explain the hits, and keeps the facts that all of them share.
 
 use super::listing::may_complete;
 use super::{Bits, Evidence, Explanation, Placements, Work, with_board_size};

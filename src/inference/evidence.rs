@@ -15,7 +15,7 @@ pub(crate) struct Evidence<const WORDS: usize> {
     pub unshot: Bits<WORDS>,
     /// The *struck* placements: those that cover a hit and agree with the answers.
     pub struck: Vec<Placement<WORDS>>,
-    /// One for each hit. The hit with the fewest placements comes first, to keep the search small.
+    /// An entry for each hit. Those with the fewest placements come first, to keep searches small.
     covers: Vec<HitCover>,
 }
 
@@ -138,13 +138,8 @@ impl<const WORDS: usize> Evidence<WORDS> {
             partial.unhit[placement.kind] -= 1;
             partial.struck.push(index);
             partial.free = free - placement.zone;
-            self.extend(
-                partial,
-                cells_left - placement.ship.length(),
-                work,
-                worth_extending,
-                visit,
-            )?;
+            let cells_left = cells_left - placement.ship.length();
+            self.extend(partial, cells_left, work, worth_extending, visit)?;
             partial.struck.pop();
             partial.unhit[placement.kind] += 1;
         }
@@ -205,14 +200,14 @@ impl<const WORDS: usize> AnsweredShots<WORDS> {
             }
             unsunk_hits = unsunk_hits.without(index);
         }
-        let told = self.hits_answered(self.announce.answer(ship, false));
-        unsunk_hits.is_subset(told | self.hits_answered(Answer::Hit))
+        let given = self.hits_answered(self.announce.answer(ship, false));
+        unsunk_hits.is_subset(given | self.hits_answered(Answer::Hit))
     }
 
     /// The hits that got this answer, which must not be a sinking.
     #[inline]
     fn hits_answered(&self, answer: Answer) -> Bits<WORDS> {
-        let found = self.by_answer.iter().find(|(told, _)| *told == answer);
+        let found = self.by_answer.iter().find(|(given, _)| *given == answer);
         found.map_or(Bits::EMPTY, |&(_, cells)| cells)
     }
 }

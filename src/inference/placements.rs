@@ -12,7 +12,13 @@ use crate::board::{Cell, Direction, Rules, Ship};
 ///
 /// A ship's *footprint* is a rectangle of indices, chosen so that two ships clash exactly when
 /// their footprints overlap. Where ships may touch, it is just the ship's cells. Where they may
-/// not, it has one more row below and one more column to the right, and so has the frame.
+/// not, it has one more row below and one more column to the right, and so has the frame:
+///
+/// ```text
+/// # # # + .     # a ship of length 3
+/// + + + + .     + the rest of its footprint, if ships may not touch
+/// . . . . .
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     /// The indices in one row.
@@ -35,7 +41,7 @@ impl Frame {
         cell.row() * self.stride + cell.column()
     }
 
-    /// Where a table by placement keeps this ship: its direction as 0 or 1, and its start's index.
+    /// A ship's *axis*, which is 0 for across and 1 for down, and the index of its first cell.
     #[inline(always)]
     pub fn locate(self, ship: Ship) -> (usize, usize) {
         (ship.direction() as usize, self.index(ship.start()))
@@ -188,7 +194,7 @@ pub(crate) struct Placements<const WORDS: usize> {
     pub frame: Frame,
     /// All the cells of the board.
     pub board: Bits<WORDS>,
-    /// Longest first.
+    /// One entry for each length of ship, longest first.
     pub kinds: Vec<ShipKind<WORDS>>,
 }
 
@@ -201,12 +207,12 @@ impl<const WORDS: usize> Placements<WORDS> {
             let mut by_start = [vec![None; frame.area], vec![None; frame.area]];
             let mut over = vec![Starts::EMPTY; frame.area];
             for ship in rules.placements(length) {
-                let (way, start) = frame.locate(ship);
+                let (axis, start) = frame.locate(ship);
                 let cells = frame.set(ship.cells());
                 let around = ship.surroundings().filter(|&cell| rules.contains(cell));
                 let zone = if rules.touch() { cells } else { frame.set(around) };
                 starts.insert(ship.direction(), start);
-                by_start[way][start] = Some(Placement { ship, kind, cells, zone });
+                by_start[axis][start] = Some(Placement { ship, kind, cells, zone });
                 for index in cells.iter() {
                     over[index].insert(ship.direction(), start);
                 }
@@ -282,8 +288,8 @@ impl<const WORDS: usize> Placements<WORDS> {
     pub fn of(&self, ship: Ship) -> &Placement<WORDS> {
         let kind = self.kinds.iter().find(|kind| kind.length == ship.length());
         let kind = kind.expect("the ship is of the fleet");
-        let (way, start) = self.frame.locate(ship);
-        kind.by_start[way][start].as_ref().expect("the ship is on the board")
+        let (axis, start) = self.frame.locate(ship);
+        kind.by_start[axis][start].as_ref().expect("the ship is on the board")
     }
 
     /// Iterates over a set of placements: across before down, and then in reading order.

@@ -1,4 +1,7 @@
 //! A position as a user gives it: a grid of marks, a list of shots, or a grid and later shots.
+//!
+//! The counting code needs shots in order, and a grid has no order. So each way to *split* the
+//! grid's sunk cells into ships becomes its own list of shots, and their odds are added up.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +11,8 @@ use super::{Counter, Deductions, Odds, OddsCounter, OddsError, Work};
 use crate::board::picture::Glyph;
 use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot, ShotError};
 
-/// A grid does not say which sunk cells make up which ship, so a position may have several
-/// interpretations. Each layout that fits the position fits exactly one of them.
+/// A user's position. A grid does not say which sunk cells make up which ship, so there may be
+/// several interpretations. Each layout that fits the position fits exactly one of them.
 #[derive(Clone)]
 pub(crate) struct Position {
     /// Never empty. All have shots at the same cells.
@@ -214,12 +217,12 @@ impl Position {
         if rules.announce() == Announce::None || !seen.shots().iter().all(|shot| shot.is_plain()) {
             return None;
         }
-        let mut untold = Observation::new(&rules.clone().with_announce(Announce::None));
+        let mut silent = Observation::new(&rules.clone().with_announce(Announce::None));
         for &shot in seen.shots() {
-            untold.push(shot);
+            silent.push(shot);
         }
-        let deductions = Deductions::of(&untold)?;
-        (deductions.afloat.len() < rules.fleet().len()).then_some(untold)
+        let deductions = Deductions::of(&silent)?;
+        (deductions.afloat.len() < rules.fleet().len()).then_some(silent)
     }
 }
 

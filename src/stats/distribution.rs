@@ -113,6 +113,7 @@ pub(super) fn t_quantile(probability: f64, degrees: u64) -> f64 {
 ///
 /// `failed` is the number of games that `first` failed. They are in its last entry, and never win.
 pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Option<f64> {
+    // The games that `first` has finished by the current number of shots.
     let mut done = 0u128;
     let mut wins = 0u128;
     let mut second_games = 0u128;

@@ -1,4 +1,7 @@
 //! The integers that an experiment counts: scores, differences, failures and details.
+//!
+//! Threads tally batches of games, and the batches are merged by adding. Shards and checkpoints
+//! are merged in the same way.
 
 use std::cmp::Reverse;
 
@@ -58,7 +61,7 @@ impl Failures {
         self.by_kind().iter().fold(0, |total, &(_, games)| total.saturating_add(games))
     }
 
-    /// Such as `crash: 3, timeout: 1`.
+    /// Lists the kinds that occurred, such as `crash: 3, timeout: 1`.
     pub fn describe(self) -> String {
         let kinds = self.by_kind().into_iter().filter(|&(_, games)| games > 0);
         joined(kinds.map(|(kind, games)| format!("{kind}: {}", grouped(games))), ", ")

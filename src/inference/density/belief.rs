@@ -1,4 +1,7 @@
 //! One guess at what a position means: where a ship afloat may lie, and which hits are still open.
+//!
+//! A hit is *open* until it is assigned to a sunk ship. While some hit is open, the next shot goes
+//! to an end of a line of open hits: see [`Belief::best_line_end`].
 
 use super::afloat::{Afloat, RunCounts};
 use super::lines::{HitLine, Lines, Rows, reach};
@@ -28,6 +31,7 @@ pub(crate) struct Belief {
     afloat: Afloat,
     /// The placement counts of the ships in `afloat`.
     pub(super) runs: RunCounts,
+    /// True if the rules let ships touch.
     pub(super) touch: bool,
 }
 
@@ -175,8 +179,8 @@ impl Belief {
         }
     }
 
-    /// Keeps the end of `ship` that is far from the shot free if no length was announced. The sunk
-    /// ship may have been shorter, and that hit another ship's.
+    /// If no length was announced, marks the end of `ship` that is far from the shot as free again.
+    /// The sunk ship may have been shorter, and then that hit belongs to another ship.
     #[inline(always)]
     fn reopen_far_end(&mut self, ship: Ship, shot: Shot) {
         if self.touch && shot.answer() == Answer::Sunk && ship.length() > 2 {
@@ -191,9 +195,9 @@ impl Belief {
         let across = HitLine::new(&self.open, shot, Across);
         let down = HitLine::new(&self.open, shot, Down);
         let line = if across.hits() >= down.hits() { across } else { down };
-        let told = shot.answer().sunk_length();
-        let length = self.afloat.lengths_within(told.unwrap_or(line.hits())).next()?;
-        if told.is_some_and(|told| told != length) {
+        let announced = shot.answer().sunk_length();
+        let length = self.afloat.lengths_within(announced.unwrap_or(line.hits())).next()?;
+        if announced.is_some_and(|announced| announced != length) {
             return None;
         }
         line.placements(length).next()
@@ -254,18 +258,20 @@ impl Belief {
         // minus those that stop short of either cell, plus those that were subtracted twice.
         let within = |run| self.runs.within(run);
         let all = within(free_before + 1 + free_after) + within(hits_before + hits_after);
-        let back = all - within(free_before + hits_after) - within(hits_before + 1 + free_after);
-        let on = all - within(free_before + 1 + hits_after) - within(hits_before + free_after);
+        let over_first =
+            all - within(free_before + hits_after) - within(hits_before + 1 + free_after);
+        let over_last =
+            all - within(free_before + 1 + hits_after) - within(hits_before + free_after);
 
         let rank = EXTENDS_LINE * isize::from(hits_before + hits_after > 0);
         let mut best = 0;
-        for (steps, spanning) in [(-1 - hits_before as isize, back), (1 + hits_after as isize, on)]
-        {
+        let ends = [(-1 - hits_before as isize, over_first), (1 + hits_after as isize, over_last)];
+        for (steps, spanning) in ends {
             let end = hit.step(direction, steps);
             let score = rank + SLOTS as isize * spanning + end.slot() as isize;
             // Scoring a useless end and then zeroing it is faster than a branch.
-            let is_live = self.is_water(end) & (spanning > 0);
-            best = best.max(std::hint::select_unpredictable(is_live, score, 0));
+            let is_useful = self.is_water(end) & (spanning > 0);
+            best = best.max(std::hint::select_unpredictable(is_useful, score, 0));
         }
         best
     }

@@ -1,4 +1,8 @@
 //! Finds the cell that the most placements cover, by the fastest method that suits the rules.
+//!
+//! A cell's count depends only on the free cells in its row and its column. So after a miss, only
+//! one row and one column are counted again. Boards up to 16x16 count a whole line at once, with
+//! vectors. Larger boards count one cell at a time.
 
 use std::sync::OnceLock;
 

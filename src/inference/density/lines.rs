@@ -1,4 +1,6 @@
 //! Sets of cells in which a whole row or column is one machine word.
+//!
+//! An unbroken line of cells can then be measured by counting bits, with no loop.
 
 use std::ops::{Index, IndexMut};
 

@@ -257,14 +257,15 @@ impl SinkingSearch<'_> {
                 return;
             }
             let is_repeat = std::mem::replace(&mut previous, length) == length;
-            if is_repeat || answer.sunk_length().is_some_and(|told| told != length) {
+            if is_repeat || answer.sunk_length().is_some_and(|announced| announced != length) {
                 continue;
             }
             for line in sinking.lines {
                 for ship in line.placements(length) {
-                    let is_as_told = answer.sunk_ship().is_none_or(|told| told == ship);
+                    let is_as_announced =
+                        answer.sunk_ship().is_none_or(|announced| announced == ship);
                     let is_clear = self.sunk.iter().all(|(other, _)| !other.overlaps(ship));
-                    if is_as_told && is_clear && self.tries_left > 0 {
+                    if is_as_announced && is_clear && self.tries_left > 0 {
                         self.tries_left -= 1;
                         let mut rest = afloat;
                         rest.remove(length);

@@ -1,4 +1,8 @@
 //! Weighs each explanation of the hits by the room that it leaves for the unhit ships.
+//!
+//! Belief propagation runs once for a position, on the placements that are *available* to an unhit
+//! ship in any explanation. It gives each placement a chance, its *marginal*. An explanation then
+//! loses the share of those chances that its own ships block.
 
 use super::Estimate;
 use super::likely::{LikelyExplanations, UnhitShips};
@@ -10,7 +14,7 @@ use crate::inference::{Bits, Evidence, Placement, Placements, Starts, with_board
 /// How a placer spaces its ships.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Spacing {
-    /// Ships touch as often as chance has it.
+    /// The placer neither seeks nor avoids contact between ships.
     Indifferent,
     /// No two ships touch.
     Apart,
@@ -57,9 +61,9 @@ struct SizedEstimator<const WORDS: usize> {
     /// The kinds of which a ship may be unhit.
     unhit_kinds: Vec<usize>,
     /// By kind, the placements that some explanation leaves for an unhit ship.
-    open: Vec<Starts<WORDS>>,
-    /// By kind, the total weight of the `open` placements.
-    open_weights: Vec<f32>,
+    available: Vec<Starts<WORDS>>,
+    /// By kind, the total weight of the `available` placements.
+    available_weights: Vec<f32>,
     /// By kind and placement, the weight of the explanations that leave a ship of that kind unhit
     /// but block the placement.
     blocked: Vec<Vec<f64>>,
@@ -82,8 +86,8 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             pair_attraction: 1.0 + f64::from(attraction - 1.0) * side_by_side,
             likely: LikelyExplanations::default(),
             unhit_kinds: Vec::new(),
-            open: vec![Starts::EMPTY; kinds],
-            open_weights: vec![0.0; kinds],
+            available: vec![Starts::EMPTY; kinds],
+            available_weights: vec![0.0; kinds],
             blocked: vec![vec![0.0; 2 * propagation.area]; kinds],
             placements,
             propagation,
@@ -95,8 +99,8 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     /// A placement's position in [`PlacementWeights`].
     #[inline(always)]
     fn slot(&self, ship: Ship) -> usize {
-        let (way, start) = self.placements.frame.locate(ship);
-        way * self.propagation.area + start
+        let (axis, start) = self.placements.frame.locate(ship);
+        axis * self.propagation.area + start
     }
 
     /// Turns an index of the frame into the cell's number on the board, in reading order.
@@ -157,7 +161,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         }
     }
 
-    /// Runs belief propagation on the unhit ships, over the placements that are open to them.
+    /// Runs belief propagation on the unhit ships, over their available placements.
     #[inline(always)]
     fn spread_unhit(&mut self, evidence: &Evidence<WORDS>) {
         let area = self.propagation.area;
@@ -168,18 +172,18 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         };
         let mut most_ships: f32 = 0.0;
         for &kind in &self.unhit_kinds {
-            let starts = self.likely.open_to(kind);
+            let starts = self.likely.available_to(kind);
             let attracted = starts - self.placements.within(kind, !beside_hits);
             let priors = &mut self.propagation.priors[kind];
             priors.copy_from_slice(&self.weights[kind]);
-            for (way, priors) in priors.chunks_exact_mut(area).enumerate() {
-                keep_only(starts.by_direction()[way], priors);
-                for start in attracted.by_direction()[way].iter() {
+            for (axis, priors) in priors.chunks_exact_mut(area).enumerate() {
+                keep_only(starts.by_direction()[axis], priors);
+                for start in attracted.by_direction()[axis].iter() {
                     priors[start] *= self.attraction;
                 }
             }
-            self.open[kind] = starts;
-            self.open_weights[kind] = normalise(priors);
+            self.available[kind] = starts;
+            self.available_weights[kind] = normalise(priors);
             self.blocked[kind].fill(0.0);
             most_ships =
                 most_ships.max(1.0 + self.propagation.other_ships[kind].iter().sum::<f32>());
@@ -187,10 +191,10 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
         self.propagation.run(&self.unhit_kinds, if most_ships > 2.5 { self.rounds } else { 1 });
     }
 
-    /// The slots of the open placements that one explanation blocks for these ships.
+    /// The slots of the available placements that one explanation blocks for these ships.
     #[inline(always)]
     fn blocked_slots(&self, unhit: &UnhitShips<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
-        let Starts { across, down } = self.open[unhit.kind] - unhit.starts;
+        let Starts { across, down } = self.available[unhit.kind] - unhit.starts;
         let area = self.propagation.area;
         across.iter().chain(down.iter().map(move |start| area + start))
     }
@@ -222,6 +226,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     fn fill_estimate(&mut self, evidence: &Evidence<WORDS>, estimate: &mut Estimate) {
         let mut struck_weights = vec![0.0; evidence.struck.len()];
         let mut unhit_weights = [0.0; MAX_SIDE];
+        // By kind, the total weight of the unhit ships, each divided by its entry in `rooms`.
         let mut presences = [0.0; MAX_SIDE];
         // By kind, the share of its marginal that the current explanation does not block.
         let mut rooms = [0.0; MAX_SIDE];
@@ -231,10 +236,11 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             let mut weight = self.struck_weight(evidence, likely.struck) * apart * attraction;
             for unhit in likely.unhit {
                 let marginals = &self.propagation.marginals[unhit.kind];
-                let denied: f32 = self.blocked_slots(unhit).map(|slot| marginals[slot]).sum();
-                rooms[unhit.kind] = f64::from((1.0 - denied).max(1e-5));
+                let blocked_share: f32 =
+                    self.blocked_slots(unhit).map(|slot| marginals[slot]).sum();
+                rooms[unhit.kind] = f64::from((1.0 - blocked_share).max(1e-5));
                 for placed in 1..=unhit.ships {
-                    weight *= rooms[unhit.kind] * f64::from(self.open_weights[unhit.kind])
+                    weight *= rooms[unhit.kind] * f64::from(self.available_weights[unhit.kind])
                         / f64::from(placed);
                 }
             }
@@ -280,9 +286,9 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     /// the explanations that do not block it.
     #[inline(always)]
     fn write_starts(&self, kind: usize, presence: f64, scale: f64, starts: &mut [Vec<f32>; 2]) {
-        for (way, starts) in starts.iter_mut().enumerate() {
+        for (axis, starts) in starts.iter_mut().enumerate() {
             for (row, starts) in starts.chunks_exact_mut(self.width).enumerate() {
-                let first = way * self.propagation.area + row * self.placements.frame.stride;
+                let first = axis * self.propagation.area + row * self.placements.frame.stride;
                 let marginals = &self.propagation.marginals[kind][first..];
                 for ((start, marginal), blocked) in
                     starts.iter_mut().zip(marginals).zip(&self.blocked[kind][first..])
@@ -345,8 +351,9 @@ mod tests {
     use crate::inference::Counter;
     use crate::{Announce, Catalog, Dealer, Placer, Shooter};
 
-    /// The mean error in the chance of a hit, over the likelier half of the cells before each shot of
-    /// some games, and the largest factor by which the count of layouts is off.
+    /// Plays some games, and returns two errors. The first is the mean error in the chance of a
+    /// hit, over the cells that are at least half as likely as the best. The second is the largest
+    /// factor by which the count of layouts is wrong.
     fn errors(rules: &Rules, games: u64, skipped: usize) -> (f64, f64) {
         let dealer = Dealer::new(rules, Placer::Uniform, 1).unwrap();
         let mut shooter = Shooter::new(&Catalog::default(), "density", rules).unwrap();

@@ -1,4 +1,7 @@
 //! Lists the explanations of the hits that are likely enough to matter.
+//!
+//! Each gets a *rough weight*: the ways to place its unhit ships, ignoring clashes between them.
+//! The search skips any branch that cannot come near the best weight found so far.
 
 use std::cell::Cell;
 
@@ -144,12 +147,12 @@ impl<const WORDS: usize> LikelyExplanations<WORDS> {
 
     /// The placements that at least one explanation leaves for an unhit ship of this kind.
     #[inline(always)]
-    pub fn open_to(&self, kind: usize) -> Starts<WORDS> {
-        let mut open = Starts::EMPTY;
+    pub fn available_to(&self, kind: usize) -> Starts<WORDS> {
+        let mut available = Starts::EMPTY;
         for unhit in self.unhit.iter().filter(|unhit| unhit.kind == kind) {
-            open = open | unhit.starts;
+            available = available | unhit.starts;
         }
-        open
+        available
     }
 }
 

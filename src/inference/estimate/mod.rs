@@ -1,5 +1,8 @@
 //! Nearly exact odds for each kind of ship, under any rules and with a weight on each placement.
 //!
+//! An *explanation* is a way to place some ships so that they cover every hit. The other ships are
+//! *unhit*. There are few explanations but very many layouts, so the work has three steps:
+//!
 //! 1. [`likely`] lists the explanations of the hits.
 //! 2. [`propagation`] estimates where the unhit ships lie, without listing their layouts.
 //! 3. [`mod@estimator`] weighs each explanation by the room that it leaves for those ships.
@@ -19,7 +22,7 @@ pub(crate) struct Estimate {
     pub layouts: f64,
     /// The chance that two unhit ships would clash, if each were placed independently.
     pub crowding: f32,
-    /// Longest first.
+    /// The odds for each length of ship, longest first.
     pub kinds: Vec<KindOdds>,
     /// The chance that a shot at each cell sinks a ship that was hit before.
     pub sinking: Vec<f32>,

@@ -94,13 +94,13 @@ impl Propagation {
     fn spread(&mut self, kind: usize, receiver: Option<usize>) {
         let area = self.area;
         let mut total = 0.0;
-        for way in 0..2 {
-            let weights = &mut self.sender[(2 * way + 1) * area..][..area];
-            weights.copy_from_slice(&self.marginals[kind][way * area..][..area]);
+        for axis in 0..2 {
+            let weights = &mut self.sender[(2 * axis + 1) * area..][..area];
+            weights.copy_from_slice(&self.marginals[kind][axis * area..][..area]);
             if let Some(receiver) = receiver {
                 let presence = self.other_ships[kind][receiver].min(1.0);
                 for (weight, clear) in
-                    weights.iter_mut().zip(&self.clear[kind][receiver][way * area..])
+                    weights.iter_mut().zip(&self.clear[kind][receiver][axis * area..])
                 {
                     *weight /= 1.0 - presence * (1.0 - clear);
                 }
@@ -112,8 +112,8 @@ impl Propagation {
             let chunks = self.layers[2 * layer * area..][..area].as_chunks_mut::<LANES>().0;
             for (chunk, sums) in chunks.iter_mut().enumerate() {
                 let mut cover = [0.0; LANES];
-                for (way, offsets) in offsets.iter().enumerate() {
-                    let start = (2 * way + 1) * area + chunk * LANES;
+                for (axis, offsets) in offsets.iter().enumerate() {
+                    let start = (2 * axis + 1) * area + chunk * LANES;
                     for &offset in offsets {
                         add(&mut cover, &self.sender[start - offset as usize..]);
                     }
@@ -129,12 +129,12 @@ impl Propagation {
     fn gather(&mut self, sender: usize, receiver: usize) {
         let area = self.area;
         let clear = &mut self.next_clear[receiver][sender];
-        for (way, clear) in clear.chunks_exact_mut(area).enumerate() {
+        for (axis, clear) in clear.chunks_exact_mut(area).enumerate() {
             for (chunk, clear) in clear.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
                 let mut clash = [0.0; LANES];
                 for (layer, offsets) in self.stencils[receiver].0.iter().enumerate() {
                     let start = 2 * layer * area + chunk * LANES;
-                    for &offset in &offsets[way] {
+                    for &offset in &offsets[axis] {
                         add(&mut clash, &self.layers[start + offset as usize..]);
                     }
                 }

@@ -40,10 +40,10 @@ impl Stencil {
     /// Sums the layers under each placement, with the signs of Euler's formula.
     #[inline(always)]
     fn gather<const N: usize>(&self, layers: &Layers<N>, into: &mut ByPlacement<N>) {
-        for (way, into) in into.iter_mut().enumerate() {
+        for (axis, into) in into.iter_mut().enumerate() {
             let mut sums = zeros();
             for ((offsets, layer), Layer { adds, .. }) in self.0.iter().zip(layers).zip(LAYERS) {
-                for &offset in &offsets[way] {
+                for &offset in &offsets[axis] {
                     if adds {
                         update(&mut sums, layer.shifted(offset), |sum, each| sum + each);
                     } else {
@@ -62,11 +62,11 @@ struct ShipTables<const N: usize> {
     kind: usize,
     placements: Lane,
     /// 1 at each placement that the ship may use, and 0 elsewhere.
-    open: [Padded<N>; 2],
+    available: [Padded<N>; 2],
     /// How many of those placements cover each index of each layer.
     cover: Layers<N>,
     /// For each other ship, how many of its placements clash with each placement of this one.
-    meets: [ByPlacement<N>; MAX_SHIPS],
+    clashes: [ByPlacement<N>; MAX_SHIPS],
 }
 
 pub(super) struct ClosedForm<const N: usize> {
@@ -84,9 +84,9 @@ impl<const N: usize> ClosedForm<N> {
         let blank = ShipTables {
             kind: 0,
             placements: Wrapping(0),
-            open: [Padded::ZERO; 2],
+            available: [Padded::ZERO; 2],
             cover: [Padded::ZERO; 4],
-            meets: [[zeros(); 2]; MAX_SHIPS],
+            clashes: [[zeros(); 2]; MAX_SHIPS],
         };
         Self {
             stencils: (0..placements.kinds.len())
@@ -143,8 +143,8 @@ impl<const N: usize> ClosedForm<N> {
         for (ship, &(kind, starts)) in self.tables.iter_mut().zip(ships) {
             ship.kind = kind;
             ship.placements = Wrapping(starts.len() as i32);
-            for (open, starts) in ship.open.iter_mut().zip(starts.by_direction()) {
-                unpack(starts, open.lanes_mut());
+            for (available, starts) in ship.available.iter_mut().zip(starts.by_direction()) {
+                unpack(starts, available.lanes_mut());
             }
             if ships.len() == 1 {
                 // One ship alone can clash with nothing.
@@ -153,14 +153,14 @@ impl<const N: usize> ClosedForm<N> {
             let stencil = &self.stencils[kind];
             for layer in 0..stencil.0.len() {
                 let mut cover = zeros();
-                stencil.spread(layer, &ship.open, &mut cover);
+                stencil.spread(layer, &ship.available, &mut cover);
                 *ship.cover[layer].lanes_mut() = cover;
             }
         }
         for one in 0..ships.len() {
             for other in 0..ships.len() {
                 if let Ok([ship, other_ship]) = self.tables.get_disjoint_mut([one, other]) {
-                    self.stencils[ship.kind].gather(&other_ship.cover, &mut ship.meets[other]);
+                    self.stencils[ship.kind].gather(&other_ship.cover, &mut ship.clashes[other]);
                 }
             }
         }
@@ -173,8 +173,8 @@ impl<const N: usize> ClosedForm<N> {
         let mut completions = [[Wrapping(1); N]; 2];
         for other in (1..ships).map(|step| (one + step) % ships) {
             let placements = self.tables[other].placements;
-            for (ways, meets) in completions.iter_mut().zip(&self.tables[one].meets[other]) {
-                update(ways, meets, |ways, met| ways * (placements - met));
+            for (ways, clashes) in completions.iter_mut().zip(&self.tables[one].clashes[other]) {
+                update(ways, clashes, |ways, clashes| ways * (placements - clashes));
             }
         }
         if ships == 3 {
@@ -182,10 +182,10 @@ impl<const N: usize> ClosedForm<N> {
         }
         let ship = &self.tables[one];
         let mut layouts = 0;
-        for (way, ways) in completions.iter_mut().enumerate() {
-            update(ways, ship.open[way].lanes(), |ways, open| ways & -open);
+        for (axis, ways) in completions.iter_mut().enumerate() {
+            update(ways, ship.available[axis].lanes(), |ways, available| ways & -available);
             layouts += sum(ways).0 as u64;
-            for (total, ways) in self.totals[ship.kind][way].iter_mut().zip(ways) {
+            for (total, ways) in self.totals[ship.kind][axis].iter_mut().zip(ways) {
                 *total = total.wrapping_add(u64::from(ways.0 as u32) * u64::from(factor));
             }
         }
@@ -199,9 +199,11 @@ impl<const N: usize> ClosedForm<N> {
         let pair = [(one + 1) % 3, (one + 2) % 3];
         for (side, weights) in self.weights.iter_mut().enumerate() {
             let ship = &self.tables[pair[side]];
-            for (way, weights) in weights.iter_mut().enumerate() {
-                *weights.lanes_mut() = ship.meets[pair[1 - side]][way];
-                update(weights.lanes_mut(), ship.open[way].lanes(), |met, open| met & -open);
+            for (axis, weights) in weights.iter_mut().enumerate() {
+                *weights.lanes_mut() = ship.clashes[pair[1 - side]][axis];
+                update(weights.lanes_mut(), ship.available[axis].lanes(), |clashes, available| {
+                    clashes & -available
+                });
             }
         }
         let [across, down] = &self.weights[0];
@@ -218,10 +220,12 @@ impl<const N: usize> ClosedForm<N> {
             self.stencils[second.kind].spread(layer, &self.weights[1], &mut pairs);
             *self.clashing[layer].lanes_mut() = pairs;
         }
-        let mut meeting = [zeros(); 2];
-        self.stencils[self.tables[one].kind].gather(&self.clashing, &mut meeting);
-        for (ways, meeting) in completions.iter_mut().zip(&meeting) {
-            update(ways, meeting, |ways, meeting| ways - (all_clashing - meeting));
+        let mut blocked_pairs = [zeros(); 2];
+        self.stencils[self.tables[one].kind].gather(&self.clashing, &mut blocked_pairs);
+        for (ways, blocked_pairs) in completions.iter_mut().zip(&blocked_pairs) {
+            update(ways, blocked_pairs, |ways, blocked_pairs| {
+                ways - (all_clashing - blocked_pairs)
+            });
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Chooses the method that counts a position.
+//!
+//! Each method has a limit on work, and the next one is tried if it is reached. A small fleet gets
+//! the search, and then the sweep. A large one gets a short search, the sweep, and the full search.
 
 use super::{Counts, LayoutIndex, Refusal, search};
 use crate::board::{Observation, Rules};
@@ -63,7 +66,7 @@ fn has_few_ships(rules: &Rules) -> bool {
 
 #[cfg(test)]
 mod tests {
-    //! Holds both methods against a twin that replays the shots on every layout.
+    //! Compares both methods with a slow one that replays the shots on every layout.
 
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;

@@ -182,7 +182,7 @@ struct Edge {
 /// What starting one kind of ship, or leaving water, does to a subfleet.
 struct Action {
     /// The subfleets that can take this action.
-    open_to: Subfleets,
+    allowed_for: Subfleets,
     /// What the action subtracts from a subfleet's number.
     place_value: usize,
 }
@@ -218,7 +218,7 @@ impl Graph {
     /// The slot of the state that an edge leads to, if this subfleet can take it.
     #[inline(always)]
     fn follow(&self, edge: &Edge, subfleet: usize) -> Option<usize> {
-        if !self.actions[usize::from(edge.action)].open_to.contains(subfleet) {
+        if !self.actions[usize::from(edge.action)].allowed_for.contains(subfleet) {
             return None;
         }
         let (node, rest) = self.take(edge, subfleet);
@@ -317,8 +317,8 @@ impl<const WORDS: usize> Sweep<WORDS> {
 
     /// Adds an edge from the node being expanded, if any subfleet `from` it can take the action.
     fn connect(&mut self, ship: Option<Ship>, action: usize, free: Bits<WORDS>, from: Subfleets) {
-        let Action { open_to, place_value } = self.graph.actions[action];
-        if let Some(to) = self.reach(free, (from & open_to).lowered_far(place_value)) {
+        let Action { allowed_for, place_value } = self.graph.actions[action];
+        if let Some(to) = self.reach(free, (from & allowed_for).lowered_far(place_value)) {
             self.graph.edges.push(Edge { ship, action: action as u8, to });
         }
     }
@@ -391,10 +391,10 @@ fn number_subfleets<const WORDS: usize>(
         for (subfleet, area) in areas.iter_mut().enumerate() {
             *area += ships_in(subfleet) * placements.frame.claim_area(kind.length);
         }
-        let open_to = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
-        actions.push(Action { open_to, place_value });
+        let allowed_for = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
+        actions.push(Action { allowed_for, place_value });
         place_value *= kind.ships + 1;
     }
-    actions.push(Action { open_to: !Bits::EMPTY, place_value: 0 });
+    actions.push(Action { allowed_for: !Bits::EMPTY, place_value: 0 });
     Ok((actions, areas))
 }

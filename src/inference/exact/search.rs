@@ -132,8 +132,8 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         }
         for (kind, totals) in scaled.unhit.iter().enumerate() {
             for placement in placements.at(kind, placements.within(kind, evidence.unshot)) {
-                let (way, start) = placements.frame.locate(placement.ship);
-                add_cover(&mut cover, placement.ship, totals[way][start]);
+                let (axis, start) = placements.frame.locate(placement.ship);
+                add_cover(&mut cover, placement.ship, totals[axis][start]);
             }
         }
         let by_cell = rules.cells().map(|cell| {
@@ -172,19 +172,19 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         repeats: Option<u64>,
     ) -> u64 {
         let placements = self.placements;
-        let open =
+        let available =
             |kind: u8| (usize::from(kind), placements.next_within(kind.into(), free, previous));
         if kinds.len() <= closed_form::MAX_SHIPS {
             let mut ships = [(0, Starts::EMPTY); closed_form::MAX_SHIPS];
             for (ship, &kind) in ships.iter_mut().zip(kinds) {
-                *ship = open(kind);
+                *ship = available(kind);
                 if ship.1.is_empty() {
                     return 0;
                 }
             }
             return self.closed_form.count(&ships[..kinds.len()], repeats.unwrap_or(1));
         }
-        let (kind, starts) = open(kinds[0]);
+        let (kind, starts) = available(kinds[0]);
         let mut layouts = 0;
         for placement in placements.at(kind, starts) {
             let Some(repeats) = repeats.or_else(|| self.images_if_first(placement.ship)) else {
@@ -192,8 +192,8 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             };
             let ways =
                 self.place(&kinds[1..], free - placement.zone, Some(placement.ship), Some(repeats));
-            let (way, start) = placements.frame.locate(placement.ship);
-            self.closed_form.totals[kind][way][start] += ways;
+            let (axis, start) = placements.frame.locate(placement.ship);
+            self.closed_form.totals[kind][axis][start] += ways;
             layouts += ways;
         }
         layouts

@@ -4,6 +4,9 @@
 //! placement that fits. Its *surprise* at a shot is 1 if the shot hits it and 0 if not, minus the
 //! chance of a hit. The surprise has a mean of exactly 0, and so has the surprise times any feature
 //! that does not depend on where that ship is. A game's *terms* are the sums of those products.
+//!
+//! A weighted sum of the terms is the game's luck. Subtracting it keeps the mean score and shrinks
+//! the variance. [`LeastSquares`] fits the weights on separate games.
 
 mod features;
 mod least_squares;
@@ -17,7 +20,7 @@ use crate::cpu;
 use crate::fleet::{Fleets, Placer};
 use crate::inference::{Bits, Placements, Starts, with_board_size};
 
-/// Adjusted shots are tallied as whole numbers of this many parts to a shot.
+/// The parts in one shot. Adjusted scores are fractions, so they are tallied in whole parts.
 pub(crate) const PARTS: f64 = 1e6;
 
 /// What each of a game's terms is worth, in shots.
@@ -72,9 +75,11 @@ pub(crate) trait Meter {
     fn terms(&mut self, game: &Board) -> &[f32];
 }
 
-/// `placer` must be one that [`even_placer`] accepts.
+/// Makes a counter for these rules. `placer` must be one that [`even_placer`] accepts.
 pub(crate) fn meter(rules: &Rules, placer: Placer) -> Box<dyn Meter> {
-    with_board_size!(&placing_rules(rules, placer), WORDS => Box::new(SizedSurpriseCounter::<WORDS>::new(rules, placer)))
+    with_board_size!(&placing_rules(rules, placer), WORDS => {
+        Box::new(SizedSurpriseCounter::<WORDS>::new(rules, placer))
+    })
 }
 
 /// The rules that the placer keeps to. `spread` keeps ships apart even where they may touch.
@@ -88,7 +93,7 @@ struct HiddenShip<const WORDS: usize> {
     cells: Bits<WORDS>,
     /// The cells that a shooter rules out for the other ships, once it has found this one.
     zone: Bits<WORDS>,
-    /// Where it could be, given the shots so far and the other ships.
+    /// Where this ship could be, given the shots so far and the other ships.
     possible: Starts<WORDS>,
     hits: usize,
 }
@@ -102,7 +107,7 @@ struct SizedSurpriseCounter<const WORDS: usize> {
     lattices: Vec<Vec<Bits<WORDS>>>,
     ships: Vec<HiddenShip<WORDS>>,
     /// By kind, the placements that neither a shot nor a found ship rules out.
-    open: Vec<Starts<WORDS>>,
+    available: Vec<Starts<WORDS>>,
     state: GameState,
     terms: Vec<f32>,
 }
@@ -122,7 +127,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         }
         Self {
             touch: rules.touch(),
-            open: allowed.clone(),
+            available: allowed.clone(),
             state: GameState::new(rules),
             placements,
             allowed,
@@ -151,8 +156,8 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
                 hits: 0,
             });
         }
-        for (kind, open) in self.open.iter_mut().enumerate() {
-            *open = placements.all(kind);
+        for (kind, available) in self.available.iter_mut().enumerate() {
+            *available = placements.all(kind);
         }
         self.state.begin();
     }
@@ -161,13 +166,13 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
     #[inline(always)]
     fn measure_room(&mut self, index: usize) {
         let mut is_shortest = true;
-        for kind in (0..self.open.len()).rev() {
+        for kind in (0..self.available.len()).rev() {
             if !self.state.has_unhit(kind) {
                 continue;
             }
-            self.open[kind] = self.open[kind] - self.placements.over(kind, index);
-            let cells = self.placements.under(kind, self.open[kind]);
-            self.state.set_room(kind, self.open[kind].len(), cells.len());
+            self.available[kind] = self.available[kind] - self.placements.over(kind, index);
+            let cells = self.placements.under(kind, self.available[kind]);
+            self.state.set_room(kind, self.available[kind].len(), cells.len());
             if std::mem::take(&mut is_shortest) {
                 let sizes = self.lattices[kind].iter().map(|&lattice| (lattice & cells).len());
                 self.state.set_lattice(sizes.min().unwrap_or(0));
@@ -202,8 +207,8 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         let ship = &mut self.ships[number];
         self.state.count_hit(ship.kind, ship.hits);
         if ship.hits == 0 {
-            for (kind, open) in self.open.iter_mut().enumerate() {
-                *open = *open & self.placements.within(kind, !ship.zone);
+            for (kind, available) in self.available.iter_mut().enumerate() {
+                *available = *available & self.placements.within(kind, !ship.zone);
             }
         }
         ship.hits += 1;
