@@ -88,13 +88,13 @@ impl Hunter {
         let mut best = water;
         let mut fewest = usize::MAX;
         for lattice in &self.lattices[spacing] {
-            let left = water.shared(lattice).count();
+            let left = (water & lattice).len();
             if left < fewest {
                 best = lattice;
                 fewest = left;
             }
         }
-        water.shared(best)
+        water & best
     }
 
     #[inline(always)]

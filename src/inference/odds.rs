@@ -48,8 +48,8 @@ pub enum OddsError {
 }
 
 impl From<Refusal> for OddsError {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
+    fn from(error: Refusal) -> Self {
+        match error {
             Refusal::TooMuchWork => Self::TooMuchWork,
             Refusal::Overflow => Self::Overflow,
         }

@@ -100,7 +100,7 @@ impl Belief {
         if line >> index & 1 == 1 { before + 1 + after } else { 0 }
     }
 
-    /// The unshot cells that could hold a ship.
+    /// The candidates for the next shot: unshot cells that could hold a ship.
     #[inline]
     pub fn water(&self) -> &Rows {
         &self.candidates

@@ -2,7 +2,7 @@
 //!
 //! An unbroken line of cells can then be measured by counting bits, with no loop.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{BitAnd, Index, IndexMut};
 
 use crate::board::{Cell, Direction, Ship, Shot};
 
@@ -27,14 +27,8 @@ impl Rows {
         self[cell.row()] &= !(1 << cell.column());
     }
 
-    /// The cells that are in both sets.
     #[inline(always)]
-    pub fn shared(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|row| self[row] & other[row]))
-    }
-
-    #[inline(always)]
-    pub fn count(&self) -> usize {
+    pub fn len(&self) -> usize {
         (0..16).map(|pair| self.two_rows(pair).count_ones() as usize).sum()
     }
 
@@ -55,6 +49,15 @@ impl Rows {
     #[inline(always)]
     fn two_rows(&self, pair: usize) -> u64 {
         u64::from(self[2 * pair]) | u64::from(self[2 * pair + 1]) << 32
+    }
+}
+
+impl BitAnd for &Rows {
+    type Output = Rows;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Rows {
+        Rows(std::array::from_fn(|row| self[row] & other[row]))
     }
 }
 

@@ -46,7 +46,7 @@ impl Counts {
     }
 }
 
-/// Why a position was not counted.
+/// Why a position could not be counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     TooMuchWork,
