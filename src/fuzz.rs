@@ -111,7 +111,7 @@ fn positions() {
             let rules = Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level);
             let Ok(position) = read_position(text, &rules) else { continue };
             is_accepted = true;
-            if !position.is_pictured() {
+            if !position.is_from_grid() {
                 let again = read_position(&joined(position.given(), " "), &rules).unwrap();
                 assert_eq!(again.seen().shots(), position.seen().shots());
             }

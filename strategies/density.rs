@@ -37,7 +37,7 @@ impl Strategy for PlacementCounter {
             #[inline(always)]
             |belief, new_miss| {
                 if belief.open_hits().is_empty() {
-                    self.counts.densest_water(belief, new_miss)
+                    self.counts.densest_candidate(belief, new_miss)
                 } else {
                     self.counts.densest_beside_hits(belief)
                 }

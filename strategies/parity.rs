@@ -1,6 +1,6 @@
 //! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
 
-use crate::inference::{Belief, Rows, Tracker};
+use crate::inference::{Belief, RowBits, Tracker};
 use crate::strategy::Answered;
 use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
@@ -50,7 +50,7 @@ impl Strategy for Parity {
 /// Fires at random on a lattice. When the spacing changes, it takes the one with the least water.
 struct Hunter {
     /// By spacing, each set of diagonals that lie so far apart.
-    lattices: Vec<Vec<Rows>>,
+    lattices: Vec<Vec<RowBits>>,
     height: usize,
     /// That of the chosen lattice, or 0 if none is chosen.
     spacing: usize,
@@ -70,7 +70,7 @@ impl Hunter {
         let shortest = belief.afloat().shortest()?;
         if self.spacing != shortest {
             self.spacing = shortest;
-            self.refill(&self.emptiest_lattice(belief.water(), shortest));
+            self.refill(&self.emptiest_lattice(belief.candidates(), shortest));
         }
         if let Some(cell) = self.draw(belief, shortest, rng) {
             return Some(cell);
@@ -78,13 +78,13 @@ impl Hunter {
         // A ship can cross the lattice on a hit that was taken for another ship's.
         std::hint::cold_path();
         self.spacing = 0;
-        self.refill(belief.water());
+        self.refill(belief.candidates());
         self.draw(belief, shortest, rng)
     }
 
     /// The `water` on the lattice that has the least of it.
     #[inline(always)]
-    fn emptiest_lattice(&self, water: &Rows, spacing: usize) -> Rows {
+    fn emptiest_lattice(&self, water: &RowBits, spacing: usize) -> RowBits {
         let mut best = water;
         let mut fewest = usize::MAX;
         for lattice in &self.lattices[spacing] {
@@ -98,7 +98,7 @@ impl Hunter {
     }
 
     #[inline(always)]
-    fn refill(&mut self, cells: &Rows) {
+    fn refill(&mut self, cells: &RowBits) {
         self.untried.clear();
         cells.list(self.height, &mut self.untried);
     }
@@ -109,7 +109,7 @@ impl Hunter {
         while !self.untried.is_empty() {
             let cell = self.untried.swap_remove(rng.below(self.untried.len()));
             let room = belief.room(cell, Direction::Across).max(belief.room(cell, Direction::Down));
-            if belief.is_water(cell) && room >= length {
+            if belief.is_candidate(cell) && room >= length {
                 return Some(cell);
             }
         }
@@ -118,7 +118,7 @@ impl Hunter {
 }
 
 /// Each set of diagonals that lie `spacing` apart. A ship of that length crosses every set.
-fn lattices(rules: &Rules, spacing: usize) -> Vec<Rows> {
+fn lattices(rules: &Rules, spacing: usize) -> Vec<RowBits> {
     let lattice = |offset: usize| {
         rules
             .cells()

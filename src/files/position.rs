@@ -48,7 +48,7 @@ pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLi
 
 impl GridSink for Position {
     fn add_grid(&mut self, grid: TokenGrid<'_>) -> Result<(), BadInput> {
-        let position = Self::pictured(self.seen().rules(), &grid.shots());
+        let position = Self::from_grid(self.seen().rules(), &grid.shots());
         *self = position.map_err(|error| BadInput::new(error.to_string()))?;
         Ok(())
     }

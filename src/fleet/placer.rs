@@ -165,7 +165,8 @@ fn human(rules: &Rules) -> Choice {
 /// `None` if the census is beyond its limits.
 fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<LayoutIndex>, Trouble> {
     let frame = Frame::new(rules);
-    if rules.fleet().iter().map(|&length| frame.claim_area(length)).sum::<usize>() > frame.area {
+    if rules.fleet().iter().map(|&length| frame.footprint_area(length)).sum::<usize>() > frame.area
+    {
         return Err(Trouble::CannotFit);
     }
     match LayoutIndex::new(&Observation::new(rules), allowed) {

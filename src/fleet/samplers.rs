@@ -47,7 +47,7 @@ impl<const WORDS: usize> Claims<WORDS> {
         let mut by_ship = Vec::new();
         for &length in rules.fleet() {
             let ships = rules.placements(length).filter(|&ship| allowed(ship));
-            by_ship.push(ships.map(|ship| (frame.claim(ship), ship)).collect());
+            by_ship.push(ships.map(|ship| (frame.footprint(ship), ship)).collect());
         }
         Self { by_ship }
     }
@@ -66,7 +66,7 @@ impl<const WORDS: usize> Sampler for Rejection<WORDS> {
         let mut taken = Bits::EMPTY;
         for (slot, placements) in ships.iter_mut().zip(&self.0.by_ship) {
             let Some(&(claim, ship)) = rng.choose(placements) else { return false };
-            if claim.meets(taken) {
+            if claim.overlaps(taken) {
                 return false;
             }
             taken = taken | claim;
@@ -103,7 +103,7 @@ impl<const WORDS: usize> Sampler for Weighted<WORDS> {
         let mut taken = Bits::EMPTY;
         for (index, slot) in ships.iter_mut().enumerate() {
             let (claim, ship) = self.claims.by_ship[index][rng.by_totals(&self.totals[index])];
-            if claim.meets(taken) {
+            if claim.overlaps(taken) {
                 return false;
             }
             taken = taken | claim;
@@ -144,12 +144,12 @@ fn choose_clear<const WORDS: usize>(
 ) -> Option<(Bits<WORDS>, Ship)> {
     for _ in 0..BLIND_TRIES {
         if let Some(&(claim, ship)) = rng.choose(placements)
-            && !claim.meets(taken)
+            && !claim.overlaps(taken)
         {
             return Some((claim, ship));
         }
     }
-    let clear: Vec<_> = placements.iter().filter(|(claim, _)| !claim.meets(taken)).collect();
+    let clear: Vec<_> = placements.iter().filter(|(claim, _)| !claim.overlaps(taken)).collect();
     rng.choose(&clear).map(|&&chosen| chosen)
 }
 

@@ -47,7 +47,7 @@ impl<const WORDS: usize> Bits<WORDS> {
 
     /// Returns true if the two sets share an index.
     #[inline(always)]
-    pub fn meets(self, other: Self) -> bool {
+    pub fn overlaps(self, other: Self) -> bool {
         !(self & other).is_empty()
     }
 

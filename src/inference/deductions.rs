@@ -98,7 +98,7 @@ impl<const WORDS: usize> CommonFacts<WORDS> {
         for &index in &explanation.struck {
             let placement = &evidence.struck[index as usize];
             water = water - placement.cells;
-            if !placement.cells.meets(evidence.unshot) {
+            if !placement.cells.overlaps(evidence.unshot) {
                 sunk = sunk | placement.cells;
                 sunk_ships[placement.kind] = sunk_ships[placement.kind].map(|ships| ships + 1);
             }

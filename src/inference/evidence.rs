@@ -188,11 +188,11 @@ impl<const WORDS: usize> AnsweredShots<WORDS> {
     #[inline]
     fn agree_with(&self, placement: &Placement<WORDS>) -> bool {
         let Placement { ship, cells, zone, .. } = *placement;
-        if (zone - cells).meets(self.hits) {
+        if (zone - cells).overlaps(self.hits) {
             return false;
         }
         let mut unsunk_hits = cells & self.hits;
-        if !cells.meets(self.unshot) {
+        if !cells.overlaps(self.unshot) {
             let last_hit = self.in_order.iter().rfind(|(index, _)| cells.contains(*index));
             let &(index, answer) = last_hit.expect("all of its cells are hits");
             if answer != self.announce.answer(ship, true) && answer != Answer::SunkShip(ship) {

@@ -23,14 +23,14 @@ mod stencil;
 
 pub(crate) use bits::Bits;
 pub(crate) use deductions::Deductions;
-pub(crate) use density::{Belief, PlacementCounts, Rows, Tracker};
+pub(crate) use density::{Belief, PlacementCounts, RowBits, Tracker};
 pub(crate) use estimate::{Estimate, Estimator, KindOdds, Spacing, estimator};
 pub(crate) use evidence::{Evidence, Explanation};
-pub(crate) use exact::{Counter, Counts, LayoutIndex};
+pub(crate) use exact::{Counter, LayoutCounts, LayoutIndex};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
-pub(crate) use position::{Counted, Position, PositionError};
+pub(crate) use position::{Position, PositionError, PositionOdds};
 
 /// A budget: the steps that a computation may still take. A step is a few nanoseconds.
 ///

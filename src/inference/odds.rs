@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::exact::{Counter, Counts, Refusal};
+use super::exact::{CountError, Counter, LayoutCounts};
 use crate::board::{Cell, Observation, Rules, Shot};
 
 /// How many layouts fit a position, and how many of them cover each cell.
@@ -25,7 +25,7 @@ use crate::board::{Cell, Observation, Rules, Shot};
 #[derive(Clone, Debug)]
 pub struct Odds {
     rules: Rules,
-    counts: Counts,
+    counts: LayoutCounts,
     likeliest: Option<Cell>,
 }
 
@@ -47,11 +47,11 @@ pub enum OddsError {
     Overflow,
 }
 
-impl From<Refusal> for OddsError {
-    fn from(error: Refusal) -> Self {
+impl From<CountError> for OddsError {
+    fn from(error: CountError) -> Self {
         match error {
-            Refusal::TooMuchWork => Self::TooMuchWork,
-            Refusal::Overflow => Self::Overflow,
+            CountError::TooMuchWork => Self::TooMuchWork,
+            CountError::Overflow => Self::Overflow,
         }
     }
 }
@@ -89,7 +89,7 @@ impl Odds {
 
     /// Odds with no layouts, to [`add`](Self::add) others to.
     pub(super) fn zero(rules: &Rules) -> Self {
-        Self { rules: rules.clone(), counts: Counts::zero(rules), likeliest: None }
+        Self { rules: rules.clone(), counts: LayoutCounts::zero(rules), likeliest: None }
     }
 
     /// Adds the layouts of `other`, multiplied by `times`. Both must have the unshot cells of

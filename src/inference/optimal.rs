@@ -202,7 +202,7 @@ impl Solution {
             outcomes.push((answer, State { layouts: state.layouts & layouts, hits }));
         }
         for ship in &target.ships {
-            if ship.targets.meets(!hits) {
+            if ship.targets.overlaps(!hits) {
                 continue;
             }
             // Where this ship lies, the shot sinks it and is no mere wound.

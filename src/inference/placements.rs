@@ -72,7 +72,7 @@ impl Frame {
     }
 
     /// The number of indices in a ship's footprint.
-    pub fn claim_area(self, length: usize) -> usize {
+    pub fn footprint_area(self, length: usize) -> usize {
         (length + self.margin) * (1 + self.margin)
     }
 
@@ -82,7 +82,7 @@ impl Frame {
     }
 
     /// A ship's footprint.
-    pub fn claim<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
+    pub fn footprint<const WORDS: usize>(self, ship: Ship) -> Bits<WORDS> {
         let offsets = self.rectangle(self.footprint_size(ship.length(), ship.direction()));
         Bits::of(offsets.map(|offset| self.index(ship.start()) + offset))
     }
@@ -337,7 +337,7 @@ mod tests {
             for one in rules.placements(3) {
                 for other in rules.placements(2) {
                     let clash = rules.admit(one, &[other]).is_err();
-                    assert_eq!(frame.claim::<1>(one).meets(frame.claim(other)), clash);
+                    assert_eq!(frame.footprint::<1>(one).overlaps(frame.footprint(other)), clash);
                 }
             }
         }

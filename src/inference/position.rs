@@ -18,7 +18,7 @@ pub(crate) struct Position {
     /// Never empty. All have shots at the same cells.
     interpretations: Vec<Interpretation>,
     /// True if the position began as a grid.
-    is_pictured: bool,
+    is_from_grid: bool,
     /// Each shot that the user gave, with the number of shots in the observation before it. That
     /// number does not include the hits that the shot implies.
     given: Vec<(Shot, usize)>,
@@ -35,7 +35,7 @@ struct Interpretation {
 }
 
 /// The odds of a whole position.
-pub(crate) struct Counted<'a> {
+pub(crate) struct PositionOdds<'a> {
     pub odds: Odds,
     /// The interpretation with the most layouts.
     pub likeliest: &'a Observation,
@@ -49,7 +49,7 @@ pub(crate) enum PositionError {
         "no layout fits the grid, in which a hit is a ship still afloat; mark every cell of a \
          sunk ship as sunk, and check the other marks"
     )]
-    Picture,
+    ImpossibleGrid,
     #[error(transparent)]
     Odds(#[from] OddsError),
 }
@@ -57,12 +57,12 @@ pub(crate) enum PositionError {
 impl Position {
     pub fn new(rules: &Rules) -> Self {
         let interpretations = vec![Interpretation { seen: Observation::new(rules), ways: 1 }];
-        Self { interpretations, is_pictured: false, given: Vec::new(), implied: Vec::new() }
+        Self { interpretations, is_from_grid: false, given: Vec::new(), implied: Vec::new() }
     }
 
     /// Reads a grid. It has no order of shots, so where the rules announce sinkings, a cell marked
     /// as hit belongs to a ship that is still afloat.
-    pub fn pictured(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
+    pub fn from_grid(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
         let mut interpretations = Vec::new();
         for split in splits(rules, glyphs)? {
             let mut seen = Observation::new(rules);
@@ -82,7 +82,7 @@ impl Position {
         // Put a possible interpretation first, since advice without odds uses only the first.
         interpretations
             .sort_by_cached_key(|interpretation| Deductions::of(&interpretation.seen).is_none());
-        Ok(Self { interpretations, is_pictured: true, ..Self::new(rules) })
+        Ok(Self { interpretations, is_from_grid: true, ..Self::new(rules) })
     }
 
     /// The first interpretation: shots in an order that could have led to this position.
@@ -90,8 +90,8 @@ impl Position {
         &self.interpretations[0].seen
     }
 
-    pub fn is_pictured(&self) -> bool {
-        self.is_pictured
+    pub fn is_from_grid(&self) -> bool {
+        self.is_from_grid
     }
 
     /// The shots passed to [`record`](Self::record), without the grid's cells or any implied hits.
@@ -133,9 +133,9 @@ impl Position {
     }
 
     /// Adds up the exact odds of all the interpretations.
-    pub fn count(&self) -> Result<Counted<'_>, PositionError> {
+    pub fn count(&self) -> Result<PositionOdds<'_>, PositionError> {
         let mut counter = OddsCounter::new(self.seen().rules());
-        let mut total: Option<Counted<'_>> = None;
+        let mut total: Option<PositionOdds<'_>> = None;
         let mut most_layouts = 0;
         // The latest shot number at which an interpretation became impossible.
         let mut contradiction = 0;
@@ -148,7 +148,7 @@ impl Position {
                 }
                 Err(error) => return Err(error.into()),
             };
-            let total = total.get_or_insert_with(|| Counted {
+            let total = total.get_or_insert_with(|| PositionOdds {
                 odds: Odds::zero(seen.rules()),
                 likeliest: seen,
                 splits: 0,
@@ -167,7 +167,7 @@ impl Position {
     /// are numbered from 1.
     fn error_at(&self, number: usize) -> PositionError {
         match self.given.partition_point(|&(_, before)| before < number) {
-            0 => PositionError::Picture,
+            0 => PositionError::ImpossibleGrid,
             given => OddsError::Impossible(given, self.given[given - 1].0).into(),
         }
     }
@@ -211,7 +211,7 @@ impl Position {
 
     /// The same shots under rules that announce no sinking, for a user who may have left sinkings
     /// out. Returns `None` unless no sinking was given and yet the hits could make up a whole ship.
-    pub fn with_sinkings_untold(&self) -> Option<Observation> {
+    pub fn with_sinkings_unannounced(&self) -> Option<Observation> {
         let seen = self.seen();
         let rules = seen.rules();
         if rules.announce() == Announce::None || !seen.shots().iter().all(|shot| shot.is_plain()) {

@@ -1,7 +1,7 @@
 //! Stopping early: when a run looks at its figures, and whether they are good enough.
 
 use crate::report::{Run, Stop};
-use crate::stats::{Estimate, Tally};
+use crate::stats::{MeanEstimate, Tally};
 
 const FEWEST_TO_DECIDE: u64 = 100;
 const FEWEST_FOR_PRECISION: u64 = 1_000;
@@ -47,7 +47,7 @@ pub(super) fn check(run: &Run, tally: &Tally, water: usize) -> Option<Stop> {
     }
     let margin = run.precision?;
     // An interval leaves out rare games that have not come up yet, so their effect must be small too.
-    let is_precise = |estimate: Estimate| {
+    let is_precise = |estimate: MeanEstimate| {
         estimate.margin(1).max(UNSEEN_GAMES * water as f64 / estimate.games as f64) <= margin
     };
     let means = (0..tally.scores.len()).map(|strategy| tally.mean(strategy));

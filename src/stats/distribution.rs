@@ -17,7 +17,7 @@ pub(crate) struct Distribution<'a> {
 
 /// A mean with its standard error.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
+pub(crate) struct MeanEstimate {
     pub mean: f64,
     pub stderr: f64,
     pub games: u64,
@@ -61,8 +61,8 @@ impl<'a> Distribution<'a> {
     }
 
     /// The mean with its error. `is_exact` says that every layout was played, so the error is 0.
-    pub fn estimate(self, is_exact: bool) -> Option<Estimate> {
-        Estimate::new(self.mean()?, self.stddev(), self.games(), is_exact)
+    pub fn estimate(self, is_exact: bool) -> Option<MeanEstimate> {
+        MeanEstimate::new(self.mean()?, self.stddev(), self.games(), is_exact)
     }
 
     /// A percentile, by the nearest-rank method. 0 gives the least score, and 100 the greatest.
@@ -76,7 +76,7 @@ impl<'a> Distribution<'a> {
     }
 }
 
-impl Estimate {
+impl MeanEstimate {
     fn new(mean: f64, stddev: Option<f64>, games: u64, is_exact: bool) -> Option<Self> {
         let stderr = if is_exact { 0.0 } else { stddev? / (games as f64).sqrt() };
         Some(Self { mean, stderr, games })
@@ -179,8 +179,8 @@ impl Moments {
     }
 
     /// The mean with its error. `is_exact` says that every layout was played, so the error is 0.
-    pub fn estimate(self, games: u64, is_exact: bool) -> Option<Estimate> {
-        Estimate::new(self.mean(games)?, self.stddev(games), games, is_exact)
+    pub fn estimate(self, games: u64, is_exact: bool) -> Option<MeanEstimate> {
+        MeanEstimate::new(self.mean(games)?, self.stddev(games), games, is_exact)
     }
 }
 

@@ -12,7 +12,7 @@ mod matches;
 mod tally;
 
 pub(crate) use decision::Decision;
-pub(crate) use distribution::{Distribution, Estimate, Moments, first_mover_wins};
+pub(crate) use distribution::{Distribution, MeanEstimate, Moments, first_mover_wins};
 pub(crate) use elo::{ELO_LIMIT, can_rate, ratings};
 pub(crate) use matches::{PairTally, SideTally};
-pub(crate) use tally::{Adjusted, DetailCounts, Failures, Scores, Tally, pairs};
+pub(crate) use tally::{Adjusted, DetailCounts, Failures, ScoreTally, Tally, pairs};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::decision::Differences;
 use super::luck::PARTS;
-use super::{Decision, Distribution, Estimate, Moments};
+use super::{Decision, Distribution, MeanEstimate, Moments};
 use crate::board::Observation;
 use crate::strategy::Failure;
 use crate::text::{grouped, joined};
@@ -81,7 +81,7 @@ impl Failures {
 
 /// The results of one strategy's games.
 #[derive(Clone, Debug)]
-pub(crate) struct Scores {
+pub(crate) struct ScoreTally {
     /// The number of games that took each number of shots.
     pub histogram: Vec<u64>,
     /// The fewest shots, and the lowest number of a game that took them.
@@ -94,7 +94,7 @@ pub(crate) struct Scores {
     pub details: Option<DetailCounts>,
 }
 
-impl Scores {
+impl ScoreTally {
     pub fn new(cells: usize, details: bool) -> Self {
         Self {
             histogram: vec![0; cells + 1],
@@ -128,7 +128,7 @@ impl Scores {
 /// Several strategies' results on the same games.
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
-    pub scores: Vec<Scores>,
+    pub scores: Vec<ScoreTally>,
     /// For each of [`pairs`], a histogram of a's shots minus b's. A difference of 0 is in the
     /// middle.
     pub differences: Vec<Vec<u64>>,
@@ -176,13 +176,13 @@ impl Tally {
         });
         Self {
             adjusted,
-            scores: vec![Scores::new(cells, details); strategies],
+            scores: vec![ScoreTally::new(cells, details); strategies],
             differences: pairs(strategies).map(|_| vec![0; 2 * cells + 1]).collect(),
         }
     }
 
     /// The best estimate of a strategy's mean: the adjusted one, if there is one.
-    pub fn mean(&self, strategy: usize) -> Option<Estimate> {
+    pub fn mean(&self, strategy: usize) -> Option<MeanEstimate> {
         let plain = Distribution::of_shots(&self.scores[strategy].histogram);
         match &self.adjusted {
             Some(adjusted) => adjusted.scores[strategy].estimate(plain.games(), false),
@@ -191,7 +191,7 @@ impl Tally {
     }
 
     /// The best estimate of a pair's mean difference: the adjusted one, if there is one.
-    pub fn difference(&self, pair: usize) -> Option<Estimate> {
+    pub fn difference(&self, pair: usize) -> Option<MeanEstimate> {
         let plain = Distribution::of_differences(&self.differences[pair]);
         match &self.adjusted {
             Some(adjusted) => adjusted.differences[pair].estimate(plain.games(), false),
@@ -223,7 +223,7 @@ impl Tally {
 
     /// Adds a batch of games. `shots` and `adjusted` each have a row for every game, with an entry
     /// for every strategy.
-    pub fn add(&mut self, scores: &[Scores], shots: &[u16], adjusted: &[i64]) {
+    pub fn add(&mut self, scores: &[ScoreTally], shots: &[u16], adjusted: &[i64]) {
         if let Some(totals) = &mut self.adjusted {
             totals.add(adjusted);
         }

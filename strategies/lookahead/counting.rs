@@ -30,7 +30,8 @@ impl Counting {
     pub fn new(rules: &Rules, opening: &Estimate, effort: usize) -> Option<Self> {
         let is_small = opening.layouts <= SMALL_LAYOUTS && rules.area() <= SMALL_AREA;
         let most_area = if rules.touch() { PACKED_AREA_TOUCHING } else { PACKED_AREA_APART };
-        let is_packed = opening.crowding > PACKED_CROWDING && Frame::new(rules).area <= most_area;
+        let is_packed =
+            opening.clash_chance > PACKED_CROWDING && Frame::new(rules).area <= most_area;
         let (endgame, candidates, solvable) = if is_small { (500, 12, 20) } else { (400, 8, 0) };
         (is_small || is_packed).then(|| Self {
             counter: Counter::new(rules, Counter::PER_SHOT),
@@ -43,7 +44,7 @@ impl Counting {
     /// `None` if the position is beyond counting.
     pub fn shot(&mut self, seen: &Observation) -> Option<Cell> {
         let counts =
-            self.counter.search(seen, SEARCH_STEPS).or_else(|| Counter::census(seen).ok())?;
+            self.counter.search(seen, SEARCH_STEPS).or_else(|| Counter::sweep(seen).ok())?;
         if (2..=self.endgame as u128).contains(&counts.layouts)
             && let Some(cell) = self.search(seen)
         {

@@ -14,7 +14,7 @@ const WOUNDED_WORTH: f32 = 1.2;
 pub fn is_crowded(rules: &Rules) -> bool {
     let mut opening = Estimate::new(rules);
     estimator(rules, Spacing::Indifferent).estimate(&Observation::new(rules), &mut opening);
-    opening.crowding > CROWDING
+    opening.clash_chance > CROWDING
 }
 
 /// Favours short ships, since the long ones turn up on the way.

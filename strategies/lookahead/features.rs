@@ -43,7 +43,7 @@ impl<const WORDS: usize> Survey<WORDS> {
             (self.cover.size as f32 / 25.0).min(3.0) * self.pairs().map_or(0.0, Hunt::presence),
             ((rules.ship_cells() - seen.hits().count()) as f32 / 10.0).min(4.0),
             (self.hunting_left / 12.0).min(5.0),
-            estimate.crowding,
+            estimate.clash_chance,
             f32::from(self.is_exact),
             f32::from(!rules.touch()),
             f32::from(rules.announce() == Announce::Sunk && rules.touch()),

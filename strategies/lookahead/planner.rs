@@ -2,7 +2,7 @@
 
 use super::crowded;
 use super::policy::Policy;
-use crate::inference::{Counter, Counts, Estimate, Estimator, Spacing, estimator};
+use crate::inference::{Counter, Estimate, Estimator, LayoutCounts, Spacing, estimator};
 use crate::{Cell, Observation, Rules};
 
 /// Below this crowding the estimate is as good as a count.
@@ -17,7 +17,7 @@ pub struct Forecaster {
     /// What a count may take.
     steps: u64,
     pub estimate: Estimate,
-    pub exact: Option<Counts>,
+    pub exact: Option<LayoutCounts>,
 }
 
 impl Forecaster {
@@ -37,7 +37,7 @@ impl Forecaster {
         if !self.estimator.estimate(seen, &mut self.estimate) {
             return false;
         }
-        if self.estimate.crowding > WORTH_COUNTING && self.steps > 0 {
+        if self.estimate.clash_chance > WORTH_COUNTING && self.steps > 0 {
             self.exact = self.counter.search(seen, self.steps).filter(|counts| counts.layouts > 0);
         }
         true

@@ -4,7 +4,7 @@ use super::crowded;
 use super::features::{ABOUT_POSITION, AboutPosition, AboutShot};
 use super::network::{Activations, Network};
 use super::survey::Survey;
-use crate::inference::{Counts, Estimate, with_board_size};
+use crate::inference::{Estimate, LayoutCounts, with_board_size};
 use crate::{Cell, Observation, Rules, cpu};
 
 /// `battleship train` remakes these; see the manual.
@@ -74,7 +74,7 @@ impl Policy {
     pub fn score(
         &mut self,
         estimate: &Estimate,
-        exact: Option<&Counts>,
+        exact: Option<&LayoutCounts>,
         seen: &Observation,
     ) -> &Scores {
         self.survey.score(&self.network, estimate, exact, seen, &mut self.scores);
@@ -85,7 +85,7 @@ impl Policy {
     pub fn choices(
         &mut self,
         estimate: &Estimate,
-        exact: Option<&Counts>,
+        exact: Option<&LayoutCounts>,
         seen: &Observation,
     ) -> Vec<Choice> {
         if self.is_crowded {
@@ -102,7 +102,7 @@ trait Scorer: Send {
         &mut self,
         network: &Network<1>,
         estimate: &Estimate,
-        exact: Option<&Counts>,
+        exact: Option<&LayoutCounts>,
         seen: &Observation,
         scores: &mut Scores,
     );
@@ -113,7 +113,7 @@ impl<const WORDS: usize> Scorer for Survey<WORDS> {
         &mut self,
         network: &Network<1>,
         estimate: &Estimate,
-        exact: Option<&Counts>,
+        exact: Option<&LayoutCounts>,
         seen: &Observation,
         scores: &mut Scores,
     ) {

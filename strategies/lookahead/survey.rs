@@ -3,7 +3,7 @@
 use super::cover::Cover;
 use super::geometry::Geometry;
 use crate::Rules;
-use crate::inference::{Bits, Counts, Estimate, KindOdds};
+use crate::inference::{Bits, Estimate, KindOdds, LayoutCounts};
 
 /// The hunts that are planned for: those of the shortest unhit ships of two cells or more.
 pub const PLANNED: usize = 3;
@@ -118,7 +118,7 @@ impl<const WORDS: usize> Survey<WORDS> {
 
     /// Exact counts, if there are any, overrule the estimate's chances.
     #[inline(always)]
-    pub fn take(&mut self, estimate: &Estimate, exact: Option<&Counts>) {
+    pub fn take(&mut self, estimate: &Estimate, exact: Option<&LayoutCounts>) {
         self.wounded.fill(0.0);
         self.chance.fill(0.0);
         for (hunt, odds) in self.hunts.iter_mut().zip(&estimate.kinds) {

@@ -4,7 +4,7 @@
 //! to an end of a line of open hits: see [`Belief::best_line_end`].
 
 use super::afloat::{Afloat, RunCounts};
-use super::lines::{HitLine, Lines, Rows, reach};
+use super::lines::{HitLine, Lines, RowBits, reach};
 use crate::board::Direction::{self, Across, Down};
 use crate::board::{Answer, Cell, Rules, SLOTS, Ship, Shot};
 
@@ -23,7 +23,7 @@ pub(crate) struct Belief {
     /// ship that may really be another ship's.
     pub(super) free: Lines,
     /// The *candidates* for the next shot: unshot cells that could hold a ship.
-    pub(super) candidates: Rows,
+    pub(super) candidates: RowBits,
     /// The open hits: those that belong to no sunk ship.
     pub(super) open: Lines,
     /// The same hits, in the order of firing.
@@ -88,7 +88,7 @@ impl Belief {
 
     /// Returns true if the cell is unshot and could hold a ship.
     #[inline]
-    pub fn is_water(&self, cell: Cell) -> bool {
+    pub fn is_candidate(&self, cell: Cell) -> bool {
         self.candidates.contains(cell)
     }
 
@@ -102,7 +102,7 @@ impl Belief {
 
     /// The candidates for the next shot: unshot cells that could hold a ship.
     #[inline]
-    pub fn water(&self) -> &Rows {
+    pub fn candidates(&self) -> &RowBits {
         &self.candidates
     }
 
@@ -210,7 +210,7 @@ impl Belief {
         let may_be_afloat = |hit, direction| {
             let ends = self.line_ends(hit, direction);
             let room = self.room(hit, direction);
-            ends.iter().any(|end| self.is_water(end.cell))
+            ends.iter().any(|end| self.is_candidate(end.cell))
                 && self.afloat.lengths().any(|length| ends[0].hits < length && length <= room)
         };
         let holds_longest =
@@ -270,7 +270,7 @@ impl Belief {
             let end = hit.step(direction, steps);
             let score = rank + SLOTS as isize * spanning + end.slot() as isize;
             // Scoring a useless end and then zeroing it is faster than a branch.
-            let is_useful = self.is_water(end) & (spanning > 0);
+            let is_useful = self.is_candidate(end) & (spanning > 0);
             best = best.max(std::hint::select_unpredictable(is_useful, score, 0));
         }
         best

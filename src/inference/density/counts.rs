@@ -51,7 +51,7 @@ impl PlacementCounts {
     /// If only one miss has changed the belief since the last call, pass it as `new_miss`. The
     /// counts are then updated, which is faster than counting again.
     #[inline(always)]
-    pub fn densest_water(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
+    pub fn densest_candidate(&mut self, belief: &Belief, new_miss: Option<Cell>) -> Option<Cell> {
         let missed = self.last_choice.filter(|_| new_miss == self.last_choice);
         self.last_choice = match &mut self.method {
             CountingMethod::UpTo128Cells(small) => small.best_cell(belief, missed),
@@ -122,7 +122,7 @@ impl AnyBoardCounts {
             placements += belief.runs.count(line, index);
         }
         let score = placements * TIE_RANKS + !tie_rank(cell) % TIE_RANKS;
-        self.scores[cell] = score as u32 * u32::from(belief.is_water(cell));
+        self.scores[cell] = score as u32 * u32::from(belief.is_candidate(cell));
     }
 }
 
@@ -294,7 +294,7 @@ mod tests {
     }
 
     fn plain_best_cell(belief: &Belief, rules: &Rules) -> Option<Cell> {
-        let candidates = rules.cells().filter(|&cell| belief.is_water(cell));
+        let candidates = rules.cells().filter(|&cell| belief.is_candidate(cell));
         let counted = candidates.map(|cell| (placements_over(cell, belief, rules).len(), cell));
         let best = counted.max_by_key(|&(count, cell)| (count, Reverse(tie_rank(cell))));
         best.filter(|&(count, _)| count > 0).map(|(_, cell)| cell)
@@ -312,7 +312,7 @@ mod tests {
                 let (after, last) = past(1);
                 for (end, far_hit) in [(first, after as isize), (last, -(before as isize))] {
                     let far_hit = Ship::single(hit.step(direction, far_hit));
-                    if belief.is_water(end) {
+                    if belief.is_candidate(end) {
                         let ships = placements_over(end, belief, rules);
                         let spanning = ships.iter().filter(|ship| ship.overlaps(far_hit)).count();
                         ends.push((before + after > 0, spanning, end));
@@ -337,7 +337,7 @@ mod tests {
         while !board.all_sunk() {
             let pick = |belief: &Belief, new_miss| {
                 if belief.open_hits().is_empty() {
-                    let cell = counts.densest_water(belief, new_miss);
+                    let cell = counts.densest_candidate(belief, new_miss);
                     assert_eq!(cell, plain_best_cell(belief, rules));
                     assert_eq!(cell, any.best_cell(belief, None));
                     if let Some(portable) = &mut portable {

@@ -9,9 +9,9 @@ use crate::board::{Cell, Direction, Ship, Shot};
 /// A set of cells, with one word for each row. It has bits for the cells just off the board too, so
 /// nothing needs a bounds check. [`Lines`] says why this is not a `Bits`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Rows(pub(super) [u32; 32]);
+pub(crate) struct RowBits(pub(super) [u32; 32]);
 
-impl Rows {
+impl RowBits {
     #[inline]
     pub(super) fn contains(&self, cell: Cell) -> bool {
         self[cell.row()] >> cell.column() & 1 == 1
@@ -52,16 +52,16 @@ impl Rows {
     }
 }
 
-impl BitAnd for &Rows {
-    type Output = Rows;
+impl BitAnd for &RowBits {
+    type Output = RowBits;
 
     #[inline(always)]
-    fn bitand(self, other: Self) -> Rows {
-        Rows(std::array::from_fn(|row| self[row] & other[row]))
+    fn bitand(self, other: Self) -> RowBits {
+        RowBits(std::array::from_fn(|row| self[row] & other[row]))
     }
 }
 
-impl FromIterator<Cell> for Rows {
+impl FromIterator<Cell> for RowBits {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut rows = Self::default();
         for cell in cells {
@@ -71,7 +71,7 @@ impl FromIterator<Cell> for Rows {
     }
 }
 
-impl Index<usize> for Rows {
+impl Index<usize> for RowBits {
     type Output = u32;
 
     #[inline]
@@ -80,7 +80,7 @@ impl Index<usize> for Rows {
     }
 }
 
-impl IndexMut<usize> for Rows {
+impl IndexMut<usize> for RowBits {
     #[inline]
     fn index_mut(&mut self, row: usize) -> &mut u32 {
         &mut self.0[row]
@@ -93,9 +93,9 @@ impl IndexMut<usize> for Rows {
 /// `density` 13% longer on the classic rules.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lines {
-    pub rows: Rows,
+    pub rows: RowBits,
     /// The same set with rows and columns swapped.
-    pub columns: Rows,
+    pub columns: RowBits,
 }
 
 impl Lines {

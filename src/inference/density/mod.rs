@@ -11,5 +11,5 @@ mod tracker;
 
 pub(crate) use belief::Belief;
 pub(crate) use counts::PlacementCounts;
-pub(crate) use lines::Rows;
+pub(crate) use lines::RowBits;
 pub(crate) use tracker::Tracker;

@@ -350,7 +350,7 @@ impl FinishedSearch<'_> {
     fn cannot_grow(&self, ship: Ship) -> bool {
         let is_closed = |direction| {
             let ends = self.all_open.line_ends(ship.start(), direction);
-            ends.iter().all(|end| !self.all_open.is_water(end.cell))
+            ends.iter().all(|end| !self.all_open.is_candidate(end.cell))
         };
         is_closed(ship.direction()) && (ship.length() > 1 || is_closed(Direction::Down))
     }

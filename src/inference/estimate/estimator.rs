@@ -262,7 +262,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             }
         }
         let scale = 1.0 / estimate.layouts.max(f64::MIN_POSITIVE);
-        estimate.crowding = (clashing * scale) as f32;
+        estimate.clash_chance = (clashing * scale) as f32;
         for &kind in &self.unhit_kinds {
             estimate.kinds[kind].unhit = (unhit_weights[kind] * scale) as f32;
             self.write_starts(kind, presences[kind], scale, &mut estimate.kinds[kind].starts);

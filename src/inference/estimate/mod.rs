@@ -21,7 +21,7 @@ pub(crate) struct Estimate {
     /// Roughly how many layouts fit, or their total weight if placements have weights.
     pub layouts: f64,
     /// The chance that two unhit ships would clash, if each were placed independently.
-    pub crowding: f32,
+    pub clash_chance: f32,
     /// The odds for each length of ship, longest first.
     pub kinds: Vec<KindOdds>,
     /// The chance that a shot at each cell sinks a ship that was hit before.
@@ -54,7 +54,7 @@ impl Estimate {
         };
         Self {
             layouts: 0.0,
-            crowding: 0.0,
+            clash_chance: 0.0,
             kinds: rules.kinds().map(kind).collect(),
             sinking: zeros(),
         }
@@ -62,7 +62,7 @@ impl Estimate {
 
     pub fn clear(&mut self) {
         self.layouts = 0.0;
-        self.crowding = 0.0;
+        self.clash_chance = 0.0;
         self.sinking.fill(0.0);
         for kind in &mut self.kinds {
             kind.unhit = 0.0;
@@ -81,7 +81,7 @@ impl Estimate {
                 *total += share * more;
             }
         };
-        self.crowding += share * other.crowding;
+        self.clash_chance += share * other.clash_chance;
         add_list(&mut self.sinking, &other.sinking);
         for (kind, more) in self.kinds.iter_mut().zip(&other.kinds) {
             kind.unhit += share * more.unhit;

@@ -3,7 +3,7 @@
 //! Each method has a limit on work, and the next one is tried if it is reached. A small fleet gets
 //! the search, and then the sweep. A large one gets a short search, the sweep, and the full search.
 
-use super::{Counts, LayoutIndex, Refusal, search};
+use super::{CountError, LayoutCounts, LayoutIndex, search};
 use crate::board::{Observation, Rules};
 use crate::inference::Work;
 
@@ -36,25 +36,25 @@ impl Counter {
     }
 
     /// Counts by the search alone. Returns `None` if that takes more than `steps`, or overflows.
-    pub fn search(&mut self, seen: &Observation, steps: u64) -> Option<Counts> {
+    pub fn search(&mut self, seen: &Observation, steps: u64) -> Option<LayoutCounts> {
         self.search.count(seen, Work(steps)).ok()
     }
 
     /// Counts by the sweep alone.
-    pub fn census(seen: &Observation) -> Result<Counts, Refusal> {
+    pub fn sweep(seen: &Observation) -> Result<LayoutCounts, CountError> {
         Ok(LayoutIndex::new(seen, &|_| true)?.counts(seen.rules()))
     }
 
     /// Counts by the method that suits the fleet, and by the other if that is too much work.
-    pub fn count(&mut self, seen: &Observation) -> Result<Counts, Refusal> {
+    pub fn count(&mut self, seen: &Observation) -> Result<LayoutCounts, CountError> {
         let is_small = has_few_ships(seen.rules());
         let steps = if is_small { self.steps } else { QUICK_STEPS };
         match self.search.count(seen, Work(steps)) {
-            Err(Refusal::TooMuchWork) => {}
+            Err(CountError::TooMuchWork) => {}
             result => return result,
         }
-        match Self::census(seen) {
-            Err(Refusal::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
+        match Self::sweep(seen) {
+            Err(CountError::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
             result => result,
         }
     }
@@ -92,9 +92,9 @@ mod tests {
         }
     }
 
-    fn brute_force(seen: &Observation, layouts: &[Vec<Ship>]) -> (Counts, Vec<String>) {
+    fn brute_force(seen: &Observation, layouts: &[Vec<Ship>]) -> (LayoutCounts, Vec<String>) {
         let rules = seen.rules();
-        let mut counts = Counts::zero(rules);
+        let mut counts = LayoutCounts::zero(rules);
         let mut board = Board::new(rules);
         let mut fitting = Vec::new();
         for ships in layouts {
@@ -218,6 +218,6 @@ mod tests {
         let choose_12_of_676 =
             (0..12).fold(1u128, |ways, chosen| ways * (676 - chosen) / (chosen + 1));
         assert_eq!(count(12).unwrap().layouts, choose_12_of_676);
-        assert_eq!(count(32), Err(Refusal::Overflow));
+        assert_eq!(count(32), Err(CountError::Overflow));
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Counts, Refusal};
+use super::{CountError, LayoutCounts};
 use crate::board::{Grid, Observation, Rules, Ship};
 use crate::cpu;
 use crate::inference::{Bits, Evidence, Placement, Placements, with_board_size};
@@ -27,7 +27,7 @@ pub(crate) struct LayoutIndex {
 
 impl LayoutIndex {
     /// Indexes the layouts that fit `seen` and whose ships are all `allowed`.
-    pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, Refusal> {
+    pub fn new(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Self, CountError> {
         let graph = with_board_size!(seen.rules(), WORDS => Sweep::<WORDS>::graph(seen, allowed))?;
         let completions = cpu::fastest(
             #[inline(always)]
@@ -36,7 +36,7 @@ impl LayoutIndex {
         // The sums saturate, so an overflow in any state that a layout uses shows in the total.
         let index = Self { graph, completions };
         if index.layouts() == u128::MAX {
-            return Err(Refusal::Overflow);
+            return Err(CountError::Overflow);
         }
         Ok(index)
     }
@@ -81,13 +81,16 @@ impl LayoutIndex {
         }
     }
 
-    pub(super) fn counts(&self, rules: &Rules) -> Counts {
+    pub(super) fn counts(&self, rules: &Rules) -> LayoutCounts {
         let mut cover = Grid::filled(0);
         cpu::fastest(
             #[inline(always)]
             || self.add_cover(&mut cover),
         );
-        Counts { layouts: self.layouts(), by_cell: rules.cells().map(|cell| cover[cell]).collect() }
+        LayoutCounts {
+            layouts: self.layouts(),
+            by_cell: rules.cells().map(|cell| cover[cell]).collect(),
+        }
     }
 
     /// Adds up the layouts over each cell. The layouts that use an edge are the ways to arrive at
@@ -255,7 +258,7 @@ struct Sweep<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Sweep<WORDS> {
-    fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, Refusal> {
+    fn graph(seen: &Observation, allowed: &dyn Fn(Ship) -> bool) -> Result<Graph, CountError> {
         let placements = Placements::<WORDS>::new(seen.rules());
         let frame = placements.frame;
         let evidence = Evidence::new(&placements, seen);
@@ -290,7 +293,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
     }
 
     /// Gives a node an edge for each thing that can happen at `index`, its first free cell.
-    fn expand(&mut self, index: usize, free: Bits<WORDS>, node: u32) -> Result<(), Refusal> {
+    fn expand(&mut self, index: usize, free: Bits<WORDS>, node: u32) -> Result<(), CountError> {
         let subfleets = self.graph.nodes[node as usize].subfleets;
         let first_edge = self.graph.edges.len() as u32;
         if !free.is_empty() {
@@ -310,7 +313,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
         graph.states += subfleets.len();
         graph.order.push(node);
         if graph.nodes.len() > MAX_NODES / WORDS || graph.states > MAX_STATES {
-            return Err(Refusal::TooMuchWork);
+            return Err(CountError::TooMuchWork);
         }
         Ok(())
     }
@@ -366,7 +369,7 @@ fn possible_placements<const WORDS: usize>(
     let mut possible = evidence.struck.clone();
     for kind in 0..placements.kinds.len() {
         for unhit in placements.at(kind, placements.within(kind, evidence.unshot)) {
-            if !unhit.zone.meets(evidence.hits) {
+            if !unhit.zone.overlaps(evidence.hits) {
                 possible.push(*unhit);
             }
         }
@@ -378,10 +381,10 @@ fn possible_placements<const WORDS: usize>(
 /// Returns the actions, and the total area of the footprints of each subfleet.
 fn number_subfleets<const WORDS: usize>(
     placements: &Placements<WORDS>,
-) -> Result<(Vec<Action>, Vec<usize>), Refusal> {
+) -> Result<(Vec<Action>, Vec<usize>), CountError> {
     let total: usize = placements.kinds.iter().map(|kind| kind.ships + 1).product();
     if total > MAX_SUBFLEETS {
-        return Err(Refusal::TooMuchWork);
+        return Err(CountError::TooMuchWork);
     }
     let mut actions = Vec::new();
     let mut areas = vec![0; total];
@@ -389,7 +392,7 @@ fn number_subfleets<const WORDS: usize>(
     for kind in &placements.kinds {
         let ships_in = move |subfleet: usize| subfleet / place_value % (kind.ships + 1);
         for (subfleet, area) in areas.iter_mut().enumerate() {
-            *area += ships_in(subfleet) * placements.frame.claim_area(kind.length);
+            *area += ships_in(subfleet) * placements.frame.footprint_area(kind.length);
         }
         let allowed_for = Bits::of((0..total).filter(|&subfleet| ships_in(subfleet) > 0));
         actions.push(Action { allowed_for, place_value });

@@ -17,21 +17,21 @@ use crate::board::{Cell, Observation, Rules};
 
 /// How many layouts fit a position, in all and by cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Counts {
+pub(crate) struct LayoutCounts {
     pub layouts: u128,
     /// The layouts with a ship on each cell, in reading order.
     pub by_cell: Vec<u128>,
 }
 
-impl Counts {
+impl LayoutCounts {
     pub(super) fn zero(rules: &Rules) -> Self {
         Self { layouts: 0, by_cell: vec![0; rules.area()] }
     }
 
     /// Adds `other`, multiplied by `times`.
-    pub(super) fn add(&mut self, other: &Self, times: u128) -> Result<(), Refusal> {
-        let more = other.layouts.checked_mul(times).ok_or(Refusal::Overflow)?;
-        self.layouts = self.layouts.checked_add(more).ok_or(Refusal::Overflow)?;
+    pub(super) fn add(&mut self, other: &Self, times: u128) -> Result<(), CountError> {
+        let more = other.layouts.checked_mul(times).ok_or(CountError::Overflow)?;
+        self.layouts = self.layouts.checked_add(more).ok_or(CountError::Overflow)?;
         // No cell's count exceeds the total, so these sums cannot overflow.
         for (sum, count) in self.by_cell.iter_mut().zip(&other.by_cell) {
             *sum += count * times;
@@ -48,7 +48,7 @@ impl Counts {
 
 /// Why a position could not be counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
+pub(crate) enum CountError {
     TooMuchWork,
     Overflow,
 }

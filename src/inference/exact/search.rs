@@ -7,13 +7,13 @@
 //! The 64-bit sums here cannot overflow: work is limited, and one step adds less than 2^26.
 
 use super::closed_form::{self, ClosedForm, SCALE};
-use super::{Counts, Refusal};
+use super::{CountError, LayoutCounts};
 use crate::board::{Grid, Observation, Rules, Ship, Symmetry};
 use crate::inference::{Bits, Evidence, Explanation, Placements, Starts, Work, with_board_size};
 
 /// The search for one set of rules. The trait hides the size of its bit sets.
 pub(super) trait Searcher: Send {
-    fn count(&mut self, seen: &Observation, work: Work) -> Result<Counts, Refusal>;
+    fn count(&mut self, seen: &Observation, work: Work) -> Result<LayoutCounts, CountError>;
 }
 
 pub(super) fn for_rules(rules: &Rules) -> Box<dyn Searcher> {
@@ -60,7 +60,7 @@ impl<const WORDS: usize, const N: usize> SizedSearcher<WORDS, N> {
 }
 
 impl<const WORDS: usize, const N: usize> Searcher for SizedSearcher<WORDS, N> {
-    fn count(&mut self, seen: &Observation, mut work: Work) -> Result<Counts, Refusal> {
+    fn count(&mut self, seen: &Observation, mut work: Work) -> Result<LayoutCounts, CountError> {
         let symmetries = self.symmetries(seen);
         let Self { placements, closed_form, by_singles } = self;
         let evidence = Evidence::new(placements, seen);
@@ -89,7 +89,7 @@ impl<const WORDS: usize, const N: usize> Searcher for SizedSearcher<WORDS, N> {
             scaled.layouts += ways;
             Ok(())
         };
-        evidence.explain(placements, &mut work, &mut visit).map_err(|_| Refusal::TooMuchWork)?;
+        evidence.explain(placements, &mut work, &mut visit).map_err(|_| CountError::TooMuchWork)?;
 
         let mut total = counter.counts(&by_singles[0], &evidence, seen.rules());
         for (singles, scaled) in by_singles.iter().enumerate().skip(1) {
@@ -124,7 +124,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         scaled: &ScaledCounts<N>,
         evidence: &Evidence<WORDS>,
         rules: &Rules,
-    ) -> Counts {
+    ) -> LayoutCounts {
         let Self { placements, symmetries, .. } = self;
         let mut cover = Grid::filled(0u64);
         for (placement, &ways) in evidence.struck.iter().zip(&scaled.struck) {
@@ -140,7 +140,7 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             let images: u64 = symmetries.iter().map(|symmetry| cover[symmetry.cell(cell)]).sum();
             u128::from(images / (SCALE * symmetries.len() as u64))
         });
-        Counts { layouts: (scaled.layouts / SCALE).into(), by_cell: by_cell.collect() }
+        LayoutCounts { layouts: (scaled.layouts / SCALE).into(), by_cell: by_cell.collect() }
     }
 
     /// Estimates the most steps that [`place`](Self::place) can take, so that too large a search is
@@ -220,20 +220,20 @@ pub(super) fn count_singles(rules: &Rules) -> usize {
 /// Wherever the other ships lie, they leave the same number of unshot cells over, and the singles
 /// can take any of those.
 fn add_singles(
-    total: &mut Counts,
-    others: &Counts,
+    total: &mut LayoutCounts,
+    others: &LayoutCounts,
     singles: usize,
     seen: &Observation,
-) -> Result<(), Refusal> {
+) -> Result<(), CountError> {
     let rules = seen.rules();
     let unshot = rules.area() - seen.shots().len();
     let unhit = rules.ship_cells() - seen.hits().count();
     let left_over = unshot + singles - unhit;
-    let ways = choose(left_over, singles).ok_or(Refusal::Overflow)?;
+    let ways = choose(left_over, singles).ok_or(CountError::Overflow)?;
     total.add(others, ways)?;
     let ways_with_a_cell = match (left_over, singles) {
         (0, _) | (_, 0) => 0,
-        _ => choose(left_over - 1, singles - 1).ok_or(Refusal::Overflow)?,
+        _ => choose(left_over - 1, singles - 1).ok_or(CountError::Overflow)?,
     };
     for (index, cell) in rules.cells().enumerate() {
         if seen.is_unshot(cell) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::result::{StrategyResult, Sums};
 use crate::stats::luck::PARTS;
-use crate::stats::{Decision, Distribution, Estimate, Moments, first_mover_wins};
+use crate::stats::{Decision, Distribution, MeanEstimate, Moments, first_mover_wins};
 
 /// With fewer games, the differences may all be equal by chance, which would look like certainty.
 const MIN_GAMES_FOR_VERDICT: u64 = 10;
@@ -54,7 +54,7 @@ pub(crate) enum Verdict {
 impl Verdict {
     /// The verdict on a difference, at 95% confidence over this many pairs together.
     pub(super) fn of(
-        difference: Option<Estimate>,
+        difference: Option<MeanEstimate>,
         pairs: usize,
         is_exact: bool,
         always_tied: bool,
@@ -107,7 +107,7 @@ impl Comparison {
             a: a.name().into(),
             b: b.name().into(),
             mean_difference: differences.mean(),
-            ci95: estimate.map(Estimate::ci95),
+            ci95: estimate.map(MeanEstimate::ci95),
             a_fewer: histogram[..zero].iter().sum(),
             ties: histogram[zero],
             b_fewer: histogram[zero + 1..].iter().sum(),
@@ -168,7 +168,7 @@ impl AdjustedComparison {
         let estimate = moments.estimate(games, exact.is_some());
         Self {
             mean_difference: moments.mean(games),
-            ci95: estimate.map(Estimate::ci95),
+            ci95: estimate.map(MeanEstimate::ci95),
             verdict: exact
                 .unwrap_or_else(|| Verdict::of(estimate, pairs, false, moments.squares == 0)),
             largest_difference: moments.largest(),

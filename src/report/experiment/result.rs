@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::report::header::Identity;
-use crate::stats::{DetailCounts, Distribution, Estimate, Failures, Moments, Scores};
+use crate::stats::{DetailCounts, Distribution, Failures, MeanEstimate, Moments, ScoreTally};
 
 /// How one strategy did. A figure that too few games cannot give is missing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -128,7 +128,7 @@ impl StrategyResult {
 
     pub(super) fn new(
         identity: Identity,
-        scores: &Scores,
+        scores: &ScoreTally,
         width: usize,
         has_every_layout: bool,
     ) -> Self {
@@ -162,10 +162,10 @@ impl StrategyResult {
     }
 
     /// The tally from which these figures were computed.
-    pub(super) fn scores(&self) -> Scores {
+    pub(super) fn scores(&self) -> ScoreTally {
         let shots = Distribution::of_shots(&self.histogram);
-        let unplayed = Scores::new(0, false);
-        Scores {
+        let unplayed = ScoreTally::new(0, false);
+        ScoreTally {
             histogram: self.histogram.clone(),
             best: shots.percentile(0).zip(self.best_game).unwrap_or(unplayed.best),
             worst: shots
@@ -197,7 +197,7 @@ impl AdjustedResult {
             mean: moments.mean(games),
             stddev: moments.stddev(games),
             stderr: estimate.map(|estimate| estimate.stderr),
-            ci95: estimate.map(Estimate::ci95),
+            ci95: estimate.map(MeanEstimate::ci95),
             sums: Sums::new(moments),
         }
     }

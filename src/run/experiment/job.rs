@@ -13,8 +13,8 @@ use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, Stop};
 use crate::run::fleets::Order;
 use crate::run::job::Batch;
 use crate::run::{Fatal, Job, stopping};
-use crate::stats::luck::{self, Meter, Weights};
-use crate::stats::{Scores, Tally};
+use crate::stats::luck::{self, SurpriseCounter, Weights};
+use crate::stats::{ScoreTally, Tally};
 use crate::strategy::StrategyError;
 use crate::text::is_spelling_of;
 
@@ -57,7 +57,7 @@ pub(crate) struct Preparation {
 
 /// What a batch of games adds to the tally.
 pub(crate) struct GameResults {
-    scores: Vec<Scores>,
+    scores: Vec<ScoreTally>,
     /// Each game's shots by strategy, if there are several. A histogram for each pair of strategies
     /// would take far more memory.
     shots: Vec<u16>,
@@ -138,7 +138,7 @@ impl Job for ExperimentJob {
             job: self,
             players: preparation.trials.players(&self.entrants, threads),
             weights: &preparation.weights,
-            meter: self.luck.map(|placer| luck::meter(self.rules(), placer)),
+            surprises: self.luck.map(|placer| luck::surprise_counter(self.rules(), placer)),
             log: self.log.as_ref().map(|log| LogWriter::new(log, self.rules(), names)),
         };
         move |games, stop| worker.play(games, stop)
@@ -194,14 +194,14 @@ struct Worker<'a> {
     job: &'a ExperimentJob,
     players: Vec<Player>,
     weights: &'a [Weights],
-    meter: Option<Box<dyn Meter>>,
+    surprises: Option<Box<dyn SurpriseCounter>>,
     log: Option<LogWriter>,
 }
 
 impl Worker<'_> {
     fn play(&mut self, units: Range<u64>, stop: &AtomicBool) -> Batch<GameResults> {
         let job = self.job;
-        let scores = vec![Scores::new(job.rules().area(), job.details); self.players.len()];
+        let scores = vec![ScoreTally::new(job.rules().area(), job.details); self.players.len()];
         let results = GameResults { scores, shots: Vec::new(), adjusted: Vec::new() };
         let mut batch = Batch::starting_at(units.start, results, job.log.as_ref());
         if job.is_batched() {
@@ -271,8 +271,8 @@ impl Worker<'_> {
                 details.record(game.observation());
             }
             let mut adjusted = None;
-            if let Some(meter) = &mut self.meter {
-                adjusted = Some(self.weights[index].adjusted(shots, meter.terms(game.board())));
+            if let Some(surprises) = &mut self.surprises {
+                adjusted = Some(self.weights[index].adjusted(shots, surprises.terms(game.board())));
                 batch.results.adjusted.extend(adjusted);
             }
             if let Some((log, spool)) = self.log.as_ref().zip(batch.log.as_mut()) {

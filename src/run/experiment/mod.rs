@@ -13,7 +13,7 @@ use crate::board::Rules;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, ParameterList};
 use crate::report::{MAX_GAMES, Report};
-use crate::stats::luck::even_placer;
+use crate::stats::luck::supported_placer;
 use crate::strategy::Catalog;
 
 /// Plays strategies on the same seeded fleets, as `simulate` and `compare` do.
@@ -175,7 +175,7 @@ impl Experiment {
         let has_bots = configs.iter().any(|config| config.is_bot);
         let log = settings.log_settings(has_bots && self.keep_going, earlier)?;
         let dealer = Dealer::of(self.fleets.load(&settings.rules, announce)?, seed);
-        let luck = if self.luck { Some(even_placer(dealer.fleets())?) } else { None };
+        let luck = if self.luck { Some(supported_placer(dealer.fleets())?) } else { None };
         let entrants: Vec<Entrant> =
             configs.into_iter().map(|config| Entrant::new(config, dealer.clone())).collect();
         settings.check_bot_files(&entrants)?;

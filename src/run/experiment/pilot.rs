@@ -61,11 +61,11 @@ impl Pilot {
     /// Gives `add` each game's terms and shots. Returns `None` if the player fails.
     fn play(&self, mut player: Player, games: u64, mut add: impl FnMut(&[f32], f64)) -> Option<()> {
         let numbers = Vec::from_iter(FIRST_PRACTICE_GAME..FIRST_PRACTICE_GAME + games);
-        let mut meter = luck::meter(self.dealer.rules(), self.placer);
+        let mut surprises = luck::surprise_counter(self.dealer.rules(), self.placer);
         player.play_ahead(&self.dealer, &numbers);
         for number in numbers {
             player.play_dealt(&self.dealer, number).ok()?;
-            add(meter.terms(player.game().board()), player.score() as f64);
+            add(surprises.terms(player.game().board()), player.score() as f64);
         }
         Some(())
     }

@@ -62,7 +62,7 @@ pub(crate) enum LuckError {
 
 /// Returns the placer of these fleets, if luck can be measured under it. Given the other ships, it
 /// must be equally likely to put a ship at any placement that it allows.
-pub(crate) fn even_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
+pub(crate) fn supported_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
     match fleets.placer().ok_or(LuckError::Boards)? {
         placer @ (Placer::Uniform | Placer::Edges | Placer::Spread) => Ok(placer),
         placer => Err(LuckError::Placer(placer)),
@@ -70,13 +70,13 @@ pub(crate) fn even_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
 }
 
 /// Replays finished games, and adds up their surprises.
-pub(crate) trait Meter {
+pub(crate) trait SurpriseCounter {
     /// The game's terms. Each has a mean of 0 for any shooter.
     fn terms(&mut self, game: &Board) -> &[f32];
 }
 
-/// Makes a counter for these rules. `placer` must be one that [`even_placer`] accepts.
-pub(crate) fn meter(rules: &Rules, placer: Placer) -> Box<dyn Meter> {
+/// Makes a counter for these rules. `placer` must be one that [`supported_placer`] accepts.
+pub(crate) fn surprise_counter(rules: &Rules, placer: Placer) -> Box<dyn SurpriseCounter> {
     with_board_size!(&placing_rules(rules, placer), WORDS => {
         Box::new(SizedSurpriseCounter::<WORDS>::new(rules, placer))
     })
@@ -215,7 +215,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Meter for SizedSurpriseCounter<WORDS> {
+impl<const WORDS: usize> SurpriseCounter for SizedSurpriseCounter<WORDS> {
     fn terms(&mut self, game: &Board) -> &[f32] {
         cpu::fastest(
             #[inline(always)]

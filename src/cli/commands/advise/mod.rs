@@ -17,7 +17,7 @@ use crate::cli::render::{board, percent, print_json};
 use crate::cli::spinner::Spinner;
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
-use crate::inference::{Counted, Counter, Odds, OddsError, Position, PositionError};
+use crate::inference::{Counter, Odds, OddsError, Position, PositionError, PositionOdds};
 use crate::report::RulesRecord;
 use crate::run::Seed;
 use crate::strategy::Catalog;
@@ -130,7 +130,7 @@ impl Advise {
         if self.interactive {
             // The shots are printed even after an error, so that nobody has to type them again.
             let ending = interactive::run(&self, &mut position, advice, &mut adviser);
-            let title = if position.is_pictured() { "Shots since the grid" } else { "Position" };
+            let title = if position.is_from_grid() { "Shots since the grid" } else { "Position" };
             let shots = format!("{title}: {}", joined(position.given(), " "));
             return ending.and(Console::plain().say(shots));
         }
@@ -171,7 +171,7 @@ impl Advise {
         let (odds, seen, splits) = if self.no_odds {
             (None, position.seen(), 1)
         } else {
-            let Counted { odds, likeliest, splits } = position.count().map_err(refusal)?;
+            let PositionOdds { odds, likeliest, splits } = position.count().map_err(refusal)?;
             (Some(odds), likeliest, splits)
         };
         let shot = adviser.advise(seen, self.seed.draw()).map_err(|error| {
@@ -190,7 +190,7 @@ fn refusal(error: PositionError) -> Exit {
         PositionError::Odds(OddsError::NoLayout) => {
             format!("{error}; use a larger --size or a smaller --fleet")
         }
-        PositionError::Odds(OddsError::Impossible(..)) | PositionError::Picture => {
+        PositionError::Odds(OddsError::Impossible(..)) | PositionError::ImpossibleGrid => {
             error.to_string()
         }
     })
@@ -199,7 +199,7 @@ fn refusal(error: PositionError) -> Exit {
 /// Many people record only hits and misses, even when a ship sank. This says how such a record was
 /// read.
 fn note_meaning_of_hit(position: &Position) {
-    let Some(untold) = position.with_sinkings_untold() else { return };
+    let Some(untold) = position.with_sinkings_unannounced() else { return };
     let spinner = Spinner::start("Counting layouts");
     let odds = if Counter::is_quick(untold.rules()) { Odds::of(&untold).ok() } else { None };
     drop(spinner);
