@@ -4,22 +4,15 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::board::Remedy;
-use crate::inference::optimal::{MAX_CELLS, MAX_LAYOUTS, Solution};
-use crate::inference::{OutOfWork, list_layouts};
+use crate::inference::{Endgame, OutOfWork, Solution};
 use crate::text::grouped;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
-/// The states that a search may look at. Each takes time with the square of the cells in play.
-fn max_states(seen: &Observation) -> u64 {
-    let cells = seen.unshot().count().clamp(16, MAX_CELLS) as u64;
-    600_000_000 / (cells * cells)
-}
-
-/// Solved empty boards, so that all threads share one search.
-type Openings = Mutex<HashMap<Rules, Result<Arc<Solution>, OutOfWork>>>;
+/// The solutions for empty boards, so that all threads share one search.
+type OpeningSolutions = Mutex<HashMap<Rules, Result<Arc<Solution>, OutOfWork>>>;
 
 pub fn entry() -> Entry {
-    let openings = Arc::new(Openings::default());
+    let openings = Arc::new(OpeningSolutions::default());
     Entry::new("optimal", "The provably least mean, on small boards", move |_| {
         Ok(Optimal { openings: Arc::clone(&openings), solution: None })
     })
@@ -28,15 +21,15 @@ pub fn entry() -> Entry {
 }
 
 struct Optimal {
-    openings: Arc<Openings>,
+    openings: Arc<OpeningSolutions>,
+    /// The solution that this game is following.
     solution: Option<Arc<Solution>>,
 }
 
 impl Optimal {
     fn solve(&self, seen: &Observation) -> Result<Arc<Solution>, OutOfWork> {
-        let solve = || {
-            Solution::new(seen, &list_layouts(seen, MAX_LAYOUTS)?, max_states(seen)).map(Arc::new)
-        };
+        let solve =
+            || Endgame::uniform(seen, Endgame::MAX_LAYOUTS)?.solve(max_states(seen)).map(Arc::new);
         if !seen.shots().is_empty() {
             return solve();
         }
@@ -54,12 +47,23 @@ impl Strategy for Optimal {
         if let Some(cell) = self.solution.as_ref().and_then(|solution| solution.shot(seen)) {
             return Ok(cell);
         }
-        let solution =
-            self.solution.insert(self.solve(seen).map_err(|OutOfWork| {
-                StrategyError::refusal(format!(
-                "this is beyond the limit of {MAX_LAYOUTS} layouts over {MAX_CELLS} cells, and {} \
-                 searched states", grouped(max_states(seen)))).with_remedy(Remedy::SmallerGame)
-            })?);
-        solution.shot(seen).ok_or_else(StrategyError::no_layout)
+        let solution = self.solve(seen).map_err(|OutOfWork| too_large(seen))?;
+        self.solution.insert(solution).shot(seen).ok_or_else(StrategyError::no_layout)
     }
+}
+
+/// The most states to search. A state takes time in proportion to the square of the unshot cells.
+fn max_states(seen: &Observation) -> u64 {
+    let cells = seen.unshot().count().clamp(16, Endgame::MAX_CELLS) as u64;
+    600_000_000 / (cells * cells)
+}
+
+fn too_large(seen: &Observation) -> StrategyError {
+    let message = format!(
+        "this is beyond the limit of {} layouts over {} cells, and {} searched states",
+        Endgame::MAX_LAYOUTS,
+        Endgame::MAX_CELLS,
+        grouped(max_states(seen))
+    );
+    StrategyError::refusal(message).with_remedy(Remedy::SmallerGame)
 }

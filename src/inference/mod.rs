@@ -16,9 +16,9 @@ mod evidence;
 mod exact;
 mod listing;
 mod odds;
-pub(crate) mod optimal;
 mod placements;
 mod position;
+mod solve;
 mod stencil;
 
 pub(crate) use bits::Bits;
@@ -31,6 +31,7 @@ pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
 pub(crate) use position::{Position, PositionError, PositionOdds};
+pub(crate) use solve::{Endgame, Solution};
 
 /// A budget: the steps that a computation may still take. A step is a few nanoseconds.
 ///

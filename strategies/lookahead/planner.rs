@@ -1,9 +1,11 @@
 //! The policy with the odds for uniform fleets: estimated, or counted where the estimate is weak.
 
+use rustc_hash::FxHashMap;
+
 use super::crowded;
 use super::policy::Policy;
 use crate::inference::{Counter, Estimate, Estimator, LayoutCounts, Spacing, estimator};
-use crate::{Cell, Observation, Rules};
+use crate::{Cell, Observation, Rules, Shot};
 
 /// Below this crowding the estimate is as good as a count.
 const WORTH_COUNTING: f32 = 0.5;
@@ -54,6 +56,8 @@ pub struct Ranking {
 pub struct Planner {
     pub forecaster: Forecaster,
     policy: Policy,
+    /// The ranked cells of the positions that this game's playouts have reached.
+    cache: FxHashMap<CacheKey, Vec<Cell>>,
 }
 
 impl Planner {
@@ -64,7 +68,7 @@ impl Planner {
         if policy.is_crowded {
             forecaster.estimator.set_rounds(crowded::ROUNDS);
         }
-        Self { forecaster, policy }
+        Self { forecaster, policy, cache: FxHashMap::default() }
     }
 
     pub fn rank(&mut self, seen: &Observation) -> Option<Ranking> {
@@ -77,5 +81,43 @@ impl Planner {
         let cells: Vec<Cell> = choices.iter().map(|choice| choice.cell).collect();
         let layouts = exact.as_ref().map_or(estimate.layouts, |counts| counts.layouts as f64);
         (!cells.is_empty()).then_some(Ranking { cells, layouts })
+    }
+
+    /// The cells of [`rank`](Self::rank), for playouts, which reach many positions more than once.
+    pub fn cached_cells(&mut self, seen: &Observation) -> Vec<Cell> {
+        let key = CacheKey::new(seen);
+        if let Some(cells) = self.cache.get(&key) {
+            return cells.clone();
+        }
+        let cells = self.rank(seen).map(|ranking| ranking.cells).unwrap_or_default();
+        self.cache.insert(key, cells.clone());
+        cells
+    }
+
+    pub fn clear_cache(&mut self) {
+        self.cache = FxHashMap::default();
+    }
+}
+
+/// A position without the order of its misses, which says nothing about the fleet.
+#[derive(PartialEq, Eq, Hash)]
+struct CacheKey {
+    sorted_misses: Vec<Cell>,
+    hits: Vec<Shot>,
+}
+
+impl CacheKey {
+    fn new(seen: &Observation) -> Self {
+        let mut sorted_misses = Vec::new();
+        let mut hits = Vec::new();
+        for &shot in seen.shots() {
+            if shot.is_hit() {
+                hits.push(shot);
+            } else {
+                sorted_misses.push(shot.cell());
+            }
+        }
+        sorted_misses.sort_unstable();
+        Self { sorted_misses, hits }
     }
 }
