@@ -2,12 +2,11 @@
 //!
 //! `docs/adaptive.md` explains the method.
 
-pub(super) mod habits;
 mod memory;
-mod reuse;
+pub(super) mod mixture;
 
-use self::habits::{Mixture, PLACERS};
 use self::memory::Memory;
+use self::mixture::{Mixture, PLACERS};
 use super::density::PlacementCounter;
 use super::lookahead::policy::Policy;
 use crate::text::{joined, quoted};

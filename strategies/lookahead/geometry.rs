@@ -57,3 +57,109 @@ impl<const WORDS: usize> Geometry<WORDS> {
         [cell.row() + cell.column(), self.height - cell.row() + cell.column()]
     }
 }
+
+/// The fewest shots that are sure to find a 2-ship, and which cells belong among them.
+///
+/// Its placements are the edges of a bipartite graph, so a smallest cover is as large as a largest
+/// matching (Kőnig), and the matching sorts the cells three ways (Dulmage and Mendelsohn).
+#[derive(Clone, Copy)]
+pub struct Cover<const WORDS: usize> {
+    pub size: usize,
+    /// The cells in every smallest cover.
+    pub always: Bits<WORDS>,
+    /// The cells in none: a shot there leaves as many to fire as before.
+    pub never: Bits<WORDS>,
+}
+
+impl<const WORDS: usize> Cover<WORDS> {
+    pub const NONE: Self = Self { size: 0, always: Bits::EMPTY, never: Bits::EMPTY };
+
+    /// For a ship that lies within `open`.
+    #[inline(always)]
+    pub fn of(open: Bits<WORDS>, geometry: &Geometry<WORDS>) -> Self {
+        let mut matching = Matching { geometry, mates: [[0; 128]; WORDS], single: open };
+        let mut size = 0;
+        for cell in (open & geometry.dark).iter() {
+            let mut untried = open;
+            if let Some(end) = matching.augment(cell, &mut untried) {
+                size += 1;
+                matching.single = matching.single.without(cell).without(end);
+            }
+        }
+        // What some largest matching leaves out is what alternating paths reach from single cells.
+        let mut cover = Self { size, always: Bits::EMPTY, never: matching.single };
+        let mut frontier = matching.single;
+        while let Some(cell) = frontier.first() {
+            let reached = geometry.rings[cell][0] & open & !cover.always;
+            let mates = Bits::of(reached.iter().map(|neighbour| matching.mate(neighbour)));
+            cover.always = cover.always | reached;
+            cover.never = cover.never | mates;
+            frontier = frontier.without(cell) | mates;
+        }
+        cover
+    }
+}
+
+struct Matching<'a, const WORDS: usize> {
+    geometry: &'a Geometry<WORDS>,
+    mates: [[u16; 128]; WORDS],
+    /// The cells that have no mate.
+    single: Bits<WORDS>,
+}
+
+impl<const WORDS: usize> Matching<'_, WORDS> {
+    fn mate(&self, cell: usize) -> usize {
+        self.mates.as_flattened()[cell].into()
+    }
+
+    fn pair(&mut self, one: usize, other: usize) {
+        self.mates.as_flattened_mut()[one] = other as u16;
+        self.mates.as_flattened_mut()[other] = one as u16;
+    }
+
+    /// Matches a dark cell by an alternating path, and returns the single cell at its end.
+    /// The recursion uses up a light cell at each step.
+    fn augment(&mut self, cell: usize, untried: &mut Bits<WORDS>) -> Option<usize> {
+        let neighbours = self.geometry.rings[cell][0] & *untried;
+        *untried = *untried & !neighbours;
+        if let Some(mate) = (neighbours & self.single).first() {
+            self.pair(cell, mate);
+            return Some(mate);
+        }
+        for mate in neighbours.iter() {
+            if let Some(end) = self.augment(self.mate(mate), untried) {
+                self.pair(cell, mate);
+                return Some(end);
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rng, Rules};
+
+    fn smallest_cover(cells: Bits<1>, geometry: &Geometry<1>) -> usize {
+        let edge =
+            cells.iter().find_map(|cell| Some((cell, (geometry.rings[cell][0] & cells).first()?)));
+        let without = |cell| smallest_cover(cells.without(cell), geometry);
+        edge.map_or(0, |(a, b)| 1 + without(a).min(without(b)))
+    }
+
+    #[test]
+    fn the_matching_agrees_with_trying_every_cover() {
+        let geometry = Geometry::new(&Rules::new(6, 4, &[2]).unwrap());
+        let mut rng = Rng::new(1);
+        for _ in 0..100 {
+            let cells = Bits::of((0..24).filter(|_| rng.below(4) > 0));
+            let cover = Cover::of(cells, &geometry);
+            assert_eq!(cover.size, smallest_cover(cells, &geometry));
+            for cell in cells.iter() {
+                let is_needless = smallest_cover(cells.without(cell), &geometry) == cover.size;
+                assert_eq!(cover.never.contains(cell), is_needless);
+            }
+        }
+    }
+}

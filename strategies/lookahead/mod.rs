@@ -2,8 +2,6 @@
 //!
 //! `docs/lookahead.md` explains the method.
 
-mod cover;
-mod crowded;
 mod features;
 mod geometry;
 mod network;

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::crowded;
-use super::policy::Policy;
+use super::policy::{CROWDED_ROUNDS, Policy};
 use crate::inference::{Counter, Estimate, Estimator, LayoutCounts, Spacing, estimator};
 use crate::{Cell, Observation, Rules, Shot};
 
@@ -66,7 +65,7 @@ impl Planner {
         let mut forecaster =
             Forecaster::new(rules, if policy.is_crowded { 0 } else { COUNTING_STEPS });
         if policy.is_crowded {
-            forecaster.estimator.set_rounds(crowded::ROUNDS);
+            forecaster.estimator.set_rounds(CROWDED_ROUNDS);
         }
         Self { forecaster, policy, cache: FxHashMap::default() }
     }

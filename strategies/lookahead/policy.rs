@@ -1,10 +1,9 @@
 //! The fitted policy: scores the likelier cells by the misses that each is expected to save.
 
-use super::crowded;
 use super::features::{ABOUT_POSITION, AboutPosition, AboutShot};
 use super::network::{Activations, Network};
 use super::survey::Survey;
-use crate::inference::{Estimate, LayoutCounts, with_board_size};
+use crate::inference::{Estimate, LayoutCounts, Spacing, estimator, with_board_size};
 use crate::{Cell, Observation, Rules, cpu};
 
 /// `battleship train` remakes these; see the manual.
@@ -55,10 +54,7 @@ pub struct Policy {
 
 impl Policy {
     pub fn fitted(rules: &Rules) -> Self {
-        Self {
-            is_crowded: crowded::is_crowded(rules),
-            ..Self::new(rules, Network::from_bytes(WEIGHTS))
-        }
+        Self { is_crowded: is_crowded(rules), ..Self::new(rules, Network::from_bytes(WEIGHTS)) }
     }
 
     pub fn new(rules: &Rules, network: Network<1>) -> Self {
@@ -89,7 +85,7 @@ impl Policy {
         seen: &Observation,
     ) -> Vec<Choice> {
         if self.is_crowded {
-            return crowded::choices(estimate, seen.rules());
+            return crowded_choices(estimate, seen.rules());
         }
         let candidates = self.score(estimate, exact, seen).candidates.iter();
         candidates.map(|it| Choice { cell: it.cell, chance: it.chance, score: it.score }).collect()
@@ -156,4 +152,34 @@ fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
         cells.sort_unstable();
     }
     cells
+}
+
+/// Ships that were placed blindly would clash this surely.
+const CROWDING: f32 = 0.99;
+/// The rounds of belief propagation that such a fleet needs.
+pub const CROWDED_ROUNDS: usize = 6;
+/// What a hit on a wounded ship is worth, beside 2 / length for one on an unhit ship.
+const WOUNDED_WORTH: f32 = 1.2;
+
+fn is_crowded(rules: &Rules) -> bool {
+    let mut opening = Estimate::new(rules);
+    estimator(rules, Spacing::Indifferent).estimate(&Observation::new(rules), &mut opening);
+    opening.clash_chance > CROWDING
+}
+
+/// Favours short ships, since the long ones turn up on the way.
+fn crowded_choices(estimate: &Estimate, rules: &Rules) -> Vec<Choice> {
+    let mut choices: Vec<Choice> =
+        rules.cells().map(|cell| Choice { cell, chance: 0.0, score: 0.0 }).collect();
+    let mut unhit = vec![0.0; rules.area()];
+    for kind in &estimate.kinds {
+        kind.unhit_over(rules.width(), &mut unhit);
+        let worth = 2.0 / kind.length as f32;
+        for ((choice, unhit), wounded) in choices.iter_mut().zip(&unhit).zip(&kind.wounded_over) {
+            choice.chance += unhit + wounded;
+            choice.score += worth * unhit + WOUNDED_WORTH * wounded;
+        }
+    }
+    choices.retain(|choice| choice.chance > 0.0);
+    choices
 }

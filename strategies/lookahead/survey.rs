@@ -1,7 +1,6 @@
 //! The whole board's figures, from which each candidate's features are read.
 
-use super::cover::Cover;
-use super::geometry::Geometry;
+use super::geometry::{Cover, Geometry};
 use crate::Rules;
 use crate::inference::{Bits, Estimate, KindOdds, LayoutCounts};
 

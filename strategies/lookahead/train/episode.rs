@@ -5,13 +5,14 @@
 //! the answer differed from its odds, times what that is worth. Taking it out, here and from the
 //! rest of the game, leaves far less noise than the count of misses has.
 
-use super::Model;
 use super::descent::uniform;
-use super::lesson::Student;
+use crate::inference::Estimate;
+use crate::strategies::adaptive::mixture::Mixture;
 use crate::strategies::lookahead::features::{AboutPosition, AboutShot};
-use crate::strategies::lookahead::network::{Activations, HIDDEN};
-use crate::strategies::lookahead::policy::{Candidate, SCORE_UNIT};
-use crate::{Board, Rng};
+use crate::strategies::lookahead::network::{Activations, HIDDEN, Network};
+use crate::strategies::lookahead::planner::Forecaster;
+use crate::strategies::lookahead::policy::{Candidate, Policy, SCORE_UNIT, Scores};
+use crate::{Board, Observation, Rng};
 
 /// How far the actual rest of the game is trusted over the value of the next position.
 const LAMBDA: f32 = 0.9;
@@ -25,6 +26,43 @@ const UNPLAYED: f32 = 0.02;
 
 /// A position's value, the worth of a hit and of a sinking, and the error in the chance of a hit.
 pub(super) const CRITIC_OUTPUTS: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Model {
+    pub policy: Network<1>,
+    pub critic: Network<CRITIC_OUTPUTS>,
+}
+
+impl Model {
+    pub fn parts(&mut self) -> [&mut [f32]; 2] {
+        [&mut self.policy.weights, &mut self.critic.weights]
+    }
+}
+
+/// The policy, with its way of working out the odds.
+pub(super) struct Student {
+    pub odds: Odds,
+    pub policy: Policy,
+}
+
+pub(super) enum Odds {
+    Uniform(Forecaster),
+    Habits(Mixture),
+}
+
+impl Student {
+    fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &Scores)> {
+        let (estimate, exact) = match &mut self.odds {
+            Odds::Uniform(forecaster) => forecaster
+                .forecast(seen)
+                .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
+            Odds::Habits(mixture) => {
+                (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
+            }
+        };
+        Some((estimate, self.policy.score(estimate, exact, seen)))
+    }
+}
 
 struct CriticRun {
     features: AboutShot,

@@ -1,14 +1,15 @@
 //! The rules that the policy is trained on, and one share of a step's games.
 
-use super::{Model, SEED, episode};
+use super::episode::{self, Model, Odds, Student};
 use crate::fleet::Fleets;
-use crate::inference::Estimate;
 use crate::rng::Purpose;
-use crate::strategies::adaptive::habits::{Mixture, PLACERS};
+use crate::strategies::adaptive::mixture::{Mixture, PLACERS};
 use crate::strategies::lookahead::planner::Forecaster;
-use crate::strategies::lookahead::policy::{Policy, Scores};
-use crate::{Announce, Board, Observation, Placer, Rng, Rules, cpu};
+use crate::strategies::lookahead::policy::Policy;
+use crate::{Announce, Board, Placer, Rng, Rules, cpu};
 
+/// No figure in the manual is measured on this seed.
+pub(super) const SEED: u64 = 0x7261_696e;
 const CLASSIC: &[usize] = &[5, 4, 3, 3, 2];
 const RUSSIAN: &[usize] = &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1];
 /// Less than in play, where an exact count is worth more time.
@@ -41,31 +42,6 @@ pub(super) const LESSONS: [Syllabus; 12] = [
     (10, CLASSIC, true, Announce::Length, Hiding::Edges, 2),
     (10, CLASSIC, true, Announce::Length, Hiding::Unknown, 1),
 ];
-
-/// The policy, with its way of working out the odds.
-pub(super) struct Student {
-    odds: Odds,
-    policy: Policy,
-}
-
-enum Odds {
-    Uniform(Forecaster),
-    Habits(Mixture),
-}
-
-impl Student {
-    pub fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &Scores)> {
-        let (estimate, exact) = match &mut self.odds {
-            Odds::Uniform(forecaster) => forecaster
-                .forecast(seen)
-                .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
-            Odds::Habits(mixture) => {
-                (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
-            }
-        };
-        Some((estimate, self.policy.score(estimate, exact, seen)))
-    }
-}
 
 /// One set of rules, and the outcome of its latest games.
 pub(super) struct Lesson {

@@ -5,19 +5,15 @@
 mod descent;
 mod episode;
 mod lesson;
-#[cfg(test)]
-mod tests;
 
 use rayon::prelude::*;
 
 use self::descent::Adam;
-use self::episode::CRITIC_OUTPUTS;
-use self::lesson::{LESSONS, Lesson};
+use self::episode::Model;
+use self::lesson::{LESSONS, Lesson, SEED};
 use super::network::Network;
 use crate::Rng;
 
-/// No figure in the manual is measured on this seed.
-const SEED: u64 = 0x7261_696e;
 /// The lessons' games together.
 const GAMES_PER_STEP: u64 = 64;
 const STEPS_PER_REPORT: u64 = 500;
@@ -25,18 +21,6 @@ const STEPS_PER_REPORT: u64 = 500;
 const WARM_UP_STEPS: u64 = 200;
 /// The rates of learning, and the exploring, have halved after this many steps.
 const SETTLING_STEPS: f32 = 5000.0;
-
-#[derive(Clone)]
-struct Model {
-    policy: Network<1>,
-    critic: Network<CRITIC_OUTPUTS>,
-}
-
-impl Model {
-    fn parts(&mut self) -> [&mut [f32]; 2] {
-        [&mut self.policy.weights, &mut self.critic.weights]
-    }
-}
 
 /// The latest games, which were played with exploration.
 pub struct Progress {
@@ -112,4 +96,34 @@ fn total_gradient(lessons: &mut [Lesson]) -> Model {
         }
     }
     total
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+
+    /// The final weights, and the last report's error.
+    fn trained(steps: u64, threads: usize) -> (Vec<u8>, f64) {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut last = None;
+        let Ok(()) = pool.install(|| {
+            train::<Infallible>(steps * GAMES_PER_STEP, |progress| {
+                last = Some((progress.weights, progress.error));
+                Ok(())
+            })
+        });
+        last.unwrap()
+    }
+
+    #[test]
+    fn threads_do_not_change_training() {
+        // The last step's error depends on every gradient of the critic before it.
+        let (weights, error) = trained(4, 1);
+        let (threaded_weights, threaded_error) = trained(4, 3);
+        assert!(error > 0.0);
+        assert_eq!(error, threaded_error);
+        assert!(weights == threaded_weights);
+    }
 }

@@ -3,15 +3,12 @@
 //! The idea is from AdminGodZ's Broadside. Only sums, products and quotients are used, in a fixed
 //! order, so every processor hides the same fleets.
 
-mod hunt;
-mod risks;
-
+use std::collections::HashMap;
+use std::ops::AddAssign;
 use std::sync::{Arc, OnceLock};
 
-use self::hunt::{Finds, Hunt};
-use self::risks::Risks;
 use super::{Fleets, Placer};
-use crate::board::{Layout, Rules, Ship};
+use crate::board::{Cell, Grid, Layout, Rules, Ship, Symmetry};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Hider, HiderEntry, StrategyError};
 
@@ -111,10 +108,138 @@ impl Hider for Evasive {
     }
 }
 
+/// How many finds it takes to move the risk of a place and its mirror images away from 1.
+const SHARED_PRIOR: f64 = 4.0;
+/// How many it takes to move one place's risk away from theirs. Most opponents favour no corner.
+const OWN_PRIOR: f64 = 16.0;
+/// The evidence that is left after a game, so that it follows an opponent who changes.
+const EVIDENCE_KEPT: f64 = 0.98;
+/// A place's weight is its safety squared this many times: the 16th power.
+const SQUARINGS: usize = 4;
+
+struct Place {
+    ship: Ship,
+    /// The index of the first of its mirror images.
+    family: usize,
+    finds: Finds,
+    weight: f64,
+}
+
+/// Every place for every length in the fleet.
+struct Risks(Vec<Place>);
+
+impl Risks {
+    fn new(rules: &Rules) -> Self {
+        let symmetries = Symmetry::all(rules);
+        let mut families = HashMap::new();
+        let mut places = Vec::new();
+        for ship in rules.kinds().flat_map(|(length, _)| rules.placements(length)) {
+            let least_image = symmetries.iter().map(|symmetry| symmetry.ship(ship)).min();
+            let family = *families.entry(least_image).or_insert(places.len());
+            places.push(Place { ship, family, finds: Finds::default(), weight: 1.0 });
+        }
+        Self(places)
+    }
+
+    /// Takes in a game, and returns its finds over all places.
+    fn record(&mut self, hunt: &Hunt) -> Finds {
+        let mut all = Finds::default();
+        let mut families = vec![Finds::default(); self.0.len()];
+        for place in &mut self.0 {
+            let finds = hunt.finds(place.ship);
+            all += finds;
+            place.finds.made *= EVIDENCE_KEPT;
+            place.finds.by_chance *= EVIDENCE_KEPT;
+            place.finds += finds;
+            families[place.family] += place.finds;
+        }
+        for place in &mut self.0 {
+            let shared = families[place.family].risk(1.0, SHARED_PRIOR);
+            place.weight = 1.0 / place.finds.risk(shared, OWN_PRIOR);
+            for _ in 0..SQUARINGS {
+                place.weight *= place.weight;
+            }
+        }
+        all
+    }
+
+    /// The places for a ship of this length. The safer ones weigh far more.
+    fn weighted_places(&self, length: usize) -> Vec<(Ship, f64)> {
+        let places = self.0.iter().filter(|place| place.ship.length() == length);
+        places.map(|place| (place.ship, place.weight)).collect()
+    }
+}
+
+/// How often a place was found, beside how often blind shots would have found it in that time.
+/// Unlike a mean time, this is not biased by games that end early (compare the log-rank test).
+#[derive(Clone, Copy, Default)]
+struct Finds {
+    made: f64,
+    by_chance: f64,
+}
+
+impl Finds {
+    /// The ratio of the two, drawn toward `prior` as by this many finds.
+    fn risk(self, prior: f64, strength: f64) -> f64 {
+        (self.made + strength * prior) / (self.by_chance + strength)
+    }
+}
+
+impl AddAssign for Finds {
+    fn add_assign(&mut self, other: Self) {
+        self.made += other.made;
+        self.by_chance += other.by_chance;
+    }
+}
+
+/// The opponent's shots in one game. Only those fired while no ship was wounded count as finds:
+/// the others show where our ships lay, and not where it likes to look.
+struct Hunt {
+    /// The index of each cell's shot. An unshot cell has the number of shots.
+    times: Grid<usize>,
+    /// For each index, whether that shot was hunting, and the chance that blind shots in place of
+    /// the hunting ones so far would have met a given cell, summed shot by shot.
+    steps: Vec<(bool, f64)>,
+}
+
+impl Hunt {
+    fn new(rules: &Rules, fleet: &Layout, shots: &[Cell]) -> Self {
+        let mut times = Grid::filled(shots.len());
+        for (time, &cell) in shots.iter().enumerate() {
+            times[cell] = time;
+        }
+        let mut is_hunting = vec![true; shots.len()];
+        for ship in fleet.ships() {
+            let struck = || ship.cells().map(|cell| times[cell]);
+            let found = struck().min().unwrap_or(0);
+            let sunk = struck().max().unwrap_or(0);
+            for flag in is_hunting.iter_mut().take(sunk + 1).skip(found + 1) {
+                *flag = false;
+            }
+        }
+        let mut exposure = 0.0;
+        let mut steps = Vec::new();
+        for (time, is_hunting) in is_hunting.into_iter().enumerate() {
+            if is_hunting {
+                exposure += 1.0 / (rules.area() - time) as f64;
+            }
+            steps.push((is_hunting, exposure));
+        }
+        steps.push((false, exposure));
+        Self { times, steps }
+    }
+
+    /// For a ship that might have lain here.
+    fn finds(&self, ship: Ship) -> Finds {
+        let first = ship.cells().map(|cell| self.times[cell]).min().unwrap_or(0);
+        let (is_found, exposure) = self.steps[first];
+        Finds { made: f64::from(u8::from(is_found)), by_chance: exposure * ship.length() as f64 }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Cell;
 
     /// How many of the fleets of a match lie wholly in the bottom half.
     fn fleets_in_bottom_half(shots: impl Fn(&Layout) -> Vec<Cell>) -> usize {
