@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::ops::AddAssign;
 use std::sync::{Arc, OnceLock};
 
+use super::samplers::running_totals;
 use super::{Fleets, Placer};
 use crate::board::{Cell, Grid, Layout, Rules, Ship, Symmetry};
 use crate::rng::Rng;
@@ -65,12 +66,7 @@ impl Evasive {
         if places.iter().any(is_apart) {
             places.retain(is_apart);
         }
-        let mut total = 0.0;
-        let mut totals = Vec::new();
-        for (_, weight) in &places {
-            total += weight;
-            totals.push(total);
-        }
+        let totals = running_totals(places.iter().map(|&(_, weight)| weight));
         places[rng.by_totals(&totals)].0
     }
 }

@@ -8,5 +8,5 @@ mod samplers;
 pub(crate) use evasive::{EVASIVE, entry as evasive};
 pub(crate) use fleets::Fleets;
 pub use placer::Placer;
-pub(crate) use placer::human_weight;
+pub(crate) use placer::Prior;
 pub(crate) use samplers::complete_fleet;

@@ -1,14 +1,38 @@
-//! The placers, and which sampler serves each for a set of rules.
+//! The placers, and the prior over fleets that each stands for.
 //!
-//! The choice of sampler decides the fleet that a seed gives, so every number here is frozen.
+//! To add a prior, give [`Placer`] a variant with a name, and describe it in [`Placer::prior`].
+//! Its fleets are then drawn from that description, and `adaptive` can be told to expect it.
+//! The descriptions decide which fleet a seed gives, so they must never change.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::samplers::{self, Clustered, Sampler, succeeds};
-use crate::board::{BadRules, Cell, Observation, Remedy, Rules, RulesError, Ship};
-use crate::inference::{Frame, LayoutIndex};
+use super::samplers::{self, NoSampler, Sampler};
+use crate::board::{BadRules, Cell, Remedy, Rules, RulesError, Ship};
+use crate::inference::Spacing;
 use crate::text::joined;
+
+/// A probability distribution over layouts.
+///
+/// A layout's chance is in proportion to the product of its ships' weights, times a factor from
+/// `spacing` for each pair of ships.
+pub(crate) struct Prior {
+    /// The weight of a placement. A weight of 0 forbids it.
+    pub weight: Box<dyn Fn(Ship) -> f64 + Send>,
+    pub spacing: Spacing,
+}
+
+impl Prior {
+    /// Gives every legal layout the same chance.
+    pub fn uniform() -> Self {
+        Self::weighted(|_| 1.0)
+    }
+
+    /// Gives each placement a weight that does not depend on where the other ships lie.
+    pub fn weighted(weight: impl Fn(Ship) -> f64 + Send + 'static) -> Self {
+        Self { weight: Box::new(weight), spacing: Spacing::Indifferent }
+    }
+}
 
 /// How the hidden fleets are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,40 +68,58 @@ impl Placer {
         }
     }
 
-    pub(super) fn sampler(self, rules: &Rules) -> Result<Box<dyn Sampler>, RulesError> {
-        let sampler = match self {
-            Self::Uniform => uniform(rules, &|_| true),
-            Self::Sequential => sequential(rules),
-            Self::Edges => uniform(rules, &|ship| rules.is_on_rim(ship)),
-            Self::Spread => uniform(&rules.clone().with_touch(false), &|_| true),
-            Self::Clustered => clustered(rules),
-            Self::Human => human(rules),
-        };
-        sampler.map_err(|trouble| self.explain(trouble, rules))
+    /// The prior that this placer's fleets follow. For `Sequential` and `Clustered` it is only an
+    /// approximation, which is good enough for a strategy to aim by.
+    pub(crate) fn prior(self, rules: &Rules) -> Prior {
+        let rules = rules.clone();
+        match self {
+            // The bias of `Sequential` is too slight for a strategy to use.
+            Self::Uniform | Self::Sequential => Prior::uniform(),
+            Self::Edges => Prior::weighted(move |ship| f64::from(rules.is_on_rim(ship))),
+            Self::Spread => Prior { spacing: Spacing::Apart, ..Prior::uniform() },
+            Self::Clustered if !rules.touch() => Prior::uniform(),
+            Self::Clustered => Prior { spacing: Spacing::Together(6.0), ..Prior::uniform() },
+            Self::Human => Prior::weighted(move |ship| {
+                ship.cells().map(|cell| human_weight(&rules, cell)).product()
+            }),
+        }
     }
 
-    fn explain(self, trouble: Trouble, rules: &Rules) -> RulesError {
+    /// The sampler that draws this placer's fleets. It follows the prior, where that is exact.
+    pub(super) fn sampler(self, rules: &Rules) -> Result<Box<dyn Sampler>, RulesError> {
+        let Prior { weight, spacing } = self.prior(rules);
+        let sampler = match (self, spacing) {
+            (Self::Sequential, _) => samplers::sequential(rules),
+            (Self::Clustered, _) => samplers::clustered(rules),
+            (_, Spacing::Indifferent) => samplers::weighted(rules, &weight),
+            (_, Spacing::Apart) => samplers::weighted(&rules.clone().with_touch(false), &weight),
+            (_, Spacing::Together(_)) => unreachable!("{self} needs a sampler of its own"),
+        };
+        sampler.map_err(|reason| self.explain(reason, rules))
+    }
+
+    fn explain(self, reason: NoSampler, rules: &Rules) -> RulesError {
         let fleet = format!("the fleet {}", joined(rules.fleet(), ","));
         let touch = if rules.touch() { "" } else { " without touching" };
         let placer =
             if self == Self::Uniform { String::new() } else { format!(" with the placer {self}") };
         let board = format!("on {}x{}{touch}{placer}", rules.width(), rules.height());
         let other = if self == Self::Uniform { Self::Sequential } else { Self::Uniform };
-        let (cause, remedy) = match trouble {
-            Trouble::CannotFit => (format!("{fleet} cannot fit {board}"), Remedy::MoreRoom),
-            Trouble::TooCrowded => (
+        let (cause, remedy) = match reason {
+            NoSampler::CannotFit => (format!("{fleet} cannot fit {board}"), Remedy::MoreRoom),
+            NoSampler::TooCrowded => (
                 format!("{fleet} fits, but is too crowded to sample {board}"),
                 Remedy::MoreRoomOrPlacer(other.name()),
             ),
-            Trouble::Undecided => (
+            NoSampler::Undecided => (
                 format!("{fleet} is too crowded to decide whether it fits {board}"),
                 Remedy::MoreRoom,
             ),
-            Trouble::NeverClusters => (
+            NoSampler::NeverClusters => (
                 "the placer clustered needs two or more ships that may touch".into(),
                 Remedy::ShipsThatTouch,
             ),
-            Trouble::RarelyClusters => {
+            NoSampler::RarelyClusters => {
                 (format!("{fleet} clusters too rarely to sample {board}"), Remedy::SmallerBoard)
             }
         };
@@ -100,84 +142,10 @@ impl fmt::Display for Placer {
     }
 }
 
-enum Trouble {
-    CannotFit,
-    TooCrowded,
-    Undecided,
-    NeverClusters,
-    RarelyClusters,
-}
-
-type Choice = Result<Box<dyn Sampler>, Trouble>;
-
-/// Rejection where it is quick, else a census, else rejection where it is bearable.
-fn uniform(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Choice {
-    let rejection = samplers::rejection(rules, allowed);
-    if succeeds(&*rejection, rules, 20, 10_000) {
-        return Ok(rejection);
-    }
-    match census(rules, allowed)? {
-        Some(census) => Ok(Box::new(census)),
-        None if succeeds(&*rejection, rules, 10, 2_000_000) => Ok(rejection),
-        None => {
-            let is_unrestricted = rules.cells().all(|cell| allowed(Ship::single(cell)));
-            if is_unrestricted && succeeds(&*samplers::sequential(rules), rules, 1, 1_000) {
-                Err(Trouble::TooCrowded)
-            } else {
-                Err(Trouble::Undecided)
-            }
-        }
-    }
-}
-
-fn sequential(rules: &Rules) -> Choice {
-    let sequential = samplers::sequential(rules);
-    // An attempt takes time in proportion to the board and the fleet.
-    let attempts = 50_000_000 / (rules.area() * rules.fleet().len()).max(1_000);
-    if succeeds(&*sequential, rules, 3, attempts) {
-        return Ok(sequential);
-    }
-    Err(census(rules, &|_| true)?.map_or(Trouble::Undecided, |_| Trouble::TooCrowded))
-}
-
-fn clustered(rules: &Rules) -> Choice {
-    if !rules.touch() || rules.fleet().len() < 2 {
-        return Err(Trouble::NeverClusters);
-    }
-    let clustered = Clustered(uniform(rules, &|_| true)?);
-    if succeeds(&clustered, rules, 5, 200_000) {
-        Ok(Box::new(clustered))
-    } else {
-        Err(Trouble::RarelyClusters)
-    }
-}
-
-fn human(rules: &Rules) -> Choice {
-    let weight = |ship: Ship| ship.cells().map(|cell| human_weight(rules, cell)).product();
-    let weighted = samplers::weighted(rules, &weight);
-    if succeeds(&*weighted, rules, 10, 2_000_000) {
-        return Ok(weighted);
-    }
-    Err(census(rules, &|_| true)?.map_or(Trouble::Undecided, |_| Trouble::TooCrowded))
-}
-
-/// `None` if the census is beyond its limits.
-fn census(rules: &Rules, allowed: &dyn Fn(Ship) -> bool) -> Result<Option<LayoutIndex>, Trouble> {
-    let frame = Frame::new(rules);
-    if rules.fleet().iter().map(|&length| frame.footprint_area(length)).sum::<usize>() > frame.area
-    {
-        return Err(Trouble::CannotFit);
-    }
-    match LayoutIndex::new(&Observation::new(rules), allowed) {
-        Ok(census) if census.layouts() == 0 => Err(Trouble::CannotFit),
-        census => Ok(census.ok()),
-    }
-}
-
-/// By a cell's steps to the rim, in rows and in columns. Frozen, since they decide a seed's fleets.
+/// The weight of a cell under [`Placer::Human`], by its distance from the rim in rows and columns.
 ///
 /// The weights are fitted to 59,708 people's classic fleets, as cliambrown published them in
-/// `cliambrown/battleship-data` (MIT licence). The test below holds the figures, and fits them again.
+/// `cliambrown/battleship-data` (MIT licence). A test holds those figures, and repeats the fit.
 const HUMAN_WEIGHTS: [[f64; 5]; 5] = [
     [2.183, 1.315, 1.165, 1.094, 1.179],
     [1.315, 1.216, 1.116, 1.129, 1.047],
@@ -186,9 +154,7 @@ const HUMAN_WEIGHTS: [[f64; 5]; 5] = [
     [1.179, 1.047, 0.975, 0.962, 1.000],
 ];
 
-/// A layout's chance under [`Placer::Human`] is in proportion to the product
-/// of this over its ships' cells.
-pub(crate) fn human_weight(rules: &Rules, cell: Cell) -> f64 {
+fn human_weight(rules: &Rules, cell: Cell) -> f64 {
     let [rows, columns] = rules.steps_to_rim(cell).map(|steps| steps.min(HUMAN_WEIGHTS.len() - 1));
     HUMAN_WEIGHTS[rows][columns]
 }

@@ -7,13 +7,13 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::mixture::{Habit, Mixture, PLACERS, Weight};
+use super::mixture::{Component, DEFAULT_SHARES, Mixture};
 use crate::board::{Grid, Symmetry};
-use crate::inference::Spacing;
+use crate::fleet::Prior;
 use crate::{Cell, Layout, Observation, Rules, Ship};
 
 /// After the placers come these models: hiding from its hunt, favourite placements, and reuse.
-const EVASIVE: usize = PLACERS.len();
+const EVASIVE: usize = DEFAULT_SHARES.len();
 const FAVOURITES: usize = EVASIVE + 1;
 const REUSE: usize = FAVOURITES + 1;
 const MODELS: usize = REUSE + 1;
@@ -72,16 +72,12 @@ impl Memory {
         if is_first {
             self.orbits = orbits(&self.rules);
             for _ in [EVASIVE, FAVOURITES] {
-                mixture.habits.push(Habit::new(
-                    &self.rules,
-                    Spacing::Indifferent,
-                    Box::new(|_| 1.0),
-                ));
+                mixture.components.push(Component::new(&self.rules, Prior::uniform()));
             }
         }
         let mut chances = [0.0; MODELS];
-        for (chance, habit) in chances.iter_mut().zip(&mixture.habits) {
-            *chance = habit.chance_of(fleet);
+        for (chance, component) in chances.iter_mut().zip(&mixture.components) {
+            *chance = component.chance_of(fleet);
         }
         chances[REUSE] = if is_first { chances[0] } else { self.reuse.chance_of(fleet) };
         self.predictions.push_front(chances);
@@ -89,10 +85,13 @@ impl Memory {
 
         self.count(fleet, shots);
         self.reuse.remember(fleet);
-        mixture.habits[EVASIVE].set_weight(&self.rules, self.evasive_weight());
-        mixture.habits[FAVOURITES].set_weight(&self.rules, self.favourite_weight());
+        for (model, weights) in
+            [(EVASIVE, self.evasive_weights()), (FAVOURITES, self.favourite_weights())]
+        {
+            mixture.components[model].set_weight(&self.rules, move |ship| weights[&ship]);
+        }
         let trust = self.trust();
-        mixture.priors = trust[..REUSE].to_vec();
+        mixture.shares = trust[..REUSE].to_vec();
         self.reuse.prior = trust[REUSE];
     }
 
@@ -118,11 +117,11 @@ impl Memory {
         }
     }
 
-    fn evasive_weight(&self) -> Weight {
-        self.weight(|orbit, _| [2.0 * orbit.lateness / self.games; EVASION].iter().product())
+    fn evasive_weights(&self) -> FxHashMap<Ship, f64> {
+        self.weights(|orbit, _| [2.0 * orbit.lateness / self.games; EVASION].iter().product())
     }
 
-    fn favourite_weight(&self) -> Weight {
+    fn favourite_weights(&self) -> FxHashMap<Ship, f64> {
         // How often each cell has been taken, beside what its placements' orbits alone predict.
         let by_orbit = |orbit: &Orbit| {
             (orbit.hidden + PLACEMENT_SMOOTHING)
@@ -136,26 +135,26 @@ impl Memory {
             }
         }
         let by_cell = |cell| (self.hidden_on[cell] + CELL_SMOOTHING) / predicted[cell];
-        self.weight(|orbit, ship| {
+        self.weights(|orbit, ship| {
             by_orbit(orbit) * ship.cells().map(by_cell).product::<f64>().sqrt()
         })
     }
 
-    fn weight(&self, weight: impl Fn(&Orbit, Ship) -> f64) -> Weight {
+    fn weights(&self, weight: impl Fn(&Orbit, Ship) -> f64) -> FxHashMap<Ship, f64> {
         let mut weights = FxHashMap::default();
         for orbit in &self.orbits {
             for &ship in &orbit.ships {
-                weights.insert(ship, weight(orbit, ship) as f32);
+                weights.insert(ship, weight(orbit, ship));
             }
         }
-        Box::new(move |ship| weights[&ship])
+        weights
     }
 
     /// The shares of the models that best explain the fleets, by expectation and maximisation.
     fn trust(&self) -> [f64; MODELS] {
         let mut first = [LEARNT_PRIOR; MODELS];
-        for (first, (_, prior)) in first.iter_mut().zip(PLACERS) {
-            *first = prior * (1.0 - LEARNT_PRIOR * (MODELS - PLACERS.len()) as f64);
+        for (first, (_, share)) in first.iter_mut().zip(DEFAULT_SHARES) {
+            *first = share * (1.0 - LEARNT_PRIOR * (MODELS - DEFAULT_SHARES.len()) as f64);
         }
         let mut trust = first;
         for _ in 0..FITTING_ROUNDS {

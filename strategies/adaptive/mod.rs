@@ -6,11 +6,11 @@ mod memory;
 pub(super) mod mixture;
 
 use self::memory::Memory;
-use self::mixture::{Mixture, PLACERS};
+use self::mixture::{DEFAULT_SHARES, Mixture};
 use super::density::PlacementCounter;
 use super::lookahead::policy::Policy;
 use crate::text::{joined, quoted};
-use crate::{Cell, Debrief, Entry, Observation, Rng, Setup, Strategy, StrategyError};
+use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, StrategyError};
 
 /// In a match each score is raised by up to this many shots at random. Mirror images tie, so that
 /// turns the play as turning the board would, while the lessons stay the right way up.
@@ -47,21 +47,13 @@ impl Adaptive {
     fn new(setup: &Setup) -> Result<Self, StrategyError> {
         let rules = setup.rules();
         let expected: String = setup.parameter("expect")?;
-        let names = PLACERS.map(|(name, _)| name);
-        let mixture = match expected.as_str() {
-            "any" => Mixture::new(rules, &PLACERS),
-            // The textbook's bias is too slight to use.
-            "uniform" | "sequential" => Mixture::new(rules, &[("uniform", 1.0)]),
-            name if names.contains(&name) => {
-                Mixture::new(rules, &[(name, 1.0), ("uniform", DOUBT)])
+        let mixture = match Placer::ALL.into_iter().find(|placer| placer.name() == expected) {
+            None if expected == "any" => Mixture::new(rules, &DEFAULT_SHARES),
+            None => return Err(unknown_placer(&expected)),
+            Some(placer @ (Placer::Uniform | Placer::Sequential)) => {
+                Mixture::new(rules, &[(placer, 1.0)])
             }
-            other => {
-                return Err(StrategyError::new(format!(
-                    "expect must be any, sequential, {}, not {}",
-                    joined(names, ", "),
-                    quoted(other)
-                )));
-            }
+            Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, DOUBT)]),
         };
         Ok(Self {
             memory: (expected == "any").then(|| Memory::new(rules)),
@@ -89,6 +81,12 @@ impl Adaptive {
         }
         best
     }
+}
+
+fn unknown_placer(name: &str) -> StrategyError {
+    let others = Placer::ALL.into_iter().filter(|&placer| placer != Placer::Sequential);
+    let others = joined(others, ", ");
+    StrategyError::new(format!("expect must be any, sequential, {others}, not {}", quoted(name)))
 }
 
 impl Strategy for Adaptive {

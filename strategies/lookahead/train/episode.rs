@@ -47,7 +47,7 @@ pub(super) struct Student {
 
 pub(super) enum Odds {
     Uniform(Forecaster),
-    Habits(Mixture),
+    Mixed(Mixture),
 }
 
 impl Student {
@@ -56,7 +56,7 @@ impl Student {
             Odds::Uniform(forecaster) => forecaster
                 .forecast(seen)
                 .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
-            Odds::Habits(mixture) => {
+            Odds::Mixed(mixture) => {
                 (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
             }
         };

@@ -3,7 +3,7 @@
 use super::episode::{self, Model, Odds, Student};
 use crate::fleet::Fleets;
 use crate::rng::Purpose;
-use crate::strategies::adaptive::mixture::{Mixture, PLACERS};
+use crate::strategies::adaptive::mixture::{DEFAULT_SHARES, Mixture};
 use crate::strategies::lookahead::planner::Forecaster;
 use crate::strategies::lookahead::policy::Policy;
 use crate::{Announce, Board, Placer, Rng, Rules, cpu};
@@ -15,32 +15,28 @@ const RUSSIAN: &[usize] = &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1];
 /// Less than in play, where an exact count is worth more time.
 const COUNTING_STEPS: u64 = 10_000;
 
-/// What the student expects of the fleets.
-#[derive(Clone, Copy)]
-pub(super) enum Hiding {
-    Uniform,
-    /// Along the rim, and it knows.
-    Edges,
-    /// Any of `adaptive`'s placers.
-    Unknown,
-}
+/// The placers that hide a lesson's fleets, with their shares of the games. The policy knows them.
+type Placers = &'static [(Placer, f64)];
 
-/// Side, fleet, whether ships may touch, the announcement level, the hiding, and games a step.
-type Syllabus = (usize, &'static [usize], bool, Announce, Hiding, u64);
+const UNIFORM: Placers = &[(Placer::Uniform, 1.0)];
+const EDGES: Placers = &[(Placer::Edges, 1.0)];
+
+/// Side, fleet, whether ships may touch, the announcement level, the placers, and games a step.
+type Syllabus = (usize, &'static [usize], bool, Announce, Placers, u64);
 
 pub(super) const LESSONS: [Syllabus; 12] = [
-    (10, CLASSIC, true, Announce::Length, Hiding::Uniform, 20),
-    (10, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 18),
-    (10, CLASSIC, true, Announce::None, Hiding::Uniform, 3),
-    (10, CLASSIC, false, Announce::Sunk, Hiding::Uniform, 5),
-    (8, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 6),
-    (12, CLASSIC, true, Announce::Sunk, Hiding::Uniform, 2),
-    (10, RUSSIAN, false, Announce::Cells, Hiding::Uniform, 2),
-    (8, &[4, 3, 3, 2, 2], false, Announce::Cells, Hiding::Uniform, 1),
-    (9, &[5, 4, 2, 2, 1], true, Announce::Cells, Hiding::Uniform, 1),
-    (10, CLASSIC, true, Announce::HitLength, Hiding::Uniform, 3),
-    (10, CLASSIC, true, Announce::Length, Hiding::Edges, 2),
-    (10, CLASSIC, true, Announce::Length, Hiding::Unknown, 1),
+    (10, CLASSIC, true, Announce::Length, UNIFORM, 20),
+    (10, CLASSIC, true, Announce::Sunk, UNIFORM, 18),
+    (10, CLASSIC, true, Announce::None, UNIFORM, 3),
+    (10, CLASSIC, false, Announce::Sunk, UNIFORM, 5),
+    (8, CLASSIC, true, Announce::Sunk, UNIFORM, 6),
+    (12, CLASSIC, true, Announce::Sunk, UNIFORM, 2),
+    (10, RUSSIAN, false, Announce::Cells, UNIFORM, 2),
+    (8, &[4, 3, 3, 2, 2], false, Announce::Cells, UNIFORM, 1),
+    (9, &[5, 4, 2, 2, 1], true, Announce::Cells, UNIFORM, 1),
+    (10, CLASSIC, true, Announce::HitLength, UNIFORM, 3),
+    (10, CLASSIC, true, Announce::Length, EDGES, 2),
+    (10, CLASSIC, true, Announce::Length, &DEFAULT_SHARES, 1),
 ];
 
 /// One set of rules, and the outcome of its latest games.
@@ -56,22 +52,16 @@ pub(super) struct Lesson {
 }
 
 impl Lesson {
-    pub fn new((side, fleet, touch, announce, hiding, games): Syllabus, model: &Model) -> Self {
+    pub fn new((side, fleet, touch, announce, placers, games): Syllabus, model: &Model) -> Self {
         let rules = Rules::new(side, side, fleet).expect("the lessons' rules are valid");
         let rules = rules.with_touch(touch).with_announce(announce);
-        let placers: &[(&str, f64)] = match hiding {
-            Hiding::Uniform => &[("uniform", 1.0)],
-            Hiding::Edges => &[("edges", 1.0)],
-            Hiding::Unknown => &PLACERS,
+        let odds = if placers == UNIFORM {
+            Odds::Uniform(Forecaster::new(&rules, COUNTING_STEPS))
+        } else {
+            Odds::Mixed(Mixture::new(&rules, placers))
         };
-        let odds = match hiding {
-            Hiding::Uniform => Odds::Uniform(Forecaster::new(&rules, COUNTING_STEPS)),
-            Hiding::Edges | Hiding::Unknown => Odds::Habits(Mixture::new(&rules, placers)),
-        };
-        let fleets = |&(name, share): &(&str, f64)| {
-            let placer = Placer::ALL.into_iter().find(|placer| placer.name() == name);
-            (Fleets::drawn(&rules, placer.expect("it is a placer")).expect("the fleet fits"), share)
-        };
+        let fleets =
+            |&(placer, share)| (Fleets::drawn(&rules, placer).expect("the fleet fits"), share);
         Self {
             fleets: placers.iter().map(fleets).collect(),
             board: Board::new(&rules),
