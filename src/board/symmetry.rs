@@ -43,6 +43,25 @@ impl Symmetry {
     pub fn ship(self, ship: Ship) -> Ship {
         Ship::between(self.cell(ship.start()), self.cell(ship.end())).expect("lines stay lines")
     }
+
+    /// The *orbit* of a placement: its different images under these symmetries, in sorted order.
+    /// Returns `None` unless `ship` is the first, so a loop over placements meets each orbit once.
+    pub fn orbit(symmetries: &[Self], ship: Ship) -> Option<Vec<Ship>> {
+        let images = symmetries.iter().map(|symmetry| symmetry.ship(ship));
+        if images.clone().any(|image| image < ship) {
+            return None;
+        }
+        let mut orbit: Vec<Ship> = images.collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        Some(orbit)
+    }
+
+    /// Splits the placements of a ship of this length into their orbits.
+    pub fn orbits(rules: &Rules, length: usize) -> Vec<Vec<Ship>> {
+        let symmetries = Self::all(rules);
+        rules.placements(length).filter_map(|ship| Self::orbit(&symmetries, ship)).collect()
+    }
 }
 
 #[cfg(test)]
@@ -57,6 +76,20 @@ mod tests {
                 .map(|symmetry| symmetry.cell(Cell::at(0, 1)))
                 .collect();
             assert_eq!(images.len(), count);
+        }
+    }
+
+    #[test]
+    fn every_placement_is_in_exactly_one_orbit() {
+        for (width, length, count) in [(3, 1, 3), (3, 2, 2), (3, 3, 2), (4, 2, 6)] {
+            let rules = Rules::new(width, 3, &[length]).unwrap();
+            let orbits = Symmetry::orbits(&rules, length);
+            assert_eq!(orbits.len(), count);
+            let mut ships = orbits.concat();
+            let mut placements: Vec<Ship> = rules.placements(length).collect();
+            ships.sort_unstable();
+            placements.sort_unstable();
+            assert_eq!(ships, placements);
         }
     }
 

@@ -3,9 +3,10 @@
 //! The idea is from AdminGodZ's Broadside. Only sums, products and quotients are used, in a fixed
 //! order, so every processor hides the same fleets.
 
-use std::collections::HashMap;
 use std::ops::AddAssign;
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::samplers::running_totals;
 use super::{Fleets, Placer};
@@ -115,8 +116,8 @@ const SQUARINGS: usize = 4;
 
 struct Place {
     ship: Ship,
-    /// The index of the first of its mirror images.
-    family: usize,
+    /// The number of its orbit, which it shares with its turned and mirrored images.
+    orbit: usize,
     finds: Finds,
     weight: f64,
 }
@@ -126,13 +127,19 @@ struct Risks(Vec<Place>);
 
 impl Risks {
     fn new(rules: &Rules) -> Self {
-        let symmetries = Symmetry::all(rules);
-        let mut families = HashMap::new();
+        let mut orbit_of = FxHashMap::default();
+        let orbits = rules.kinds().flat_map(|(length, _)| Symmetry::orbits(rules, length));
+        for (orbit, ships) in orbits.enumerate() {
+            orbit_of.extend(ships.into_iter().map(|ship| (ship, orbit)));
+        }
         let mut places = Vec::new();
         for ship in rules.kinds().flat_map(|(length, _)| rules.placements(length)) {
-            let least_image = symmetries.iter().map(|symmetry| symmetry.ship(ship)).min();
-            let family = *families.entry(least_image).or_insert(places.len());
-            places.push(Place { ship, family, finds: Finds::default(), weight: 1.0 });
+            places.push(Place {
+                ship,
+                orbit: orbit_of[&ship],
+                finds: Finds::default(),
+                weight: 1.0,
+            });
         }
         Self(places)
     }
@@ -140,17 +147,17 @@ impl Risks {
     /// Takes in a game, and returns its finds over all places.
     fn record(&mut self, hunt: &Hunt) -> Finds {
         let mut all = Finds::default();
-        let mut families = vec![Finds::default(); self.0.len()];
+        let mut by_orbit = vec![Finds::default(); self.0.len()];
         for place in &mut self.0 {
             let finds = hunt.finds(place.ship);
             all += finds;
             place.finds.made *= EVIDENCE_KEPT;
             place.finds.by_chance *= EVIDENCE_KEPT;
             place.finds += finds;
-            families[place.family] += place.finds;
+            by_orbit[place.orbit] += place.finds;
         }
         for place in &mut self.0 {
-            let shared = families[place.family].risk(1.0, SHARED_PRIOR);
+            let shared = by_orbit[place.orbit].risk(1.0, SHARED_PRIOR);
             place.weight = 1.0 / place.finds.risk(shared, OWN_PRIOR);
             for _ in 0..SQUARINGS {
                 place.weight *= place.weight;

@@ -177,22 +177,11 @@ impl Memory {
 }
 
 fn orbits(rules: &Rules) -> Vec<Orbit> {
-    let symmetries = Symmetry::all(rules);
     let mut orbits = Vec::new();
     for (length, count) in rules.kinds() {
         let each = count as f64 / rules.placements(length).count() as f64;
-        for ship in rules.placements(length) {
-            let mut ships: Vec<Ship> =
-                symmetries.iter().map(|symmetry| symmetry.ship(ship)).collect();
-            ships.sort_unstable();
-            ships.dedup();
-            if ships[0] == ship {
-                orbits.push(Orbit {
-                    expected: each * ships.len() as f64,
-                    ships,
-                    ..Orbit::default()
-                });
-            }
+        for ships in Symmetry::orbits(rules, length) {
+            orbits.push(Orbit { expected: each * ships.len() as f64, ships, ..Orbit::default() });
         }
     }
     orbits
