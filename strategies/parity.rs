@@ -11,19 +11,19 @@ pub fn entry() -> Entry {
 
 struct Parity {
     tracker: Tracker,
-    hunter: Hunter,
+    search: LatticeSearch,
 }
 
 impl Parity {
     fn new(rules: &Rules) -> Self {
-        Self { tracker: Tracker::new(rules), hunter: Hunter::new(rules) }
+        Self { tracker: Tracker::new(rules), search: LatticeSearch::new(rules) }
     }
 }
 
 impl Strategy for Parity {
     fn start(&mut self) {
         self.tracker.restart();
-        self.hunter.spacing = 0;
+        self.search.spacing = 0;
     }
 
     #[inline(always)]
@@ -33,7 +33,7 @@ impl Strategy for Parity {
             #[inline(always)]
             |belief, _| {
                 if belief.open_hits().is_empty() {
-                    self.hunter.hunt(belief, rng)
+                    self.search.hunt(belief, rng)
                 } else {
                     belief.best_line_end()
                 }
@@ -47,8 +47,8 @@ impl Strategy for Parity {
     }
 }
 
-/// Fires at random on a lattice. When the spacing changes, it takes the one with the least water.
-struct Hunter {
+/// Fires at random on a lattice. When the spacing changes, it takes the one with the least candidates.
+struct LatticeSearch {
     /// By spacing, each set of diagonals that lie so far apart.
     lattices: Vec<Vec<RowBits>>,
     height: usize,
@@ -58,7 +58,7 @@ struct Hunter {
     untried: Vec<Cell>,
 }
 
-impl Hunter {
+impl LatticeSearch {
     fn new(rules: &Rules) -> Self {
         let longest = rules.fleet()[0];
         let lattices = (0..=longest).map(|spacing| lattices(rules, spacing)).collect();
@@ -82,19 +82,19 @@ impl Hunter {
         self.draw(belief, shortest, rng)
     }
 
-    /// The `water` on the lattice that has the least of it.
+    /// The `candidates` on the lattice that has the least of it.
     #[inline(always)]
-    fn emptiest_lattice(&self, water: &RowBits, spacing: usize) -> RowBits {
-        let mut best = water;
+    fn emptiest_lattice(&self, candidates: &RowBits, spacing: usize) -> RowBits {
+        let mut best = candidates;
         let mut fewest = usize::MAX;
         for lattice in &self.lattices[spacing] {
-            let left = (water & lattice).len();
+            let left = (candidates & lattice).len();
             if left < fewest {
                 best = lattice;
                 fewest = left;
             }
         }
-        water & best
+        candidates & best
     }
 
     #[inline(always)]
@@ -103,7 +103,7 @@ impl Hunter {
         cells.list(self.height, &mut self.untried);
     }
 
-    /// A random untried cell that is still water, with room for a ship of this length.
+    /// A random untried cell that is still candidates, with room for a ship of this length.
     #[inline(always)]
     fn draw(&mut self, belief: &Belief, length: usize, rng: &mut Rng) -> Option<Cell> {
         while !self.untried.is_empty() {

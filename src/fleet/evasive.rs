@@ -16,7 +16,7 @@ use crate::strategy::{Debrief, Hider, HiderEntry, StrategyError};
 
 pub(crate) const EVASIVE: &str = "evasive";
 
-/// How many times each ship is moved to a safe place among the others.
+/// How many times each ship is moved to a safe placement among the others.
 const ROUNDS: usize = 2;
 /// With less credit than this, in finds, it takes itself to be read. Luck seldom costs so much.
 const LEAST_CREDIT: f64 = -5.0;
@@ -57,18 +57,18 @@ impl Evasive {
         self.fallback.rules()
     }
 
-    /// A place for a ship, given the others. It keeps off their sides where it can, since a
+    /// A placement for a ship, given the others. It keeps off their sides where it can, since a
     /// shooter that finishes one ship stumbles on its neighbour.
-    fn safe_place(&self, length: usize, others: &[Ship], rng: &mut Rng) -> Ship {
-        let mut places = self.risks.weighted_places(length);
-        places.retain(|&(ship, _)| self.rules().admit(ship, others).is_ok());
+    fn safe_placement(&self, length: usize, others: &[Ship], rng: &mut Rng) -> Ship {
+        let mut placements = self.risks.weighted_placements(length);
+        placements.retain(|&(ship, _)| self.rules().admit(ship, others).is_ok());
         let is_apart =
             |&(ship, _): &(Ship, f64)| !others.iter().any(|&other| ship.lies_against(other));
-        if places.iter().any(is_apart) {
-            places.retain(is_apart);
+        if placements.iter().any(is_apart) {
+            placements.retain(is_apart);
         }
-        let totals = running_totals(places.iter().map(|&(_, weight)| weight));
-        places[rng.by_totals(&totals)].0
+        let totals = running_totals(placements.iter().map(|&(_, weight)| weight));
+        placements[rng.by_totals(&totals)].0
     }
 }
 
@@ -84,20 +84,20 @@ impl Hider for Evasive {
         for _ in 0..ROUNDS {
             for index in (0..ships.len()).rev() {
                 let length = ships.remove(index).length();
-                ships.insert(index, self.safe_place(length, &ships, rng));
+                ships.insert(index, self.safe_placement(length, &ships, rng));
             }
         }
         Ok(Layout::new(ships))
     }
 
     fn learn(&mut self, game: &Debrief) {
-        let hunt = Hunt::new(self.rules(), game.own_fleet(), game.their_shots());
-        let usual_risk = self.risks.record(&hunt).risk(1.0, 1.0);
+        let shots = OpponentShots::new(self.rules(), game.own_fleet(), game.their_shots());
+        let usual_risk = self.risks.record(&shots).risk(1.0, 1.0);
         self.credit *= CREDIT_KEPT;
         if self.is_evading {
             let mut own = Finds::default();
             for &ship in game.own_fleet().ships() {
-                own += hunt.finds(ship);
+                own += shots.finds(ship);
             }
             self.credit = MOST_CREDIT.min(self.credit + usual_risk * own.by_chance - own.made);
         }
@@ -105,16 +105,16 @@ impl Hider for Evasive {
     }
 }
 
-/// How many finds it takes to move the risk of a place and its mirror images away from 1.
-const SHARED_PRIOR: f64 = 4.0;
-/// How many it takes to move one place's risk away from theirs. Most opponents favour no corner.
-const OWN_PRIOR: f64 = 16.0;
+/// How many finds it takes to move the risk of a placement and its mirror images away from 1.
+const ORBIT_SMOOTHING: f64 = 4.0;
+/// How many it takes to move one placement's risk away from theirs. Most opponents favour no corner.
+const PLACEMENT_SMOOTHING: f64 = 16.0;
 /// The evidence that is left after a game, so that it follows an opponent who changes.
 const EVIDENCE_KEPT: f64 = 0.98;
-/// A place's weight is its safety squared this many times: the 16th power.
+/// A placement's weight is its safety squared this many times: the 16th power.
 const SQUARINGS: usize = 4;
 
-struct Place {
+struct PlacementRisk {
     ship: Ship,
     /// The number of its orbit, which it shares with its turned and mirrored images.
     orbit: usize,
@@ -122,8 +122,8 @@ struct Place {
     weight: f64,
 }
 
-/// Every place for every length in the fleet.
-struct Risks(Vec<Place>);
+/// Every placement for every length in the fleet.
+struct Risks(Vec<PlacementRisk>);
 
 impl Risks {
     fn new(rules: &Rules) -> Self {
@@ -132,48 +132,48 @@ impl Risks {
         for (orbit, ships) in orbits.enumerate() {
             orbit_of.extend(ships.into_iter().map(|ship| (ship, orbit)));
         }
-        let mut places = Vec::new();
+        let mut placements = Vec::new();
         for ship in rules.kinds().flat_map(|(length, _)| rules.placements(length)) {
-            places.push(Place {
+            placements.push(PlacementRisk {
                 ship,
                 orbit: orbit_of[&ship],
                 finds: Finds::default(),
                 weight: 1.0,
             });
         }
-        Self(places)
+        Self(placements)
     }
 
-    /// Takes in a game, and returns its finds over all places.
-    fn record(&mut self, hunt: &Hunt) -> Finds {
+    /// Takes in a game, and returns its finds over all placements.
+    fn record(&mut self, shots: &OpponentShots) -> Finds {
         let mut all = Finds::default();
         let mut by_orbit = vec![Finds::default(); self.0.len()];
-        for place in &mut self.0 {
-            let finds = hunt.finds(place.ship);
+        for placement in &mut self.0 {
+            let finds = shots.finds(placement.ship);
             all += finds;
-            place.finds.made *= EVIDENCE_KEPT;
-            place.finds.by_chance *= EVIDENCE_KEPT;
-            place.finds += finds;
-            by_orbit[place.orbit] += place.finds;
+            placement.finds.made *= EVIDENCE_KEPT;
+            placement.finds.by_chance *= EVIDENCE_KEPT;
+            placement.finds += finds;
+            by_orbit[placement.orbit] += placement.finds;
         }
-        for place in &mut self.0 {
-            let shared = by_orbit[place.orbit].risk(1.0, SHARED_PRIOR);
-            place.weight = 1.0 / place.finds.risk(shared, OWN_PRIOR);
+        for placement in &mut self.0 {
+            let shared = by_orbit[placement.orbit].risk(1.0, ORBIT_SMOOTHING);
+            placement.weight = 1.0 / placement.finds.risk(shared, PLACEMENT_SMOOTHING);
             for _ in 0..SQUARINGS {
-                place.weight *= place.weight;
+                placement.weight *= placement.weight;
             }
         }
         all
     }
 
-    /// The places for a ship of this length. The safer ones weigh far more.
-    fn weighted_places(&self, length: usize) -> Vec<(Ship, f64)> {
-        let places = self.0.iter().filter(|place| place.ship.length() == length);
-        places.map(|place| (place.ship, place.weight)).collect()
+    /// The placements for a ship of this length. The safer ones weigh far more.
+    fn weighted_placements(&self, length: usize) -> Vec<(Ship, f64)> {
+        let placements = self.0.iter().filter(|placement| placement.ship.length() == length);
+        placements.map(|placement| (placement.ship, placement.weight)).collect()
     }
 }
 
-/// How often a place was found, beside how often blind shots would have found it in that time.
+/// How often a placement was found, beside how often blind shots would have found it in that time.
 /// Unlike a mean time, this is not biased by games that end early (compare the log-rank test).
 #[derive(Clone, Copy, Default)]
 struct Finds {
@@ -182,9 +182,9 @@ struct Finds {
 }
 
 impl Finds {
-    /// The ratio of the two, drawn toward `prior` as by this many finds.
-    fn risk(self, prior: f64, strength: f64) -> f64 {
-        (self.made + strength * prior) / (self.by_chance + strength)
+    /// The ratio of the two, drawn toward `default` as by this many finds.
+    fn risk(self, default: f64, smoothing: f64) -> f64 {
+        (self.made + smoothing * default) / (self.by_chance + smoothing)
     }
 }
 
@@ -197,15 +197,15 @@ impl AddAssign for Finds {
 
 /// The opponent's shots in one game. Only those fired while no ship was wounded count as finds:
 /// the others show where our ships lay, and not where it likes to look.
-struct Hunt {
+struct OpponentShots {
     /// The index of each cell's shot. An unshot cell has the number of shots.
     times: Grid<usize>,
-    /// For each index, whether that shot was hunting, and the chance that blind shots in place of
+    /// For each index, whether that shot was hunting, and the chance that blind shots in placement of
     /// the hunting ones so far would have met a given cell, summed shot by shot.
     steps: Vec<(bool, f64)>,
 }
 
-impl Hunt {
+impl OpponentShots {
     fn new(rules: &Rules, fleet: &Layout, shots: &[Cell]) -> Self {
         let mut times = Grid::filled(shots.len());
         for (time, &cell) in shots.iter().enumerate() {

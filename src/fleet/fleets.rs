@@ -15,10 +15,10 @@ const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
 
 pub(crate) struct Fleets {
     rules: Rules,
-    source: Source,
+    source: FleetSource,
 }
 
-enum Source {
+enum FleetSource {
     Drawn {
         placer: Placer,
         sampler: Box<dyn Sampler>,
@@ -30,7 +30,7 @@ enum Source {
 
 impl Fleets {
     pub fn drawn(rules: &Rules, placer: Placer) -> Result<Self, RulesError> {
-        Ok(Self::from(rules, Source::Drawn { placer, sampler: placer.sampler(rules)? }))
+        Ok(Self::new(rules, FleetSource::Drawn { placer, sampler: placer.sampler(rules)? }))
     }
 
     /// Every layout once.
@@ -46,8 +46,8 @@ impl Fleets {
         match counts.map_err(|_| refuse(too_many))?.layouts {
             0 => Err(BadRules::NoFleets(OddsError::NoLayout.to_string(), Remedy::MoreRoom).into()),
             1..=MAX_EXHAUSTIVE => {
-                let census = LayoutIndex::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
-                Ok(Self::from(rules, Source::Every(census)))
+                let index = LayoutIndex::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
+                Ok(Self::new(rules, FleetSource::Every(index)))
             }
             layouts => Err(refuse(&format!("these rules have {}", grouped(layouts)))),
         }
@@ -55,10 +55,10 @@ impl Fleets {
 
     /// Legal layouts, given end to end.
     pub fn stored(rules: &Rules, ships: Vec<Ship>) -> Self {
-        Self::from(rules, Source::Stored(ships))
+        Self::new(rules, FleetSource::Stored(ships))
     }
 
-    fn from(rules: &Rules, source: Source) -> Self {
+    fn new(rules: &Rules, source: FleetSource) -> Self {
         Self { rules: rules.clone(), source }
     }
 
@@ -69,33 +69,33 @@ impl Fleets {
     /// The number of games, unless there is no end to them.
     pub fn games(&self) -> Option<u64> {
         match &self.source {
-            Source::Drawn { .. } => None,
-            Source::Every(census) => Some(census.layouts() as u64),
-            Source::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
+            FleetSource::Drawn { .. } => None,
+            FleetSource::Every(index) => Some(index.layouts() as u64),
+            FleetSource::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
         }
     }
 
     /// The `placer` of the result document.
     pub fn name(&self) -> &'static str {
         match self.source {
-            Source::Drawn { placer, .. } => placer.name(),
-            Source::Every(_) => "exhaustive",
-            Source::Stored(_) => "boards",
+            FleetSource::Drawn { placer, .. } => placer.name(),
+            FleetSource::Every(_) => "exhaustive",
+            FleetSource::Stored(_) => "boards",
         }
     }
 
     /// The placer whose odds these fleets have. A file's have none.
     pub fn placer(&self) -> Option<Placer> {
         match self.source {
-            Source::Drawn { placer, .. } => Some(placer),
-            Source::Every(_) => Some(Placer::Uniform),
-            Source::Stored(_) => None,
+            FleetSource::Drawn { placer, .. } => Some(placer),
+            FleetSource::Every(_) => Some(Placer::Uniform),
+            FleetSource::Stored(_) => None,
         }
     }
 
     /// Identifies stored layouts, however their file was spelt.
     pub fn hash(&self) -> Option<String> {
-        let Source::Stored(ships) = &self.source else { return None };
+        let FleetSource::Stored(ships) = &self.source else { return None };
         let mut hasher = Sha256::new();
         for (start, end) in ships.iter().map(|ship| (ship.start(), ship.end())) {
             hasher.update([start.row(), start.column(), end.row(), end.column()].map(|n| n as u8));
@@ -109,9 +109,11 @@ impl Fleets {
         let count = self.rules.fleet().len();
         let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..count];
         match &self.source {
-            Source::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
-            Source::Every(census) => census.layout(game.into(), ships),
-            Source::Stored(all) => ships.copy_from_slice(&all[game as usize * count..][..count]),
+            FleetSource::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
+            FleetSource::Every(index) => index.layout(game.into(), ships),
+            FleetSource::Stored(all) => {
+                ships.copy_from_slice(&all[game as usize * count..][..count])
+            }
         }
         use_ships(ships)
     }

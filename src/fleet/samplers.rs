@@ -179,18 +179,21 @@ fn placements_by_ship(
     lengths.iter().map(allowed).collect()
 }
 
-/// A placement, after the cells that it claims. Two ships clash if their claims overlap.
-type Claim<const WORDS: usize> = (Bits<WORDS>, Ship);
+/// A placement, after the cells that it footprints. Two ships clash if their footprints overlap.
+type Footprint<const WORDS: usize> = (Bits<WORDS>, Ship);
 
-fn claims<const WORDS: usize>(rules: &Rules, placements: &[Vec<Ship>]) -> Vec<Vec<Claim<WORDS>>> {
+fn footprints<const WORDS: usize>(
+    rules: &Rules,
+    placements: &[Vec<Ship>],
+) -> Vec<Vec<Footprint<WORDS>>> {
     let frame = Frame::new(rules);
-    let claim = |&ship| (frame.footprint(ship), ship);
-    placements.iter().map(|ships| ships.iter().map(claim).collect()).collect()
+    let footprint = |&ship| (frame.footprint(ship), ship);
+    placements.iter().map(|ships| ships.iter().map(footprint).collect()).collect()
 }
 
 /// Rejection sampling: places each ship independently, and gives up at the first clash.
 struct Rejection<const WORDS: usize, Pick> {
-    by_ship: Vec<Vec<Claim<WORDS>>>,
+    by_ship: Vec<Vec<Footprint<WORDS>>>,
     pick: Pick,
 }
 
@@ -202,7 +205,7 @@ fn rejection(
     pick: impl Fn(&mut Rng, usize, usize) -> usize + Send + Sync + 'static,
 ) -> Box<dyn Sampler> {
     with_board_size!(rules, WORDS => {
-        Box::new(Rejection { by_ship: claims::<WORDS>(rules, placements), pick })
+        Box::new(Rejection { by_ship: footprints::<WORDS>(rules, placements), pick })
     })
 }
 
@@ -215,11 +218,11 @@ where
         let mut taken = Bits::EMPTY;
         for (index, (slot, placements)) in ships.iter_mut().zip(&self.by_ship).enumerate() {
             let picked = (self.pick)(rng, index, placements.len());
-            let Some(&(claim, ship)) = placements.get(picked) else { return false };
-            if claim.overlaps(taken) {
+            let Some(&(footprint, ship)) = placements.get(picked) else { return false };
+            if footprint.overlaps(taken) {
                 return false;
             }
-            taken = taken | claim;
+            taken = taken | footprint;
             *slot = ship;
         }
         true
@@ -228,13 +231,13 @@ where
 
 /// Puts each ship where it fits among the earlier ones, and gives up only if it fits nowhere.
 struct OneByOne<const WORDS: usize> {
-    by_ship: Vec<Vec<Claim<WORDS>>>,
+    by_ship: Vec<Vec<Footprint<WORDS>>>,
 }
 
 fn one_by_one(rules: &Rules) -> Box<dyn Sampler> {
     let placements = placements_by_ship(rules, rules.fleet(), &|_| true);
     with_board_size!(rules, WORDS => {
-        Box::new(OneByOne { by_ship: claims::<WORDS>(rules, &placements) })
+        Box::new(OneByOne { by_ship: footprints::<WORDS>(rules, &placements) })
     })
 }
 
@@ -242,30 +245,33 @@ impl<const WORDS: usize> Sampler for OneByOne<WORDS> {
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         let mut taken = Bits::EMPTY;
         for (slot, placements) in ships.iter_mut().zip(&self.by_ship) {
-            let Some((claim, ship)) = choose_clear(placements, taken, rng) else { return false };
-            taken = taken | claim;
+            let Some((footprint, ship)) = choose_clear(placements, taken, rng) else {
+                return false;
+            };
+            taken = taken | footprint;
             *slot = ship;
         }
         true
     }
 }
 
-/// Draws one of the placements that claim no `taken` cell, each with the same chance.
+/// Draws one of the placements that footprint no `taken` cell, each with the same chance.
 #[inline]
 fn choose_clear<const WORDS: usize>(
-    placements: &[Claim<WORDS>],
+    placements: &[Footprint<WORDS>],
     taken: Bits<WORDS>,
     rng: &mut Rng,
-) -> Option<Claim<WORDS>> {
+) -> Option<Footprint<WORDS>> {
     for _ in 0..16 {
-        if let Some(&(claim, ship)) = rng.choose(placements)
-            && !claim.overlaps(taken)
+        if let Some(&(footprint, ship)) = rng.choose(placements)
+            && !footprint.overlaps(taken)
         {
-            return Some((claim, ship));
+            return Some((footprint, ship));
         }
     }
     // Few placements fit, or none. Listing them gives the same odds, and is sure to end.
-    let clear: Vec<_> = placements.iter().filter(|(claim, _)| !claim.overlaps(taken)).collect();
+    let clear: Vec<_> =
+        placements.iter().filter(|(footprint, _)| !footprint.overlaps(taken)).collect();
     rng.choose(&clear).map(|&&chosen| chosen)
 }
 

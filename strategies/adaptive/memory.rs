@@ -17,10 +17,10 @@ const EVASIVE: usize = DEFAULT_SHARES.len();
 const FAVOURITES: usize = EVASIVE + 1;
 const REUSE: usize = FAVOURITES + 1;
 const MODELS: usize = REUSE + 1;
-/// How likely each of those three is at first.
-const LEARNT_PRIOR: f64 = 0.04;
-/// The first beliefs count as this many games.
-const PRIOR_GAMES: f64 = 1.5;
+/// How likely each of those three is at first_shares.
+const LEARNT_SHARE: f64 = 0.04;
+/// The first_shares beliefs count as this many games.
+const FIRST_SHARES_GAMES: f64 = 1.5;
 /// What a game counts for, beside the one after it.
 const DECAY: f64 = 0.98;
 const GAMES_KEPT: usize = 100;
@@ -34,7 +34,7 @@ const PLACEMENT_SMOOTHING: f64 = 2.0;
 
 /// A placement with its turns and mirror images.
 #[derive(Clone, Default)]
-struct Orbit {
+struct OrbitRecord {
     ships: Vec<Ship>,
     /// How many ships of a uniform fleet lie on it.
     expected: f64,
@@ -45,11 +45,11 @@ struct Orbit {
 
 pub struct Memory {
     rules: Rules,
-    /// Made at the first lesson, since most runs have none.
-    orbits: Vec<Orbit>,
+    /// Made at the first_shares lesson, since most runs have none.
+    orbits: Vec<OrbitRecord>,
     hidden_on: Box<Grid<f64>>,
     games: f64,
-    /// For each game, the latest first, the chance that each model gave its fleet.
+    /// For each game, the latest first_shares, the chance that each model gave its fleet.
     predictions: VecDeque<[f64; MODELS]>,
     pub reuse: Reuse,
 }
@@ -83,19 +83,19 @@ impl Memory {
         self.predictions.push_front(chances);
         self.predictions.truncate(GAMES_KEPT);
 
-        self.count(fleet, shots);
+        self.record(fleet, shots);
         self.reuse.remember(fleet);
         for (model, weights) in
             [(EVASIVE, self.evasive_weights()), (FAVOURITES, self.favourite_weights())]
         {
             mixture.components[model].set_weight(&self.rules, move |ship| weights[&ship]);
         }
-        let trust = self.trust();
-        mixture.shares = trust[..REUSE].to_vec();
-        self.reuse.prior = trust[REUSE];
+        let shares = self.fit_shares();
+        mixture.shares = shares[..REUSE].to_vec();
+        self.reuse.share = shares[REUSE];
     }
 
-    fn count(&mut self, fleet: &[Ship], shots: &[Cell]) {
+    fn record(&mut self, fleet: &[Ship], shots: &[Cell]) {
         self.games = DECAY * self.games + 1.0;
         let mut shot_at = Grid::filled(shots.len() + 1);
         for (index, &cell) in shots.iter().enumerate() {
@@ -123,7 +123,7 @@ impl Memory {
 
     fn favourite_weights(&self) -> FxHashMap<Ship, f64> {
         // How often each cell has been taken, beside what its placements' orbits alone predict.
-        let by_orbit = |orbit: &Orbit| {
+        let by_orbit = |orbit: &OrbitRecord| {
             (orbit.hidden + PLACEMENT_SMOOTHING)
                 / (self.games * orbit.expected + PLACEMENT_SMOOTHING)
         };
@@ -140,7 +140,7 @@ impl Memory {
         })
     }
 
-    fn weights(&self, weight: impl Fn(&Orbit, Ship) -> f64) -> FxHashMap<Ship, f64> {
+    fn weights(&self, weight: impl Fn(&OrbitRecord, Ship) -> f64) -> FxHashMap<Ship, f64> {
         let mut weights = FxHashMap::default();
         for orbit in &self.orbits {
             for &ship in &orbit.ships {
@@ -151,37 +151,41 @@ impl Memory {
     }
 
     /// The shares of the models that best explain the fleets, by expectation and maximisation.
-    fn trust(&self) -> [f64; MODELS] {
-        let mut first = [LEARNT_PRIOR; MODELS];
-        for (first, (_, share)) in first.iter_mut().zip(DEFAULT_SHARES) {
-            *first = share * (1.0 - LEARNT_PRIOR * (MODELS - DEFAULT_SHARES.len()) as f64);
+    fn fit_shares(&self) -> [f64; MODELS] {
+        let mut first_shares = [LEARNT_SHARE; MODELS];
+        for (first, (_, share)) in first_shares.iter_mut().zip(DEFAULT_SHARES) {
+            *first = share * (1.0 - LEARNT_SHARE * (MODELS - DEFAULT_SHARES.len()) as f64);
         }
-        let mut trust = first;
+        let mut shares = first_shares;
         for _ in 0..FITTING_ROUNDS {
-            let mut credit = first.map(|share| PRIOR_GAMES * share);
-            let mut worth = 1.0;
+            let mut credit = first_shares.map(|share| FIRST_SHARES_GAMES * share);
+            let mut game_weight = 1.0;
             for chances in &self.predictions {
                 let total: f64 =
-                    trust.iter().zip(chances).map(|(trust, chance)| trust * chance).sum();
+                    shares.iter().zip(chances).map(|(share, chance)| share * chance).sum();
                 for model in 0..MODELS {
                     credit[model] +=
-                        worth * trust[model] * chances[model] / total.max(f64::MIN_POSITIVE);
+                        game_weight * shares[model] * chances[model] / total.max(f64::MIN_POSITIVE);
                 }
-                worth *= DECAY;
+                game_weight *= DECAY;
             }
             let total: f64 = credit.iter().sum();
-            trust = credit.map(|credit| credit / total);
+            shares = credit.map(|credit| credit / total);
         }
-        trust
+        shares
     }
 }
 
-fn orbits(rules: &Rules) -> Vec<Orbit> {
+fn orbits(rules: &Rules) -> Vec<OrbitRecord> {
     let mut orbits = Vec::new();
     for (length, count) in rules.kinds() {
         let each = count as f64 / rules.placements(length).count() as f64;
         for ships in Symmetry::orbits(rules, length) {
-            orbits.push(Orbit { expected: each * ships.len() as f64, ships, ..Orbit::default() });
+            orbits.push(OrbitRecord {
+                expected: each * ships.len() as f64,
+                ships,
+                ..OrbitRecord::default()
+            });
         }
     }
     orbits
@@ -193,10 +197,10 @@ const TURNED: f64 = 0.2;
 
 pub struct Reuse {
     symmetries: Vec<Symmetry>,
-    /// Each fleet's images, the latest fleet first.
+    /// Each fleet's images, the latest fleet first_shares.
     fleets: VecDeque<Vec<Layout>>,
-    /// How likely any reuse is, before the first shot.
-    pub prior: f64,
+    /// How likely any reuse is, before the first_shares shot.
+    pub share: f64,
     /// The fleets and images that fit the hits and misses so far.
     fitting: Vec<(usize, usize)>,
     shots_read: usize,
@@ -207,7 +211,7 @@ impl Reuse {
         Self {
             symmetries: Symmetry::all(rules),
             fleets: VecDeque::new(),
-            prior: 0.0,
+            share: 0.0,
             fitting: Vec::new(),
             shots_read: 0,
         }
@@ -259,7 +263,7 @@ impl Reuse {
         }
         let mut chances = Grid::filled(0.0);
         for &(age, image) in &self.fitting {
-            let chance = self.prior * self.chance(age, image);
+            let chance = self.share * self.chance(age, image);
             for cell in self.fleets[age][image].ships().iter().flat_map(|ship| ship.cells()) {
                 chances[cell] += chance;
             }

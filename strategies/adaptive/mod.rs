@@ -16,7 +16,7 @@ use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, Str
 /// turns the play as turning the board would, while the lessons stay the right way up.
 const JITTER: f32 = 0.004;
 /// What is left for a fleet that the expected placer could not have hidden.
-const DOUBT: f64 = 1e-6;
+const UNIFORM_SHARE: f64 = 1e-6;
 
 pub fn entry() -> Entry {
     let expect = "The placer to expect, or any to work it out";
@@ -53,7 +53,7 @@ impl Adaptive {
             Some(placer @ (Placer::Uniform | Placer::Sequential)) => {
                 Mixture::new(rules, &[(placer, 1.0)])
             }
-            Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, DOUBT)]),
+            Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, UNIFORM_SHARE)]),
         };
         Ok(Self {
             memory: (expected == "any").then(|| Memory::new(rules)),

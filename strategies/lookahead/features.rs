@@ -4,35 +4,35 @@
 //! The scales only bring each near 1.
 
 use super::geometry::RINGS;
-use super::survey::{Hunt, PLANNED, Survey};
+use super::survey::{KindSurvey, PLANNED, Survey};
 use crate::inference::{Estimate, KindOdds};
 use crate::{Announce, Observation};
 
-pub const ABOUT_POSITION: usize = 4 * PLANNED + 14;
-pub const ABOUT_SHOT: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
-pub const FEATURES: usize = ABOUT_POSITION + ABOUT_SHOT;
+pub const POSITION_FEATURES: usize = 4 * PLANNED + 14;
+pub const SHOT_FEATURES: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
+pub const FEATURES: usize = POSITION_FEATURES + SHOT_FEATURES;
 const RIM_STEPS: usize = 4;
 
-pub type AboutPosition = [f32; ABOUT_POSITION];
-pub type AboutShot = [f32; ABOUT_SHOT];
+pub type PositionFeatures = [f32; POSITION_FEATURES];
+pub type ShotFeatures = [f32; SHOT_FEATURES];
 
 impl<const WORDS: usize> Survey<WORDS> {
     #[inline(always)]
-    pub fn about_position(&self, estimate: &Estimate, seen: &Observation) -> AboutPosition {
+    pub fn position_features(&self, estimate: &Estimate, seen: &Observation) -> PositionFeatures {
         let rules = seen.rules();
-        let mut features = [0.0; ABOUT_POSITION];
-        let mut others: f32 = self.hunts.iter().map(|hunt| hunt.unhit).sum();
+        let mut features = [0.0; POSITION_FEATURES];
+        let mut others: f32 = self.kinds.iter().map(|ships| ships.unhit).sum();
         for (&kind, features) in self.planned.iter().zip(features.as_chunks_mut::<4>().0) {
-            let hunt = &self.hunts[kind];
-            others -= hunt.unhit;
+            let ships = &self.kinds[kind];
+            others -= ships.unhit;
             *features = [
-                hunt.unhit.min(3.0),
-                hunt.presence() * (hunt.room / 50.0).sqrt(),
-                hunt.presence() * 3.0 / hunt.length as f32,
-                hunt.presence() * hunt.spared / 5.0,
+                ships.unhit.min(3.0),
+                ships.presence() * (ships.room / 50.0).sqrt(),
+                ships.presence() * 3.0 / ships.length as f32,
+                ships.presence() * ships.shots_saved / 5.0,
             ];
         }
-        let singles = self.singles().map_or(0.0, |hunt| hunt.unhit);
+        let singles = self.singles().map_or(0.0, |ships| ships.unhit);
         features[4 * PLANNED..].copy_from_slice(&[
             (others - singles).min(4.0) / 2.0,
             singles.min(4.0) / 2.0,
@@ -40,7 +40,8 @@ impl<const WORDS: usize> Survey<WORDS> {
             estimate.kinds.iter().map(|kind| kind.wounded).sum(),
             self.planned.first().map_or(0.0, |&kind| estimate.kinds[kind].wounded),
             2.0 * self.best_chance,
-            (self.cover.size as f32 / 25.0).min(3.0) * self.pairs().map_or(0.0, Hunt::presence),
+            (self.cover.size as f32 / 25.0).min(3.0)
+                * self.pairs().map_or(0.0, KindSurvey::presence),
             ((rules.ship_cells() - seen.hits().count()) as f32 / 10.0).min(4.0),
             (self.hunting_left / 12.0).min(5.0),
             estimate.clash_chance,
@@ -53,18 +54,18 @@ impl<const WORDS: usize> Survey<WORDS> {
     }
 
     #[inline(always)]
-    pub fn about_shot(&self, estimate: &Estimate, cell: usize) -> AboutShot {
-        let mut features = [0.0; ABOUT_SHOT];
+    pub fn shot_features(&self, estimate: &Estimate, cell: usize) -> ShotFeatures {
+        let mut features = [0.0; SHOT_FEATURES];
         let (odds, rest) = features.split_at_mut(10);
-        let (hunts, rest) = rest.split_at_mut(7 * PLANNED);
+        let (planned, rest) = rest.split_at_mut(7 * PLANNED);
         let (covering, surroundings) = rest.split_at_mut(7);
         odds.copy_from_slice(&self.odds(estimate, cell));
-        for (&kind, features) in self.planned.iter().zip(hunts.as_chunks_mut::<7>().0) {
+        for (&kind, features) in self.planned.iter().zip(planned.as_chunks_mut::<7>().0) {
             features[..5].copy_from_slice(&self.hunting(kind, &estimate.kinds[kind], cell));
             features[5..].copy_from_slice(&self.lattice_surplus(kind, cell));
         }
-        if let Some(hunt) = self.pairs() {
-            covering.copy_from_slice(&self.covering(hunt, cell).map(|it| it * hunt.presence()));
+        if let Some(ships) = self.pairs() {
+            covering.copy_from_slice(&self.covering(ships, cell).map(|it| it * ships.presence()));
         }
         self.surroundings(cell, surroundings);
         features
@@ -72,14 +73,14 @@ impl<const WORDS: usize> Survey<WORDS> {
 
     /// The hunt for ships of one cell.
     #[inline(always)]
-    fn singles(&self) -> Option<&Hunt<WORDS>> {
-        self.hunts.last().filter(|hunt| hunt.length == 1)
+    fn singles(&self) -> Option<&KindSurvey<WORDS>> {
+        self.kinds.last().filter(|ships| ships.length == 1)
     }
 
     /// The hunt for ships of two cells, if it is planned for.
     #[inline(always)]
-    fn pairs(&self) -> Option<&Hunt<WORDS>> {
-        self.planned.first().map(|&kind| &self.hunts[kind]).filter(|hunt| hunt.length == 2)
+    fn pairs(&self) -> Option<&KindSurvey<WORDS>> {
+        self.planned.first().map(|&kind| &self.kinds[kind]).filter(|ships| ships.length == 2)
     }
 
     #[inline(always)]
@@ -88,7 +89,8 @@ impl<const WORDS: usize> Survey<WORDS> {
         let wounded_over = |rank: usize| {
             self.planned.get(rank).map_or(0.0, |&kind| estimate.kinds[kind].wounded_over[cell])
         };
-        let spared: f32 = self.hunts.iter().map(|hunt| hunt.over[cell] * hunt.spared).sum();
+        let shots_saved: f32 =
+            self.kinds.iter().map(|ships| ships.over[cell] * ships.shots_saved).sum();
         [
             4.0 * (chance / self.best_chance - 1.0),
             15.0 * (chance - self.best_chance),
@@ -97,84 +99,85 @@ impl<const WORDS: usize> Survey<WORDS> {
             4.0 * wounded_over(0),
             4.0 * wounded_over(1),
             2.0 * estimate.sinking[cell],
-            2.0 * spared,
-            self.singles().map_or(0.0, |hunt| 8.0 * hunt.over[cell]),
-            self.singles()
-                .map_or(0.0, |hunt| hunt.presence() * hunt.over[cell] / hunt.most_over.max(1e-9)),
+            2.0 * shots_saved,
+            self.singles().map_or(0.0, |ships| 8.0 * ships.over[cell]),
+            self.singles().map_or(0.0, |ships| {
+                ships.presence() * ships.over[cell] / ships.most_over.max(1e-9)
+            }),
         ]
     }
 
     /// What the shot does for the hunt of one kind of ship.
     #[inline(always)]
     fn hunting(&self, kind: usize, odds: &KindOdds, index: usize) -> [f32; 5] {
-        let hunt = &self.hunts[kind];
-        let length = hunt.length;
+        let ships = &self.kinds[kind];
+        let length = ships.length;
         let width = self.geometry.width;
         let cell = self.geometry.cells[index];
         // A placement matters more the worse its other cells are as shots, for this ship or at all.
         let mut scarcity = 0.0;
         let mut neglect = 0.0;
-        for (way, (step, along)) in
+        for (axis, (step, along)) in
             [(1, cell.column()), (width, cell.row())].into_iter().enumerate()
         {
             for back in 0..length.min(along + 1) {
                 let start = index - back * step;
-                let ships = odds.starts[way][start];
-                if ships <= 0.0 {
+                let expected = odds.starts[axis][start];
+                if expected <= 0.0 {
                     continue;
                 }
-                let mut most_over = ships;
+                let mut most_over = expected;
                 let mut best_chance = 0.0;
                 for other in (0..length).filter(|&at| at != back).map(|at| start + at * step) {
                     most_over =
-                        if hunt.over[other] > most_over { hunt.over[other] } else { most_over };
+                        if ships.over[other] > most_over { ships.over[other] } else { most_over };
                     best_chance = if self.chance[other] > best_chance {
                         self.chance[other]
                     } else {
                         best_chance
                     };
                 }
-                scarcity += ships / most_over;
-                neglect += ships * (1.0 - best_chance / self.best_chance);
+                scarcity += expected / most_over;
+                neglect += expected * (1.0 - best_chance / self.best_chance);
             }
         }
         // Turns an expected number of ships into placements, for each cell of a ship.
-        let placements = hunt.presence() * hunt.room / hunt.unhit / length as f32;
+        let placements = ships.presence() * ships.room / ships.unhit / length as f32;
         [
-            (10.0 * hunt.over[index]).min(5.0),
-            (placements * hunt.over[index]).min(4.0),
-            hunt.presence() * scarcity,
+            (10.0 * ships.over[index]).min(5.0),
+            (placements * ships.over[index]).min(4.0),
+            ships.presence() * scarcity,
             (2.0 * placements * neglect).min(4.0),
-            2.0 * hunt.presence() * (hunt.over[index] / hunt.most_over - 1.0),
+            2.0 * ships.presence() * (ships.over[index] / ships.most_over - 1.0),
         ]
     }
 
     /// For both slants, the lesser first: how many more live cells than average the cell's lattice has.
     #[inline(always)]
     fn lattice_surplus(&self, kind: usize, cell: usize) -> [f32; 2] {
-        let hunt = &self.hunts[kind];
-        let average = hunt.live.len() as f32 / hunt.length as f32;
+        let ships = &self.kinds[kind];
+        let average = ships.live.len() as f32 / ships.length as f32;
         let diagonals = self.geometry.diagonals(cell);
         let size = |slant: usize| {
-            let offset = diagonals[slant] as u32 % hunt.length as u32;
-            (self.geometry.lattices[kind][slant][offset as usize] & hunt.live).len()
+            let offset = diagonals[slant] as u32 % ships.length as u32;
+            (self.geometry.lattices[kind][slant][offset as usize] & ships.live).len()
         };
         let sizes = [size(0), size(1)];
         [sizes[0].min(sizes[1]), sizes[0].max(sizes[1])]
-            .map(|size| hunt.presence() * ((size as f32 - average) / 2.0).clamp(-4.0, 4.0))
+            .map(|size| ships.presence() * ((size as f32 - average) / 2.0).clamp(-4.0, 4.0))
     }
 
     /// How the shot fits the sparsest patterns that must find a 2-ship.
     #[inline(always)]
-    fn covering(&self, hunt: &Hunt<WORDS>, cell: usize) -> [f32; 7] {
-        let sides = |cell: usize| self.geometry.rings[cell][0] & hunt.live;
+    fn covering(&self, ships: &KindSurvey<WORDS>, cell: usize) -> [f32; 7] {
+        let sides = |cell: usize| self.geometry.rings[cell][0] & ships.live;
         let mut by_placements = [0.0; 5];
         for other in sides(cell).iter() {
             by_placements[sides(other).len()] += 1.0;
         }
         let dark = self.geometry.dark;
         let colour = if dark.contains(cell) { dark } else { !dark };
-        let surplus = (colour & hunt.live).len() as f32 - hunt.live.len() as f32 / 2.0;
+        let surplus = (colour & ships.live).len() as f32 - ships.live.len() as f32 / 2.0;
         [
             f32::from(self.cover.always.contains(cell)),
             f32::from(self.cover.never.contains(cell)),

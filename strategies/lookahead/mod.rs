@@ -125,7 +125,7 @@ impl ExactPlay {
     const SMALL_AREA: usize = 64;
     /// A board is packed if ships placed without regard to each other would clash with more than
     /// this chance, and it has few enough cells for a layout index to be quick.
-    const PACKED_CROWDING: f32 = 0.9;
+    const PACKED_CLASH_CHANCE: f32 = 0.9;
     const PACKED_AREA_APART: usize = 100;
     const PACKED_AREA_TOUCHING: usize = 49;
     /// The most steps to spend counting by search, before counting with a layout index instead.
@@ -137,8 +137,8 @@ impl ExactPlay {
         let packed_area =
             if rules.touch() { Self::PACKED_AREA_TOUCHING } else { Self::PACKED_AREA_APART };
         let is_small = opening.layouts <= Self::SMALL_LAYOUTS && rules.area() <= Self::SMALL_AREA;
-        let is_packed =
-            opening.clash_chance > Self::PACKED_CROWDING && Frame::new(rules).area <= packed_area;
+        let is_packed = opening.clash_chance > Self::PACKED_CLASH_CHANCE
+            && Frame::new(rules).area <= packed_area;
         let endgame = if is_small {
             EndgameSearch { layouts: layouts(500), solvable: 20, candidates: 12 }
         } else if is_packed {

@@ -2,7 +2,7 @@
 //!
 //! Sums run in a fixed order and use only + and ×, so every processor gets the same bits.
 
-use super::features::{ABOUT_POSITION, AboutPosition, AboutShot, FEATURES};
+use super::features::{FEATURES, POSITION_FEATURES, PositionFeatures, ShotFeatures};
 
 pub const HIDDEN: usize = 48;
 
@@ -14,7 +14,7 @@ pub const SECOND: usize = (HIDDEN + 1) * HIDDEN;
 const HEADER: [u8; 8] = [b'B', b'S', b'L', b'W', 1, FEATURES as u8, HIDDEN as u8, HIDDEN as u8];
 
 /// A number for each hidden unit.
-pub type Hidden = [f32; HIDDEN];
+pub type HiddenLayer = [f32; HIDDEN];
 
 /// Its last layer has a row for each output, and then their biases.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ pub struct Network<const OUTPUTS: usize> {
 #[derive(Clone)]
 pub struct Activations<const OUTPUTS: usize> {
     #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
-    pub hidden: [Hidden; 2],
+    pub hidden: [HiddenLayer; 2],
     pub outputs: [f32; OUTPUTS],
 }
 
@@ -51,20 +51,20 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
     }
 
     #[inline(always)]
-    pub fn rows(&self) -> &[Hidden] {
+    pub fn rows(&self) -> &[HiddenLayer] {
         self.weights.as_chunks().0
     }
 
     /// The part of the first layer's sums that all the shots of a position share.
     #[inline(always)]
-    pub fn prime(&self, position: &AboutPosition) -> Hidden {
+    pub fn position_sums(&self, position: &PositionFeatures) -> HiddenLayer {
         accumulate(self.rows()[FEATURES], self.rows(), position)
     }
 
     #[inline(always)]
-    pub fn run(&self, primed: &Hidden, shot: &AboutShot) -> Activations<OUTPUTS> {
+    pub fn run(&self, position_sums: &HiddenLayer, shot: &ShotFeatures) -> Activations<OUTPUTS> {
         let rows = self.rows();
-        let first = rectify(accumulate(*primed, &rows[ABOUT_POSITION..], shot));
+        let first = rectify(accumulate(*position_sums, &rows[POSITION_FEATURES..], shot));
         let rows = &rows[FEATURES + 1..];
         let second = rectify(accumulate(rows[HIDDEN], rows, &first));
         let biases = &self.weights[Self::WEIGHTS - OUTPUTS..];
@@ -75,7 +75,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
 }
 
 #[inline(always)]
-fn accumulate(mut sums: Hidden, rows: &[Hidden], inputs: &[f32]) -> Hidden {
+fn accumulate(mut sums: HiddenLayer, rows: &[HiddenLayer], inputs: &[f32]) -> HiddenLayer {
     for (row, &input) in rows.iter().zip(inputs) {
         for unit in 0..HIDDEN {
             sums[unit] += row[unit] * input;
@@ -85,7 +85,7 @@ fn accumulate(mut sums: Hidden, rows: &[Hidden], inputs: &[f32]) -> Hidden {
 }
 
 #[inline(always)]
-fn rectify(mut sums: Hidden) -> Hidden {
+fn rectify(mut sums: HiddenLayer) -> HiddenLayer {
     for sum in &mut sums {
         *sum = if *sum > 0.0 { *sum } else { 0.0 };
     }
@@ -93,7 +93,7 @@ fn rectify(mut sums: Hidden) -> Hidden {
 }
 
 #[inline(always)]
-pub fn dot(one: &Hidden, other: &Hidden) -> f32 {
+pub fn dot(one: &HiddenLayer, other: &HiddenLayer) -> f32 {
     let mut sums = [0.0; 8];
     for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
         for lane in 0..8 {

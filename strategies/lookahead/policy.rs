@@ -1,6 +1,6 @@
 //! The fitted policy: scores the likelier cells by the misses that each is expected to save.
 
-use super::features::{ABOUT_POSITION, AboutPosition, AboutShot};
+use super::features::{POSITION_FEATURES, PositionFeatures, ShotFeatures};
 use super::network::{Activations, Network};
 use super::survey::Survey;
 use crate::inference::{Estimate, LayoutCounts, Spacing, estimator, with_board_size};
@@ -25,12 +25,12 @@ pub struct Candidate {
     pub chance: f32,
     /// Misses saved, against some other candidate.
     pub score: f32,
-    pub features: AboutShot,
+    pub features: ShotFeatures,
     pub activations: Activations<1>,
 }
 
 /// A cell that is worth a shot.
-pub struct Choice {
+pub struct ScoredCell {
     pub cell: Cell,
     /// Of a hit.
     pub chance: f32,
@@ -39,15 +39,15 @@ pub struct Choice {
 }
 
 /// A position's candidates, in reading order.
-pub struct Scores {
-    pub position: AboutPosition,
+pub struct CandidateScores {
+    pub position: PositionFeatures,
     pub candidates: Vec<Candidate>,
 }
 
 pub struct Policy {
-    survey: Box<dyn Scorer>,
+    survey: Box<dyn CandidateScorer>,
     pub network: Network<1>,
-    scores: Scores,
+    scores: CandidateScores,
     /// If so, a rule of thumb chooses in place of the network.
     pub is_crowded: bool,
 }
@@ -58,12 +58,12 @@ impl Policy {
     }
 
     pub fn new(rules: &Rules, network: Network<1>) -> Self {
-        let survey: Box<dyn Scorer> = with_board_size!(&rules.clone().with_touch(true), WORDS => Box::new(Survey::<WORDS>::new(rules)));
+        let survey: Box<dyn CandidateScorer> = with_board_size!(&rules.clone().with_touch(true), WORDS => Box::new(Survey::<WORDS>::new(rules)));
         Self {
             survey,
             network,
             is_crowded: false,
-            scores: Scores { position: [0.0; ABOUT_POSITION], candidates: Vec::new() },
+            scores: CandidateScores { position: [0.0; POSITION_FEATURES], candidates: Vec::new() },
         }
     }
 
@@ -72,7 +72,7 @@ impl Policy {
         estimate: &Estimate,
         exact: Option<&LayoutCounts>,
         seen: &Observation,
-    ) -> &Scores {
+    ) -> &CandidateScores {
         self.survey.score(&self.network, estimate, exact, seen, &mut self.scores);
         &self.scores
     }
@@ -83,48 +83,50 @@ impl Policy {
         estimate: &Estimate,
         exact: Option<&LayoutCounts>,
         seen: &Observation,
-    ) -> Vec<Choice> {
+    ) -> Vec<ScoredCell> {
         if self.is_crowded {
             return crowded_choices(estimate, seen.rules());
         }
         let candidates = self.score(estimate, exact, seen).candidates.iter();
-        candidates.map(|it| Choice { cell: it.cell, chance: it.chance, score: it.score }).collect()
+        candidates
+            .map(|it| ScoredCell { cell: it.cell, chance: it.chance, score: it.score })
+            .collect()
     }
 }
 
 /// Hides the size of the board.
-trait Scorer: Send {
+trait CandidateScorer: Send {
     fn score(
         &mut self,
         network: &Network<1>,
         estimate: &Estimate,
         exact: Option<&LayoutCounts>,
         seen: &Observation,
-        scores: &mut Scores,
+        scores: &mut CandidateScores,
     );
 }
 
-impl<const WORDS: usize> Scorer for Survey<WORDS> {
+impl<const WORDS: usize> CandidateScorer for Survey<WORDS> {
     fn score(
         &mut self,
         network: &Network<1>,
         estimate: &Estimate,
         exact: Option<&LayoutCounts>,
         seen: &Observation,
-        scores: &mut Scores,
+        scores: &mut CandidateScores,
     ) {
         scores.candidates.clear();
         cpu::fastest(
             #[inline(always)]
             || {
-                self.take(estimate, exact);
+                self.read_odds(estimate, exact);
                 self.plan();
-                scores.position = self.about_position(estimate, seen);
-                let primed = network.prime(&scores.position);
+                scores.position = self.position_features(estimate, seen);
+                let position_sums = network.position_sums(&scores.position);
                 for index in shortlist(&self.chance, self.best_chance) {
                     let chance = self.chance[index];
-                    let features = self.about_shot(estimate, index);
-                    let activations = network.run(&primed, &features);
+                    let features = self.shot_features(estimate, index);
+                    let activations = network.run(&position_sums, &features);
                     let score =
                         GREED * chance / self.best_chance + SCORE_UNIT * activations.outputs[0];
                     let cell = self.geometry.cells[index];
@@ -155,29 +157,29 @@ fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
 }
 
 /// Ships that were placed blindly would clash this surely.
-const CROWDING: f32 = 0.99;
+const CROWDED_CLASH_CHANCE: f32 = 0.99;
 /// The rounds of belief propagation that such a fleet needs.
 pub const CROWDED_ROUNDS: usize = 6;
 /// What a hit on a wounded ship is worth, beside 2 / length for one on an unhit ship.
-const WOUNDED_WORTH: f32 = 1.2;
+const WOUNDED_SCORE: f32 = 1.2;
 
 fn is_crowded(rules: &Rules) -> bool {
     let mut opening = Estimate::new(rules);
     estimator(rules, Spacing::Indifferent).estimate(&Observation::new(rules), &mut opening);
-    opening.clash_chance > CROWDING
+    opening.clash_chance > CROWDED_CLASH_CHANCE
 }
 
-/// Favours short ships, since the long ones turn up on the way.
-fn crowded_choices(estimate: &Estimate, rules: &Rules) -> Vec<Choice> {
-    let mut choices: Vec<Choice> =
-        rules.cells().map(|cell| Choice { cell, chance: 0.0, score: 0.0 }).collect();
+/// Favours short ships, since the long ones turn up on the axis.
+fn crowded_choices(estimate: &Estimate, rules: &Rules) -> Vec<ScoredCell> {
+    let mut choices: Vec<ScoredCell> =
+        rules.cells().map(|cell| ScoredCell { cell, chance: 0.0, score: 0.0 }).collect();
     let mut unhit = vec![0.0; rules.area()];
     for kind in &estimate.kinds {
         kind.unhit_over(rules.width(), &mut unhit);
         let worth = 2.0 / kind.length as f32;
         for ((choice, unhit), wounded) in choices.iter_mut().zip(&unhit).zip(&kind.wounded_over) {
             choice.chance += unhit + wounded;
-            choice.score += worth * unhit + WOUNDED_WORTH * wounded;
+            choice.score += worth * unhit + WOUNDED_SCORE * wounded;
         }
     }
     choices.retain(|choice| choice.chance > 0.0);

@@ -4,18 +4,18 @@ use super::geometry::{Cover, Geometry};
 use crate::Rules;
 use crate::inference::{Bits, Estimate, KindOdds, LayoutCounts};
 
-/// The hunts that are planned for: those of the shortest unhit ships of two cells or more.
+/// The kinds that are planned for: those of the shortest unhit ships of two cells or more.
 pub const PLANNED: usize = 3;
 /// A ship less likely than this to be unhit is not planned for.
 const NEGLIGIBLE: f32 = 0.01;
 /// A cell with less than this share of the best chance of finding a ship is not worth searching.
 const DEAD_SHARE: f32 = 0.03;
 /// Shares of a hunt's length at which it is sampled.
-const MOMENTS: [f32; 4] = [0.125, 0.375, 0.625, 0.875];
+const SAMPLE_POINTS: [f32; 4] = [0.125, 0.375, 0.625, 0.875];
 
 /// The hunt for the unhit ships of one length.
 #[derive(Clone)]
-pub struct Hunt<const WORDS: usize> {
+pub struct KindSurvey<const WORDS: usize> {
     pub length: usize,
     pub unhit: f32,
     /// How many of them are expected over each cell.
@@ -26,10 +26,10 @@ pub struct Hunt<const WORDS: usize> {
     /// The cells worth searching for it.
     pub live: Bits<WORDS>,
     /// About how many shots finding one now would spare.
-    pub spared: f32,
+    pub shots_saved: f32,
 }
 
-impl<const WORDS: usize> Hunt<WORDS> {
+impl<const WORDS: usize> KindSurvey<WORDS> {
     /// The chance that there is one to find.
     #[inline(always)]
     pub fn presence(&self) -> f32 {
@@ -38,19 +38,19 @@ impl<const WORDS: usize> Hunt<WORDS> {
 
     /// About how many shots would search all of its room.
     #[inline(always)]
-    pub fn horizon(&self) -> f32 {
+    pub fn search_length(&self) -> f32 {
         if self.length == 1 { 0.5 + self.room } else { 0.5 + 0.6 * self.room / self.length as f32 }
     }
 
     /// The chance that all but `spare` of its ships are found within this many shots.
     #[inline(always)]
-    fn found_within(&self, shots: f32, spare: f32) -> f32 {
-        let each = (shots / self.horizon()).min(1.0);
+    fn found_within(&self, shots: f32, except: f32) -> f32 {
+        let each = (shots / self.search_length()).min(1.0);
         let mut found = 1.0;
-        let mut ships = self.unhit - spare;
-        while ships > 0.0 {
-            found *= 1.0 - ships.min(1.0) * (1.0 - each);
-            ships -= 1.0;
+        let mut expected = self.unhit - except;
+        while expected > 0.0 {
+            found *= 1.0 - expected.min(1.0) * (1.0 - each);
+            expected -= 1.0;
         }
         found
     }
@@ -73,8 +73,8 @@ impl<const WORDS: usize> Hunt<WORDS> {
 pub struct Survey<const WORDS: usize> {
     pub geometry: Geometry<WORDS>,
     /// By kind.
-    pub hunts: Vec<Hunt<WORDS>>,
-    /// The kinds whose hunts are planned for, shortest first.
+    pub kinds: Vec<KindSurvey<WORDS>>,
+    /// The kinds whose kinds are planned for, shortest first.
     pub planned: Vec<usize>,
     /// The chance of a hit on each cell.
     pub chance: Vec<f32>,
@@ -92,18 +92,18 @@ pub struct Survey<const WORDS: usize> {
 impl<const WORDS: usize> Survey<WORDS> {
     pub fn new(rules: &Rules) -> Self {
         let zeros = || vec![0.0; rules.area()];
-        let hunt = |(length, _)| Hunt {
+        let kind = |(length, _)| KindSurvey {
             length,
             unhit: 0.0,
             over: zeros(),
             most_over: 0.0,
             room: 0.0,
             live: Bits::EMPTY,
-            spared: 0.0,
+            shots_saved: 0.0,
         };
         Self {
             geometry: Geometry::new(rules),
-            hunts: rules.kinds().map(hunt).collect(),
+            kinds: rules.kinds().map(kind).collect(),
             planned: Vec::new(),
             chance: zeros(),
             best_chance: 0.0,
@@ -117,18 +117,18 @@ impl<const WORDS: usize> Survey<WORDS> {
 
     /// Exact counts, if there are any, overrule the estimate's chances.
     #[inline(always)]
-    pub fn take(&mut self, estimate: &Estimate, exact: Option<&LayoutCounts>) {
+    pub fn read_odds(&mut self, estimate: &Estimate, exact: Option<&LayoutCounts>) {
         self.wounded.fill(0.0);
         self.chance.fill(0.0);
-        for (hunt, odds) in self.hunts.iter_mut().zip(&estimate.kinds) {
-            if hunt.unhit > 0.0 || odds.unhit > 0.0 {
-                hunt.measure(odds, self.geometry.width);
+        for (ships, odds) in self.kinds.iter_mut().zip(&estimate.kinds) {
+            if ships.unhit > 0.0 || odds.unhit > 0.0 {
+                ships.measure(odds, self.geometry.width);
             }
             for (total, more) in self.wounded.iter_mut().zip(&odds.wounded_over) {
                 *total += more;
             }
             for ((total, wounded), unhit) in
-                self.chance.iter_mut().zip(&odds.wounded_over).zip(&hunt.over)
+                self.chance.iter_mut().zip(&odds.wounded_over).zip(&ships.over)
             {
                 *total += wounded + unhit;
             }
@@ -146,42 +146,43 @@ impl<const WORDS: usize> Survey<WORDS> {
         self.open = above(&self.chance, 1e-4 * self.best_chance);
     }
 
-    /// Chooses the hunts to plan for, and works out what each is worth.
+    /// Chooses the kinds to plan for, and works out what each is worth.
     #[inline(always)]
     pub fn plan(&mut self) {
         self.planned.clear();
         self.cover = Cover::NONE;
-        for (kind, hunt) in self.hunts.iter_mut().enumerate().rev() {
-            if hunt.length > 1 && hunt.unhit > NEGLIGIBLE && self.planned.len() < PLANNED {
+        for (kind, ships) in self.kinds.iter_mut().enumerate().rev() {
+            if ships.length > 1 && ships.unhit > NEGLIGIBLE && self.planned.len() < PLANNED {
                 self.planned.push(kind);
-                hunt.live = above(&hunt.over, DEAD_SHARE * hunt.most_over);
-                if hunt.length == 2 {
-                    self.cover = Cover::of(hunt.live, &self.geometry);
+                ships.live = above(&ships.over, DEAD_SHARE * ships.most_over);
+                if ships.length == 2 {
+                    self.cover = Cover::of(ships.live, &self.geometry);
                 }
             }
         }
         let mut longest: f32 = 0.0;
-        for kind in 0..self.hunts.len() {
-            let horizon = self.hunts[kind].horizon();
-            let mut spared = 0.0;
-            if self.hunts[kind].unhit > NEGLIGIBLE {
-                longest = longest.max(horizon);
-                for moment in MOMENTS {
-                    spared += (1.0 - moment) * self.found_within(moment * horizon, Some(kind));
+        for kind in 0..self.kinds.len() {
+            let search_length = self.kinds[kind].search_length();
+            let mut shots_saved = 0.0;
+            if self.kinds[kind].unhit > NEGLIGIBLE {
+                longest = longest.max(search_length);
+                for point in SAMPLE_POINTS {
+                    shots_saved +=
+                        (1.0 - point) * self.found_within(point * search_length, Some(kind));
                 }
             }
-            self.hunts[kind].spared = spared * horizon / MOMENTS.len() as f32;
+            self.kinds[kind].shots_saved = shots_saved * search_length / SAMPLE_POINTS.len() as f32;
         }
-        let unfound = MOMENTS.map(|moment| 1.0 - self.found_within(moment * longest, None));
-        self.hunting_left = unfound.iter().sum::<f32>() * longest / MOMENTS.len() as f32;
+        let unfound = SAMPLE_POINTS.map(|point| 1.0 - self.found_within(point * longest, None));
+        self.hunting_left = unfound.iter().sum::<f32>() * longest / SAMPLE_POINTS.len() as f32;
     }
 
     /// The chance that every unhit ship, but for one of this kind, is found within this many shots.
     #[inline(always)]
     fn found_within(&self, shots: f32, except: Option<usize>) -> f32 {
         let mut found = 1.0;
-        for (kind, hunt) in self.hunts.iter().enumerate() {
-            found *= hunt.found_within(shots, f32::from(Some(kind) == except));
+        for (kind, ships) in self.kinds.iter().enumerate() {
+            found *= ships.found_within(shots, f32::from(Some(kind) == except));
         }
         found
     }

@@ -1,8 +1,12 @@
 //! Gradients of the network, and the steps taken down them.
 
 use crate::Rng;
-use crate::strategies::lookahead::features::{ABOUT_POSITION, AboutPosition, AboutShot, FEATURES};
-use crate::strategies::lookahead::network::{Activations, FIRST, HIDDEN, Hidden, Network, dot};
+use crate::strategies::lookahead::features::{
+    FEATURES, POSITION_FEATURES, PositionFeatures, ShotFeatures,
+};
+use crate::strategies::lookahead::network::{
+    Activations, FIRST, HIDDEN, HiddenLayer, Network, dot,
+};
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     /// Random hidden layers under an output layer of zeros.
@@ -16,15 +20,15 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
     }
 
     /// Adds to `gradient` that of the outputs' sum, weighted by `slopes`, but for the part that was
-    /// primed. For that it adds to `primed_slopes`, which [`add_primed`](Self::add_primed) takes.
+    /// position_sums. For that it adds to `position_slopes`, which [`add_position_gradient`](Self::add_position_gradient) takes.
     #[inline(always)]
     pub(super) fn add_gradient(
         &self,
-        shot: &AboutShot,
+        shot: &ShotFeatures,
         activations: &Activations<OUTPUTS>,
         slopes: [f32; OUTPUTS],
         gradient: &mut Self,
-        primed_slopes: &mut Hidden,
+        position_slopes: &mut HiddenLayer,
     ) {
         const SECOND_ROW: usize = FEATURES + 1;
         const OUTPUT_ROW: usize = SECOND_ROW + HIDDEN + 1;
@@ -50,15 +54,19 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
             add_scaled(&mut rows[SECOND_ROW + unit], &second_slopes, first[unit]);
             first_slopes[unit] = dot(&self.rows()[SECOND_ROW + unit], &second_slopes);
         }
-        for (row, &input) in rows[ABOUT_POSITION..].iter_mut().zip(shot) {
+        for (row, &input) in rows[POSITION_FEATURES..].iter_mut().zip(shot) {
             add_scaled(row, &first_slopes, input);
         }
-        add_scaled(primed_slopes, &first_slopes, 1.0);
+        add_scaled(position_slopes, &first_slopes, 1.0);
     }
 
     /// Completes this gradient, for all the shots of one position.
     #[inline(always)]
-    pub(super) fn add_primed(&mut self, position: &AboutPosition, slopes: &Hidden) {
+    pub(super) fn add_position_gradient(
+        &mut self,
+        position: &PositionFeatures,
+        slopes: &HiddenLayer,
+    ) {
         let rows = self.weights.as_chunks_mut::<HIDDEN>().0;
         for (row, &input) in rows.iter_mut().zip(position) {
             add_scaled(row, slopes, input);
@@ -68,7 +76,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
 }
 
 #[inline(always)]
-fn add_scaled(sums: &mut Hidden, values: &Hidden, scale: f32) {
+fn add_scaled(sums: &mut HiddenLayer, values: &HiddenLayer, scale: f32) {
     let values = *values;
     for unit in 0..HIDDEN {
         sums[unit] += values[unit] * scale;
@@ -82,25 +90,25 @@ pub(super) fn uniform(rng: &mut Rng) -> f32 {
 
 /// Running means of a weight's slope, and of its square.
 #[derive(Clone, Copy)]
-struct Moments {
+struct AdamMoments {
     mean: f32,
     square: f32,
 }
 
 /// Kingma and Ba's Adam.
 pub(super) struct Adam {
-    by_weight: Vec<Moments>,
+    by_weight: Vec<AdamMoments>,
     /// How much of each running mean is still the zero that it began with.
-    unfilled: Moments,
+    unfilled: AdamMoments,
 }
 
 impl Adam {
-    const DECAY: Moments = Moments { mean: 0.9, square: 0.995 };
+    const DECAY: AdamMoments = AdamMoments { mean: 0.9, square: 0.995 };
 
     pub fn new(weights: usize) -> Self {
         Self {
-            by_weight: vec![Moments { mean: 0.0, square: 0.0 }; weights],
-            unfilled: Moments { mean: 1.0, square: 1.0 },
+            by_weight: vec![AdamMoments { mean: 0.0, square: 0.0 }; weights],
+            unfilled: AdamMoments { mean: 1.0, square: 1.0 },
         }
     }
 
@@ -132,9 +140,10 @@ mod tests {
         const NUDGE: f32 = 1e-3;
         let weights = (0..Network::<OUTPUTS>::WEIGHTS).map(|_| 0.3 * signed(rng)).collect();
         let mut network = Network::<OUTPUTS> { weights };
-        let position: AboutPosition = std::array::from_fn(|_| signed(rng));
-        let shot: AboutShot = std::array::from_fn(|_| signed(rng));
-        let run = |network: &Network<OUTPUTS>| network.run(&network.prime(&position), &shot);
+        let position: PositionFeatures = std::array::from_fn(|_| signed(rng));
+        let shot: ShotFeatures = std::array::from_fn(|_| signed(rng));
+        let run =
+            |network: &Network<OUTPUTS>| network.run(&network.position_sums(&position), &shot);
         let slopes: [f32; OUTPUTS] = std::array::from_fn(|_| signed(rng));
         let loss = |network: &Network<OUTPUTS>| -> f32 {
             let outputs = run(network).outputs;
@@ -146,9 +155,9 @@ mod tests {
         };
 
         let mut gradient = Network { weights: vec![0.0; network.weights.len()] };
-        let mut primed = [0.0; HIDDEN];
-        network.add_gradient(&shot, &run(&network), slopes, &mut gradient, &mut primed);
-        gradient.add_primed(&position, &primed);
+        let mut position_slopes = [0.0; HIDDEN];
+        network.add_gradient(&shot, &run(&network), slopes, &mut gradient, &mut position_slopes);
+        gradient.add_position_gradient(&position, &position_slopes);
         let gradient = gradient.weights;
         // Gradients of nearly nothing would agree with anything.
         assert!(gradient.iter().filter(|slope| slope.abs() > 0.01).count() > 300);

@@ -8,10 +8,10 @@
 use super::descent::uniform;
 use crate::inference::Estimate;
 use crate::strategies::adaptive::mixture::Mixture;
-use crate::strategies::lookahead::features::{AboutPosition, AboutShot};
+use crate::strategies::lookahead::features::{PositionFeatures, ShotFeatures};
 use crate::strategies::lookahead::network::{Activations, HIDDEN, Network};
 use crate::strategies::lookahead::planner::Forecaster;
-use crate::strategies::lookahead::policy::{Candidate, Policy, SCORE_UNIT, Scores};
+use crate::strategies::lookahead::policy::{Candidate, CandidateScores, Policy, SCORE_UNIT};
 use crate::{Board, Observation, Rng};
 
 /// How far the actual rest of the game is trusted over the value of the next position.
@@ -28,35 +28,35 @@ const UNPLAYED: f32 = 0.02;
 pub(super) const CRITIC_OUTPUTS: usize = 4;
 
 #[derive(Clone)]
-pub(super) struct Model {
+pub(super) struct Networks {
     pub policy: Network<1>,
     pub critic: Network<CRITIC_OUTPUTS>,
 }
 
-impl Model {
+impl Networks {
     pub fn parts(&mut self) -> [&mut [f32]; 2] {
         [&mut self.policy.weights, &mut self.critic.weights]
     }
 }
 
-/// The policy, with its way of working out the odds.
-pub(super) struct Student {
-    pub odds: Odds,
+/// The policy, with its axis of working out the odds.
+pub(super) struct Learner {
+    pub odds: OddsSource,
     pub policy: Policy,
 }
 
-pub(super) enum Odds {
+pub(super) enum OddsSource {
     Uniform(Forecaster),
     Mixed(Mixture),
 }
 
-impl Student {
-    fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &Scores)> {
+impl Learner {
+    fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &CandidateScores)> {
         let (estimate, exact) = match &mut self.odds {
-            Odds::Uniform(forecaster) => forecaster
+            OddsSource::Uniform(forecaster) => forecaster
                 .forecast(seen)
                 .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
-            Odds::Mixed(mixture) => {
+            OddsSource::Mixed(mixture) => {
                 (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
             }
         };
@@ -65,12 +65,12 @@ impl Student {
 }
 
 struct CriticRun {
-    features: AboutShot,
+    features: ShotFeatures,
     activations: Activations<CRITIC_OUTPUTS>,
 }
 
-struct Step {
-    position: AboutPosition,
+struct PlayedShot {
+    position: PositionFeatures,
     /// Each candidate, with 1 if it was played, less its chance of being played.
     surprises: Vec<(Candidate, f32)>,
     /// The critic on the best candidate, so as not to depend on the draw, and on the shot.
@@ -84,16 +84,16 @@ struct Step {
 /// Plays the board out, adds to `gradient`, and returns the sum of squared errors.
 #[inline(always)]
 pub(super) fn learn(
-    model: &Model,
-    student: &mut Student,
+    networks: &Networks,
+    learner: &mut Learner,
     board: &mut Board,
     temperature: f32,
     rng: &mut Rng,
-    gradient: &mut Model,
+    gradient: &mut Networks,
 ) -> f32 {
     let mut steps = Vec::with_capacity(64);
     while !board.all_sunk() {
-        let Some(step) = explore(model, student, board, temperature, rng) else { return 0.0 };
+        let Some(step) = explore(networks, learner, board, temperature, rng) else { return 0.0 };
         steps.push(step);
     }
     let mut to_come = 0.0;
@@ -105,7 +105,7 @@ pub(super) fn learn(
         let saved: f32 =
             step.surprises.iter().map(|(candidate, surprise)| candidate.score * surprise).sum();
         let error = (value - saved + luck) - (f32::from(!step.is_hit) + to_come);
-        descend(model, step, error, gradient);
+        descend(networks, step, error, gradient);
         to_come = value - LAMBDA * error;
         squared_errors += error * error;
     }
@@ -113,49 +113,49 @@ pub(super) fn learn(
 }
 
 #[inline(always)]
-fn descend(model: &Model, step: &Step, error: f32, gradient: &mut Model) {
+fn descend(networks: &Networks, step: &PlayedShot, error: f32, gradient: &mut Networks) {
     let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
-    let mut primed = [0.0; HIDDEN];
+    let mut position_slopes = [0.0; HIDDEN];
     for (run, slopes) in [
         (&step.before, [error * VALUE_UNIT, 0.0, 0.0, 0.0]),
         (&step.played, [0.0, hit, sinking, -step.luck[0]]),
     ] {
-        model.critic.add_gradient(
+        networks.critic.add_gradient(
             &run.features,
             &run.activations,
             slopes,
             &mut gradient.critic,
-            &mut primed,
+            &mut position_slopes,
         );
     }
-    gradient.critic.add_primed(&step.position, &primed);
+    gradient.critic.add_position_gradient(&step.position, &position_slopes);
     if step.surprises.is_empty() {
         return;
     }
-    let mut primed = [0.0; HIDDEN];
+    let mut position_slopes = [0.0; HIDDEN];
     for (candidate, surprise) in &step.surprises {
         let slopes = [-error * SCORE_UNIT * surprise];
-        model.policy.add_gradient(
+        networks.policy.add_gradient(
             &candidate.features,
             &candidate.activations,
             slopes,
             &mut gradient.policy,
-            &mut primed,
+            &mut position_slopes,
         );
     }
-    gradient.policy.add_primed(&step.position, &primed);
+    gradient.policy.add_position_gradient(&step.position, &position_slopes);
 }
 
 /// Fires at a candidate drawn by its score.
 #[inline(always)]
 fn explore(
-    model: &Model,
-    student: &mut Student,
+    networks: &Networks,
+    learner: &mut Learner,
     board: &mut Board,
     temperature: f32,
     rng: &mut Rng,
-) -> Option<Step> {
-    let (estimate, scores) = student.consider(board.observation())?;
+) -> Option<PlayedShot> {
+    let (estimate, scores) = learner.consider(board.observation())?;
     let best = scores.candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
     let mut surprises = Vec::new();
     let mut total = 0.0;
@@ -177,15 +177,15 @@ fn explore(
     }
 
     let chosen = &surprises[drawn].0;
-    let primed = model.critic.prime(&scores.position);
+    let position_sums = networks.critic.position_sums(&scores.position);
     let before = CriticRun {
         features: best.features,
-        activations: model.critic.run(&primed, &best.features),
+        activations: networks.critic.run(&position_sums, &best.features),
     };
     let activations = if chosen.cell == best.cell {
         before.activations.clone()
     } else {
-        model.critic.run(&primed, &chosen.features)
+        networks.critic.run(&position_sums, &chosen.features)
     };
     let played = CriticRun { features: chosen.features, activations };
     let sinking = estimate.sinking[board.observation().rules().index(chosen.cell)];
@@ -198,7 +198,7 @@ fn explore(
     if surprises.len() == 1 {
         surprises.clear();
     }
-    Some(Step { position: scores.position, surprises, before, played, is_hit, luck })
+    Some(PlayedShot { position: scores.position, surprises, before, played, is_hit, luck })
 }
 
 /// About e to the power of `-amount`, with the same bits on every platform.

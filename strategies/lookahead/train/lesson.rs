@@ -1,6 +1,6 @@
 //! The rules that the policy is trained on, and one share of a step's games.
 
-use super::episode::{self, Model, Odds, Student};
+use super::episode::{self, Learner, Networks, OddsSource};
 use crate::fleet::Fleets;
 use crate::rng::Purpose;
 use crate::strategies::adaptive::mixture::{DEFAULT_SHARES, Mixture};
@@ -22,9 +22,9 @@ const UNIFORM: Placers = &[(Placer::Uniform, 1.0)];
 const EDGES: Placers = &[(Placer::Edges, 1.0)];
 
 /// Side, fleet, whether ships may touch, the announcement level, the placers, and games a step.
-type Syllabus = (usize, &'static [usize], bool, Announce, Placers, u64);
+type LessonPlan = (usize, &'static [usize], bool, Announce, Placers, u64);
 
-pub(super) const LESSONS: [Syllabus; 12] = [
+pub(super) const LESSONS: [LessonPlan; 12] = [
     (10, CLASSIC, true, Announce::Length, UNIFORM, 20),
     (10, CLASSIC, true, Announce::Sunk, UNIFORM, 18),
     (10, CLASSIC, true, Announce::None, UNIFORM, 3),
@@ -44,37 +44,40 @@ pub(super) struct Lesson {
     /// Each with its share of the games.
     fleets: Vec<(Fleets, f64)>,
     board: Board,
-    student: Student,
+    learner: Learner,
     pub games: u64,
-    pub gradient: Model,
+    pub gradient: Networks,
     pub shots: usize,
     pub squared_errors: f32,
 }
 
 impl Lesson {
-    pub fn new((side, fleet, touch, announce, placers, games): Syllabus, model: &Model) -> Self {
+    pub fn new(
+        (side, fleet, touch, announce, placers, games): LessonPlan,
+        networks: &Networks,
+    ) -> Self {
         let rules = Rules::new(side, side, fleet).expect("the lessons' rules are valid");
         let rules = rules.with_touch(touch).with_announce(announce);
         let odds = if placers == UNIFORM {
-            Odds::Uniform(Forecaster::new(&rules, COUNTING_STEPS))
+            OddsSource::Uniform(Forecaster::new(&rules, COUNTING_STEPS))
         } else {
-            Odds::Mixed(Mixture::new(&rules, placers))
+            OddsSource::Mixed(Mixture::new(&rules, placers))
         };
         let fleets =
             |&(placer, share)| (Fleets::drawn(&rules, placer).expect("the fleet fits"), share);
         Self {
             fleets: placers.iter().map(fleets).collect(),
             board: Board::new(&rules),
-            student: Student { odds, policy: Policy::new(&rules, model.policy.clone()) },
+            learner: Learner { odds, policy: Policy::new(&rules, networks.policy.clone()) },
             games,
-            gradient: model.clone(),
+            gradient: networks.clone(),
             shots: 0,
             squared_errors: 0.0,
         }
     }
 
-    pub fn play(&mut self, model: &Model, first_game: u64, temperature: f32) {
-        self.student.policy.network.clone_from(&model.policy);
+    pub fn play(&mut self, networks: &Networks, first_game: u64, temperature: f32) {
+        self.learner.policy.network.clone_from(&networks.policy);
         for part in self.gradient.parts() {
             part.fill(0.0);
         }
@@ -89,10 +92,10 @@ impl Lesson {
                 placer += 1;
             }
             self.fleets[placer].0.with(SEED, game, |ships| self.board.reset(ships));
-            let Self { student, board, gradient, .. } = self;
+            let Self { learner, board, gradient, .. } = self;
             self.squared_errors += cpu::fastest(
                 #[inline(always)]
-                || episode::learn(model, student, board, temperature, rng, gradient),
+                || episode::learn(networks, learner, board, temperature, rng, gradient),
             );
             self.shots += self.board.shots_used();
         }

@@ -9,7 +9,7 @@ mod lesson;
 use rayon::prelude::*;
 
 use self::descent::Adam;
-use self::episode::Model;
+use self::episode::Networks;
 use self::lesson::{LESSONS, Lesson, SEED};
 use super::network::Network;
 use crate::Rng;
@@ -32,15 +32,15 @@ pub struct Progress {
     pub weights: Vec<u8>,
 }
 
-/// Plays about this many games, and reports along the way and at the end.
+/// Plays about this many games, and reports along the axis and at the end.
 pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
     let mut rng = Rng::new(SEED);
-    let mut model =
-        Model { policy: Network::untrained(&mut rng), critic: Network::untrained(&mut rng) };
-    let mut optimisers = model.parts().map(|part| Adam::new(part.len()));
-    let mut average = model.policy.clone();
+    let mut networks =
+        Networks { policy: Network::untrained(&mut rng), critic: Network::untrained(&mut rng) };
+    let mut optimisers = networks.parts().map(|part| Adam::new(part.len()));
+    let mut average = networks.policy.clone();
     let mut lessons: Vec<Lesson> =
-        LESSONS.into_iter().map(|each| Lesson::new(each, &model)).collect();
+        LESSONS.into_iter().map(|each| Lesson::new(each, &networks)).collect();
 
     let steps = games.div_ceil(GAMES_PER_STEP);
     let mut played = 0;
@@ -51,18 +51,19 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         let temperature = 0.01 + 0.015 * pace;
         lessons.par_iter_mut().enumerate().for_each(|(index, lesson)| {
             let earlier: u64 = LESSONS[..index].iter().map(|each| each.5).sum();
-            lesson.play(&model, step * GAMES_PER_STEP + earlier, temperature);
+            lesson.play(&networks, step * GAMES_PER_STEP + earlier, temperature);
         });
 
         let rates = [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 * pace }, 2e-3 * pace];
         let mut gradient = total_gradient(&mut lessons);
-        for (part, (weights, slopes)) in model.parts().into_iter().zip(gradient.parts()).enumerate()
+        for (part, (weights, slopes)) in
+            networks.parts().into_iter().zip(gradient.parts()).enumerate()
         {
             optimisers[part].step(weights, slopes, rates[part]);
         }
         // The weights that are kept are an average over the latest steps, which cancels their jitter.
         let share = 6.0 / (step + 6) as f32;
-        for (mean, weight) in average.weights.iter_mut().zip(&model.policy.weights) {
+        for (mean, weight) in average.weights.iter_mut().zip(&networks.policy.weights) {
             *mean += share * (weight - *mean);
         }
 
@@ -86,7 +87,7 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
     Ok(())
 }
 
-fn total_gradient(lessons: &mut [Lesson]) -> Model {
+fn total_gradient(lessons: &mut [Lesson]) -> Networks {
     let mut total = lessons[0].gradient.clone();
     for lesson in &mut lessons[1..] {
         for (sums, more) in total.parts().into_iter().zip(lesson.gradient.parts()) {
