@@ -1,5 +1,5 @@
-//! Placement counting: fires where the most placements of the ships afloat lie. While a hit
-//! belongs to no sunk ship, only the placements through it count.
+//! The strategy `density`: fires at the cell that most placements of the ships afloat cover. While
+//! a hit belongs to no sunk ship, only the placements through that hit count.
 
 use crate::inference::{PlacementCounts, Tracker};
 use crate::strategy::{Answered, SharedOpenings};
@@ -14,6 +14,7 @@ pub fn entry() -> Entry {
     .deterministic()
 }
 
+/// The strategy `density`. Stronger strategies fall back on it, since it can play any position.
 pub struct PlacementCounter {
     tracker: Tracker,
     counts: PlacementCounts,
@@ -59,7 +60,8 @@ mod tests {
     use crate::strategy::twins::{assert_same_shots, varied_rules};
     use crate::{Announce, Board, Mark, Ship};
 
-    /// For rules that leave no doubt about whose a hit is: ships lie apart, and sink by name.
+    /// A slow, obvious version of the strategy. It needs rules under which each hit's ship is
+    /// known: ships may not touch, and a sinking tells the ship's cells.
     fn plain_density(seen: &Observation) -> Cell {
         let covers = |ship: &Ship, cell| ship.overlaps(Ship::single(cell));
         let sunk: Vec<Ship> = seen.shots().iter().filter_map(|s| s.answer().sunk_ship()).collect();

@@ -1,4 +1,5 @@
-//! Greedy play on the exact odds.
+//! The strategy `exact`: counts every layout that fits, and fires at the cell that most of them
+//! cover.
 
 use crate::inference::Counter;
 use crate::strategy::SharedOpenings;

@@ -1,5 +1,5 @@
-//! The textbook hunt and target: fires at random until it hits, and then at each neighbour of
-//! every hit. It ignores sinkings.
+//! The strategy `hunt`, the textbook "hunt and target": fires at random until it hits, and then at
+//! each neighbour of every hit. It ignores sinkings.
 
 use crate::board::MAX_SIDE;
 use crate::strategy::{Answered, Bag, Stack};
@@ -13,12 +13,13 @@ pub fn entry() -> Entry {
 }
 
 struct Hunt {
-    /// The cells to hunt on.
+    /// The cells that it fires at while it has no hit to follow up.
     lattice: Bag,
-    /// Those that are still to be shot.
+    /// The cells of the lattice that it has not yet chosen.
     untried: Bag,
-    /// The neighbours of hits.
+    /// The neighbours of hits, which it fires at first.
     targets: Stack,
+    /// How many of the game's shots it has taken into account.
     shots_read: usize,
 }
 
@@ -74,7 +75,8 @@ impl Strategy for Hunt {
     }
 }
 
-/// For when the lattice is spent. Given a seed, it leaves the game's generator in registers.
+/// Draws any unshot cell, once the lattice is used up. It takes a seed and not the game's
+/// generator, so that the compiler can keep that generator in registers.
 #[cold]
 fn any_unshot(seen: &Observation, seed: u64) -> Result<Cell, StrategyError> {
     let unshot: Vec<Cell> = seen.unshot().collect();

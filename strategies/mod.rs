@@ -2,7 +2,7 @@
 
 use crate::strategy::Catalog;
 
-/// Declares each module, and lists the `entry()` that it defines.
+/// Declares each strategy's module, and puts its `entry()` in the default catalog.
 macro_rules! strategies {
     ($($name:ident),* $(,)?) => {
         $(pub(crate) mod $name;)*

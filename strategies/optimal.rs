@@ -1,4 +1,4 @@
-//! The least possible mean, for boards or endgames small enough to solve.
+//! The strategy `optimal`: plays for the least possible mean, in positions small enough to solve.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};

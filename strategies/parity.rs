@@ -1,4 +1,8 @@
-//! A careful person: hunts on a lattice, follows lines, and heeds sinkings and the no-touch rule.
+//! The strategy `parity` plays like a careful person: it searches on a lattice, follows lines of
+//! hits, and uses sinkings and the no-touch rule.
+//!
+//! A *lattice* is every Nth diagonal, so a ship of length N must cross it. A *candidate* is an
+//! unshot cell that may still hold a ship.
 
 use crate::inference::{Belief, RowBits, Tracker};
 use crate::strategy::Answered;
@@ -47,14 +51,15 @@ impl Strategy for Parity {
     }
 }
 
-/// Fires at random on a lattice. When the spacing changes, it takes the one with the least candidates.
+/// Fires at random on a lattice whose spacing is the length of the shortest ship afloat. When that
+/// length changes, it takes the lattice with the fewest candidates.
 struct LatticeSearch {
-    /// By spacing, each set of diagonals that lie so far apart.
+    /// For each spacing, its lattices.
     lattices: Vec<Vec<RowBits>>,
     height: usize,
-    /// That of the chosen lattice, or 0 if none is chosen.
+    /// The spacing of the chosen lattice, or 0 if none is chosen.
     spacing: usize,
-    /// What is left of the chosen lattice.
+    /// The cells of the chosen lattice that have not been drawn yet.
     untried: Vec<Cell>,
 }
 
@@ -75,14 +80,15 @@ impl LatticeSearch {
         if let Some(cell) = self.draw(belief, shortest, rng) {
             return Some(cell);
         }
-        // A ship can cross the lattice on a hit that was taken for another ship's.
+        // The lattice is used up, but a ship is left. It may cross the lattice at a hit that was
+        // wrongly credited to another ship, so try every candidate.
         std::hint::cold_path();
         self.spacing = 0;
         self.refill(belief.candidates());
         self.draw(belief, shortest, rng)
     }
 
-    /// The `candidates` on the lattice that has the least of it.
+    /// Finds the lattice with the fewest candidates, and returns those candidates.
     #[inline(always)]
     fn emptiest_lattice(&self, candidates: &RowBits, spacing: usize) -> RowBits {
         let mut best = candidates;
@@ -103,7 +109,7 @@ impl LatticeSearch {
         cells.list(self.height, &mut self.untried);
     }
 
-    /// A random untried cell that is still candidates, with room for a ship of this length.
+    /// Draws an untried cell that is still a candidate and has room for a ship of this length.
     #[inline(always)]
     fn draw(&mut self, belief: &Belief, length: usize, rng: &mut Rng) -> Option<Cell> {
         while !self.untried.is_empty() {
@@ -117,7 +123,7 @@ impl LatticeSearch {
     }
 }
 
-/// Each set of diagonals that lie `spacing` apart. A ship of that length crosses every set.
+/// The lattices of this spacing, one for each offset.
 fn lattices(rules: &Rules, spacing: usize) -> Vec<RowBits> {
     let lattice = |offset: usize| {
         rules

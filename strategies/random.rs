@@ -1,4 +1,4 @@
-//! The baseline: shuffles the cells, and fires at them in that order.
+//! The strategy `random`, the baseline: shuffles the cells, and fires at them in that order.
 
 use crate::strategy::Deck;
 use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
@@ -21,7 +21,8 @@ impl Strategy for Random {
         if let Some(cell) = self.deck.next_card(seen) {
             return Ok(cell);
         }
-        // The game is new, or someone else has been choosing shots.
+        // The shuffled order is missing or out of step: the game is new, or someone else chose a
+        // shot.
         self.deck.shuffle_once(rng);
         self.deck.first_unshot(seen).ok_or_else(StrategyError::no_cell_left)
     }

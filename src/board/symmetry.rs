@@ -2,9 +2,11 @@
 
 use super::{Cell, Rules, Ship};
 
-/// A way to lay a board over itself: mirror its rows or columns, then swap the two.
+/// A turn or mirror image of a board. It may mirror the rows, mirror the columns, and then swap
+/// rows with columns.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Symmetry {
+    /// The bottom right cell of the board.
     corner: Cell,
     mirror_rows: bool,
     mirror_columns: bool,
@@ -12,7 +14,8 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
-    /// All eight for a square board and four otherwise, with the identity first.
+    /// The symmetries of a board, with the identity first: eight if it is square, and otherwise
+    /// four.
     pub fn all(rules: &Rules) -> Vec<Self> {
         let count = if rules.width() == rules.height() { 8 } else { 4 };
         let numbered = |bits: u8| Self {

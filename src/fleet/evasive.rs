@@ -1,4 +1,5 @@
-//! The placer `evasive`: hides where the opponent looks late, unless that is being read.
+//! The placer `evasive`: hides its ships where the opponent looks last. If the opponent starts to
+//! predict that, it goes back to random fleets.
 //!
 //! The idea is from AdminGodZ's Broadside. Only sums, products and quotients are used, in a fixed
 //! order, so every processor hides the same fleets.
@@ -16,16 +17,18 @@ use crate::strategy::{Debrief, Hider, HiderEntry, StrategyError};
 
 pub(crate) const EVASIVE: &str = "evasive";
 
-/// How many times each ship is moved to a safe placement among the others.
+/// How many times each ship is moved to a safe placement, given the other ships.
 const ROUNDS: usize = 2;
-/// With less credit than this, in finds, it takes itself to be read. Luck seldom costs so much.
+/// Below this credit, the placer assumes that the opponent predicts it, and stops evading. Bad luck
+/// alone seldom costs so much.
 const LEAST_CREDIT: f64 = -5.0;
-/// So that it soon notices an opponent who has only just begun to read it.
+/// The cap on credit, so that the placer soon notices when an opponent starts to predict it.
 const MOST_CREDIT: f64 = 10.0;
-/// The credit that is left after a game. Debts fade too, so it tries again now and then.
+/// The share of the credit that is kept after each game. Negative credit fades too, so the placer
+/// tries evading again from time to time.
 const CREDIT_KEPT: f64 = 0.98;
 
-/// An entry for one set of rules, whose matches share a sampler.
+/// The placer's entry. It serves one set of rules, because all its matches share a sampler.
 pub(crate) fn entry() -> HiderEntry {
     let fallback = OnceLock::new();
     HiderEntry::new(EVASIVE, move |rules| {
@@ -44,11 +47,12 @@ pub(crate) fn entry() -> HiderEntry {
 }
 
 struct Evasive {
+    /// The random fleets that it hides when it is not evading, and starts from when it is.
     fallback: Arc<Fleets>,
     risks: Risks,
-    /// How many fewer of its evasive ships were found than of ships placed at random.
+    /// How well evading has worked: how many fewer ships were found than if placed at random.
     credit: f64,
-    /// Whether its next fleet is an evasive one. The first cannot be.
+    /// True if the next fleet evades. The first never does, since no shots have been seen yet.
     is_evading: bool,
 }
 
@@ -57,8 +61,8 @@ impl Evasive {
         self.fallback.rules()
     }
 
-    /// A placement for a ship, given the others. It keeps off their sides where it can, since a
-    /// shooter that finishes one ship stumbles on its neighbour.
+    /// Draws a placement for a ship that fits among the others, and favours the safe ones. It keeps
+    /// away from their sides if it can, since shots that finish one ship often hit its neighbour.
     fn safe_placement(&self, length: usize, others: &[Ship], rng: &mut Rng) -> Ship {
         let mut placements = self.risks.weighted_placements(length);
         placements.retain(|&(ship, _)| self.rules().admit(ship, others).is_ok());
@@ -105,13 +109,15 @@ impl Hider for Evasive {
     }
 }
 
-/// How many finds it takes to move the risk of a placement and its mirror images away from 1.
+/// How many finds it takes to move the risk of an orbit away from 1. An orbit is a placement with
+/// its turned and mirrored images.
 const ORBIT_SMOOTHING: f64 = 4.0;
-/// How many it takes to move one placement's risk away from theirs. Most opponents favour no corner.
+/// How many finds it takes to move a placement's risk away from that of its orbit. This is high
+/// because most opponents favour no corner.
 const PLACEMENT_SMOOTHING: f64 = 16.0;
-/// The evidence that is left after a game, so that it follows an opponent who changes.
+/// The share of past finds that is kept after each game, so that risks follow a changing opponent.
 const EVIDENCE_KEPT: f64 = 0.98;
-/// A placement's weight is its safety squared this many times: the 16th power.
+/// A placement's weight is 1 / risk, squared this many times. That is the 16th power.
 const SQUARINGS: usize = 4;
 
 struct PlacementRisk {
@@ -122,7 +128,7 @@ struct PlacementRisk {
     weight: f64,
 }
 
-/// Every placement for every length in the fleet.
+/// How soon the opponent tends to find a ship, for every placement of every length in the fleet.
 struct Risks(Vec<PlacementRisk>);
 
 impl Risks {
@@ -144,7 +150,8 @@ impl Risks {
         Self(placements)
     }
 
-    /// Takes in a game, and returns its finds over all placements.
+    /// Updates the risks with one game's shots. Returns that game's finds, summed over all
+    /// placements.
     fn record(&mut self, shots: &OpponentShots) -> Finds {
         let mut all = Finds::default();
         let mut by_orbit = vec![Finds::default(); self.0.len()];
@@ -166,14 +173,14 @@ impl Risks {
         all
     }
 
-    /// The placements for a ship of this length. The safer ones weigh far more.
+    /// The placements for a ship of this length, with their weights. Safer ones weigh far more.
     fn weighted_placements(&self, length: usize) -> Vec<(Ship, f64)> {
         let placements = self.0.iter().filter(|placement| placement.ship.length() == length);
         placements.map(|placement| (placement.ship, placement.weight)).collect()
     }
 }
 
-/// How often a placement was found, beside how often blind shots would have found it in that time.
+/// How often the opponent found a placement, and how often random shots would have in that time.
 /// Unlike a mean time, this is not biased by games that end early (compare the log-rank test).
 #[derive(Clone, Copy, Default)]
 struct Finds {
@@ -182,7 +189,8 @@ struct Finds {
 }
 
 impl Finds {
-    /// The ratio of the two, drawn toward `default` as by this many finds.
+    /// The finds made, divided by those expected by chance. To steady the ratio, it counts
+    /// `smoothing` more expected finds, at the risk `default`.
     fn risk(self, default: f64, smoothing: f64) -> f64 {
         (self.made + smoothing * default) / (self.by_chance + smoothing)
     }
@@ -195,13 +203,15 @@ impl AddAssign for Finds {
     }
 }
 
-/// The opponent's shots in one game. Only those fired while no ship was wounded count as finds:
-/// the others show where our ships lay, and not where it likes to look.
+/// The opponent's shots in one game.
+///
+/// Only *hunting* shots count as finds: those fired while no ship was hit but still afloat. The
+/// other shots show where our ships lay, and not where the opponent likes to look.
 struct OpponentShots {
-    /// The index of each cell's shot. An unshot cell has the number of shots.
+    /// The index of the shot at each cell. For an unshot cell it is the number of shots.
     times: Grid<usize>,
-    /// For each index, whether that shot was hunting, and the chance that blind shots in placement of
-    /// the hunting ones so far would have met a given cell, summed shot by shot.
+    /// For each shot, whether it was hunting, and the *exposure* so far: the sum, over the hunting
+    /// shots, of the chance that a random shot would have chosen a given cell.
     steps: Vec<(bool, f64)>,
 }
 
@@ -232,7 +242,7 @@ impl OpponentShots {
         Self { times, steps }
     }
 
-    /// For a ship that might have lain here.
+    /// The finds that these shots would have made, had a ship lain at this placement.
     fn finds(&self, ship: Ship) -> Finds {
         let first = ship.cells().map(|cell| self.times[cell]).min().unwrap_or(0);
         let (is_found, exposure) = self.steps[first];
@@ -244,7 +254,7 @@ impl OpponentShots {
 mod tests {
     use super::*;
 
-    /// How many of the fleets of a match lie wholly in the bottom half.
+    /// Plays a match of 100 games, and counts the fleets that lie wholly in the bottom half.
     fn fleets_in_bottom_half(shots: impl Fn(&Layout) -> Vec<Cell>) -> usize {
         let mut hider = entry().build(&Rules::default()).unwrap();
         let mut rng = Rng::new(1);
@@ -264,7 +274,7 @@ mod tests {
     }
 
     #[test]
-    fn it_evades_a_habit_unless_its_ships_are_found_at_once() {
+    fn it_evades_a_fixed_search_unless_its_ships_are_found_at_once() {
         let top_half: Vec<Cell> = Rules::default().cells().take(50).collect();
         assert!(fleets_in_bottom_half(|_| top_half.clone()) >= 90);
         let reader = |fleet: &Layout| {

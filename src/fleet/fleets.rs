@@ -13,6 +13,8 @@ use crate::text::{grouped, hexadecimal};
 /// The most layouts that an exhaustive run plays.
 const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
 
+/// Gives the fleet for any game's number. The fleets are drawn, listed in full, or read from a
+/// file.
 pub(crate) struct Fleets {
     rules: Rules,
     source: FleetSource,
@@ -24,16 +26,17 @@ enum FleetSource {
         sampler: Box<dyn Sampler>,
     },
     Every(LayoutIndex),
-    /// The layouts of a file, end to end.
+    /// The ships of a file's layouts, one layout after another.
     Stored(Vec<Ship>),
 }
 
 impl Fleets {
+    /// Fleets that a placer draws at random. Fails if it cannot draw any under these rules.
     pub fn drawn(rules: &Rules, placer: Placer) -> Result<Self, RulesError> {
         Ok(Self::new(rules, FleetSource::Drawn { placer, sampler: placer.sampler(rules)? }))
     }
 
-    /// Every layout once.
+    /// Every legal layout once. Fails if there are none, or too many to play.
     pub fn exhaustive(rules: &Rules) -> Result<Self, RulesError> {
         let refuse = |why: &str| {
             let limit = grouped(MAX_EXHAUSTIVE);
@@ -53,7 +56,7 @@ impl Fleets {
         }
     }
 
-    /// Legal layouts, given end to end.
+    /// Fleets from a file. `ships` holds legal layouts, one after another.
     pub fn stored(rules: &Rules, ships: Vec<Ship>) -> Self {
         Self::new(rules, FleetSource::Stored(ships))
     }
@@ -66,7 +69,7 @@ impl Fleets {
         &self.rules
     }
 
-    /// The number of games, unless there is no end to them.
+    /// The number of fleets, or `None` if they are drawn and so never run out.
     pub fn games(&self) -> Option<u64> {
         match &self.source {
             FleetSource::Drawn { .. } => None,
@@ -75,7 +78,7 @@ impl Fleets {
         }
     }
 
-    /// The `placer` of the result document.
+    /// The name that the result document gives as its `placer`.
     pub fn name(&self) -> &'static str {
         match self.source {
             FleetSource::Drawn { placer, .. } => placer.name(),
@@ -84,7 +87,7 @@ impl Fleets {
         }
     }
 
-    /// The placer whose odds these fleets have. A file's have none.
+    /// The placer whose distribution these fleets follow, or `None` if they come from a file.
     pub fn placer(&self) -> Option<Placer> {
         match self.source {
             FleetSource::Drawn { placer, .. } => Some(placer),
@@ -93,7 +96,7 @@ impl Fleets {
         }
     }
 
-    /// Identifies stored layouts, however their file was spelt.
+    /// A hash of the fleets of a file, which does not depend on the file's format.
     pub fn hash(&self) -> Option<String> {
         let FleetSource::Stored(ships) = &self.source else { return None };
         let mut hasher = Sha256::new();
@@ -103,7 +106,8 @@ impl Fleets {
         Some(hexadecimal(&hasher.finalize()))
     }
 
-    /// Lends the ships of a game, which must be below [`games`](Self::games), to `use_ships`.
+    /// Calls `use_ships` with the fleet of a game, whose number must be below
+    /// [`games`](Self::games).
     #[inline(always)]
     pub fn with<T>(&self, seed: u64, game: u64, use_ships: impl FnOnce(&[Ship]) -> T) -> T {
         let count = self.rules.fleet().len();

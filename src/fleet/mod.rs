@@ -1,4 +1,4 @@
-//! Where the hidden fleets come from.
+//! Where the hidden fleets come from: placers, their priors, and the samplers that draw from them.
 
 mod evasive;
 mod fleets;

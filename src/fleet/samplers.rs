@@ -179,7 +179,7 @@ fn placements_by_ship(
     lengths.iter().map(allowed).collect()
 }
 
-/// A placement, after the cells that it footprints. Two ships clash if their footprints overlap.
+/// The footprint of a placement, and the placement. Two ships clash if their footprints overlap.
 type Footprint<const WORDS: usize> = (Bits<WORDS>, Ship);
 
 fn footprints<const WORDS: usize>(
@@ -255,7 +255,7 @@ impl<const WORDS: usize> Sampler for OneByOne<WORDS> {
     }
 }
 
-/// Draws one of the placements that footprint no `taken` cell, each with the same chance.
+/// Draws one of the placements whose footprint has no `taken` cell, each with the same chance.
 #[inline]
 fn choose_clear<const WORDS: usize>(
     placements: &[Footprint<WORDS>],

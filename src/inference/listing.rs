@@ -3,10 +3,11 @@
 use super::{Bits, Evidence, Explanation, OutOfWork, Placements, Work, with_board_size};
 use crate::board::{Observation, Ship};
 
-/// Allows for the dead ends that a crowded fleet meets.
+/// The steps allowed for each layout that may be listed. Many lead to dead ends on a crowded board.
 const STEPS_PER_LAYOUT: u64 = 2_000;
 
-/// Every layout that fits, in a fixed order, unless there are more than `most`.
+/// Lists every layout that fits, in a fixed order. Fails if there are more than `most`, or if
+/// finding them takes too many steps.
 pub(crate) fn list_layouts(seen: &Observation, most: usize) -> Result<Vec<Vec<Ship>>, OutOfWork> {
     with_board_size!(seen.rules(), WORDS => list_with::<WORDS>(seen, most))
 }
@@ -30,7 +31,8 @@ fn list_with<const WORDS: usize>(
     Ok(lister.layouts)
 }
 
-/// False only if the unhit ships are found, within these steps, to have no room.
+/// Returns false if the ships that an explanation leaves unhit cannot all be placed. Returns true
+/// if they can, or if `steps` are too few to tell.
 pub(super) fn may_complete<const WORDS: usize>(
     placements: &Placements<WORDS>,
     explanation: &Explanation<WORDS>,
@@ -41,6 +43,7 @@ pub(super) fn may_complete<const WORDS: usize>(
     lister.place(&kinds, explanation.free, None, &mut Work(steps)).is_err()
 }
 
+/// A depth-first search that adds ships to a partial layout, and collects the whole layouts.
 struct Lister<'a, const WORDS: usize> {
     placements: &'a Placements<WORDS>,
     most: usize,
@@ -49,7 +52,7 @@ struct Lister<'a, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Lister<'_, WORDS> {
-    /// Lists every way to add ships of these kinds, within `free`, to `ships`.
+    /// Lists every way to add ships of these kinds to `ships`, using only the `free` cells.
     fn place(
         &mut self,
         kinds: &[usize],
@@ -65,7 +68,7 @@ impl<const WORDS: usize> Lister<'_, WORDS> {
         let placements = self.placements;
         for placement in placements.at(kind, placements.next_within(kind, free, previous)) {
             self.ships.push(placement.ship);
-            self.place(rest, free & !placement.zone, Some(placement.ship), work)?;
+            self.place(rest, free - placement.zone, Some(placement.ship), work)?;
             self.ships.pop();
         }
         Ok(())

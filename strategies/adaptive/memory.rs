@@ -1,7 +1,8 @@
-//! What the revealed fleets of a match teach.
+//! What `adaptive` learns from the fleets that are revealed during a match.
 //!
-//! Each model of the opponent is trusted only as far as it predicted those fleets before they were
-//! revealed, an idea from AdminGodZ/Broadside.
+//! It has several *models* of the opponent: the prior of each placer, and three that it learns.
+//! Each model's share depends on how well it predicted those fleets before they were revealed, an
+//! idea from AdminGodZ/Broadside.
 
 use std::collections::VecDeque;
 
@@ -12,42 +13,48 @@ use crate::board::{Grid, Symmetry};
 use crate::fleet::Prior;
 use crate::{Cell, Layout, Observation, Rules, Ship};
 
-/// After the placers come these models: hiding from its hunt, favourite placements, and reuse.
+/// The index of the model in which the opponent hides where `adaptive` looks last. The learnt
+/// models come after those of the placers.
 const EVASIVE: usize = DEFAULT_SHARES.len();
+/// The index of the model in which the opponent has favourite placements.
 const FAVOURITES: usize = EVASIVE + 1;
+/// The index of the model in which the opponent hides an earlier fleet again.
 const REUSE: usize = FAVOURITES + 1;
 const MODELS: usize = REUSE + 1;
-/// How likely each of those three is at first_shares.
+/// The share of each learnt model before any fleet has been seen.
 const LEARNT_SHARE: f64 = 0.04;
 /// The first_shares beliefs count as this many games.
 const FIRST_SHARES_GAMES: f64 = 1.5;
-/// What a game counts for, beside the one after it.
+/// The weight of a game, as a share of the weight of the game after it.
 const DECAY: f64 = 0.98;
 const GAMES_KEPT: usize = 100;
 const FITTING_ROUNDS: usize = 20;
-/// A placement's weight under the evasive model is how late it is found, to this power.
+/// In the evasive model, a placement's weight is how late it is found, raised to this power.
 const EVASION: usize = 3;
-/// Favourites are reckoned as if this many more fleets had been seen in each cell and placement,
-/// just as often as expected.
+/// To steady the favourites model, this is added to both the seen and the expected count of a cell.
 const CELL_SMOOTHING: f64 = 12.0;
+/// Like [`CELL_SMOOTHING`], for the counts of an orbit.
 const PLACEMENT_SMOOTHING: f64 = 2.0;
 
-/// A placement with its turns and mirror images.
+/// What the match has shown about one orbit: a placement with its turned and mirrored images.
 #[derive(Clone, Default)]
 struct OrbitRecord {
     ships: Vec<Ship>,
-    /// How many ships of a uniform fleet lie on it.
+    /// The mean number of ships in this orbit, if each ship were placed uniformly.
     expected: f64,
-    /// These two are summed over the games, with decay.
+    /// The opponent's ships that lay in this orbit, summed over the games with decay.
     hidden: f64,
+    /// How late `adaptive` would have hit a ship here, from 0 to 1, summed in the same way.
     lateness: f64,
 }
 
 pub struct Memory {
     rules: Rules,
-    /// Made at the first_shares lesson, since most runs have none.
+    /// Empty until the first fleet is revealed, since most runs are not matches.
     orbits: Vec<OrbitRecord>,
+    /// How often each cell held a ship, summed over the games with decay.
     hidden_on: Box<Grid<f64>>,
+    /// The number of games, with decay.
     games: f64,
     /// For each game, the latest first_shares, the chance that each model gave its fleet.
     predictions: VecDeque<[f64; MODELS]>,
@@ -66,7 +73,8 @@ impl Memory {
         }
     }
 
-    /// Takes in a game's fleet and its own shots, and sets the mixture up for the next game.
+    /// Learns from the opponent's fleet and the shots fired at it, and updates the mixture for the
+    /// next game.
     pub fn learn(&mut self, fleet: &[Ship], shots: &[Cell], mixture: &mut Mixture) {
         let is_first = self.orbits.is_empty();
         if is_first {
@@ -122,7 +130,8 @@ impl Memory {
     }
 
     fn favourite_weights(&self) -> FxHashMap<Ship, f64> {
-        // How often each cell has been taken, beside what its placements' orbits alone predict.
+        // Each factor is a count seen, divided by the count expected. A cell's expected count
+        // already allows for the factors of the orbits that cover it.
         let by_orbit = |orbit: &OrbitRecord| {
             (orbit.hidden + PLACEMENT_SMOOTHING)
                 / (self.games * orbit.expected + PLACEMENT_SMOOTHING)
@@ -150,7 +159,7 @@ impl Memory {
         weights
     }
 
-    /// The shares of the models that best explain the fleets, by expectation and maximisation.
+    /// Fits the models' shares to the revealed fleets, by the expectation-maximisation algorithm.
     fn fit_shares(&self) -> [f64; MODELS] {
         let mut first_shares = [LEARNT_SHARE; MODELS];
         for (first, (_, share)) in first_shares.iter_mut().zip(DEFAULT_SHARES) {
@@ -195,13 +204,14 @@ const FLEETS_KEPT: usize = 100;
 /// The chance that a reused fleet is turned or mirrored.
 const TURNED: f64 = 0.2;
 
+/// The model in which the opponent hides an earlier fleet again, perhaps turned or mirrored.
 pub struct Reuse {
     symmetries: Vec<Symmetry>,
-    /// Each fleet's images, the latest fleet first_shares.
+    /// The turned and mirrored images of each revealed fleet, the latest fleet first.
     fleets: VecDeque<Vec<Layout>>,
-    /// How likely any reuse is, before the first_shares shot.
+    /// The chance that the opponent reuses a fleet, before the first shot.
     pub share: f64,
-    /// The fleets and images that fit the hits and misses so far.
+    /// The age and image number of each layout in `fleets` that fits the hits and misses so far.
     fitting: Vec<(usize, usize)>,
     shots_read: usize,
 }
@@ -226,14 +236,15 @@ impl Reuse {
         self.start();
     }
 
-    /// The chance of an image, given that some fleet is reused. Later fleets are likelier.
+    /// The chance of one image of one fleet, given that some fleet is reused. Recent fleets are
+    /// likelier.
     fn chance(&self, age: usize, image: usize) -> f64 {
         let fleets = self.fleets.len() as f64;
         let by_age = 0.5 / fleets + 0.5 / ((age + 1) * (age + 2)) as f64 * (fleets + 1.0) / fleets;
         by_age * if image == 0 { 1.0 - TURNED } else { TURNED / (self.symmetries.len() - 1) as f64 }
     }
 
-    /// The chance of just this fleet, given that some fleet is reused.
+    /// The chance of exactly this fleet, given that some fleet is reused.
     pub fn chance_of(&self, ships: &[Ship]) -> f64 {
         let same = self.all().filter(|&(age, image)| self.fleets[age][image].ships() == ships);
         same.map(|(age, image)| self.chance(age, image)).sum()
@@ -249,7 +260,8 @@ impl Reuse {
         self.shots_read = 0;
     }
 
-    /// The likeliest cell of a reused fleet, with the chance of these answers and then a hit there.
+    /// The likeliest cell if a fleet was reused. With it comes the chance that a fleet was reused,
+    /// gave the answers so far, and is hit there.
     pub fn best_shot(&mut self, seen: &Observation) -> Option<(Cell, f64)> {
         for shot in &seen.shots()[self.shots_read..] {
             self.fitting.retain(|&(age, image)| {

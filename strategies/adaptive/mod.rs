@@ -1,4 +1,5 @@
-//! Works out how the fleet was hidden, and hunts accordingly with `lookahead`'s policy.
+//! The strategy `adaptive`: works out how the fleet was hidden, and plays `lookahead`'s policy on
+//! the odds that follow.
 //!
 //! `docs/adaptive.md` explains the method.
 
@@ -12,10 +13,12 @@ use super::lookahead::policy::Policy;
 use crate::text::{joined, quoted};
 use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, StrategyError};
 
-/// In a match each score is raised by up to this many shots at random. Mirror images tie, so that
-/// turns the play as turning the board would, while the lessons stay the right way up.
+/// In a match, each cell's score is raised at random by up to this many shots. Mirror-image cells
+/// have equal scores, so this varies the play as turning the board would. The board itself is not
+/// turned, so what was learnt about the opponent's cells still applies.
 const JITTER: f32 = 0.004;
-/// What is left for a fleet that the expected placer could not have hidden.
+/// The share given to uniform fleets when one placer is expected, in case that expectation is
+/// wrong.
 const UNIFORM_SHARE: f64 = 1e-6;
 
 pub fn entry() -> Entry {
@@ -34,12 +37,12 @@ pub fn entry() -> Entry {
 struct Adaptive {
     mixture: Mixture,
     policy: Policy,
-    /// For positions whose hits have too many explanations.
+    /// Plays the positions whose hits have too many explanations to estimate.
     fallback: PlacementCounter,
-    /// `None` if it was told the placer.
+    /// What it has learnt in this match. `None` if it was told which placer to expect.
     memory: Option<Memory>,
     is_match: bool,
-    /// Its own shots in the latest game.
+    /// The shots that it fired in the latest game.
     shots: Vec<Cell>,
 }
 
@@ -65,7 +68,7 @@ impl Adaptive {
         })
     }
 
-    /// The policy's choice, with its chance of a hit.
+    /// The cell that the policy scores highest, with its chance of a hit.
     fn plan(&mut self, seen: &Observation, rng: &mut Rng) -> Option<(Cell, f32)> {
         let mut best = None;
         let mut best_score = f32::MIN;
@@ -102,7 +105,8 @@ impl Strategy for Adaptive {
         let Some((cell, chance)) = self.plan(seen, rng) else {
             return self.fallback.shoot(seen, rng);
         };
-        // Both are chances of these answers and then a hit.
+        // Fire at a cell of an earlier fleet if that is likelier to hit. Each side of the
+        // comparison is the chance of the answers so far and then a hit.
         match self.memory.as_mut().and_then(|memory| memory.reuse.best_shot(seen)) {
             Some((old_cell, old_chance)) if old_chance > chance_if_new * f64::from(chance) => {
                 Ok(old_cell)

@@ -1,7 +1,8 @@
-//! What the network is told about a position and a candidate shot.
+//! The network's inputs, or *features*: numbers that describe a position and a candidate shot.
 //!
 //! No feature changes when the board is turned or mirrored, and none is tied to one size or fleet.
-//! The scales only bring each near 1.
+//! The constant factors only bring each feature near 1. The weights were fitted to these exact
+//! features, so changing one means training again.
 
 use super::geometry::RINGS;
 use super::survey::{KindSurvey, PLANNED, Survey};
@@ -11,12 +12,14 @@ use crate::{Announce, Observation};
 pub const POSITION_FEATURES: usize = 4 * PLANNED + 14;
 pub const SHOT_FEATURES: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
 pub const FEATURES: usize = POSITION_FEATURES + SHOT_FEATURES;
+/// A row or column has a feature for its distance from the rim, if that is less than this.
 const RIM_STEPS: usize = 4;
 
 pub type PositionFeatures = [f32; POSITION_FEATURES];
 pub type ShotFeatures = [f32; SHOT_FEATURES];
 
 impl<const WORDS: usize> Survey<WORDS> {
+    /// The features that all shots in the position share.
     #[inline(always)]
     pub fn position_features(&self, estimate: &Estimate, seen: &Observation) -> PositionFeatures {
         let rules = seen.rules();
@@ -53,6 +56,7 @@ impl<const WORDS: usize> Survey<WORDS> {
         features
     }
 
+    /// The features of a shot at the cell with this index.
     #[inline(always)]
     pub fn shot_features(&self, estimate: &Estimate, cell: usize) -> ShotFeatures {
         let mut features = [0.0; SHOT_FEATURES];
@@ -71,18 +75,19 @@ impl<const WORDS: usize> Survey<WORDS> {
         features
     }
 
-    /// The hunt for ships of one cell.
+    /// The figures for ships of one cell, if the fleet has any.
     #[inline(always)]
     fn singles(&self) -> Option<&KindSurvey<WORDS>> {
         self.kinds.last().filter(|ships| ships.length == 1)
     }
 
-    /// The hunt for ships of two cells, if it is planned for.
+    /// The figures for ships of two cells, if they are a planned kind.
     #[inline(always)]
     fn pairs(&self) -> Option<&KindSurvey<WORDS>> {
         self.planned.first().map(|&kind| &self.kinds[kind]).filter(|ships| ships.length == 2)
     }
 
+    /// Features for the chances that the shot hits, hits a wounded ship, or sinks one.
     #[inline(always)]
     fn odds(&self, estimate: &Estimate, cell: usize) -> [f32; 10] {
         let chance = self.chance[cell];
@@ -107,14 +112,16 @@ impl<const WORDS: usize> Survey<WORDS> {
         ]
     }
 
-    /// What the shot does for the hunt of one kind of ship.
+    /// Features for how much the shot helps the search for one kind of ship.
     #[inline(always)]
     fn hunting(&self, kind: usize, odds: &KindOdds, index: usize) -> [f32; 5] {
         let ships = &self.kinds[kind];
         let length = ships.length;
         let width = self.geometry.width;
         let cell = self.geometry.cells[index];
-        // A placement matters more the worse its other cells are as shots, for this ship or at all.
+        // It is worth more to try a placement here if its other cells are poor shots. `scarcity`
+        // judges those cells by their chance for this kind, and `neglect` by their chance of any
+        // hit.
         let mut scarcity = 0.0;
         let mut neglect = 0.0;
         for (axis, (step, along)) in
@@ -141,7 +148,7 @@ impl<const WORDS: usize> Survey<WORDS> {
                 neglect += expected * (1.0 - best_chance / self.best_chance);
             }
         }
-        // Turns an expected number of ships into placements, for each cell of a ship.
+        // This factor turns an expected number of ships into placements for each cell of a ship.
         let placements = ships.presence() * ships.room / ships.unhit / length as f32;
         [
             (10.0 * ships.over[index]).min(5.0),
@@ -152,7 +159,8 @@ impl<const WORDS: usize> Survey<WORDS> {
         ]
     }
 
-    /// For both slants, the lesser first: how many more live cells than average the cell's lattice has.
+    /// How many more live cells than average the lattice through this cell has. There is a figure
+    /// for each slant, the lesser first.
     #[inline(always)]
     fn lattice_surplus(&self, kind: usize, cell: usize) -> [f32; 2] {
         let ships = &self.kinds[kind];
@@ -167,7 +175,7 @@ impl<const WORDS: usize> Survey<WORDS> {
             .map(|size| ships.presence() * ((size as f32 - average) / 2.0).clamp(-4.0, 4.0))
     }
 
-    /// How the shot fits the sparsest patterns that must find a 2-ship.
+    /// Features for how the shot fits the smallest covers for a ship of length 2.
     #[inline(always)]
     fn covering(&self, ships: &KindSurvey<WORDS>, cell: usize) -> [f32; 7] {
         let sides = |cell: usize| self.geometry.rings[cell][0] & ships.live;
@@ -189,7 +197,7 @@ impl<const WORDS: usize> Survey<WORDS> {
         ]
     }
 
-    /// The closed cells in each ring, and the steps to the rim.
+    /// Features for how many cells in each ring cannot be hits, and for the distance from the rim.
     #[inline(always)]
     fn surroundings(&self, index: usize, features: &mut [f32]) {
         for (feature, &ring) in features.iter_mut().zip(&self.geometry.rings[index]) {

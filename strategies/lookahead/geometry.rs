@@ -1,21 +1,27 @@
-//! Fixed sets of cells on one board, indexed in reading order.
+//! Sets of cells that the features are built from: rings, lattices, and covers for a ship of length
+//! 2.
+//!
+//! Cells are numbered in reading order.
 
 use crate::inference::{Bits, Frame};
 use crate::{Cell, Rules};
 
-/// Distances in rows and columns, the lesser first. Each names a ring that turning leaves alone.
+/// The distances from a cell to each of its *rings*, in rows and columns, the lesser first. A ring
+/// is the same when the board is turned or mirrored.
 const DISTANCES: [(usize, usize); RINGS] =
     [(0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (0, 3), (1, 3), (2, 3), (3, 3), (0, 4)];
 pub const RINGS: usize = 10;
 
+/// The sets of cells that depend only on the rules.
 pub struct Geometry<const WORDS: usize> {
     pub width: usize,
     pub height: usize,
     pub cells: Vec<Cell>,
-    /// The rings around each cell. The first is its four neighbours.
+    /// The rings around each cell. The first ring is the cell's four neighbours.
     pub rings: Vec<[Bits<WORDS>; RINGS]>,
+    /// The dark cells, if the board is coloured like a chessboard.
     pub dark: Bits<WORDS>,
-    /// By kind and slant, the sets of diagonals that each meet every ship of that length.
+    /// For each kind of ship and each slant, the sets of diagonals that every such ship must cross.
     pub lattices: Vec<[Vec<Bits<WORDS>>; 2]>,
 }
 
@@ -50,7 +56,8 @@ impl<const WORDS: usize> Geometry<WORDS> {
         }
     }
 
-    /// The numbers of the cell's two diagonals, as the lattices count them.
+    /// The numbers of the two diagonals through a cell. Modulo a ship's length, they index
+    /// `lattices`.
     #[inline(always)]
     pub fn diagonals(&self, index: usize) -> [usize; 2] {
         let cell = self.cells[index];
@@ -58,23 +65,25 @@ impl<const WORDS: usize> Geometry<WORDS> {
     }
 }
 
-/// The fewest shots that are sure to find a 2-ship, and which cells belong among them.
+/// The smallest *covers*: sets of cells at which shots are sure to find a ship of length 2.
 ///
-/// Its placements are the edges of a bipartite graph, so a smallest cover is as large as a largest
-/// matching (Kőnig), and the matching sorts the cells three ways (Dulmage and Mendelsohn).
+/// The ship's placements are the edges of a bipartite graph. So a smallest cover is as large as a
+/// largest matching (Kőnig's theorem), and the matching shows which cells are in every smallest
+/// cover and which in none (the Dulmage-Mendelsohn decomposition).
 #[derive(Clone, Copy)]
 pub struct Cover<const WORDS: usize> {
+    /// The number of cells in a smallest cover.
     pub size: usize,
     /// The cells in every smallest cover.
     pub always: Bits<WORDS>,
-    /// The cells in none: a shot there leaves as many to fire as before.
+    /// The cells in no smallest cover. After a miss there, just as many shots are still needed.
     pub never: Bits<WORDS>,
 }
 
 impl<const WORDS: usize> Cover<WORDS> {
     pub const NONE: Self = Self { size: 0, always: Bits::EMPTY, never: Bits::EMPTY };
 
-    /// For a ship that lies within `open`.
+    /// Works out the covers for a ship that lies within the `open` cells.
     #[inline(always)]
     pub fn of(open: Bits<WORDS>, geometry: &Geometry<WORDS>) -> Self {
         let mut matching = Matching { geometry, mates: [[0; 128]; WORDS], single: open };
@@ -86,7 +95,8 @@ impl<const WORDS: usize> Cover<WORDS> {
                 matching.single = matching.single.without(cell).without(end);
             }
         }
-        // What some largest matching leaves out is what alternating paths reach from single cells.
+        // A cell is in no smallest cover if some largest matching leaves it out. Those cells are
+        // the ones that alternating paths reach from the unmatched cells.
         let mut cover = Self { size, always: Bits::EMPTY, never: matching.single };
         let mut frontier = matching.single;
         while let Some(cell) = frontier.first() {
@@ -100,8 +110,10 @@ impl<const WORDS: usize> Cover<WORDS> {
     }
 }
 
+/// A set of pairs of neighbouring cells, in which no cell appears twice.
 struct Matching<'a, const WORDS: usize> {
     geometry: &'a Geometry<WORDS>,
+    /// The cell that each cell is paired with.
     mates: [[u16; 128]; WORDS],
     /// The cells that have no mate.
     single: Bits<WORDS>,
@@ -117,8 +129,8 @@ impl<const WORDS: usize> Matching<'_, WORDS> {
         self.mates.as_flattened_mut()[other] = one as u16;
     }
 
-    /// Matches a dark cell by an alternating path, and returns the single cell at its end.
-    /// The recursion uses up a light cell at each step.
+    /// Pairs a dark cell by an alternating path, and returns the unpaired cell at the path's end.
+    /// Each recursive call takes a light cell out of `untried`, so the recursion ends.
     fn augment(&mut self, cell: usize, untried: &mut Bits<WORDS>) -> Option<usize> {
         let neighbours = self.geometry.rings[cell][0] & *untried;
         *untried = *untried & !neighbours;

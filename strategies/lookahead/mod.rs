@@ -1,4 +1,5 @@
-//! The strongest strategy: a fitted policy plans the hunt, and a search plays the endgame.
+//! The strategy `lookahead`: a fitted policy chooses the shots, until so few layouts fit that a
+//! search can play the endgame.
 //!
 //! `docs/lookahead.md` explains the method.
 

@@ -6,22 +6,27 @@ use super::features::{FEATURES, POSITION_FEATURES, PositionFeatures, ShotFeature
 
 pub const HIDDEN: usize = 48;
 
-/// The weights in the first and second layers. Each has a row for each input, and then the biases.
+/// The number of weights in the first layer. A layer has a row for each input, then a row of
+/// biases.
 pub const FIRST: usize = (FEATURES + 1) * HIDDEN;
+/// The number of weights in the second layer.
 pub const SECOND: usize = (HIDDEN + 1) * HIDDEN;
 
-/// Begins a file of weights: a mark, the format's version, and the network's shape.
+/// The start of a file of weights: four fixed letters, the format's version, and the network's
+/// shape.
 const HEADER: [u8; 8] = [b'B', b'S', b'L', b'W', 1, FEATURES as u8, HIDDEN as u8, HIDDEN as u8];
 
 /// A number for each hidden unit.
 pub type HiddenLayer = [f32; HIDDEN];
 
-/// Its last layer has a row for each output, and then their biases.
+/// The weights of all three layers. The last layer has a row for each output, and then their
+/// biases.
 #[derive(Clone)]
 pub struct Network<const OUTPUTS: usize> {
     pub weights: Vec<f32>,
 }
 
+/// The values of the network's units for one input.
 #[derive(Clone)]
 pub struct Activations<const OUTPUTS: usize> {
     #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
@@ -32,7 +37,7 @@ pub struct Activations<const OUTPUTS: usize> {
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
     pub const WEIGHTS: usize = FIRST + SECOND + (HIDDEN + 1) * OUTPUTS;
 
-    /// Reads the header, and then little-endian floats.
+    /// Reads a file of weights: the header, and then little-endian floats.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let floats =
             bytes.strip_prefix(&HEADER).expect("the weights are for this shape of network");
@@ -55,12 +60,13 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         self.weights.as_chunks().0
     }
 
-    /// The part of the first layer's sums that all the shots of a position share.
+    /// The first layer's sums over the position's features. All shots in a position share them.
     #[inline(always)]
     pub fn position_sums(&self, position: &PositionFeatures) -> HiddenLayer {
         accumulate(self.rows()[FEATURES], self.rows(), position)
     }
 
+    /// Runs the network on one shot, given the [`position_sums`](Self::position_sums).
     #[inline(always)]
     pub fn run(&self, position_sums: &HiddenLayer, shot: &ShotFeatures) -> Activations<OUTPUTS> {
         let rows = self.rows();
@@ -74,6 +80,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
     }
 }
 
+/// Adds each row, multiplied by its input, to `sums`.
 #[inline(always)]
 fn accumulate(mut sums: HiddenLayer, rows: &[HiddenLayer], inputs: &[f32]) -> HiddenLayer {
     for (row, &input) in rows.iter().zip(inputs) {
@@ -84,6 +91,7 @@ fn accumulate(mut sums: HiddenLayer, rows: &[HiddenLayer], inputs: &[f32]) -> Hi
     sums
 }
 
+/// Replaces negative values with 0 (the ReLU function).
 #[inline(always)]
 fn rectify(mut sums: HiddenLayer) -> HiddenLayer {
     for sum in &mut sums {
@@ -92,6 +100,7 @@ fn rectify(mut sums: HiddenLayer) -> HiddenLayer {
     sums
 }
 
+/// The dot product, summed in eight lanes so that it can use vector instructions.
 #[inline(always)]
 pub fn dot(one: &HiddenLayer, other: &HiddenLayer) -> f32 {
     let mut sums = [0.0; 8];

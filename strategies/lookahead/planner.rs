@@ -1,4 +1,4 @@
-//! The policy with the odds for uniform fleets: estimated, or counted where the estimate is weak.
+//! Ranks the cells of a position: works out the odds for uniform fleets, and asks the policy.
 
 use rustc_hash::FxHashMap;
 
@@ -6,16 +6,17 @@ use super::policy::{CROWDED_ROUNDS, Policy};
 use crate::inference::{Counter, Estimate, Estimator, LayoutCounts, Spacing, estimator};
 use crate::{Cell, Observation, Rules, Shot};
 
-/// Below this crowding the estimate is as good as a count.
+/// An exact count is tried above this chance that ships clash. Below it, the estimate is as good.
 const WORTH_COUNTING: f32 = 0.5;
-/// What an exact count may take in play.
+/// The most steps that one exact count may take during a game.
 const COUNTING_STEPS: u64 = 20_000;
 
-/// Works out the odds for uniform fleets.
+/// Works out the odds for uniform fleets: an estimate, and an exact count where the estimate is
+/// weak.
 pub struct Forecaster {
     estimator: Box<dyn Estimator>,
     counter: Counter,
-    /// What a count may take.
+    /// The most steps that an exact count may take. With 0, none is tried.
     steps: u64,
     pub estimate: Estimate,
     pub exact: Option<LayoutCounts>,
@@ -32,7 +33,8 @@ impl Forecaster {
         }
     }
 
-    /// Whether it did: the hits may have too many explanations, or none.
+    /// Works out `estimate` and `exact`. Returns false if the hits have too many explanations, or
+    /// none.
     pub fn forecast(&mut self, seen: &Observation) -> bool {
         self.exact = None;
         if !self.estimator.estimate(seen, &mut self.estimate) {
@@ -45,13 +47,14 @@ impl Forecaster {
     }
 }
 
-/// Cells worth a shot, best first.
+/// The cells that are worth a shot, best first.
 pub struct Ranking {
     pub cells: Vec<Cell>,
     /// How many layouts fit, exactly or nearly.
     pub layouts: f64,
 }
 
+/// The policy, together with the odds that it plays by.
 pub struct Planner {
     pub forecaster: Forecaster,
     policy: Policy,
@@ -70,6 +73,7 @@ impl Planner {
         Self { forecaster, policy, cache: FxHashMap::default() }
     }
 
+    /// Ranks the cells, or returns `None` if the position cannot be estimated.
     pub fn rank(&mut self, seen: &Observation) -> Option<Ranking> {
         if !self.forecaster.forecast(seen) {
             return None;

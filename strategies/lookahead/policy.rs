@@ -1,4 +1,5 @@
-//! The fitted policy: scores the likelier cells by the misses that each is expected to save.
+//! The fitted policy: scores the likelier cells by the misses that a shot at each is expected to
+//! save.
 
 use super::features::{POSITION_FEATURES, PositionFeatures, ShotFeatures};
 use super::network::{Activations, Network};
@@ -6,24 +7,33 @@ use super::survey::Survey;
 use crate::inference::{Estimate, LayoutCounts, Spacing, estimator, with_board_size};
 use crate::{Cell, Observation, Rules, cpu};
 
-/// `battleship train` remakes these; see the manual.
+/// The network's weights. `docs/lookahead.md` says how `battleship train` remakes them.
 const WEIGHTS: &[u8] = include_bytes!("weights.bin");
 /// A cell is a candidate if its chance of a hit is at least this share of the best.
 const CANDIDATE_SHARE: f32 = 0.55;
-/// On a large board only this many are, the likeliest.
+/// The most candidates in a position. If there are more, the likeliest are kept.
 const MAX_CANDIDATES: usize = 80;
-/// The network's unit, in shots.
+/// An output of 1 from the network is worth this many shots.
 pub const SCORE_UNIT: f32 = 0.2;
-/// Before any fitting, the shots lost by a cell with no chance against the likeliest.
+/// The score, in shots, of the likeliest cell before the network's output is added. Other cells get
+/// less in proportion to their chance, so an untrained network plays greedily.
 const GREED: f32 = 0.6;
 
+/// A fleet is crowded if its ships, placed independently, would clash with more than this chance.
+const CROWDED_CLASH_CHANCE: f32 = 0.99;
+/// The rounds of belief propagation that the estimate needs for a crowded fleet.
+pub const CROWDED_ROUNDS: usize = 6;
+/// For a crowded fleet, the score for hitting a wounded ship. An unhit ship scores 2 / length.
+const WOUNDED_SCORE: f32 = 1.2;
+
+/// A cell that the network has scored, with the details that training needs.
 #[derive(Clone)]
 #[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
 pub struct Candidate {
     pub cell: Cell,
-    /// Of a hit.
+    /// The chance of a hit.
     pub chance: f32,
-    /// Misses saved, against some other candidate.
+    /// The misses that a shot here saves. Only differences between candidates have a meaning.
     pub score: f32,
     pub features: ShotFeatures,
     pub activations: Activations<1>,
@@ -32,13 +42,13 @@ pub struct Candidate {
 /// A cell that is worth a shot.
 pub struct ScoredCell {
     pub cell: Cell,
-    /// Of a hit.
+    /// The chance of a hit.
     pub chance: f32,
-    /// The higher the better.
+    /// How good a shot here is. Higher is better.
     pub score: f32,
 }
 
-/// A position's candidates, in reading order.
+/// The features of a position, and its candidates in reading order.
 pub struct CandidateScores {
     pub position: PositionFeatures,
     pub candidates: Vec<Candidate>,
@@ -48,11 +58,13 @@ pub struct Policy {
     survey: Box<dyn CandidateScorer>,
     pub network: Network<1>,
     scores: CandidateScores,
-    /// If so, a rule of thumb chooses in place of the network.
+    /// True if the fleet is so crowded that a simple rule plays better than the network, and is
+    /// used.
     pub is_crowded: bool,
 }
 
 impl Policy {
+    /// The policy with the weights that ship with the program.
     pub fn fitted(rules: &Rules) -> Self {
         Self { is_crowded: is_crowded(rules), ..Self::new(rules, Network::from_bytes(WEIGHTS)) }
     }
@@ -67,6 +79,7 @@ impl Policy {
         }
     }
 
+    /// Runs the network on the candidates of a position.
     pub fn score(
         &mut self,
         estimate: &Estimate,
@@ -77,7 +90,7 @@ impl Policy {
         &self.scores
     }
 
-    /// In reading order.
+    /// The cells that are worth a shot, with their scores, in reading order.
     pub fn choices(
         &mut self,
         estimate: &Estimate,
@@ -94,7 +107,7 @@ impl Policy {
     }
 }
 
-/// Hides the size of the board.
+/// A [`Survey`] for any size of board.
 trait CandidateScorer: Send {
     fn score(
         &mut self,
@@ -143,6 +156,7 @@ impl<const WORDS: usize> CandidateScorer for Survey<WORDS> {
     }
 }
 
+/// The indices of the candidates, in reading order. `best` is the greatest of the chances.
 #[inline(always)]
 fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
     let least = (CANDIDATE_SHARE * best).max(f32::MIN_POSITIVE);
@@ -156,12 +170,6 @@ fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
     cells
 }
 
-/// Ships that were placed blindly would clash this surely.
-const CROWDED_CLASH_CHANCE: f32 = 0.99;
-/// The rounds of belief propagation that such a fleet needs.
-pub const CROWDED_ROUNDS: usize = 6;
-/// What a hit on a wounded ship is worth, beside 2 / length for one on an unhit ship.
-const WOUNDED_SCORE: f32 = 1.2;
 
 fn is_crowded(rules: &Rules) -> bool {
     let mut opening = Estimate::new(rules);
@@ -169,7 +177,8 @@ fn is_crowded(rules: &Rules) -> bool {
     opening.clash_chance > CROWDED_CLASH_CHANCE
 }
 
-/// Favours short ships, since the long ones turn up on the axis.
+/// Scores the cells for a crowded fleet. Short ships count more, since the search for them tends to
+/// find the long ones too.
 fn crowded_choices(estimate: &Estimate, rules: &Rules) -> Vec<ScoredCell> {
     let mut choices: Vec<ScoredCell> =
         rules.cells().map(|cell| ScoredCell { cell, chance: 0.0, score: 0.0 }).collect();

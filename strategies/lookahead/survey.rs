@@ -1,48 +1,52 @@
-//! The whole board's figures, from which each candidate's features are read.
+//! Figures about the whole position, which are worked out once and used in every candidate's
+//! features.
 
 use super::geometry::{Cover, Geometry};
 use crate::Rules;
 use crate::inference::{Bits, Estimate, KindOdds, LayoutCounts};
 
-/// The kinds that are planned for: those of the shortest unhit ships of two cells or more.
+/// How many kinds of ship get features of their own. These *planned* kinds are the shortest that
+/// are still unhit, not counting ships of one cell.
 pub const PLANNED: usize = 3;
-/// A ship less likely than this to be unhit is not planned for.
+/// A kind is not planned for if fewer of its ships than this are expected to be unhit.
 const NEGLIGIBLE: f32 = 0.01;
 /// A cell with less than this share of the best chance of finding a ship is not worth searching.
 const DEAD_SHARE: f32 = 0.03;
-/// Shares of a hunt's length at which it is sampled.
+/// The points at which a search is sampled to average over it, as shares of its length.
 const SAMPLE_POINTS: [f32; 4] = [0.125, 0.375, 0.625, 0.875];
 
-/// The hunt for the unhit ships of one length.
+/// Figures about the search for the unhit ships of one length.
 #[derive(Clone)]
 pub struct KindSurvey<const WORDS: usize> {
     pub length: usize,
+    /// The expected number of these ships.
     pub unhit: f32,
-    /// How many of them are expected over each cell.
+    /// The expected number of these ships over each cell.
     pub over: Vec<f32>,
+    /// The greatest value in `over`.
     pub most_over: f32,
     /// The number of equally likely placements that would be as hard to search.
     pub room: f32,
-    /// The cells worth searching for it.
+    /// The cells that are worth searching for these ships.
     pub live: Bits<WORDS>,
-    /// About how many shots finding one now would spare.
+    /// About how many shots would be saved if one of these ships were found now.
     pub shots_saved: f32,
 }
 
 impl<const WORDS: usize> KindSurvey<WORDS> {
-    /// The chance that there is one to find.
+    /// About the chance that at least one such ship is still unhit.
     #[inline(always)]
     pub fn presence(&self) -> f32 {
         self.unhit.min(1.0)
     }
 
-    /// About how many shots would search all of its room.
+    /// About how many shots it would take to try every placement of these ships.
     #[inline(always)]
     pub fn search_length(&self) -> f32 {
         if self.length == 1 { 0.5 + self.room } else { 0.5 + 0.6 * self.room / self.length as f32 }
     }
 
-    /// The chance that all but `spare` of its ships are found within this many shots.
+    /// The chance that these ships are found within this many shots, leaving out `except` of them.
     #[inline(always)]
     fn found_within(&self, shots: f32, except: f32) -> f32 {
         let each = (shots / self.search_length()).min(1.0);
@@ -55,6 +59,7 @@ impl<const WORDS: usize> KindSurvey<WORDS> {
         found
     }
 
+    /// Reads this kind's odds, and works out `over`, `most_over` and `room`.
     #[inline(always)]
     fn measure(&mut self, odds: &KindOdds, width: usize) {
         self.unhit = odds.unhit;
@@ -70,15 +75,18 @@ impl<const WORDS: usize> KindSurvey<WORDS> {
     }
 }
 
+/// Figures about one position. [`read_odds`](Self::read_odds) and then [`plan`](Self::plan) fill
+/// them in.
 pub struct Survey<const WORDS: usize> {
     pub geometry: Geometry<WORDS>,
-    /// By kind.
+    /// The figures for each length of ship, longest first.
     pub kinds: Vec<KindSurvey<WORDS>>,
-    /// The kinds whose kinds are planned for, shortest first.
+    /// The indices in `kinds` of the planned kinds, shortest first.
     pub planned: Vec<usize>,
     /// The chance of a hit on each cell.
     pub chance: Vec<f32>,
     pub best_chance: f32,
+    /// True if `chance` comes from an exact count.
     pub is_exact: bool,
     /// The chance that a wounded ship lies on each cell.
     pub wounded: Vec<f32>,
@@ -115,7 +123,8 @@ impl<const WORDS: usize> Survey<WORDS> {
         }
     }
 
-    /// Exact counts, if there are any, overrule the estimate's chances.
+    /// Reads the odds of a position. The chances of a hit come from the exact counts, if there are
+    /// any.
     #[inline(always)]
     pub fn read_odds(&mut self, estimate: &Estimate, exact: Option<&LayoutCounts>) {
         self.wounded.fill(0.0);
@@ -146,7 +155,7 @@ impl<const WORDS: usize> Survey<WORDS> {
         self.open = above(&self.chance, 1e-4 * self.best_chance);
     }
 
-    /// Chooses the kinds to plan for, and works out what each is worth.
+    /// Chooses the planned kinds, and works out how many shots the search for each kind will cost.
     #[inline(always)]
     pub fn plan(&mut self) {
         self.planned.clear();
@@ -177,7 +186,8 @@ impl<const WORDS: usize> Survey<WORDS> {
         self.hunting_left = unfound.iter().sum::<f32>() * longest / SAMPLE_POINTS.len() as f32;
     }
 
-    /// The chance that every unhit ship, but for one of this kind, is found within this many shots.
+    /// The chance that every unhit ship is found within this many shots. One ship of the kind
+    /// `except` is left out.
     #[inline(always)]
     fn found_within(&self, shots: f32, except: Option<usize>) -> f32 {
         let mut found = 1.0;
@@ -188,12 +198,14 @@ impl<const WORDS: usize> Survey<WORDS> {
     }
 }
 
-/// Of values that are not negative, whose bits sort as they do.
+/// The greatest of some floats that are not negative. Their bits sort as they do, and comparing
+/// bits is faster.
 #[inline(always)]
 fn greatest(values: &[f32]) -> f32 {
     f32::from_bits(values.iter().map(|value| value.to_bits() as i32).fold(0, i32::max) as u32)
 }
 
+/// The indices of the values that are greater than `least`.
 #[inline(always)]
 fn above<const WORDS: usize>(values: &[f32], least: f32) -> Bits<WORDS> {
     let mut words = [0; WORDS];

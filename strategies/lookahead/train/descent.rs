@@ -1,4 +1,4 @@
-//! Gradients of the network, and the steps taken down them.
+//! Gradient descent: the network's gradients, and the optimiser that follows them.
 
 use crate::Rng;
 use crate::strategies::lookahead::features::{
@@ -9,7 +9,7 @@ use crate::strategies::lookahead::network::{
 };
 
 impl<const OUTPUTS: usize> Network<OUTPUTS> {
-    /// Random hidden layers under an output layer of zeros.
+    /// A network with random hidden layers and an output layer of zeros.
     pub(super) fn untrained(rng: &mut Rng) -> Self {
         let mut weights = vec![0.0; Self::WEIGHTS];
         for (start, inputs) in [(0, FEATURES), (FIRST, HIDDEN)] {
@@ -19,8 +19,11 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         Self { weights }
     }
 
-    /// Adds to `gradient` that of the outputs' sum, weighted by `slopes`, but for the part that was
-    /// position_sums. For that it adds to `position_slopes`, which [`add_position_gradient`](Self::add_position_gradient) takes.
+    /// Backpropagates one shot. `slopes` are the derivatives of the loss by the outputs.
+    ///
+    /// The derivatives by the weights are added to `gradient`, except those for the position's
+    /// features. That part is summed in `position_slopes`, for
+    /// [`add_position_gradient`](Self::add_position_gradient).
     #[inline(always)]
     pub(super) fn add_gradient(
         &self,
@@ -40,7 +43,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
             add_scaled(&mut rows[OUTPUT_ROW + output], second, slope);
             add_scaled(&mut second_slopes, &self.rows()[OUTPUT_ROW + output], slope);
         }
-        // An idle unit has no slope.
+        // A unit whose value is 0 passes no slope back.
         for (slope, &unit) in second_slopes.iter_mut().zip(second) {
             *slope = if unit > 0.0 { *slope } else { 0.0 };
         }
@@ -60,7 +63,7 @@ impl<const OUTPUTS: usize> Network<OUTPUTS> {
         add_scaled(position_slopes, &first_slopes, 1.0);
     }
 
-    /// Completes this gradient, for all the shots of one position.
+    /// Adds the derivatives for the position's features, once for all the shots of a position.
     #[inline(always)]
     pub(super) fn add_position_gradient(
         &mut self,
@@ -83,7 +86,7 @@ fn add_scaled(sums: &mut HiddenLayer, values: &HiddenLayer, scale: f32) {
     }
 }
 
-/// From 0 up to 1.
+/// A random number from 0 up to 1.
 pub(super) fn uniform(rng: &mut Rng) -> f32 {
     rng.below(1 << 24) as f32 / (1 << 24) as f32
 }
@@ -95,10 +98,10 @@ struct AdamMoments {
     square: f32,
 }
 
-/// Kingma and Ba's Adam.
+/// The Adam optimiser (Kingma and Ba).
 pub(super) struct Adam {
     by_weight: Vec<AdamMoments>,
-    /// How much of each running mean is still the zero that it began with.
+    /// The share of each running mean that still comes from its starting value of 0.
     unfilled: AdamMoments,
 }
 
@@ -131,7 +134,7 @@ mod tests {
     use super::*;
     use crate::strategies::lookahead::train::episode::CRITIC_OUTPUTS;
 
-    /// From -1 up to 1.
+    /// A random number from -1 up to 1.
     fn signed(rng: &mut Rng) -> f32 {
         2.0 * uniform(rng) - 1.0
     }
@@ -159,7 +162,8 @@ mod tests {
         network.add_gradient(&shot, &run(&network), slopes, &mut gradient, &mut position_slopes);
         gradient.add_position_gradient(&position, &position_slopes);
         let gradient = gradient.weights;
-        // Gradients of nearly nothing would agree with anything.
+        // Gradients near 0 would pass the check below by default, so make sure that many are
+        // larger.
         assert!(gradient.iter().filter(|slope| slope.abs() > 0.01).count() > 300);
 
         let mut kinks = 0;
@@ -172,7 +176,7 @@ mod tests {
             let below = loss(&network);
             let active_below = active_units(&network);
             network.weights[index] = weight;
-            // Where a unit switches on, the loss has a kink and no one slope.
+            // Where a unit switches on, the loss has a kink and so no single slope.
             if active_above != active_below {
                 kinks += 1;
                 continue;

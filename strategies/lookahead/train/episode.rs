@@ -1,9 +1,11 @@
-//! One exploring game, and what it teaches.
+//! Plays one training game, and works out the gradient from it.
 //!
 //! The misses still to come after a shot are fitted, by least squares, as three parts: the
-//! position's value, less the shot's score above the average candidate's, plus luck. Luck is how far
-//! the answer differed from its odds, times what that is worth. Taking it out, here and from the
-//! rest of the game, leaves far less noise than the count of misses has.
+//! position's value, minus the shot's score above the average candidate's, plus luck. Luck is how
+//! far the answer differed from its odds, times what that difference is worth. Taking luck out,
+//! here and from the rest of the game, leaves far less noise than the count of misses has.
+//!
+//! The policy gives the scores. A second network, the *critic*, gives the other two parts.
 
 use super::descent::uniform;
 use crate::inference::Estimate;
@@ -14,19 +16,23 @@ use crate::strategies::lookahead::planner::Forecaster;
 use crate::strategies::lookahead::policy::{Candidate, CandidateScores, Policy, SCORE_UNIT};
 use crate::{Board, Observation, Rng};
 
-/// How far the actual rest of the game is trusted over the value of the next position.
+/// The weight of the rest of the game as it was played, against the critic's value of the next
+/// position. This is the λ of TD(λ).
 const LAMBDA: f32 = 0.9;
-/// The critic's units, in shots.
+/// A value of 1 from the critic stands for this many shots.
 const VALUE_UNIT: f32 = 10.0;
+/// A worth of 1 from the critic, for a hit or a sinking, stands for this many shots.
 const LUCK_UNIT: f32 = 4.0;
-/// And that of its correction to the chance of a hit.
+/// A correction of 1 from the critic changes the chance of a hit by this much.
 const CHANCE_UNIT: f32 = 0.05;
-/// Candidates less likely than this to be played, beside the best, are left out.
+/// A candidate is left out if its chance of being played is below this share of the best one's.
 const UNPLAYED: f32 = 0.02;
 
-/// A position's value, the worth of a hit and of a sinking, and the error in the chance of a hit.
+/// The critic's outputs: the position's value, the worth of a hit, the worth of a sinking, and a
+/// correction to the chance of a hit.
 pub(super) const CRITIC_OUTPUTS: usize = 4;
 
+/// The two networks that are trained. The same type holds their gradients.
 #[derive(Clone)]
 pub(super) struct Networks {
     pub policy: Network<1>,
@@ -51,6 +57,8 @@ pub(super) enum OddsSource {
 }
 
 impl Learner {
+    /// Works out the odds and scores the candidates. Returns `None` if the odds cannot be
+    /// estimated.
     fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &CandidateScores)> {
         let (estimate, exact) = match &mut self.odds {
             OddsSource::Uniform(forecaster) => forecaster
@@ -64,24 +72,29 @@ impl Learner {
     }
 }
 
+/// The critic's input and activations for one shot.
 struct CriticRun {
     features: ShotFeatures,
     activations: Activations<CRITIC_OUTPUTS>,
 }
 
+/// What training needs to remember about one shot of the game.
 struct PlayedShot {
     position: PositionFeatures,
-    /// Each candidate, with 1 if it was played, less its chance of being played.
+    /// Each candidate with its *surprise*: 1 if it was played and 0 if not, minus its chance of
+    /// being played.
     surprises: Vec<(Candidate, f32)>,
-    /// The critic on the best candidate, so as not to depend on the draw, and on the shot.
+    /// The critic's run on the best candidate. It gives the position's value, which must not depend
+    /// on which candidate was drawn.
     before: CriticRun,
+    /// The critic's run on the shot that was played.
     played: CriticRun,
     is_hit: bool,
-    /// Whether it hit, and whether it finished a ship, each less its chance.
+    /// For a hit and for a sinking: 1 if it happened and 0 if not, minus its chance.
     luck: [f32; 2],
 }
 
-/// Plays the board out, adds to `gradient`, and returns the sum of squared errors.
+/// Plays the game to its end, adds to `gradient`, and returns the sum of the squared errors.
 #[inline(always)]
 pub(super) fn learn(
     networks: &Networks,
@@ -112,6 +125,7 @@ pub(super) fn learn(
     squared_errors
 }
 
+/// Adds one shot's part to the gradient of both networks.
 #[inline(always)]
 fn descend(networks: &Networks, step: &PlayedShot, error: f32, gradient: &mut Networks) {
     let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
@@ -146,7 +160,7 @@ fn descend(networks: &Networks, step: &PlayedShot, error: f32, gradient: &mut Ne
     gradient.policy.add_position_gradient(&step.position, &position_slopes);
 }
 
-/// Fires at a candidate drawn by its score.
+/// Fires at a random candidate. Higher scores are likelier, the more so at a low `temperature`.
 #[inline(always)]
 fn explore(
     networks: &Networks,

@@ -1,4 +1,4 @@
-//! The rules that the policy is trained on, and one share of a step's games.
+//! The *lessons*: the sets of rules and placers that the policy is trained on.
 
 use super::episode::{self, Learner, Networks, OddsSource};
 use crate::fleet::Fleets;
@@ -8,11 +8,11 @@ use crate::strategies::lookahead::planner::Forecaster;
 use crate::strategies::lookahead::policy::Policy;
 use crate::{Announce, Board, Placer, Rng, Rules, cpu};
 
-/// No figure in the manual is measured on this seed.
+/// The seed of the training games. No figure in the manual is measured on it.
 pub(super) const SEED: u64 = 0x7261_696e;
 const CLASSIC: &[usize] = &[5, 4, 3, 3, 2];
 const RUSSIAN: &[usize] = &[4, 3, 3, 2, 2, 2, 1, 1, 1, 1];
-/// Less than in play, where an exact count is worth more time.
+/// The most steps for an exact count. It is lower than in real games, to make training faster.
 const COUNTING_STEPS: u64 = 10_000;
 
 /// The placers that hide a lesson's fleets, with their shares of the games. The policy knows them.
@@ -21,7 +21,8 @@ type Placers = &'static [(Placer, f64)];
 const UNIFORM: Placers = &[(Placer::Uniform, 1.0)];
 const EDGES: Placers = &[(Placer::Edges, 1.0)];
 
-/// Side, fleet, whether ships may touch, the announcement level, the placers, and games a step.
+/// The board's side, the fleet, whether ships may touch, the announcement level, the placers, and
+/// the games in each step of training.
 type LessonPlan = (usize, &'static [usize], bool, Announce, Placers, u64);
 
 pub(super) const LESSONS: [LessonPlan; 12] = [
@@ -39,9 +40,9 @@ pub(super) const LESSONS: [LessonPlan; 12] = [
     (10, CLASSIC, true, Announce::Length, &DEFAULT_SHARES, 1),
 ];
 
-/// One set of rules, and the outcome of its latest games.
+/// One lesson, with the results of its latest games.
 pub(super) struct Lesson {
-    /// Each with its share of the games.
+    /// The fleets of each placer, with that placer's share of the games.
     fleets: Vec<(Fleets, f64)>,
     board: Board,
     learner: Learner,
@@ -76,6 +77,7 @@ impl Lesson {
         }
     }
 
+    /// Plays this lesson's games for one step, and replaces the results of the last step.
     pub fn play(&mut self, networks: &Networks, first_game: u64, temperature: f32) {
         self.learner.policy.network.clone_from(&networks.policy);
         for part in self.gradient.parts() {

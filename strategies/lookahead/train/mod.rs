@@ -1,6 +1,7 @@
 //! Fits the policy's weights by self-play. The result does not depend on the number of threads.
 //!
-//! No schedule depends on the length of the run, so a longer one passes through a shorter one's weights.
+//! No setting depends on the length of the run, so a longer run passes through the weights that a
+//! shorter one ends with.
 
 mod descent;
 mod episode;
@@ -14,15 +15,15 @@ use self::lesson::{LESSONS, Lesson, SEED};
 use super::network::Network;
 use crate::Rng;
 
-/// The lessons' games together.
+/// The games played for each update of the weights, over all lessons.
 const GAMES_PER_STEP: u64 = 64;
 const STEPS_PER_REPORT: u64 = 500;
-/// Until then only the critic learns, since its errors are the policy's noise.
+/// For this many steps only the critic learns, because its errors would be noise to the policy.
 const WARM_UP_STEPS: u64 = 200;
-/// The rates of learning, and the exploring, have halved after this many steps.
+/// After this many steps, the learning rates and the extra exploration have halved.
 const SETTLING_STEPS: f32 = 5000.0;
 
-/// The latest games, which were played with exploration.
+/// A report on the games since the last report. They were played with exploration.
 pub struct Progress {
     pub games: u64,
     pub mean_shots: f64,
@@ -61,7 +62,7 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         {
             optimisers[part].step(weights, slopes, rates[part]);
         }
-        // The weights that are kept are an average over the latest steps, which cancels their jitter.
+        // The saved weights are an average over the latest steps, which cancels their noise.
         let share = 6.0 / (step + 6) as f32;
         for (mean, weight) in average.weights.iter_mut().zip(&networks.policy.weights) {
             *mean += share * (weight - *mean);
@@ -105,7 +106,7 @@ mod tests {
 
     use super::*;
 
-    /// The final weights, and the last report's error.
+    /// Trains for some steps, and returns the final weights and the last report's error.
     fn trained(steps: u64, threads: usize) -> (Vec<u8>, f64) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut last = None;
