@@ -1,8 +1,9 @@
 //! The strategy `hunt`, the textbook "hunt and target": fires at random until it hits, and then at
 //! each neighbour of every hit. It ignores sinkings.
 
+use super::cells::{Bag, Stack};
 use crate::board::MAX_SIDE;
-use crate::strategy::{Answered, Bag, Stack};
+use crate::strategy::Answered;
 use crate::{Cell, Entry, Observation, Rng, Rules, Shot, Strategy, StrategyError};
 
 pub fn entry() -> Entry {

@@ -1,5 +1,7 @@
 //! The built-in strategies. To add one, write its file and name it in the list below.
 
+mod cells;
+
 use crate::strategy::Catalog;
 
 /// Declares each strategy's module, and puts its `entry()` in the default catalog.

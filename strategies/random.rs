@@ -1,6 +1,6 @@
 //! The strategy `random`, the baseline: shuffles the cells, and fires at them in that order.
 
-use crate::strategy::Deck;
+use super::cells::Deck;
 use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
 
 pub fn entry() -> Entry {

@@ -1,7 +1,6 @@
 //! The `Strategy` trait, and how strategies are named, listed and built.
 
 mod catalog;
-mod cells;
 mod entry;
 mod error;
 mod learning;
@@ -11,7 +10,6 @@ mod spec;
 pub(crate) mod twins;
 
 pub use catalog::Catalog;
-pub(crate) use cells::{Bag, Deck, Stack};
 pub(crate) use entry::Batched;
 pub use entry::{Entry, Setup};
 pub(crate) use error::Failure;

@@ -1,4 +1,4 @@
-//! Collections of cells that the quick strategies choose from. None allocates during a game.
+//! Collections of cells that `random` and `hunt` choose from. None allocates during a game.
 
 use crate::board::{Cell, Grid, MAX_SIDE, Observation, Rules, SLOTS};
 use crate::rng::Rng;
@@ -8,7 +8,7 @@ const NEVER_IN: u16 = u16::MAX;
 
 /// Cells in no order, of which any can be taken out in one step.
 #[derive(Clone)]
-pub(crate) struct Bag {
+pub struct Bag {
     /// Indexed modulo its length, so that the compiler needs no bounds check.
     cells: [Cell; SLOTS],
     size: usize,
@@ -67,7 +67,7 @@ const NO_CARD: Cell = Cell::at(MAX_SIDE, MAX_SIDE);
 const SWAPS_PER_DRAW: usize = 4;
 
 /// Every cell of a board, in an order drawn once a game.
-pub(crate) struct Deck {
+pub struct Deck {
     in_order: Vec<Cell>,
     /// All `NO_CARD` until shuffled, so that a shot need not test `is_shuffled`.
     cards: [Cell; SLOTS],
@@ -137,7 +137,7 @@ fn shuffle(cells: &[Cell], cards: &mut [Cell; SLOTS], rng: &mut Rng) {
 const STACK_CAPACITY: usize = 4 * SLOTS;
 
 /// Cells to come back to, the latest first.
-pub(crate) struct Stack {
+pub struct Stack {
     /// Indexed modulo its length, so that the compiler needs no bounds check.
     cells: [Cell; STACK_CAPACITY],
     size: usize,
