@@ -1,5 +1,4 @@
-//! The strategy `exact`: counts every layout that fits, and fires at the cell that most of them
-//! cover.
+//! The strategy `exact`: counts the layouts that fit, and fires at the cell that the most cover.
 
 use crate::inference::Counter;
 use crate::strategy::SharedOpenings;

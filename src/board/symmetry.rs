@@ -14,8 +14,7 @@ pub(crate) struct Symmetry {
 }
 
 impl Symmetry {
-    /// The symmetries of a board, with the identity first: eight if it is square, and otherwise
-    /// four.
+    /// The symmetries of a board, with the identity first: eight if it is square, or else four.
     pub fn all(rules: &Rules) -> Vec<Self> {
         let count = if rules.width() == rules.height() { 8 } else { 4 };
         let numbered = |bits: u8| Self {

@@ -13,8 +13,7 @@ use crate::text::{grouped, hexadecimal};
 /// The most layouts that an exhaustive run plays.
 const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
 
-/// Gives the fleet for any game's number. The fleets are drawn, listed in full, or read from a
-/// file.
+/// Gives each game its fleet. The fleets are drawn, listed in full, or read from a file.
 pub(crate) struct Fleets {
     rules: Rules,
     source: FleetSource,

@@ -23,8 +23,8 @@ const REUSE: usize = FAVOURITES + 1;
 const MODELS: usize = REUSE + 1;
 /// The share of each learnt model before any fleet has been seen.
 const LEARNT_SHARE: f64 = 0.04;
-/// The first_shares beliefs count as this many games.
-const FIRST_SHARES_GAMES: f64 = 1.5;
+/// The starting shares count as this many games.
+const STARTING_GAMES: f64 = 1.5;
 /// The weight of a game, as a share of the weight of the game after it.
 const DECAY: f64 = 0.98;
 const GAMES_KEPT: usize = 100;
@@ -56,7 +56,7 @@ pub struct Memory {
     hidden_on: Box<Grid<f64>>,
     /// The number of games, with decay.
     games: f64,
-    /// For each game, the latest first_shares, the chance that each model gave its fleet.
+    /// For each game, the latest first, the chance that each model gave its fleet.
     predictions: VecDeque<[f64; MODELS]>,
     pub reuse: Reuse,
 }
@@ -161,13 +161,13 @@ impl Memory {
 
     /// Fits the models' shares to the revealed fleets, by the expectation-maximisation algorithm.
     fn fit_shares(&self) -> [f64; MODELS] {
-        let mut first_shares = [LEARNT_SHARE; MODELS];
-        for (first, (_, share)) in first_shares.iter_mut().zip(DEFAULT_SHARES) {
-            *first = share * (1.0 - LEARNT_SHARE * (MODELS - DEFAULT_SHARES.len()) as f64);
+        let mut starting_shares = [LEARNT_SHARE; MODELS];
+        for (starting, (_, share)) in starting_shares.iter_mut().zip(DEFAULT_SHARES) {
+            *starting = share * (1.0 - LEARNT_SHARE * (MODELS - DEFAULT_SHARES.len()) as f64);
         }
-        let mut shares = first_shares;
+        let mut shares = starting_shares;
         for _ in 0..FITTING_ROUNDS {
-            let mut credit = first_shares.map(|share| FIRST_SHARES_GAMES * share);
+            let mut credit = starting_shares.map(|share| STARTING_GAMES * share);
             let mut game_weight = 1.0;
             for chances in &self.predictions {
                 let total: f64 =
@@ -236,8 +236,8 @@ impl Reuse {
         self.start();
     }
 
-    /// The chance of one image of one fleet, given that some fleet is reused. Recent fleets are
-    /// likelier.
+    /// The chance of one image of one fleet, given that some fleet is reused.
+    /// Recent fleets are likelier.
     fn chance(&self, age: usize, image: usize) -> f64 {
         let fleets = self.fleets.len() as f64;
         let by_age = 0.5 / fleets + 0.5 / ((age + 1) * (age + 2)) as f64 * (fleets + 1.0) / fleets;

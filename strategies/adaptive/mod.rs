@@ -17,8 +17,7 @@ use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, Str
 /// have equal scores, so this varies the play as turning the board would. The board itself is not
 /// turned, so what was learnt about the opponent's cells still applies.
 const JITTER: f32 = 0.004;
-/// The share given to uniform fleets when one placer is expected, in case that expectation is
-/// wrong.
+/// The share kept for uniform fleets, in case the fleet is not from the expected placer.
 const UNIFORM_SHARE: f64 = 1e-6;
 
 pub fn entry() -> Entry {

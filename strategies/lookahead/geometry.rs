@@ -1,5 +1,4 @@
-//! Sets of cells that the features are built from: rings, lattices, and covers for a ship of length
-//! 2.
+//! Sets of cells that the features are built from: rings, lattices and covers.
 //!
 //! Cells are numbered in reading order.
 
@@ -21,7 +20,8 @@ pub struct Geometry<const WORDS: usize> {
     pub rings: Vec<[Bits<WORDS>; RINGS]>,
     /// The dark cells, if the board is coloured like a chessboard.
     pub dark: Bits<WORDS>,
-    /// For each kind of ship and each slant, the sets of diagonals that every such ship must cross.
+    /// For each kind of ship, its *lattices*: sets of diagonals that every such ship must cross.
+    /// There is a list for each *slant* of the diagonals, rising and falling.
     pub lattices: Vec<[Vec<Bits<WORDS>>; 2]>,
 }
 

@@ -6,21 +6,18 @@ use super::features::{FEATURES, POSITION_FEATURES, PositionFeatures, ShotFeature
 
 pub const HIDDEN: usize = 48;
 
-/// The number of weights in the first layer. A layer has a row for each input, then a row of
-/// biases.
+/// The number of weights in the first layer: a row for each input, then a row of biases.
 pub const FIRST: usize = (FEATURES + 1) * HIDDEN;
 /// The number of weights in the second layer.
 pub const SECOND: usize = (HIDDEN + 1) * HIDDEN;
 
-/// The start of a file of weights: four fixed letters, the format's version, and the network's
-/// shape.
+/// The start of a file of weights: four letters, the format's version, and the network's shape.
 const HEADER: [u8; 8] = [b'B', b'S', b'L', b'W', 1, FEATURES as u8, HIDDEN as u8, HIDDEN as u8];
 
 /// A number for each hidden unit.
 pub type HiddenLayer = [f32; HIDDEN];
 
-/// The weights of all three layers. The last layer has a row for each output, and then their
-/// biases.
+/// The weights of all three layers. The last layer has a row for each output, then their biases.
 #[derive(Clone)]
 pub struct Network<const OUTPUTS: usize> {
     pub weights: Vec<f32>,

@@ -11,8 +11,7 @@ const WORTH_COUNTING: f32 = 0.5;
 /// The most steps that one exact count may take during a game.
 const COUNTING_STEPS: u64 = 20_000;
 
-/// Works out the odds for uniform fleets: an estimate, and an exact count where the estimate is
-/// weak.
+/// Works out the odds for uniform fleets: an estimate, and an exact count where that is weak.
 pub struct Forecaster {
     estimator: Box<dyn Estimator>,
     counter: Counter,

@@ -1,5 +1,4 @@
-//! The fitted policy: scores the likelier cells by the misses that a shot at each is expected to
-//! save.
+//! The fitted policy: scores the likelier cells by the misses that a shot there should save.
 
 use super::features::{POSITION_FEATURES, PositionFeatures, ShotFeatures};
 use super::network::{Activations, Network};
@@ -58,8 +57,7 @@ pub struct Policy {
     survey: Box<dyn CandidateScorer>,
     pub network: Network<1>,
     scores: CandidateScores,
-    /// True if the fleet is so crowded that a simple rule plays better than the network, and is
-    /// used.
+    /// True if a simple rule replaces the network, because it plays better on so crowded a board.
     pub is_crowded: bool,
 }
 
@@ -70,7 +68,9 @@ impl Policy {
     }
 
     pub fn new(rules: &Rules, network: Network<1>) -> Self {
-        let survey: Box<dyn CandidateScorer> = with_board_size!(&rules.clone().with_touch(true), WORDS => Box::new(Survey::<WORDS>::new(rules)));
+        let touching = rules.clone().with_touch(true);
+        let survey: Box<dyn CandidateScorer> =
+            with_board_size!(&touching, WORDS => Box::new(Survey::<WORDS>::new(rules)));
         Self {
             survey,
             network,
@@ -169,7 +169,6 @@ fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
     }
     cells
 }
-
 
 fn is_crowded(rules: &Rules) -> bool {
     let mut opening = Estimate::new(rules);

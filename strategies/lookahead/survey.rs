@@ -1,5 +1,4 @@
-//! Figures about the whole position, which are worked out once and used in every candidate's
-//! features.
+//! Figures about the whole position, worked out once and used in every candidate's features.
 
 use super::geometry::{Cover, Geometry};
 use crate::Rules;
@@ -123,8 +122,7 @@ impl<const WORDS: usize> Survey<WORDS> {
         }
     }
 
-    /// Reads the odds of a position. The chances of a hit come from the exact counts, if there are
-    /// any.
+    /// Reads the odds of a position. The chances of a hit come from `exact`, if it is given.
     #[inline(always)]
     pub fn read_odds(&mut self, estimate: &Estimate, exact: Option<&LayoutCounts>) {
         self.wounded.fill(0.0);

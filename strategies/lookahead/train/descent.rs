@@ -162,8 +162,7 @@ mod tests {
         network.add_gradient(&shot, &run(&network), slopes, &mut gradient, &mut position_slopes);
         gradient.add_position_gradient(&position, &position_slopes);
         let gradient = gradient.weights;
-        // Gradients near 0 would pass the check below by default, so make sure that many are
-        // larger.
+        // Gradients near 0 would always pass the check below, so many must be larger.
         assert!(gradient.iter().filter(|slope| slope.abs() > 0.01).count() > 300);
 
         let mut kinks = 0;

@@ -45,7 +45,7 @@ impl Networks {
     }
 }
 
-/// The policy, with its axis of working out the odds.
+/// The policy, with its way of working out the odds.
 pub(super) struct Learner {
     pub odds: OddsSource,
     pub policy: Policy,
@@ -57,8 +57,7 @@ pub(super) enum OddsSource {
 }
 
 impl Learner {
-    /// Works out the odds and scores the candidates. Returns `None` if the odds cannot be
-    /// estimated.
+    /// Works out the odds and scores the candidates. Returns `None` if there is no estimate.
     fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &CandidateScores)> {
         let (estimate, exact) = match &mut self.odds {
             OddsSource::Uniform(forecaster) => forecaster

@@ -33,7 +33,7 @@ pub struct Progress {
     pub weights: Vec<u8>,
 }
 
-/// Plays about this many games, and reports along the axis and at the end.
+/// Plays about this many games, and reports along the way and at the end.
 pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
     let mut rng = Rng::new(SEED);
     let mut networks =
