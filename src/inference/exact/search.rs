@@ -187,9 +187,8 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
         let (kind, starts) = available(kinds[0]);
         let mut layouts = 0;
         for placement in placements.at(kind, starts) {
-            let Some(repeats) = repeats.or_else(|| self.images_if_first(placement.ship)) else {
-                continue;
-            };
+            let images = || Some(Symmetry::orbit(&self.symmetries, placement.ship)?.len() as u64);
+            let Some(repeats) = repeats.or_else(images) else { continue };
             let ways =
                 self.place(&kinds[1..], free - placement.zone, Some(placement.ship), Some(repeats));
             let (axis, start) = placements.frame.locate(placement.ship);
@@ -197,16 +196,6 @@ impl<const WORDS: usize, const N: usize> UnhitCounter<'_, WORDS, N> {
             layouts += ways;
         }
         layouts
-    }
-
-    /// Counts the ship's different mirror images. Returns `None` unless it is the first of them.
-    fn images_if_first(&self, ship: Ship) -> Option<u64> {
-        let images = || self.symmetries.iter().map(|symmetry| symmetry.ship(ship));
-        if images().any(|image| image < ship) {
-            return None;
-        }
-        let unmoved = images().filter(|&image| image == ship).count();
-        Some((self.symmetries.len() / unmoved) as u64)
     }
 }
 
