@@ -19,6 +19,9 @@ use crate::board::{Answer, Cell, Observation, Ship, Shot};
 /// policy, and far cheaper.
 const FEW_LAYOUTS: usize = 4;
 
+/// A policy for playouts. It lists the cells of a position that are worth a shot, best first.
+type RankCells<'a> = &'a mut dyn FnMut(&Observation) -> Vec<Cell>;
+
 /// A position, with a weighted list of the layouts that fit it.
 pub(crate) struct Endgame<'a> {
     seen: &'a Observation,
@@ -152,16 +155,21 @@ impl<'a> Endgame<'a> {
     /// Plays the game out after each of the first `candidates` cells of `ranking` that may be hits,
     /// and returns the cell of least cost.
     ///
-    /// `policy` ranks the cells for the later shots. Wherever a ranking has no cell that may be a
-    /// hit, the likeliest cell is taken, so a policy that ranks no cells plays greedily.
+    /// `policy` ranks the cells for the later shots. Without one, play is *greedy*: it takes the
+    /// likeliest cell. That cell is also taken wherever a ranking has no cell that may be a hit.
     pub fn best_by_playouts(
         &self,
         ranking: &[Cell],
         candidates: usize,
-        policy: impl FnMut(&Observation) -> Vec<Cell>,
+        policy: Option<RankCells<'_>>,
     ) -> Option<Cell> {
         let root = self.root();
-        let mut playout = Playout { endgame: self, seen: self.seen.clone(), policy };
+        let mut playout = Playout {
+            endgame: self,
+            seen: self.seen.clone(),
+            policy,
+            greedy_costs: FxHashMap::default(),
+        };
         let shortlist = ranking.iter().filter_map(|&cell| self.target_at(cell)).take(candidates);
         let best = shortlist.min_by_key(|&target| playout.cost_after(&root, target));
         let best = best.or_else(|| likeliest(&self.hit_weights(&root)))?;
@@ -398,14 +406,17 @@ impl BranchAndBound<'_> {
 }
 
 /// Follows a policy to the end of the game, for all the layouts at once.
-struct Playout<'a, P> {
+struct Playout<'a, 'b> {
     endgame: &'a Endgame<'a>,
     /// The position that the playout has reached.
     seen: Observation,
-    policy: P,
+    policy: Option<RankCells<'b>>,
+    /// The costs found by greedy play. Only those can be kept by state, because a policy also sees
+    /// where the misses were.
+    greedy_costs: FxHashMap<State, u64>,
 }
 
-impl<P: FnMut(&Observation) -> Vec<Cell>> Playout<'_, P> {
+impl Playout<'_, '_> {
     /// The cost of firing at this target and then following the policy.
     fn cost_after(&mut self, state: &State, target: usize) -> u64 {
         let mut cost = 0;
@@ -416,11 +427,22 @@ impl<P: FnMut(&Observation) -> Vec<Cell>> Playout<'_, P> {
             // Once a single layout fits, no shot misses.
             if next.layouts.len() > 1 {
                 self.seen.push(Shot::new(self.endgame.targets[target].cell, answer));
-                if let Some(next_target) = self.choose(&next) {
-                    cost += self.cost_after(&next, next_target);
-                }
+                cost += self.cost_from(next);
                 self.seen.pop();
             }
+        }
+        cost
+    }
+
+    /// The cost of following the policy from this state.
+    fn cost_from(&mut self, state: State) -> u64 {
+        let is_greedy = self.policy.is_none();
+        if is_greedy && let Some(&cost) = self.greedy_costs.get(&state) {
+            return cost;
+        }
+        let cost = self.choose(&state).map_or(0, |target| self.cost_after(&state, target));
+        if is_greedy {
+            self.greedy_costs.insert(state, cost);
         }
         cost
     }
@@ -432,11 +454,12 @@ impl<P: FnMut(&Observation) -> Vec<Cell>> Playout<'_, P> {
     fn choose(&mut self, state: &State) -> Option<usize> {
         let hit_weights = self.endgame.hit_weights(state);
         let likeliest = likeliest(&hit_weights)?;
+        let Some(policy) = &mut self.policy else { return Some(likeliest) };
         let is_certain = hit_weights[likeliest] == self.endgame.weight(state);
         if is_certain || state.layouts.len() <= FEW_LAYOUTS {
             return Some(likeliest);
         }
-        let ranking = (self.policy)(&self.seen);
+        let ranking = policy(&self.seen);
         let mut targets = ranking.into_iter().filter_map(|cell| self.endgame.target_at(cell));
         Some(targets.find(|&target| hit_weights[target] > 0).unwrap_or(likeliest))
     }
@@ -568,13 +591,13 @@ mod tests {
             let best = |choices| {
                 cells.iter().copied().take(5).min_by_key(|&cell| plain_cost(games, cell, choices))
             };
-            assert_eq!(endgame.best_by_playouts(&cells, 5, |_| Vec::new()), best(greedy));
-            let policy = |seen: &Observation| {
+            assert_eq!(endgame.best_by_playouts(&cells, 5, None), best(greedy));
+            let mut policy = |seen: &Observation| {
                 let mut cells: Vec<Cell> = seen.unshot().collect();
                 cells.reverse();
                 cells
             };
-            assert_eq!(endgame.best_by_playouts(&cells, 5, policy), best(backwards));
+            assert_eq!(endgame.best_by_playouts(&cells, 5, Some(&mut policy)), best(backwards));
         });
     }
 }

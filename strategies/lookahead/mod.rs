@@ -102,12 +102,11 @@ impl EndgameSearch {
         }
         match planned {
             Some((ranking, planner)) => {
-                let policy = |later: &Observation| planner.cached_cells(later);
-                endgame.best_by_playouts(&ranking.cells, self.candidates, policy)
+                let mut policy = |later: &Observation| planner.cached_cells(later);
+                endgame.best_by_playouts(&ranking.cells, self.candidates, Some(&mut policy))
             }
             None if endgame.is_small() => {
-                let greedy = |_: &Observation| Vec::new();
-                endgame.best_by_playouts(&endgame.likeliest_cells(), self.candidates, greedy)
+                endgame.best_by_playouts(&endgame.likeliest_cells(), self.candidates, None)
             }
             None => None,
         }
