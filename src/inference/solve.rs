@@ -12,12 +12,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{OutOfWork, Work, list_layouts};
+use super::{Bits, OutOfWork, Work, list_layouts};
 use crate::board::{Answer, Cell, Observation, Ship, Shot};
 
 /// With this few layouts, a playout fires at the likeliest cell. That is as good as asking the
 /// policy, and far cheaper.
 const FEW_LAYOUTS: usize = 4;
+
+/// A set of indices into [`Endgame::targets`], with room for every cell of the largest board.
+type Targets = Bits<6>;
 
 /// A policy for playouts. It lists the cells of a position that are worth a shot, best first.
 type RankCells<'a> = &'a mut dyn FnMut(&Observation) -> Vec<Cell>;
@@ -47,8 +50,8 @@ struct Target {
 
 /// A ship over a target.
 struct PossibleShip {
-    /// The indices of the ship's other targets.
-    other_targets: Vec<usize>,
+    /// The ship's other targets.
+    other_targets: Targets,
     answer_if_afloat: Answer,
     answer_if_sunk: Answer,
 }
@@ -56,7 +59,7 @@ struct PossibleShip {
 impl PossibleShip {
     /// Returns true if a shot at the target would sink this ship.
     fn would_sink(&self, state: &State) -> bool {
-        self.other_targets.iter().all(|&target| state.is_hit[target])
+        self.other_targets.is_subset(state.hits)
     }
 }
 
@@ -65,8 +68,8 @@ impl PossibleShip {
 struct State {
     /// The indices of the layouts that still fit, in rising order.
     layouts: Vec<u16>,
-    /// For each target, whether it has been hit.
-    is_hit: Vec<bool>,
+    /// The targets that have been hit.
+    hits: Targets,
 }
 
 impl<'a> Endgame<'a> {
@@ -116,7 +119,7 @@ impl<'a> Endgame<'a> {
                     layouts[layout].targets.push(index);
                 }
                 target.ships.push(PossibleShip {
-                    other_targets: its_targets.iter().copied().filter(|&i| i != index).collect(),
+                    other_targets: Targets::of(its_targets.iter().copied()).without(index),
                     answer_if_afloat: announce.answer(ship, false),
                     answer_if_sunk: announce.answer(ship, true),
                 });
@@ -178,7 +181,7 @@ impl<'a> Endgame<'a> {
 
     fn root(&self) -> State {
         let layouts = (0..self.layouts.len()).map(|index| index as u16).collect();
-        State { layouts, is_hit: vec![false; self.targets.len()] }
+        State { layouts, hits: Targets::EMPTY }
     }
 
     fn target_at(&self, cell: Cell) -> Option<usize> {
@@ -196,10 +199,11 @@ impl<'a> Endgame<'a> {
         for &index in &state.layouts {
             let layout = &self.layouts[usize::from(index)];
             for &target in &layout.targets {
-                if !state.is_hit[target] {
-                    weights[target] += layout.weight;
-                }
+                weights[target] += layout.weight;
             }
+        }
+        for target in state.hits.iter() {
+            weights[target] = 0;
         }
         weights
     }
@@ -227,13 +231,10 @@ impl<'a> Endgame<'a> {
                 next.layouts.push(layout);
                 continue;
             }
-            let mut next = State {
-                layouts: Vec::with_capacity(state.layouts.len()),
-                is_hit: state.is_hit.clone(),
-            };
-            next.layouts.push(layout);
-            next.is_hit[target] = answer.is_hit();
-            outcomes.push((answer, next));
+            let mut layouts = Vec::with_capacity(state.layouts.len());
+            layouts.push(layout);
+            let hits = if answer.is_hit() { state.hits.with(target) } else { state.hits };
+            outcomes.push((answer, State { layouts, hits }));
         }
         outcomes
     }
@@ -279,9 +280,28 @@ impl Solution {
 /// of them is answered with the sinking.
 struct BranchAndBound<'a> {
     endgame: &'a Endgame<'a>,
-    known: FxHashMap<State, Evaluation>,
+    known: FxHashMap<StateKey, Evaluation>,
     /// The states that may still be searched.
     work: Work,
+}
+
+/// A [`State`] of a small endgame, packed into bits. The search spends much of its time waiting for
+/// its table, and a key that points to no other memory is quicker to compare.
+#[derive(PartialEq, Eq, Hash)]
+struct StateKey {
+    layouts: [u64; Endgame::MAX_LAYOUTS / 64],
+    /// Wide enough for [`Endgame::MAX_CELLS`] targets.
+    hits: u64,
+}
+
+impl StateKey {
+    fn of(state: &State) -> Self {
+        let mut layouts = [0; Endgame::MAX_LAYOUTS / 64];
+        for &layout in &state.layouts {
+            layouts[usize::from(layout / 64)] |= 1 << (layout % 64);
+        }
+        Self { layouts, hits: state.hits.0[0] as u64 }
+    }
 }
 
 /// What the search has learnt about a state.
@@ -299,7 +319,8 @@ impl BranchAndBound<'_> {
         if state.layouts.len() <= 1 {
             return Ok(0);
         }
-        let lower_bound = match self.known.get(state) {
+        let key = StateKey::of(state);
+        let lower_bound = match self.known.get(&key) {
             Some(known) if known.best_target.is_some() => return Ok(known.cost),
             Some(known) => known.cost,
             None => self.lower_bound(state),
@@ -326,7 +347,7 @@ impl BranchAndBound<'_> {
                 break;
             }
         }
-        self.known.insert(state.clone(), found);
+        self.known.insert(key, found);
         Ok(found.cost)
     }
 
@@ -341,7 +362,11 @@ impl BranchAndBound<'_> {
         let mut branches = Vec::new();
         let mut total = miss_weight;
         for (answer, next) in self.endgame.outcomes(state, target) {
-            let bound = match self.known.get(&next) {
+            // Once a single layout fits, no shot misses.
+            if next.layouts.len() == 1 {
+                continue;
+            }
+            let bound = match self.known.get(&StateKey::of(&next)) {
                 Some(known) => known.cost,
                 None => self.lower_bound(&next),
             };
@@ -378,9 +403,6 @@ impl BranchAndBound<'_> {
     /// The least that the misses before the next hit can cost. At best, each miss rules out all the
     /// weight that is on its cell now.
     fn lower_bound(&self, state: &State) -> u64 {
-        if state.layouts.len() <= 1 {
-            return 0;
-        }
         let mut hit_weights = self.endgame.hit_weights(state);
         hit_weights.retain(|&weight| weight > 0);
         hit_weights.sort_unstable();
@@ -397,7 +419,7 @@ impl BranchAndBound<'_> {
     fn best_play(&self, state: &State) -> Option<PlannedShot> {
         let target = match state.layouts.len() {
             1 => likeliest(&self.endgame.hit_weights(state))?,
-            _ => self.known.get(state)?.best_target?.into(),
+            _ => self.known.get(&StateKey::of(state))?.best_target?.into(),
         };
         let outcomes = self.endgame.outcomes(state, target).into_iter();
         let next = outcomes.filter_map(|(answer, next)| Some((answer, self.best_play(&next)?)));
