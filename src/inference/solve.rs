@@ -48,6 +48,25 @@ struct Target {
     ship_by_layout: Vec<Option<u16>>,
 }
 
+impl Target {
+    /// The answer to a shot here, if the fleet lies as in this layout.
+    #[inline(always)]
+    fn answer(&self, layout: u16, state: &State) -> Answer {
+        match self.ship_by_layout[usize::from(layout)].map(|ship| &self.ships[usize::from(ship)]) {
+            None => Answer::Miss,
+            Some(ship) if ship.would_sink(state) => ship.answer_if_sunk,
+            Some(ship) => ship.answer_if_afloat,
+        }
+    }
+
+    /// Returns true if every layout that fits gives the same answer here.
+    fn has_one_answer(&self, state: &State) -> bool {
+        let mut answers = state.layouts.iter().map(|&layout| self.answer(layout, state));
+        let first = answers.next();
+        answers.all(|answer| Some(answer) == first)
+    }
+}
+
 /// A ship over a target.
 struct PossibleShip {
     /// The ship's other targets.
@@ -216,17 +235,26 @@ impl<'a> Endgame<'a> {
         shots
     }
 
+    /// The target that a playout takes next, or `None` if the game is over.
+    ///
+    /// Never inlined: a playout recurses once for each shot, so its stack frame must stay small.
+    #[inline(never)]
+    fn follow_policy(&self, state: &State, seen: &Observation, policy: RankCells) -> Option<usize> {
+        let hit_weights = self.hit_weights(state);
+        let likeliest = likeliest(&hit_weights)?;
+        let is_certain = hit_weights[likeliest] == self.weight(state);
+        if is_certain || state.layouts.len() <= FEW_LAYOUTS {
+            return Some(likeliest);
+        }
+        let mut targets = policy(seen).into_iter().filter_map(|cell| self.target_at(cell));
+        Some(targets.find(|&target| hit_weights[target] > 0).unwrap_or(likeliest))
+    }
+
     /// Each answer that a shot at this target may get, with the state that follows.
     fn outcomes(&self, state: &State, target: usize) -> Vec<(Answer, State)> {
-        let Target { ships, ship_by_layout, .. } = &self.targets[target];
         let mut outcomes: Vec<(Answer, State)> = Vec::new();
         for &layout in &state.layouts {
-            let ship = ship_by_layout[usize::from(layout)].map(|ship| &ships[usize::from(ship)]);
-            let answer = match ship {
-                None => Answer::Miss,
-                Some(ship) if ship.would_sink(state) => ship.answer_if_sunk,
-                Some(ship) => ship.answer_if_afloat,
-            };
+            let answer = self.targets[target].answer(layout, state);
             if let Some((_, next)) = outcomes.iter_mut().find(|(other, _)| *other == answer) {
                 next.layouts.push(layout);
                 continue;
@@ -430,7 +458,7 @@ impl BranchAndBound<'_> {
 /// Follows a policy to the end of the game, for all the layouts at once.
 struct Playout<'a, 'b> {
     endgame: &'a Endgame<'a>,
-    /// The position that the playout has reached.
+    /// The position that the playout has reached. Greedy play leaves some hits out of it.
     seen: Observation,
     policy: Option<RankCells<'b>>,
     /// The costs found by greedy play. Only those can be kept by state, because a policy also sees
@@ -449,41 +477,38 @@ impl Playout<'_, '_> {
             // Once a single layout fits, no shot misses.
             if next.layouts.len() > 1 {
                 self.seen.push(Shot::new(self.endgame.targets[target].cell, answer));
-                cost += self.cost_from(next);
+                cost += match &mut self.policy {
+                    None => self.greedy_cost(next),
+                    Some(policy) => {
+                        let chosen = self.endgame.follow_policy(&next, &self.seen, policy);
+                        chosen.map_or(0, |target| self.cost_after(&next, target))
+                    }
+                };
                 self.seen.pop();
             }
         }
         cost
     }
 
-    /// The cost of following the policy from this state.
-    fn cost_from(&mut self, state: State) -> u64 {
-        let is_greedy = self.policy.is_none();
-        if is_greedy && let Some(&cost) = self.greedy_costs.get(&state) {
+    /// The cost of always firing at the likeliest cell.
+    fn greedy_cost(&mut self, mut state: State) -> u64 {
+        // Hits that rule out no layout cost nothing and leave the other weights as they are. Most
+        // shots are like that, so skip over them without building their states.
+        let mut hit_weights = self.endgame.hit_weights(&state);
+        let target = loop {
+            let Some(target) = likeliest(&hit_weights) else { return 0 };
+            if !self.endgame.targets[target].has_one_answer(&state) {
+                break target;
+            }
+            state.hits = state.hits.with(target);
+            hit_weights[target] = 0;
+        };
+        if let Some(&cost) = self.greedy_costs.get(&state) {
             return cost;
         }
-        let cost = self.choose(&state).map_or(0, |target| self.cost_after(&state, target));
-        if is_greedy {
-            self.greedy_costs.insert(state, cost);
-        }
+        let cost = self.cost_after(&state, target);
+        self.greedy_costs.insert(state, cost);
         cost
-    }
-
-    /// The next target, or `None` if the game is over.
-    ///
-    /// Never inlined: `cost_after` recurses once for each shot, so its stack frame must stay small.
-    #[inline(never)]
-    fn choose(&mut self, state: &State) -> Option<usize> {
-        let hit_weights = self.endgame.hit_weights(state);
-        let likeliest = likeliest(&hit_weights)?;
-        let Some(policy) = &mut self.policy else { return Some(likeliest) };
-        let is_certain = hit_weights[likeliest] == self.endgame.weight(state);
-        if is_certain || state.layouts.len() <= FEW_LAYOUTS {
-            return Some(likeliest);
-        }
-        let ranking = policy(&self.seen);
-        let mut targets = ranking.into_iter().filter_map(|cell| self.endgame.target_at(cell));
-        Some(targets.find(|&target| hit_weights[target] > 0).unwrap_or(likeliest))
     }
 }
 
