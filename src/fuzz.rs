@@ -131,10 +131,10 @@ fn strategy_names() {
         &["a=hunt:lattice=2", "lookahead:effort=1,", "b=exec:bot 'a b'", "hackerrank:bot"],
         |text| {
             // `replay` needs the name in a result to give the same strategy again.
-            let Ok(contestant) = resolver.strategy(text) else { return false };
-            let again = resolver.strategy(&format!("label={}", contestant.strategy)).unwrap();
-            assert_eq!(again.entry.name, contestant.entry.name);
-            assert_eq!(again.parameters, contestant.parameters);
+            let Ok(config) = resolver.strategy(text) else { return false };
+            let again = resolver.strategy(&format!("label={}", config.strategy)).unwrap();
+            assert_eq!(again.entry.name, config.entry.name);
+            assert_eq!(again.parameters, config.parameters);
             true
         },
     );

@@ -84,7 +84,7 @@ impl Rng {
 
     /// A random index, with a chance in proportion to its weight. `totals` are the running totals
     /// of the weights, and must not be empty.
-    pub(crate) fn by_totals(&mut self, totals: &[f64]) -> usize {
+    pub(crate) fn weighted_index(&mut self, totals: &[f64]) -> usize {
         let last = totals.len() - 1;
         let fraction = (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
         let point = fraction * totals[last];

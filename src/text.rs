@@ -62,7 +62,7 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
 
 /// The text with `'` added wherever a spreadsheet could take it for a formula. That includes text
 /// after a semicolon or a tab, where some spreadsheets begin a new cell.
-pub(crate) fn inert(text: &str) -> String {
+pub(crate) fn formula_safe(text: &str) -> String {
     let mut safe = String::from(if text.starts_with(['\t', '\r']) { "'" } else { "" });
     for cell in text.split_inclusive([';', '\t', '\r', '\n']) {
         let start = cell.trim_start_matches(|each: char| each.is_whitespace() || each == '"');
@@ -74,9 +74,9 @@ pub(crate) fn inert(text: &str) -> String {
     safe
 }
 
-/// Returns true if `stored` is `text`, either unchanged or made [`inert`] by any release.
+/// Returns true if `stored` is `text`, either unchanged or made [`formula_safe`] by any release.
 pub(crate) fn is_spelling_of(stored: &str, text: &str) -> bool {
-    stored == text || stored == inert(text) || stored.strip_prefix('\'') == Some(text)
+    stored == text || stored == formula_safe(text) || stored.strip_prefix('\'') == Some(text)
 }
 
 pub(crate) fn hexadecimal(bytes: &[u8]) -> String {

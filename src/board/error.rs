@@ -60,7 +60,7 @@ impl RulesError {
     }
 }
 
-impl Remedied for RulesError {
+impl HasRemedy for RulesError {
     fn remedy(&self) -> Option<Remedy> {
         match &self.0 {
             BadRules::LongShip { .. } => Some(Remedy::ShorterShips),
@@ -119,7 +119,7 @@ pub(super) enum BadLayout {
     Ship(Ship, PlacementError),
 }
 
-impl Remedied for LayoutError {
+impl HasRemedy for LayoutError {
     fn remedy(&self) -> Option<Remedy> {
         Some(self.remedy.clone())
     }
@@ -165,6 +165,6 @@ pub(crate) struct Refit {
 }
 
 /// An error that a change of settings may fix. Its message gives only the cause.
-pub(crate) trait Remedied: Display {
+pub(crate) trait HasRemedy: Display {
     fn remedy(&self) -> Option<Remedy>;
 }

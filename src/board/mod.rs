@@ -21,7 +21,7 @@ mod symmetry;
 
 pub use cell::{Cell, Direction, NotationError};
 pub(crate) use cell::{Grid, MAX_SIDE, SLOTS};
-pub(crate) use error::{BadRules, LayoutError, Refit, Remedied, Remedy};
+pub(crate) use error::{BadRules, HasRemedy, LayoutError, Refit, Remedy};
 pub use error::{PlacementError, RulesError, ShotError};
 pub use observation::{Mark, Observation};
 pub use referee::Board;

@@ -98,7 +98,7 @@ impl Board {
 
     /// Returns true if [`place`](Self::place) would accept this ship.
     pub fn can_place(&self, start: Cell, length: usize, direction: Direction) -> bool {
-        self.admit(start, length, direction).is_ok()
+        self.checked_ship(start, length, direction).is_ok()
     }
 
     /// Places a ship of the fleet, from its top or left end.
@@ -111,7 +111,7 @@ impl Board {
         length: usize,
         direction: Direction,
     ) -> Result<Ship, PlacementError> {
-        let ship = self.admit(start, length, direction)?;
+        let ship = self.checked_ship(start, length, direction)?;
         self.occupy(self.ships.len(), ship);
         self.ships.push(ship);
         self.afloat += 1;
@@ -229,7 +229,7 @@ impl Board {
         self.countdown[usize::from(occupant.0)] = countdown as u64;
     }
 
-    fn admit(
+    fn checked_ship(
         &self,
         start: Cell,
         length: usize,
@@ -242,7 +242,7 @@ impl Board {
             return Err(PlacementError::NotInFleet(0));
         }
         let ship = Ship::new(start, length, direction).ok_or(PlacementError::OffBoard)?;
-        self.seen.rules().admit(ship, &self.ships)?;
+        self.seen.rules().check_placement(ship, &self.ships)?;
         Ok(ship)
     }
 }

@@ -185,12 +185,12 @@ impl Rules {
     }
 
     /// Returns true if the ship has a cell in the first or last row or column.
-    pub(crate) fn is_on_rim(&self, ship: Ship) -> bool {
-        ship.cells().any(|cell| self.steps_to_rim(cell).contains(&0))
+    pub(crate) fn is_on_edge(&self, ship: Ship) -> bool {
+        ship.cells().any(|cell| self.steps_to_edge(cell).contains(&0))
     }
 
     /// How many rows, and how many columns, lie between the cell and the nearest edge.
-    pub(crate) fn steps_to_rim(&self, cell: Cell) -> [usize; 2] {
+    pub(crate) fn steps_to_edge(&self, cell: Cell) -> [usize; 2] {
         let rows = cell.row().min(self.height - 1 - cell.row());
         [rows, cell.column().min(self.width - 1 - cell.column())]
     }
@@ -206,7 +206,11 @@ impl Rules {
     }
 
     /// Checks that `ship` may be added to the ships already `placed`.
-    pub(crate) fn admit(&self, ship: Ship, placed: &[Ship]) -> Result<(), PlacementError> {
+    pub(crate) fn check_placement(
+        &self,
+        ship: Ship,
+        placed: &[Ship],
+    ) -> Result<(), PlacementError> {
         let wanted = self.fleet().iter().filter(|&&length| length == ship.length()).count();
         if placed.iter().filter(|other| other.length() == ship.length()).count() >= wanted {
             return Err(PlacementError::NotInFleet(ship.length()));
@@ -254,7 +258,7 @@ impl Rules {
             BadLayout::Lengths(lengths, self.fleet().to_vec())
         };
         for (index, &ship) in ships.iter().enumerate() {
-            match self.admit(ship, &ships[..index]) {
+            match self.check_placement(ship, &ships[..index]) {
                 Ok(()) => {}
                 Err(PlacementError::NotInFleet(_)) => return Some(other_lengths()),
                 Err(why) => return Some(BadLayout::Ship(ship, why)),

@@ -124,7 +124,7 @@ impl Ship {
     }
 
     /// Returns true if the two ships meet at a side, and do not overlap.
-    pub(crate) fn lies_against(self, other: Self) -> bool {
+    pub(crate) fn shares_side_with(self, other: Self) -> bool {
         let (rows, columns) = self.steps_to(other);
         rows + columns == 1
     }
@@ -244,7 +244,7 @@ mod tests {
         let contact = |text| {
             let one = ship("C3-C5");
             let other = ship(text);
-            (one.overlaps(other), one.lies_against(other), one.touches(other))
+            (one.overlaps(other), one.shares_side_with(other), one.touches(other))
         };
         assert_eq!(contact("A4-D4"), (true, false, true));
         assert_eq!(contact("C6-C7"), (false, true, true));

@@ -27,7 +27,7 @@ impl Fault {
     }
 
     /// An error that is not the bot's fault, such as a machine that has run out of memory.
-    pub fn shortage(message: String) -> Self {
+    pub fn external(message: String) -> Self {
         Self { failure: None, message, remedy: None }
     }
 
@@ -37,7 +37,7 @@ impl Fault {
 
     /// Adds the last exchanges, and the end of the bot's standard error.
     pub fn explain(self, exchanges: &[String], errors: &str) -> StrategyError {
-        let Some(failure) = self.failure else { return StrategyError::shortage(self.message) };
+        let Some(failure) = self.failure else { return StrategyError::external(self.message) };
         let mut message = self.message;
         let errors: Vec<_> = errors.trim_end().lines().map(String::from).collect();
         let sections = [

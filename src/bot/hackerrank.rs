@@ -68,7 +68,7 @@ struct HackerRankBot {
 impl HackerRankBot {
     fn launch(&mut self) -> Result<Process, Fault> {
         let folder = self.folder.take().map_or_else(Folder::new, Ok).map_err(|error| {
-            Fault::shortage(format!("its working folder cannot be made: {error}; check TMPDIR"))
+            Fault::external(format!("its working folder cannot be made: {error}; check TMPDIR"))
         })?;
         Process::start(&self.command, Some(self.folder.insert(folder).path()))
     }

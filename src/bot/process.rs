@@ -40,7 +40,7 @@ impl Process {
         Self::spawn(words, folder).map_err(|error| {
             let program = quoted(&words[0]);
             if os::is_shortage(&error) {
-                return Fault::shortage(format!(
+                return Fault::external(format!(
                     "this machine has no room to start {program}: {error}; use fewer threads or \
                      bots, or raise the limits that ulimit shows"
                 ));

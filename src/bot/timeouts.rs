@@ -68,7 +68,7 @@ impl Deadline {
     /// Fails if the run was cancelled. The error does not count as the bot's failure.
     pub fn check_cancelled(&self) -> Result<(), Fault> {
         if self.is_cancelled.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Fault::shortage("the run has ended".into()));
+            return Err(Fault::external("the run has ended".into()));
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! The `battleship` command line.
 
-pub(crate) mod advice;
 mod args;
 mod commands;
 mod console;
+pub(crate) mod errors;
 mod exit;
 mod interrupt;
 mod render;

@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::advice::advised;
 use super::args::{BotArgs, Printing, numbers};
+use super::errors::explain;
 use super::exit::{Exit, Outcome, note, warn};
 use super::interrupt::{self, Deferral};
-use super::render::Shown;
+use super::render::Printable;
 use crate::board::Rules;
 use crate::game::GameError;
 use crate::report::Document;
@@ -68,7 +68,7 @@ impl RunnerArgs {
 }
 
 /// Plays the run and prints its result. `how_to_replay` may say how to see a failed game again.
-pub(super) fn play_and_print<J: Job<Document: Shown>>(
+pub(super) fn play_and_print<J: Job<Document: Printable>>(
     mut runner: Runner<J>,
     printing: Printing,
     how_to_replay: impl Fn(&GameError) -> Option<String>,
@@ -83,7 +83,7 @@ pub(super) fn play_and_print<J: Job<Document: Shown>>(
             Event::Failure(error) => {
                 // The command to replay it is printed later: it shows the seed, which may be a
                 // secret until the run ends.
-                bar.suspend(|| warn(advised(&error)));
+                bar.suspend(|| warn(explain(&error)));
                 failures.push(error);
             }
         }
@@ -107,7 +107,7 @@ pub(super) fn play_and_print<J: Job<Document: Shown>>(
             saved?;
             printed
         }
-        End::Fatal(Fatal::Match(error)) => Err(Exit::failed(advised(&error))),
+        End::Fatal(Fatal::Match(error)) => Err(Exit::failed(explain(&error))),
         End::Cancelled => {
             note(format!("interrupted after {}", counted(report.games_played(), "game")));
             match (runner.store.checkpoint_name(), saved) {

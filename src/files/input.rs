@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use thiserror::Error;
 
-use crate::board::{LayoutError, NotationError, Remedied, Remedy, RulesError};
+use crate::board::{HasRemedy, LayoutError, NotationError, Remedy, RulesError};
 use crate::text::printable;
 
 /// Why a file cannot be read as text. Each variant holds the file's name.
@@ -137,13 +137,13 @@ impl From<LayoutError> for BadInput {
     }
 }
 
-impl Remedied for BadInput {
+impl HasRemedy for BadInput {
     fn remedy(&self) -> Option<Remedy> {
         self.remedy.clone()
     }
 }
 
-impl Remedied for BadLine {
+impl HasRemedy for BadLine {
     fn remedy(&self) -> Option<Remedy> {
         self.cause.remedy()
     }

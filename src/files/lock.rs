@@ -16,7 +16,7 @@ const RENAME_RETRIES: usize = if cfg!(windows) { 100 } else { 0 };
 const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
 /// An open file that is locked until this value is dropped.
-pub(crate) struct HeldFile {
+pub(crate) struct LockedFile {
     path: PathBuf,
     file: File,
     /// True if the file was created only to be locked. It is then removed, unless it gets written.
@@ -28,7 +28,7 @@ pub(crate) struct HeldFile {
     pub lock_error: Option<io::Error>,
 }
 
-impl HeldFile {
+impl LockedFile {
     /// Locks a regular file, and creates it if it is missing. Its contents are not changed.
     ///
     /// The error is of the kind `WouldBlock` if another run holds the file.
@@ -69,11 +69,11 @@ impl HeldFile {
 
     /// Replaces the contents atomically. The new file is locked before it replaces the old one.
     pub fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
-        let mut scratch = self.scratch()?;
-        scratch.write_all(contents)?;
-        scratch.as_file().sync_all()?;
-        fail_only_if_held(lock_file(scratch.as_file()), &mut self.lock_error)?;
-        let (file, name) = scratch.into_parts();
+        let mut temporary = self.temporary_file()?;
+        temporary.write_all(contents)?;
+        temporary.as_file().sync_all()?;
+        fail_only_if_held(lock_file(temporary.as_file()), &mut self.lock_error)?;
+        let (file, name) = temporary.into_parts();
         let old = std::mem::replace(&mut self.file, file);
         // Windows cannot replace an open file. Elsewhere, keep the old one locked until the rename.
         let _old = (!cfg!(windows)).then_some(old);
@@ -85,15 +85,15 @@ impl HeldFile {
 
     /// Copies the file to the first free name of `FILE.bak`, `FILE.bak2` and so on.
     pub fn back_up(&self) -> io::Result<PathBuf> {
-        let mut scratch = self.scratch()?;
-        io::copy(&mut self.rewound()?, &mut scratch)?;
-        scratch.as_file().sync_all()?;
+        let mut temporary = self.temporary_file()?;
+        io::copy(&mut self.rewound()?, &mut temporary)?;
+        temporary.as_file().sync_all()?;
         let mut backup = with_suffix(&self.path, ".bak");
         for number in 2.. {
-            match scratch.persist_noclobber(&backup) {
+            match temporary.persist_noclobber(&backup) {
                 Ok(_) => break,
                 Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => {
-                    scratch = taken.file
+                    temporary = taken.file
                 }
                 Err(failure) => return Err(failure.error),
             }
@@ -113,10 +113,10 @@ impl HeldFile {
     }
 
     /// Creates a temporary file in the same folder as this file, with the same permissions.
-    pub fn scratch(&self) -> io::Result<NamedTempFile> {
-        let scratch = NamedTempFile::with_prefix_in(".battleship-", self.folder())?;
-        scratch.as_file().set_permissions(self.file.metadata()?.permissions())?;
-        Ok(scratch)
+    pub fn temporary_file(&self) -> io::Result<NamedTempFile> {
+        let temporary = NamedTempFile::with_prefix_in(".battleship-", self.folder())?;
+        temporary.as_file().set_permissions(self.file.metadata()?.permissions())?;
+        Ok(temporary)
     }
 
     fn folder(&self) -> &Path {
@@ -131,7 +131,7 @@ impl HeldFile {
     }
 }
 
-impl Drop for HeldFile {
+impl Drop for LockedFile {
     fn drop(&mut self) {
         if self.is_placeholder && self.is_empty() {
             let _ = fs::remove_file(&self.path);

@@ -18,7 +18,7 @@ use super::tokens::whole_number;
 use crate::board::{Answer, Board, Grid, Layout, Rules, Shot};
 use crate::stats::luck::PARTS;
 use crate::strategy::{Failure, StrategyError};
-use crate::text::inert;
+use crate::text::formula_safe;
 
 pub(crate) const LUCK_COLUMNS: &str = ",adjusted";
 pub(crate) const DUEL_COLUMNS: &str = ",opponent,match,first,won";
@@ -86,7 +86,7 @@ impl LogFormat {
 
     /// Returns true if the file begins exactly as a log that a run wrote. A log that another
     /// program saved again does not count, because its user may have added work to it.
-    pub fn begins(self, file: impl Read) -> bool {
+    pub fn is_unedited_log(self, file: impl Read) -> bool {
         let start = if self == Self::Csv { "game,strategy," } else { "{\"game\":" };
         let mut head = Vec::new();
         file.take(HEAD_BYTES).read_to_end(&mut head).is_ok()
@@ -237,7 +237,7 @@ impl LogWriter {
 
 fn csv_field(text: &str) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record([inert(text)]).expect("memory takes any text");
+    writer.write_record([formula_safe(text)]).expect("memory takes any text");
     let line = writer.into_inner().expect("memory takes any text");
     String::from_utf8_lossy(&line[..line.len() - 1]).into_owned()
 }

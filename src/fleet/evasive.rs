@@ -65,14 +65,14 @@ impl Evasive {
     /// away from their sides if it can, since shots that finish one ship often hit its neighbour.
     fn safe_placement(&self, length: usize, others: &[Ship], rng: &mut Rng) -> Ship {
         let mut placements = self.risks.weighted_placements(length);
-        placements.retain(|&(ship, _)| self.rules().admit(ship, others).is_ok());
+        placements.retain(|&(ship, _)| self.rules().check_placement(ship, others).is_ok());
         let is_apart =
-            |&(ship, _): &(Ship, f64)| !others.iter().any(|&other| ship.lies_against(other));
+            |&(ship, _): &(Ship, f64)| !others.iter().any(|&other| ship.shares_side_with(other));
         if placements.iter().any(is_apart) {
             placements.retain(is_apart);
         }
         let totals = running_totals(placements.iter().map(|&(_, weight)| weight));
-        placements[rng.by_totals(&totals)].0
+        placements[rng.weighted_index(&totals)].0
     }
 }
 

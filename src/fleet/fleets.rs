@@ -16,10 +16,10 @@ const MAX_EXHAUSTIVE: u128 = 1_000_000_000;
 /// Gives each game its fleet. The fleets are drawn, listed in full, or read from a file.
 pub(crate) struct Fleets {
     rules: Rules,
-    source: FleetSource,
+    source: Supply,
 }
 
-enum FleetSource {
+enum Supply {
     Drawn {
         placer: Placer,
         sampler: Box<dyn Sampler>,
@@ -32,7 +32,7 @@ enum FleetSource {
 impl Fleets {
     /// Fleets that a placer draws at random. Fails if it cannot draw any under these rules.
     pub fn drawn(rules: &Rules, placer: Placer) -> Result<Self, RulesError> {
-        Ok(Self::new(rules, FleetSource::Drawn { placer, sampler: placer.sampler(rules)? }))
+        Ok(Self::new(rules, Supply::Drawn { placer, sampler: placer.sampler(rules)? }))
     }
 
     /// Every legal layout once. Fails if there are none, or too many to play.
@@ -49,7 +49,7 @@ impl Fleets {
             0 => Err(BadRules::NoFleets(OddsError::NoLayout.to_string(), Remedy::MoreRoom).into()),
             1..=MAX_EXHAUSTIVE => {
                 let index = LayoutIndex::new(&empty, &|_| true).map_err(|_| refuse(too_many))?;
-                Ok(Self::new(rules, FleetSource::Every(index)))
+                Ok(Self::new(rules, Supply::Every(index)))
             }
             layouts => Err(refuse(&format!("these rules have {}", grouped(layouts)))),
         }
@@ -57,10 +57,10 @@ impl Fleets {
 
     /// Fleets from a file. `ships` holds legal layouts, one after another.
     pub fn stored(rules: &Rules, ships: Vec<Ship>) -> Self {
-        Self::new(rules, FleetSource::Stored(ships))
+        Self::new(rules, Supply::Stored(ships))
     }
 
-    fn new(rules: &Rules, source: FleetSource) -> Self {
+    fn new(rules: &Rules, source: Supply) -> Self {
         Self { rules: rules.clone(), source }
     }
 
@@ -71,33 +71,33 @@ impl Fleets {
     /// The number of fleets, or `None` if they are drawn and so never run out.
     pub fn games(&self) -> Option<u64> {
         match &self.source {
-            FleetSource::Drawn { .. } => None,
-            FleetSource::Every(index) => Some(index.layouts() as u64),
-            FleetSource::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
+            Supply::Drawn { .. } => None,
+            Supply::Every(index) => Some(index.layouts() as u64),
+            Supply::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
         }
     }
 
     /// The name that the result document gives as its `placer`.
     pub fn name(&self) -> &'static str {
         match self.source {
-            FleetSource::Drawn { placer, .. } => placer.name(),
-            FleetSource::Every(_) => "exhaustive",
-            FleetSource::Stored(_) => "boards",
+            Supply::Drawn { placer, .. } => placer.name(),
+            Supply::Every(_) => "exhaustive",
+            Supply::Stored(_) => "boards",
         }
     }
 
     /// The placer whose distribution these fleets follow, or `None` if they come from a file.
     pub fn placer(&self) -> Option<Placer> {
         match self.source {
-            FleetSource::Drawn { placer, .. } => Some(placer),
-            FleetSource::Every(_) => Some(Placer::Uniform),
-            FleetSource::Stored(_) => None,
+            Supply::Drawn { placer, .. } => Some(placer),
+            Supply::Every(_) => Some(Placer::Uniform),
+            Supply::Stored(_) => None,
         }
     }
 
     /// A hash of the fleets of a file, which does not depend on the file's format.
     pub fn hash(&self) -> Option<String> {
-        let FleetSource::Stored(ships) = &self.source else { return None };
+        let Supply::Stored(ships) = &self.source else { return None };
         let mut hasher = Sha256::new();
         for (start, end) in ships.iter().map(|ship| (ship.start(), ship.end())) {
             hasher.update([start.row(), start.column(), end.row(), end.column()].map(|n| n as u8));
@@ -112,11 +112,9 @@ impl Fleets {
         let count = self.rules.fleet().len();
         let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..count];
         match &self.source {
-            FleetSource::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
-            FleetSource::Every(index) => index.layout(game.into(), ships),
-            FleetSource::Stored(all) => {
-                ships.copy_from_slice(&all[game as usize * count..][..count])
-            }
+            Supply::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
+            Supply::Every(index) => index.layout(game.into(), ships),
+            Supply::Stored(all) => ships.copy_from_slice(&all[game as usize * count..][..count]),
         }
         use_ships(ships)
     }

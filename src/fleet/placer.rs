@@ -43,13 +43,13 @@ pub enum Placer {
     Uniform,
     /// The textbook way: longest ship first, each retried until it fits. It is not uniform.
     Sequential,
-    /// Uniform over the layouts in which every ship has a cell on the rim.
+    /// Uniform over the layouts in which every ship has a cell on the edge.
     Edges,
     /// Uniform over the layouts in which no two ships touch.
     Spread,
     /// Uniform over the layouts in which every ship lies against another's side.
     Clustered,
-    /// As people hide them: more often along the rim, by weights fitted to 59,708 real fleets.
+    /// As people hide them: more often along the edge, by weights fitted to 59,708 real fleets.
     Human,
 }
 
@@ -75,7 +75,7 @@ impl Placer {
         match self {
             // The bias of `Sequential` is too slight for a strategy to use.
             Self::Uniform | Self::Sequential => Prior::uniform(),
-            Self::Edges => Prior::weighted(move |ship| f64::from(rules.is_on_rim(ship))),
+            Self::Edges => Prior::weighted(move |ship| f64::from(rules.is_on_edge(ship))),
             Self::Spread => Prior { spacing: Spacing::Apart, ..Prior::uniform() },
             Self::Clustered if !rules.touch() => Prior::uniform(),
             Self::Clustered => Prior { spacing: Spacing::Together(6.0), ..Prior::uniform() },
@@ -142,7 +142,7 @@ impl fmt::Display for Placer {
     }
 }
 
-/// The weight of a cell under [`Placer::Human`], by its distance from the rim in rows and columns.
+/// The weight of a cell under [`Placer::Human`], by its distance from the edge in rows and columns.
 ///
 /// The weights are fitted to 59,708 people's classic fleets, as cliambrown published them in
 /// `cliambrown/battleship-data` (MIT licence). A test holds those figures, and repeats the fit.
@@ -155,7 +155,7 @@ const HUMAN_WEIGHTS: [[f64; 5]; 5] = [
 ];
 
 fn human_weight(rules: &Rules, cell: Cell) -> f64 {
-    let [rows, columns] = rules.steps_to_rim(cell).map(|steps| steps.min(HUMAN_WEIGHTS.len() - 1));
+    let [rows, columns] = rules.steps_to_edge(cell).map(|steps| steps.min(HUMAN_WEIGHTS.len() - 1));
     HUMAN_WEIGHTS[rows][columns]
 }
 
@@ -184,7 +184,7 @@ mod tests {
         for game in 0..50_000 {
             let layout = fleets.layout(1, game);
             let cells = layout.ships().iter().flat_map(|ship| ship.cells());
-            sample.push(cells.map(|cell| rules.steps_to_rim(cell)).collect());
+            sample.push(cells.map(|cell| rules.steps_to_edge(cell)).collect());
         }
         let mut factors = [[1.0; 5]; 5];
         for _ in 0..20 {

@@ -44,7 +44,8 @@ pub(super) fn weighted(rules: &Rules, weight: &dyn Fn(Ship) -> f64) -> SamplerRe
     for ships in &placements {
         totals.push(running_totals(ships.iter().map(|&ship| weight(ship))));
     }
-    let sampler = rejection(rules, &placements, move |rng, ship, _| rng.by_totals(&totals[ship]));
+    let sampler =
+        rejection(rules, &placements, move |rng, ship, _| rng.weighted_index(&totals[ship]));
     if succeeds(&*sampler, rules, 10, 2_000_000) {
         return Ok(sampler);
     }
@@ -159,7 +160,7 @@ fn blank_layout(rules: &Rules) -> Vec<Ship> {
     vec![Ship::single(rules.last_cell()); rules.fleet().len()]
 }
 
-/// The running totals of these weights, as [`Rng::by_totals`] takes them.
+/// The running totals of these weights, as [`Rng::weighted_index`] takes them.
 pub(super) fn running_totals(weights: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut total = 0.0;
     let add = |weight| {
@@ -289,6 +290,6 @@ struct Clustered(Box<dyn Sampler>);
 impl Sampler for Clustered {
     fn attempt(&self, rng: &mut Rng, ships: &mut [Ship]) -> bool {
         self.0.attempt(rng, ships)
-            && ships.iter().all(|ship| ships.iter().any(|&other| ship.lies_against(other)))
+            && ships.iter().all(|ship| ships.iter().any(|&other| ship.shares_side_with(other)))
     }
 }

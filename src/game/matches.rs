@@ -42,7 +42,7 @@ impl<'a> Match<'a> {
                 && error.failure().is_none()
             {
                 let name = printable(player.entrant().name());
-                return Err(error.clone().after(format!("{name}, in game {number}")));
+                return Err(error.clone().context(format!("{name}, in game {number}")));
             }
         }
         for side in Side::BOTH {

@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::entrant::PlacerKind;
 use super::lockstep::Lockstep;
 use super::{Dealer, Entrant, Game, Shooter};
-use crate::board::{Board, Cell, Layout, Remedied, Remedy, Ship, Symmetry};
+use crate::board::{Board, Cell, HasRemedy, Layout, Remedy, Ship, Symmetry};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::{Debrief, Failure, Hider, StrategyError};
 use crate::text::printable;
@@ -142,7 +142,7 @@ impl Player {
         if self.error.is_none() && !matches!(self.entrant.placer, PlacerKind::Random) {
             match self.catch_panic(|player| player.ask_for_fleet(seed, number)) {
                 Ok(layout) => return self.fleet.extend(layout.ships()),
-                Err(error) => self.error = Some(error.after(PLACING)),
+                Err(error) => self.error = Some(error.context(PLACING)),
             }
         }
         self.entrant.dealer.fleets().with(seed, number, |ships| self.fleet.extend(ships));
@@ -333,7 +333,7 @@ impl GameError {
     }
 }
 
-impl Remedied for GameError {
+impl HasRemedy for GameError {
     fn remedy(&self) -> Option<Remedy> {
         self.error.remedy()
     }

@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
     fn check(&self, placer: &PlacerKind, config: &StrategyConfig) -> Result<(), StrategyError> {
         match placer {
             PlacerKind::Hider(entry) => {
-                entry.build(self.rules).map(drop).map_err(|error| error.after(&entry.name))
+                entry.build(self.rules).map(drop).map_err(|error| error.context(&entry.name))
             }
             PlacerKind::Own if !config.is_bot => Err(StrategyError::new(format!(
                 "the placer {OWN} is for a bot that hides its own fleet, and {} is no bot; give it \

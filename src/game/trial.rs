@@ -61,7 +61,8 @@ fn try_out(entrant: &Entrant) -> Option<GivenUp> {
             return None;
         }
     }
-    let error = player.error()?.clone().after(format!("given up after {TRIAL_GAMES} trial games"));
+    let error =
+        player.error()?.clone().context(format!("given up after {TRIAL_GAMES} trial games"));
     Some(GivenUp { error, at: Instant::now() })
 }
 

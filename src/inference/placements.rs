@@ -336,7 +336,7 @@ mod tests {
             let frame = Frame::new(&rules);
             for one in rules.placements(3) {
                 for other in rules.placements(2) {
-                    let clash = rules.admit(one, &[other]).is_err();
+                    let clash = rules.check_placement(one, &[other]).is_err();
                     assert_eq!(frame.footprint::<1>(one).overlaps(frame.footprint(other)), clash);
                 }
             }

@@ -303,7 +303,7 @@ impl Splitter<'_> {
         let Some(&first) = cells.first() else { return self.keep(ships) };
         for index in 0..self.candidates.len() {
             let ship = self.candidates[index];
-            if ship.contains(first) && self.rules.admit(ship, ships).is_ok() {
+            if ship.contains(first) && self.rules.check_placement(ship, ships).is_ok() {
                 let rest: Vec<_> = cells.iter().copied().filter(|&at| !ship.contains(at)).collect();
                 ships.push(ship);
                 self.cover(&rest, ships)?;

@@ -171,7 +171,7 @@ pub(super) fn check_run(run: &Run) -> Result<(), Damage> {
     {
         return Err(Damage::Range);
     }
-    let share = run.share();
+    let share = run.units_to_play();
     let ends = run.played.as_flattened();
     let is_ordered = ends.is_sorted_by(|earlier, later| earlier < later)
         && ends.iter().all(|end| (share.start..=share.end).contains(end));

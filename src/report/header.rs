@@ -81,7 +81,7 @@ impl RulesRecord {
     }
 
     /// The number of cells with no ship. Two games' shots cannot differ by more than this.
-    pub fn water(&self) -> usize {
+    pub fn water_cells(&self) -> usize {
         (self.width * self.height).saturating_sub(self.fleet.iter().sum())
     }
 
@@ -135,7 +135,7 @@ impl Run {
     }
 
     /// The units of work that this run or shard must play.
-    pub fn share(&self) -> Range<u64> {
+    pub fn units_to_play(&self) -> Range<u64> {
         let games = u128::from(self.games.unwrap_or(MAX_GAMES));
         let [part, parts] = self.shard.unwrap_or([1, 1]).map(u128::from);
         (games * (part - 1) / parts) as u64..(games * part / parts) as u64

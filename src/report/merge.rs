@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::document::{Difference, Document};
 use super::header::{Stop, Timing};
-use crate::board::{Remedied, Remedy};
+use crate::board::{HasRemedy, Remedy};
 use crate::text::joined;
 
 /// The most gaps that a message lists.
@@ -14,14 +14,14 @@ const MAX_GAPS_LISTED: usize = 10;
 #[derive(Debug, Error)]
 pub(crate) enum MergeError {
     #[error("{0} and {1} differ in {2}; merge only shards of one experiment")]
-    Unlike(String, String, Difference),
+    DifferentRuns(String, String, Difference),
     #[error("{one} and {other} overlap: both hold {units} {first} to {last}; give each shard once")]
     Overlap { one: String, other: String, units: &'static str, first: u64, last: u64 },
     #[error("{0} {1} are missing")]
     Gaps(&'static str, String),
 }
 
-impl Remedied for MergeError {
+impl HasRemedy for MergeError {
     fn remedy(&self) -> Option<Remedy> {
         matches!(self, Self::Gaps(..)).then_some(Remedy::MissingShards)
     }
@@ -32,7 +32,7 @@ pub(crate) fn merge<D: Document>(parts: &[(String, D)], allow_gaps: bool) -> Res
     let (first_name, first) = &parts[0];
     for (name, part) in parts {
         if let Some(difference) = first.difference(part) {
-            return Err(MergeError::Unlike(first_name.clone(), name.clone(), difference));
+            return Err(MergeError::DifferentRuns(first_name.clone(), name.clone(), difference));
         }
     }
     let mut merged = first.clone();
@@ -40,7 +40,7 @@ pub(crate) fn merge<D: Document>(parts: &[(String, D)], allow_gaps: bool) -> Res
     run.played = join_ranges(parts)?;
     run.shard = None;
     run.log = None;
-    let gaps = gaps(&run.played, run.share().end);
+    let gaps = gaps(&run.played, run.units_to_play().end);
     let mut stops = parts.iter().map(|(_, part)| part.run().stopped);
     run.stopped =
         if let Some(early) = stops.find(|stop| matches!(stop, Stop::Precision | Stop::Decided)) {

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::board::RulesError;
 use crate::files::log::UnknownEnding;
-use crate::files::{BadLine, HeldFile, TextError, name_of};
+use crate::files::{BadLine, LockedFile, TextError, name_of};
 use crate::game::GameError;
 use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
 use crate::stats::luck::LuckError;
@@ -174,11 +174,11 @@ pub(crate) enum FileWarning {
 }
 
 impl FileWarning {
-    pub(super) fn back_up(file: &HeldFile) -> io::Result<Self> {
+    pub(super) fn back_up(file: &LockedFile) -> io::Result<Self> {
         Ok(Self::BackedUp { original: name_of(file.path()), copy: name_of(&file.back_up()?) })
     }
 
-    pub(super) fn if_unlocked(file: &HeldFile) -> Option<Self> {
+    pub(super) fn if_unlocked(file: &LockedFile) -> Option<Self> {
         let error = file.lock_error.as_ref()?;
         Some(Self::Unlocked(name_of(file.path()), error.to_string()))
     }

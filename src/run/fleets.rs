@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::RunError;
-use crate::board::{Refit, Remedied, Remedy, Rules, Ship};
+use crate::board::{HasRemedy, Refit, Remedy, Rules, Ship};
 use crate::files::{BadLine, name_of, read_boards, read_text};
 use crate::fleet::{Fleets, Placer};
 use crate::rng::{Purpose, Rng};

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{FileWarning, Job, StoreError};
 use crate::files::log::{self, LogFormat, Spool};
-use crate::files::{HeldFile, name_of};
+use crate::files::{LockedFile, name_of};
 use crate::report::{Document, LogMark};
 use crate::text::hexadecimal;
 
@@ -20,7 +20,7 @@ pub(super) struct LogFile {
     header: String,
     file: File,
     /// `None` for a pipe or a device, which can be written, but not cut back or read again.
-    held: Option<HeldFile>,
+    locked: Option<LockedFile>,
     /// The length of the header and of the rows of the games that the run has counted.
     bytes: u64,
     is_begun: bool,
@@ -47,11 +47,11 @@ impl LogFile {
             }
             return Ok(None);
         }
-        let mut held = None;
+        let mut locked = None;
         let file = if path.exists() && !path.is_file() {
             File::options().write(true).open(path)
         } else {
-            held.insert(HeldFile::open(path).map_err(cannot_open)?).file().try_clone()
+            locked.insert(LockedFile::open(path).map_err(cannot_open)?).file().try_clone()
         };
         let file = file.map_err(cannot_open)?;
         let bytes = base.run().log.as_ref().map_or(0, |mark| mark.bytes);
@@ -60,8 +60,8 @@ impl LogFile {
             format,
             header: job.log_header().unwrap_or_default(),
             file,
-            warnings: Vec::from_iter(held.as_ref().and_then(FileWarning::if_unlocked)),
-            held,
+            warnings: Vec::from_iter(locked.as_ref().and_then(FileWarning::if_unlocked)),
+            locked,
             bytes,
             is_begun: false,
         };
@@ -83,14 +83,14 @@ impl LogFile {
 
     /// Shortens the file to `bytes`. A file that is not a log is backed up first.
     fn cut_back(&mut self) -> io::Result<()> {
-        let Some(held) = &mut self.held else { return Ok(()) };
+        let Some(locked) = &mut self.locked else { return Ok(()) };
         let mut head = Vec::new();
-        held.rewound()?.take(TAIL_BYTES).read_to_end(&mut head)?;
+        locked.rewound()?.take(TAIL_BYTES).read_to_end(&mut head)?;
         let has_no_rows = self.header.as_bytes().starts_with(&head);
-        if !has_no_rows && !self.format.begins(held.rewound()?) {
-            self.warnings.push(FileWarning::back_up(held)?);
+        if !has_no_rows && !self.format.is_unedited_log(locked.rewound()?) {
+            self.warnings.push(FileWarning::back_up(locked)?);
         }
-        held.keep();
+        locked.keep();
         self.file.set_len(self.bytes)?;
         self.file.seek(SeekFrom::End(0))?;
         Ok(())
@@ -118,14 +118,14 @@ impl LogFile {
 
     /// Puts the rows safely on disk, so that a checkpoint may count them.
     pub fn sync(&mut self) -> Result<LogMark, StoreError> {
-        let synced = if self.held.is_some() { self.file.sync_data() } else { Ok(()) };
+        let synced = if self.locked.is_some() { self.file.sync_data() } else { Ok(()) };
         synced.and_then(|()| self.mark()).map_err(|error| self.failure(error))
     }
 
     /// The length of the log and a hash of its end, by which a resumed run recognises it.
     fn mark(&mut self) -> io::Result<LogMark> {
         let mut tail = Vec::new();
-        if self.held.is_some() {
+        if self.locked.is_some() {
             tail.resize(self.bytes.min(TAIL_BYTES) as usize, 0);
             self.file.seek(SeekFrom::Start(self.bytes - tail.len() as u64))?;
             self.file.read_exact(&mut tail)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::error::Unwritable;
 use super::{FileWarning, StoreError};
-use crate::files::{HeldFile, name_of, read_text, read_text_from, with_suffix};
+use crate::files::{LockedFile, name_of, read_text, read_text_from, with_suffix};
 use crate::report::{Document, ReportError, json, read_all};
 
 const MAX_RESULT_MEGABYTES: u64 = 256;
@@ -26,7 +26,7 @@ pub(crate) fn parse_reports<D: Document>(text: &str, path: &Path) -> Result<Vec<
     read_all(text).map_err(|why| StoreError::NotAResult(name_of(path), why))
 }
 
-fn only_report<D: Document>(file: &HeldFile, path: &Path) -> Result<Box<D>, StoreError> {
+fn only_report<D: Document>(file: &LockedFile, path: &Path) -> Result<Box<D>, StoreError> {
     let text = read_text_from(file.file(), name_of(path), MAX_RESULT_MEGABYTES)?;
     match <[D; 1]>::try_from(parse_reports(&text, path)?) {
         Ok([report]) => Ok(Box::new(report)),
@@ -44,13 +44,13 @@ enum Contents<D> {
 }
 
 struct ResultFile<D> {
-    file: HeldFile,
+    file: LockedFile,
     contents: Contents<D>,
 }
 
 impl<D: Document> ResultFile<D> {
     fn open(path: &Path) -> Result<Self, StoreError> {
-        let file = Self::hold(path).map_err(|why| StoreError::Output(name_of(path), why))?;
+        let file = Self::lock(path).map_err(|why| StoreError::Output(name_of(path), why))?;
         let contents = match only_report::<D>(&file, path) {
             _ if file.is_empty() => Contents::Nothing,
             Ok(report) if report.is_complete() => Contents::Finished(report),
@@ -61,7 +61,7 @@ impl<D: Document> ResultFile<D> {
         Ok(Self { file, contents })
     }
 
-    fn hold(path: &Path) -> Result<HeldFile, Unwritable> {
+    fn lock(path: &Path) -> Result<LockedFile, Unwritable> {
         let metadata = path.metadata().ok();
         if path == Path::new("-") || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return Err(Unwritable::Irregular);
@@ -69,8 +69,8 @@ impl<D: Document> ResultFile<D> {
         if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
             return Err(Unwritable::ReadOnly);
         }
-        let file = HeldFile::open(path)?;
-        file.scratch()?;
+        let file = LockedFile::open(path)?;
+        file.temporary_file()?;
         Ok(file)
     }
 

@@ -60,11 +60,11 @@ impl<J: Job> Runner<J> {
     ) -> Result<Self, RunError> {
         let base = store.begin(&job, blank, settings.log.as_deref())?;
         let run = base.run();
-        let share = run.share();
-        let played = share.start..share.start + run.units_played();
-        let is_done = played == share && run.stopped == Stop::Unfinished;
+        let all = run.units_to_play();
+        let played = all.start..all.start + run.units_played();
+        let is_done = played == all && run.stopped == Stop::Unfinished;
         let stop = if is_done { Stop::Games } else { run.stopped };
-        let units = played.end..if stop == Stop::Unfinished { share.end } else { played.end };
+        let units = played.end..if stop == Stop::Unfinished { all.end } else { played.end };
         let started = Instant::now();
         let threads = bot::threads_with_room(settings.thread_count()?, job.bots_at_once());
         let job = Arc::new(job);
@@ -84,7 +84,7 @@ impl<J: Job> Runner<J> {
     /// The games that this run or shard will play. `None` if its figures decide when it stops.
     pub fn games_due(&self) -> Option<u64> {
         let run = self.base.run();
-        Checks::of(run).is_none().then(|| self.job.games_in(run.share()))
+        Checks::of(run).is_none().then(|| self.job.games_in(run.units_to_play()))
     }
 
     /// Plays a run that keeps no files, and waits until its bots have exited. A `Break` from
@@ -165,7 +165,7 @@ impl<J: Job> Runner<J> {
             .is_some_and(|checks| checks.after(batch.units.start) == batch.units.end);
         if is_check && let Some(stop) = self.job.stop(run, &self.tally) {
             self.stop = stop;
-        } else if self.played == run.share() {
+        } else if self.played == run.units_to_play() {
             self.stop = Stop::Games;
         }
         Some(batch)

@@ -109,7 +109,7 @@ fn why_not_resumable<D: Document>(
         Some(if log.is_none() { ResumeError::NeedsLog } else { ResumeError::HasNoLog })
     } else if earlier.is_complete() && log.is_some_and(|log| !log.exists()) {
         Some(ResumeError::Finished)
-    } else if run.played.iter().any(|range| range[0] != blank.run().share().start) {
+    } else if run.played.iter().any(|range| range[0] != blank.run().units_to_play().start) {
         Some(ResumeError::Gaps)
     } else {
         None

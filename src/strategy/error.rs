@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use crate::board::{Remedied, Remedy, RulesError, ShotError};
+use crate::board::{HasRemedy, Remedy, RulesError, ShotError};
 use crate::text::printable;
 
 /// The ways in which a player can fail a game. Results count them by kind.
@@ -49,7 +49,7 @@ struct Details {
 enum Cause {
     Failure(Failure),
     Refusal,
-    Shortage,
+    External,
 }
 
 impl StrategyError {
@@ -70,9 +70,10 @@ impl StrategyError {
         Self::with_cause(Cause::Refusal, message)
     }
 
-    /// The machine ran out of something, such as open files. That is never scored as a failure.
-    pub(crate) fn shortage(message: impl Display) -> Self {
-        Self::with_cause(Cause::Shortage, message)
+    /// Something outside the strategy went wrong: the machine ran out of open files, or the run
+    /// was cancelled. That is never scored as a failure.
+    pub(crate) fn external(message: impl Display) -> Self {
+        Self::with_cause(Cause::External, message)
     }
 
     fn with_cause(cause: Cause, message: impl Display) -> Self {
@@ -97,7 +98,7 @@ impl StrategyError {
     pub(crate) fn failure(&self) -> Option<Failure> {
         match self.0.cause {
             Cause::Failure(failure) => Some(failure),
-            Cause::Refusal | Cause::Shortage => None,
+            Cause::Refusal | Cause::External => None,
         }
     }
 
@@ -107,14 +108,14 @@ impl StrategyError {
     }
 
     /// The same error, with these words before its message.
-    pub(crate) fn after(mut self, words: impl Display) -> Self {
+    pub(crate) fn context(mut self, words: impl Display) -> Self {
         self.0.message = format!("{words}: {}", self.0.message);
         self
     }
 
-    /// Words a refusal of the empty board by the player of this name.
-    pub(crate) fn of_rules(self, name: &str) -> Self {
-        self.after(format!("{} cannot play these rules", printable(name)))
+    /// The message for a player of this name that refused even the empty board.
+    pub(crate) fn refusal_of_rules(self, name: &str) -> Self {
+        self.context(format!("{} cannot play these rules", printable(name)))
     }
 
     /// The message without the bot's transcript.
@@ -127,7 +128,7 @@ impl StrategyError {
     }
 }
 
-impl Remedied for StrategyError {
+impl HasRemedy for StrategyError {
     fn remedy(&self) -> Option<Remedy> {
         self.0.remedy.clone()
     }

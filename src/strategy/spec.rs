@@ -91,7 +91,7 @@ impl StrategyConfig {
         };
         match config.build(1) {
             Ok(_) => Ok(config),
-            Err(error) => Err(error.after(spec.name)),
+            Err(error) => Err(error.context(spec.name)),
         }
     }
 

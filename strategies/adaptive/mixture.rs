@@ -92,7 +92,7 @@ impl Component {
             for &other in &ships[..index] {
                 match self.prior.spacing {
                     Spacing::Apart if ship.touches(other) => return 0.0,
-                    Spacing::Together(factor) if ship.lies_against(other) => {
+                    Spacing::Together(factor) if ship.shares_side_with(other) => {
                         weight *= f64::from(factor)
                     }
                     _ => {}

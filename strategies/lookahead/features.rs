@@ -12,7 +12,7 @@ use crate::{Announce, Observation};
 pub const POSITION_FEATURES: usize = 4 * PLANNED + 14;
 pub const SHOT_FEATURES: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
 pub const FEATURES: usize = POSITION_FEATURES + SHOT_FEATURES;
-/// A row or column has a feature for its distance from the rim, if that is less than this.
+/// A row or column has a feature for its distance from the edge, if that is less than this.
 const RIM_STEPS: usize = 4;
 
 pub type PositionFeatures = [f32; POSITION_FEATURES];
@@ -197,7 +197,7 @@ impl<const WORDS: usize> Survey<WORDS> {
         ]
     }
 
-    /// Features for how many cells in each ring cannot be hits, and for the distance from the rim.
+    /// Features for how many cells in each ring cannot be hits, and for the distance from the edge.
     #[inline(always)]
     fn surroundings(&self, index: usize, features: &mut [f32]) {
         for (feature, &ring) in features.iter_mut().zip(&self.geometry.rings[index]) {

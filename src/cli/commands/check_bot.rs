@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::board::{Layout, Shot};
 use crate::bot::Timeouts;
-use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
+use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
@@ -101,7 +101,7 @@ impl CheckBot {
             mean: runs.as_ref().ok().map(|[first, _]| shots(first) as f64 / self.games as f64),
             repeatable: runs.is_ok().then_some(warning.is_none()),
             warning,
-            problem: runs.as_ref().err().map(advised),
+            problem: runs.as_ref().err().map(explain),
         };
         match self.format {
             Format::Json => print_json(&result)?,
@@ -189,7 +189,7 @@ fn play_match(entrants: &[Entrant], seed: u64, games: u64) -> Result<Vec<BotGame
 }
 
 fn in_game(error: StrategyError, number: u64) -> StrategyError {
-    error.after(format!("failed in game {number}"))
+    error.context(format!("failed in game {number}"))
 }
 
 fn first_change([first, second]: &[Vec<BotGame>; 2]) -> Option<String> {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
-use crate::cli::render::Shown;
+use crate::cli::render::Printable;
 use crate::files::name_of;
 use crate::report::{self, Kind, Report, TournamentReport};
 use crate::run::{OutputFile, check_output_name, parse_reports, read_results};
@@ -49,7 +49,7 @@ impl Merge {
     }
 
     /// The first file's text is given, since standard input can be read only once.
-    fn merge<D: Shown>(&self, first: &str) -> Outcome {
+    fn merge<D: Printable>(&self, first: &str) -> Outcome {
         let mut parts: Vec<(String, D)> = Vec::new();
         for (index, path) in self.files.iter().enumerate() {
             let text = if index == 0 { first } else { &read_results(path)? };

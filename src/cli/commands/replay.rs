@@ -11,9 +11,9 @@ use serde::Serialize;
 use super::advise::OddsRecord;
 use super::log_reader::{LogReader, PlayedGame};
 use crate::board::{Layout, Observation};
-use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
+use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{board, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
@@ -153,7 +153,7 @@ impl Replay {
             number,
             strategy: player.entrant().name().into(),
             board: player.game().board().clone(),
-            failure: error.as_ref().map(advised),
+            failure: error.as_ref().map(explain),
             reason: error.as_ref().map(StrategyError::first_line),
             is_first: None,
         })

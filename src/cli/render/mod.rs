@@ -17,7 +17,7 @@ use super::exit::Outcome;
 use crate::report::{Document, json};
 
 /// A document that the command line can print in each format.
-pub(super) trait Shown: Document {
+pub(super) trait Printable: Document {
     fn print(&self, printing: Printing) -> Outcome;
 
     /// Warns on standard error of each strategy that failed a game.

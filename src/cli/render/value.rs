@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::text::{grouped, inert};
+use crate::text::{formula_safe, grouped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Align {
@@ -22,7 +22,7 @@ pub struct Value {
 impl Value {
     /// Any text. It may be a user's, so CSV keeps a spreadsheet from reading it as a formula.
     pub fn words(text: &str) -> Self {
-        Self { text: text.into(), csv: inert(text), align: Align::Left }
+        Self { text: text.into(), csv: formula_safe(text), align: Align::Left }
     }
 
     /// A number, or `true` or `false`, written the same way in every format.

@@ -126,7 +126,7 @@ fn straight_groups(cells: &[(Cell, Token)]) -> Result<Vec<Ship>, Cell> {
     for &(cell, token) in cells {
         let [left, _, above, _] = cell.sides();
         let is_beside = |ship: Ship| {
-            ship.end() == left || ship.end() == above || ship.lies_against(Ship::single(cell))
+            ship.end() == left || ship.end() == above || ship.shares_side_with(Ship::single(cell))
         };
         let mut beside = ships.iter_mut().filter(|(ship, mark)| *mark == token && is_beside(*ship));
         match (beside.next(), beside.next()) {
@@ -167,7 +167,7 @@ fn find_splits(
         let shortest = if direction == Direction::Across { 1 } else { 2 };
         for ship in (shortest..=run).filter_map(|length| Ship::new(start, length, direction)) {
             work.spend(1)?;
-            if splits.len() < 2 && rules.admit(ship, ships).is_ok() {
+            if splits.len() < 2 && rules.check_placement(ship, ships).is_ok() {
                 ships.push(ship);
                 find_splits(&cells[index + 1..], rules, ships, splits, work)?;
                 ships.pop();

@@ -124,7 +124,7 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
             weight *= f64::from(self.weight(placement));
             if self.attraction != 1.0 {
                 for &other in &struck[..earlier] {
-                    if evidence.struck[other as usize].ship.lies_against(placement.ship) {
+                    if evidence.struck[other as usize].ship.shares_side_with(placement.ship) {
                         weight *= f64::from(self.attraction);
                     }
                 }

@@ -84,7 +84,7 @@ mod tests {
         for ship in rules.placements(length) {
             let is_in_order =
                 placed.last().is_none_or(|last| last.length() != length || *last < ship);
-            if is_in_order && rules.admit(ship, placed).is_ok() {
+            if is_in_order && rules.check_placement(ship, placed).is_ok() {
                 placed.push(ship);
                 every_layout(rules, placed, found);
                 placed.pop();

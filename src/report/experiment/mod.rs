@@ -134,7 +134,7 @@ impl Report {
     fn decision(&self, tally: &Tally, pair: usize) -> Option<Decision> {
         let is_unbiased = self.run.is_random_sample() || self.run.stopped == Stop::Games;
         let margin = self.run.decide.filter(|_| is_unbiased)?;
-        tally.decision(pair, margin, self.rules.water())
+        tally.decision(pair, margin, self.rules.water_cells())
     }
 
     /// Returns true if the report claims more than its games prove, as one from an earlier release may.

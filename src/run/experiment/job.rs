@@ -162,7 +162,7 @@ impl Job for ExperimentJob {
     }
 
     fn stop(&self, run: &Run, tally: &Tally) -> Option<Stop> {
-        stopping::check(run, tally, RulesRecord::from(self.rules()).water())
+        stopping::check(run, tally, RulesRecord::from(self.rules()).water_cells())
     }
 
     fn log_header(&self) -> Option<String> {

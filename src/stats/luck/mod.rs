@@ -118,7 +118,7 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         let frame = placements.frame;
         let mut allowed = Vec::new();
         let mut lattices = Vec::new();
-        let is_allowed = |ship| placer != Placer::Edges || rules.is_on_rim(ship);
+        let is_allowed = |ship| placer != Placer::Edges || rules.is_on_edge(ship);
         for (kind, (length, _)) in rules.kinds().enumerate() {
             allowed.push(placements.matching(kind, |placement| is_allowed(placement.ship)));
             lattices.push(

@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::DEFAULT_ADVISER;
 use crate::board::{Cell, Observation, Rules, Shot};
-use crate::cli::advice::advised;
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
+use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, percent, print_json};
 use crate::cli::spinner::Spinner;
@@ -157,7 +157,7 @@ impl Advise {
             let text = read_text(path, MAX_POSITION_MEGABYTES)?;
             let _spinner = Spinner::start("Reading the position");
             position = read_position(&text, rules)
-                .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), advised(&error))))?;
+                .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), explain(&error))))?;
         }
         for line in self.shots.join(" ").lines() {
             add_shots(read_shots(line).map_err(Exit::usage)?, &mut position)?;
@@ -175,7 +175,7 @@ impl Advise {
             (Some(odds), likeliest, splits)
         };
         let shot = adviser.advise(seen, self.seed.draw()).map_err(|error| {
-            let message = format!("{} gave no shot: {}", printable(&adviser.name), advised(&error));
+            let message = format!("{} gave no shot: {}", printable(&adviser.name), explain(&error));
             if error.is_refusal() { Exit::Usage(message) } else { Exit::Failed(message) }
         })?;
         Ok(Advice { seen: seen.clone(), odds, splits, shot })
@@ -213,7 +213,7 @@ fn note_meaning_of_hit(position: &Position) {
 
 fn add_shots(shots: Vec<Shot>, position: &mut Position) -> Outcome {
     for shot in shots {
-        add_shot(shot, position).map_err(|error| Exit::Usage(advised(&error)))?;
+        add_shot(shot, position).map_err(|error| Exit::Usage(explain(&error)))?;
     }
     Ok(())
 }

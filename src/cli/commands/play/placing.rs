@@ -50,7 +50,7 @@ pub(super) fn place_fleet(
             }
             line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
                 rules
-                    .admit(ship, &ships)
+                    .check_placement(ship, &ships)
                     .map_err(|why| Reply(format!("{ship} cannot go there: {why}.")))?;
                 ships.push(ship);
                 Ok(())

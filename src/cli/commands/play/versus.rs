@@ -3,7 +3,7 @@
 use super::turn::INSTRUCTIONS;
 use super::{Context, First, placing};
 use crate::board::{Layout, Observation, Ship, Symmetry};
-use crate::cli::advice::advised;
+use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
 use crate::cli::spinner::Spinner;
@@ -40,7 +40,7 @@ pub(super) fn play(context: Context<'_>, options: Options<'_>) -> Outcome {
     if let Some(fleet) = &options.fleet {
         rules
             .check_layout(fleet.ships())
-            .map_err(|why| Exit::usage(format!("--my-fleet: {}", advised(&why))))?;
+            .map_err(|why| Exit::usage(format!("--my-fleet: {}", explain(&why))))?;
     }
     let first = match options.first {
         First::Me => PERSON,
@@ -79,7 +79,7 @@ fn opponent(context: &Context<'_>, text: &str) -> Outcome<Entrant> {
         && let Err(error) = Shooter::of(&entrant.config, 1)?.advise(&empty, dealer.seed())
         && error.is_refusal()
     {
-        return Err(error.of_rules(entrant.name()).into());
+        return Err(error.refusal_of_rules(entrant.name()).into());
     }
     Ok(entrant)
 }
@@ -255,6 +255,6 @@ impl Versus<'_> {
     }
 
     fn failed(&self, error: &StrategyError) -> Exit {
-        Exit::failed(format!("{} failed: {}", self.name, advised(error)))
+        Exit::failed(format!("{} failed: {}", self.name, explain(error)))
     }
 }

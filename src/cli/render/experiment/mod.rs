@@ -5,7 +5,7 @@ mod tables;
 use self::tables::{FEW_STRATEGIES, Pair};
 use super::table::escape_markdown;
 use super::value::{or_dash, percent};
-use super::{Shown, print_plain};
+use super::{Printable, print_plain};
 use crate::board::{Rules, picture};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
@@ -20,7 +20,7 @@ const BAR_WIDTH: f64 = 56.0;
 const STOPPED_TOO_SOON: &str =
     "An earlier version stopped this run too soon to be trusted. Run it anew.";
 
-impl Shown for Report {
+impl Printable for Report {
     fn print(&self, printing: Printing) -> Outcome {
         let has_notes = matches!(printing.format, ReportFormat::Text | ReportFormat::Markdown);
         if !has_notes && self.stopped_too_soon() {

@@ -3,7 +3,7 @@
 mod tables;
 
 use super::table::escape_markdown;
-use super::{Shown, print_plain};
+use super::{Printable, print_plain};
 use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::game::TRIAL_GAMES;
@@ -21,7 +21,7 @@ const SHOTS_NOTE: &str =
 const CROSSTABLE_NOTE: &str =
     "A numbered column has the percent of games won against that entrant.";
 
-impl Shown for TournamentReport {
+impl Printable for TournamentReport {
     fn print(&self, printing: Printing) -> Outcome {
         print_plain(&match printing.format {
             ReportFormat::Json => self.to_json(),

@@ -1,7 +1,7 @@
 //! Adds to the library's errors the flags that would put them right.
 
 use super::exit::Exit;
-use crate::board::{Refit, Remedied, Remedy, RulesError};
+use crate::board::{HasRemedy, Refit, Remedy, RulesError};
 use crate::files::TextError;
 use crate::game::GameError;
 use crate::report::{Difference, MergeError, ScheduleError};
@@ -11,7 +11,7 @@ use crate::text::joined;
 
 /// The error's message with its remedy. The remedy ends the first line, because a bot's transcript
 /// may follow.
-pub(crate) fn advised(error: &impl Remedied) -> String {
+pub(crate) fn explain(error: &impl HasRemedy) -> String {
     let mut text = error.to_string();
     if let Some(remedy) = error.remedy() {
         let end = text.find('\n').unwrap_or(text.len());
@@ -81,22 +81,22 @@ impl Exit {
     /// For a failed game that ends the command. `how_to_replay` follows the error's message.
     pub fn of_game(failed: GameError, how_to_replay: Option<String>) -> Self {
         if failed.refuses_rules() {
-            return failed.error.of_rules(&failed.name).into();
+            return failed.error.refusal_of_rules(&failed.name).into();
         }
-        Self::Failed(joined([advised(&failed)].into_iter().chain(how_to_replay), "\n"))
+        Self::Failed(joined([explain(&failed)].into_iter().chain(how_to_replay), "\n"))
     }
 }
 
 impl From<RulesError> for Exit {
     fn from(error: RulesError) -> Self {
-        Self::Usage(advised(&error))
+        Self::Usage(explain(&error))
     }
 }
 
 /// For a strategy that cannot be built. For one that fails in play, see [`Exit::of_game`].
 impl From<StrategyError> for Exit {
     fn from(error: StrategyError) -> Self {
-        Self::Usage(advised(&error))
+        Self::Usage(explain(&error))
     }
 }
 
@@ -113,7 +113,7 @@ impl From<RunError> for Exit {
             RunError::Strategy(error) => return error.into(),
             RunError::Store(error) => return error.into(),
             RunError::ThreadsRefused(..) | RunError::Fatal(_) => return Self::failed(error),
-            RunError::Boards(name, problem) => format!("{name}, {}", advised(&problem)),
+            RunError::Boards(name, problem) => format!("{name}, {}", explain(&problem)),
             RunError::TooFewBoards { .. } => {
                 format!("--games {error}; leave --games out to play each once")
             }
@@ -141,11 +141,11 @@ impl From<RunError> for Exit {
 impl From<MergeError> for Exit {
     fn from(error: MergeError) -> Self {
         Self::Usage(match &error {
-            MergeError::Unlike(one, other, difference) => format!(
+            MergeError::DifferentRuns(one, other, difference) => format!(
                 "{one} and {other} differ in {}; merge only shards of one experiment",
                 differing(difference)
             ),
-            _ => advised(&error),
+            _ => explain(&error),
         })
     }
 }
