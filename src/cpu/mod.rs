@@ -1,4 +1,5 @@
-//! Chooses vector code at run time, since an installed binary is built for the oldest processors.
+//! Uses the processor fully: its threads, and its vector code. That code is chosen at run time,
+//! since an installed binary is built for the oldest processors.
 
 mod bytes;
 #[cfg(any(test, not(target_arch = "x86_64")))]
@@ -41,4 +42,12 @@ pub(crate) fn fastest_on<A, B, T>(
         return avx2.run(a, b, work);
     }
     work(a, b)
+}
+
+/// Does `work` with this many threads for its parallel iterators.
+pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
 }

@@ -22,4 +22,4 @@ pub(crate) use resolver::{ParameterList, Resolver, split_entrant};
 pub(crate) use review::{Review, WeakMove};
 pub use shooter::Shooter;
 pub use solo::Game;
-pub(crate) use trial::{TRIAL_GAMES, Trials, on_threads};
+pub(crate) use trial::{TRIAL_GAMES, Trials};

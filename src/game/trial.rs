@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::player::GivenUp;
 use super::{Entrant, FIRST_PRACTICE_GAME, Player};
+use crate::cpu::on_threads;
 
 pub(crate) const TRIAL_GAMES: u64 = 5;
 /// Waiting for a bot that hangs takes no processor time, so even a run on one thread tries several.
@@ -64,12 +65,4 @@ fn try_out(entrant: &Entrant) -> Option<GivenUp> {
     let error =
         player.error()?.clone().context(format!("given up after {TRIAL_GAMES} trial games"));
     Some(GivenUp { error, at: Instant::now() })
-}
-
-/// Does `work` with this many threads for its parallel iterators.
-pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-        Ok(pool) => pool.install(work),
-        Err(_) => work(),
-    }
 }

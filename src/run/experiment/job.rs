@@ -8,7 +8,7 @@ use crate::board::Rules;
 use crate::cpu;
 use crate::files::log::{LUCK_COLUMNS, LogSettings, LogWriter, Rows, Score};
 use crate::fleet::Placer;
-use crate::game::{Dealer, Entrant, Player, Trials, on_threads};
+use crate::game::{Dealer, Entrant, Player, Trials};
 use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, Stop};
 use crate::run::fleets::Order;
 use crate::run::job::Batch;
@@ -123,7 +123,7 @@ impl Job for ExperimentJob {
         if let Some(placer) = self.luck {
             let trials = &preparation.trials;
             let fit = || pilot::weights(&self.entrants, trials, &self.dealer, placer, games);
-            preparation.weights = on_threads(threads, fit);
+            preparation.weights = cpu::on_threads(threads, fit);
         }
         preparation
     }
