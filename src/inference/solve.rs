@@ -49,19 +49,26 @@ struct Target {
 }
 
 impl Target {
-    /// The answer to a shot here, if the fleet lies as in this layout.
+    /// The answer to a shot here, for each layout that still fits.
     #[inline(always)]
-    fn answer(&self, layout: u16, state: &State) -> Answer {
-        match self.ship_by_layout[usize::from(layout)].map(|ship| &self.ships[usize::from(ship)]) {
-            None => Answer::Miss,
-            Some(ship) if ship.would_sink(state) => ship.answer_if_sunk,
-            Some(ship) => ship.answer_if_afloat,
-        }
+    fn answers(&self, state: &State) -> impl Iterator<Item = Answer> {
+        // Neighbours in the list mostly have the same ship here, and then the same answer.
+        let mut last_ship = None;
+        let mut answer = Answer::Miss;
+        state.layouts.iter().map(move |&layout| {
+            let ship = self.ship_by_layout[usize::from(layout)];
+            if ship != last_ship {
+                last_ship = ship;
+                answer =
+                    ship.map_or(Answer::Miss, |ship| self.ships[usize::from(ship)].answer(state));
+            }
+            answer
+        })
     }
 
     /// Returns true if every layout that fits gives the same answer here.
     fn has_one_answer(&self, state: &State) -> bool {
-        let mut answers = state.layouts.iter().map(|&layout| self.answer(layout, state));
+        let mut answers = self.answers(state);
         let first = answers.next();
         answers.all(|answer| Some(answer) == first)
     }
@@ -79,6 +86,10 @@ impl PossibleShip {
     /// Returns true if a shot at the target would sink this ship.
     fn would_sink(&self, state: &State) -> bool {
         self.other_targets.is_subset(state.hits)
+    }
+
+    fn answer(&self, state: &State) -> Answer {
+        if self.would_sink(state) { self.answer_if_sunk } else { self.answer_if_afloat }
     }
 }
 
@@ -250,11 +261,30 @@ impl<'a> Endgame<'a> {
         Some(targets.find(|&target| hit_weights[target] > 0).unwrap_or(likeliest))
     }
 
+    /// Plays greedily up to the first shot that can rule out a layout, and returns its target.
+    /// Returns `None` if the game ends first.
+    ///
+    /// The shots before it cost nothing and leave the other weights as they are. Most shots are
+    /// like that, so this saves building a state for each.
+    fn skip_free_hits(&self, state: &mut State) -> Option<usize> {
+        let certain = self.weight(state);
+        let mut hit_weights = self.hit_weights(state);
+        for (target, weight) in hit_weights.iter_mut().enumerate() {
+            if *weight == certain {
+                if !self.targets[target].has_one_answer(state) {
+                    return Some(target);
+                }
+                state.hits = state.hits.with(target);
+                *weight = 0;
+            }
+        }
+        likeliest(&hit_weights)
+    }
+
     /// Each answer that a shot at this target may get, with the state that follows.
     fn outcomes(&self, state: &State, target: usize) -> Vec<(Answer, State)> {
         let mut outcomes: Vec<(Answer, State)> = Vec::new();
-        for &layout in &state.layouts {
-            let answer = self.targets[target].answer(layout, state);
+        for (&layout, answer) in state.layouts.iter().zip(self.targets[target].answers(state)) {
             if let Some((_, next)) = outcomes.iter_mut().find(|(other, _)| *other == answer) {
                 next.layouts.push(layout);
                 continue;
@@ -492,17 +522,7 @@ impl Playout<'_, '_> {
 
     /// The cost of always firing at the likeliest cell.
     fn greedy_cost(&mut self, mut state: State) -> u64 {
-        // Hits that rule out no layout cost nothing and leave the other weights as they are. Most
-        // shots are like that, so skip over them without building their states.
-        let mut hit_weights = self.endgame.hit_weights(&state);
-        let target = loop {
-            let Some(target) = likeliest(&hit_weights) else { return 0 };
-            if !self.endgame.targets[target].has_one_answer(&state) {
-                break target;
-            }
-            state.hits = state.hits.with(target);
-            hit_weights[target] = 0;
-        };
+        let Some(target) = self.endgame.skip_free_hits(&mut state) else { return 0 };
         if let Some(&cost) = self.greedy_costs.get(&state) {
             return cost;
         }
