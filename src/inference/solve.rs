@@ -223,6 +223,17 @@ impl<'a> Endgame<'a> {
         state.layouts.iter().map(|&index| self.layouts[usize::from(index)].weight).sum()
     }
 
+    /// The weight of the layouts in which a shot at this target would miss.
+    fn miss_weight(&self, state: &State, target: usize) -> u64 {
+        let mut weight = 0;
+        for &index in &state.layouts {
+            if self.targets[target].ship_by_layout[usize::from(index)].is_none() {
+                weight += self.layouts[usize::from(index)].weight;
+            }
+        }
+        weight
+    }
+
     /// For each target, the weight of the layouts in which a shot there would be a new hit.
     fn hit_weights(&self, state: &State) -> Vec<u64> {
         let mut weights = vec![0; self.targets.len()];
@@ -253,8 +264,7 @@ impl<'a> Endgame<'a> {
     fn follow_policy(&self, state: &State, seen: &Observation, policy: RankCells) -> Option<usize> {
         let hit_weights = self.hit_weights(state);
         let likeliest = likeliest(&hit_weights)?;
-        let is_certain = hit_weights[likeliest] == self.weight(state);
-        if is_certain || state.layouts.len() <= FEW_LAYOUTS {
+        if hit_weights[likeliest] == self.weight(state) {
             return Some(likeliest);
         }
         let mut targets = policy(seen).into_iter().filter_map(|cell| self.target_at(cell));
@@ -488,7 +498,7 @@ impl BranchAndBound<'_> {
 /// Follows a policy to the end of the game, for all the layouts at once.
 struct Playout<'a, 'b> {
     endgame: &'a Endgame<'a>,
-    /// The position that the playout has reached. Greedy play leaves some hits out of it.
+    /// The position that the policy is shown. Greedy play does not need it.
     seen: Observation,
     policy: Option<RankCells<'b>>,
     /// The costs found by greedy play. Only those can be kept by state, because a policy also sees
@@ -505,16 +515,18 @@ impl Playout<'_, '_> {
                 cost += self.endgame.weight(&next);
             }
             // Once a single layout fits, no shot misses.
-            if next.layouts.len() > 1 {
+            if next.layouts.len() == 1 {
+                continue;
+            }
+            if let Some(policy) = &mut self.policy
+                && next.layouts.len() > FEW_LAYOUTS
+            {
                 self.seen.push(Shot::new(self.endgame.targets[target].cell, answer));
-                cost += match &mut self.policy {
-                    None => self.greedy_cost(next),
-                    Some(policy) => {
-                        let chosen = self.endgame.follow_policy(&next, &self.seen, policy);
-                        chosen.map_or(0, |target| self.cost_after(&next, target))
-                    }
-                };
+                let chosen = self.endgame.follow_policy(&next, &self.seen, policy);
+                cost += chosen.map_or(0, |target| self.cost_after(&next, target));
                 self.seen.pop();
+            } else {
+                cost += self.greedy_cost(next);
             }
         }
         cost
@@ -523,6 +535,10 @@ impl Playout<'_, '_> {
     /// The cost of always firing at the likeliest cell.
     fn greedy_cost(&mut self, mut state: State) -> u64 {
         let Some(target) = self.endgame.skip_free_hits(&mut state) else { return 0 };
+        // Most states have two layouts. This shot tells them apart, so no later one misses.
+        if state.layouts.len() == 2 {
+            return self.endgame.miss_weight(&state, target);
+        }
         if let Some(&cost) = self.greedy_costs.get(&state) {
             return cost;
         }
