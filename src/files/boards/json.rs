@@ -15,7 +15,7 @@ use super::fleets::Boards;
 use super::lines::{self, Line, classify};
 use super::list::{self, Role};
 use crate::board::{Cell, Layout, Rules, Ship};
-use crate::files::grid::{GridReader, GridRow, Marks};
+use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
 use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
 use crate::fleet::Fleets;
@@ -195,10 +195,8 @@ fn row(value: &RawValue, boards: &Boards<'_>) -> Option<GridRow> {
 
 /// Reads a flat list as a token for each item.
 fn tokens(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Token>> {
-    // An empty item is water. It cannot be padding, as an empty field of a spreadsheet can.
     let token = |item: &RawValue| match item.get() {
-        "null" | "false" | "\"\"" | "\" \"" => Token::short("."),
-        "true" => Token::short("1"),
+        text if let Some(mark) = json_mark(text) => Some(mark),
         text if text.starts_with(['[', '{']) => None,
         text if boards.marks == Marks::AnyShips
             && !text.contains([' ', ','])

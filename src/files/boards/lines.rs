@@ -3,7 +3,7 @@
 use super::fleets::Boards;
 use super::list::BARE_NUMBERS;
 use crate::board::{Cell, Layout, Rules, Ship};
-use crate::files::grid::{GridReader, GridRow, Marks};
+use crate::files::grid::{CLEAR_WATER, GridReader, GridRow, Marks};
 use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, is_comment, uncommented};
 use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted, words};
@@ -115,8 +115,8 @@ fn is_row_of_hashes(row: &GridRow, text: &str, rules: &Rules) -> bool {
         return false;
     }
     let uncommented = uncommented(text);
-    let is_hashes_and_water = uncommented.contains(['.', '~', '0'])
-        && row.ship_marks() == uncommented.matches('#').count();
+    let is_hashes_and_water =
+        uncommented.contains(CLEAR_WATER) && row.ship_marks() == uncommented.matches('#').count();
     let has_width = [rules.width(), rules.area()].contains(&row.trimmed().len());
     is_hashes_and_water || has_width || text.contains(FIELD_SEPARATORS)
 }

@@ -1,4 +1,4 @@
-//! What the marks of a grid mean. This is the only file that decides it.
+//! What the marks of a grid mean, for every reader of boards and positions.
 //!
 //! | Use | Cells | Marks, in either letter case |
 //! | --- | --- | --- |
@@ -10,7 +10,7 @@
 //! | Position | Sunk | `#` `d` |
 //! | Position | Hit, and perhaps sunk | `%` |
 //!
-//! In JSON, `null`, `false` and `""` are read as the mark `.`, and `true` as the mark `1`.
+//! JSON has a few more spellings of a board's marks: see [`json_mark`].
 
 use crate::board::picture::Glyph;
 use crate::board::{Cell, Grid, Rules};
@@ -38,6 +38,10 @@ const USUAL_WATER: [Token; 6] = [
     Token::ascii(b'W'),
 ];
 
+/// The usual marks for water that a comment seldom has. They show that a line which begins with `#`
+/// may be a row of a board.
+pub(in crate::files) const CLEAR_WATER: [char; 3] = ['.', '~', '0'];
+
 /// The marks of a position: first our own, and then HackerRank's.
 const SHOT_MARKS: [(u8, Glyph); 9] = [
     (b'.', Glyph::Unknown),
@@ -60,6 +64,18 @@ pub(in crate::files) const SHOT_MARKS_HELP: &str =
 pub(super) fn is_usual_water(token: Token) -> bool {
     // `|` avoids a branch here, which is faster: the processor cannot predict where ships are.
     USUAL_WATER.iter().fold(false, |is_water, &water| is_water | (token == water))
+}
+
+/// The mark that a JSON value stands for, if it is one of the special values.
+///
+/// An empty item is water. It cannot be padding, as an empty field of a spreadsheet can.
+#[inline]
+pub(in crate::files) fn json_mark(value: &str) -> Option<Token> {
+    match value {
+        "null" | "false" | "\"\"" | "\" \"" => Some(Token::ascii(b'.')),
+        "true" => Some(Token::ascii(b'1')),
+        _ => None,
+    }
 }
 
 /// What the token means in a position, or `None` if it is not a mark of positions.

@@ -12,7 +12,9 @@ mod row;
 use std::ops::Range;
 
 use self::marks::is_usual_water;
-pub(super) use self::marks::{Marks, SHOT_MARKS_HELP, TokenGrid, shot_mark};
+pub(super) use self::marks::{
+    CLEAR_WATER, Marks, SHOT_MARKS_HELP, TokenGrid, json_mark, shot_mark,
+};
 pub(super) use self::row::GridRow;
 use super::tokens::Token;
 use super::{BadInput, BadLine};
