@@ -18,7 +18,7 @@ pub(crate) use self::least_squares::LeastSquares;
 use crate::board::{Board, Rules};
 use crate::cpu;
 use crate::fleet::{Fleets, Placer};
-use crate::inference::{Bits, Placements, Starts, with_board_size};
+use crate::inference::{Bits, Placements, Spacing, Starts, with_board_size};
 
 /// The parts in one shot. Adjusted scores are fractions, so they are tallied in whole parts.
 pub(crate) const PARTS: f64 = 1e6;
@@ -60,13 +60,14 @@ pub(crate) enum LuckError {
     Placer(Placer),
 }
 
-/// Returns the placer of these fleets, if luck can be measured under it. Given the other ships, it
-/// must be equally likely to put a ship at any placement that it allows.
+/// The placers under which luck can be measured. Given the other ships, each is equally likely to
+/// put a ship at any placement that it allows.
+pub(crate) const PLACERS: [Placer; 3] = [Placer::Uniform, Placer::Edges, Placer::Spread];
+
+/// Returns the placer of these fleets, if it is one of [`PLACERS`].
 pub(crate) fn supported_placer(fleets: &Fleets) -> Result<Placer, LuckError> {
-    match fleets.placer().ok_or(LuckError::Boards)? {
-        placer @ (Placer::Uniform | Placer::Edges | Placer::Spread) => Ok(placer),
-        placer => Err(LuckError::Placer(placer)),
-    }
+    let placer = fleets.placer().ok_or(LuckError::Boards)?;
+    if PLACERS.contains(&placer) { Ok(placer) } else { Err(LuckError::Placer(placer)) }
 }
 
 /// Replays finished games, and adds up their surprises.
@@ -84,7 +85,7 @@ pub(crate) fn surprise_counter(rules: &Rules, placer: Placer) -> Box<dyn Surpris
 
 /// The rules that the placer keeps to. `spread` keeps ships apart even where they may touch.
 fn placing_rules(rules: &Rules, placer: Placer) -> Rules {
-    rules.clone().with_touch(rules.touch() && placer != Placer::Spread)
+    rules.clone().with_touch(rules.touch() && placer.prior(rules).spacing != Spacing::Apart)
 }
 
 /// One ship of the game that is being replayed.
@@ -118,7 +119,8 @@ impl<const WORDS: usize> SizedSurpriseCounter<WORDS> {
         let frame = placements.frame;
         let mut allowed = Vec::new();
         let mut lattices = Vec::new();
-        let is_allowed = |ship| placer != Placer::Edges || rules.is_on_edge(ship);
+        let prior = placer.prior(rules);
+        let is_allowed = |ship| (prior.weight)(ship) > 0.0;
         for (kind, (length, _)) in rules.kinds().enumerate() {
             allowed.push(placements.matching(kind, |placement| is_allowed(placement.ship)));
             lattices.push(

@@ -11,6 +11,7 @@ use crate::cli::args::{Printing, ReportFormat};
 use crate::cli::exit::{Outcome, warn};
 use crate::game::TRIAL_GAMES;
 use crate::report::{Report, Stop, StrategyResult, Verdict};
+use crate::stats::luck;
 use crate::text::{counted, joined, printable};
 
 /// The most bars in a histogram.
@@ -155,7 +156,7 @@ fn footnote(report: &Report, has_pairs: bool) -> Option<String> {
     }
     if report.is_adjusted() {
         lines.push("Intervals, differences and verdicts have the luck taken out.".into());
-    } else if ["uniform", "edges", "spread"].contains(&report.placer.as_str())
+    } else if luck::PLACERS.iter().any(|placer| placer.name() == report.placer)
         && report
             .comparisons
             .iter()
