@@ -108,8 +108,8 @@ pub(super) fn t_quantile(probability: f64, degrees: u64) -> f64 {
     (quantile * 1e5).round() / 1e5
 }
 
-/// The chance that `first` needs no more shots than `second`, on independent fleets. Both are
-/// histograms of shots.
+/// The chance that the first mover wins a duel, from each side's histogram of shots. It is the
+/// share of all pairs of games for which [`winner`](crate::game::winner) names that side.
 ///
 /// `failed` is the number of games that `first` failed. They are in its last entry, and never win.
 pub(crate) fn first_mover_wins(first: &[u64], failed: u64, second: &[u64]) -> Option<f64> {
@@ -227,6 +227,29 @@ mod tests {
     fn a_failed_game_wins_no_tie() {
         assert_eq!(first_mover_wins(&[0, 0, 4], 4, &[0, 1, 1]), Some(0.0));
         assert_eq!(first_mover_wins(&[0, 1, 3], 2, &[0, 1, 1]), Some(0.375));
+    }
+
+    #[test]
+    fn the_chance_to_win_agrees_with_the_rule_of_a_duel() {
+        use crate::game::{Side, winner};
+        // A failed game is `None`, and is tallied as the most shots possible, here 3.
+        let first = [Some(1), Some(2), Some(2), Some(3), None];
+        let second = [Some(1), Some(2), Some(3), None, None];
+        let histogram = |games: [Option<usize>; 5]| {
+            let mut histogram = [0; 4];
+            for shots in games {
+                histogram[shots.unwrap_or(3)] += 1;
+            }
+            histogram
+        };
+        let mut wins = 0;
+        for a in first {
+            for b in second {
+                wins += u32::from(winner(Side::A, [a, b]) == Some(Side::A));
+            }
+        }
+        let chance = first_mover_wins(&histogram(first), 1, &histogram(second));
+        assert_eq!(chance, Some(f64::from(wins) / 25.0));
     }
 
     #[test]
