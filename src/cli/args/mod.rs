@@ -18,6 +18,9 @@ use crate::bot::Timeouts;
 use crate::game::Resolver;
 use crate::strategy::Catalog;
 
+/// The strategy that gives hints and advice, and that `review` compares with.
+pub(super) const DEFAULT_ADVISER: &str = "lookahead";
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     Text,

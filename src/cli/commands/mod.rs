@@ -23,8 +23,6 @@ pub(super) use strategies::strategy_summary;
 use super::exit::Outcome;
 use crate::strategy::Catalog;
 
-const DEFAULT_ADVISER: &str = "lookahead";
-
 /// Battleship solver experiments: play, get exact odds, and measure strategies
 #[derive(Parser)]
 #[command(name = "battleship", version, max_term_width = 100, args_override_self = true)]

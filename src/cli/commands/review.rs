@@ -6,10 +6,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::DEFAULT_ADVISER;
 use super::log_reader::LogReader;
 use crate::board::{Board, Rules};
-use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::args::{self, BotArgs, DEFAULT_ADVISER, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Table, Value, percent, print_json, print_plain};
 use crate::files::name_of;

@@ -4,8 +4,8 @@
 //! ship in any explanation. It gives each placement a chance, its *marginal*. An explanation then
 //! loses the share of those chances that its own ships block.
 
-use super::Estimate;
 use super::likely::{LikelyExplanations, UnhitShips};
+use super::odds::Estimate;
 use super::propagation::{PlacementWeights, Propagation, normalise};
 use crate::board::{MAX_SIDE, Observation, Rules, Ship};
 use crate::cpu;

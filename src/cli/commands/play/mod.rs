@@ -7,15 +7,14 @@ mod versus;
 
 use std::path::Path;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use self::turn::Person;
-use self::versus::Options;
+use self::turn::{Context, Person};
+use self::versus::{First, Options};
 use crate::board::Layout;
-use crate::cli::args::{self, BotArgs, FleetArgs, RulesArgs, numbers};
+use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
-use crate::game::{Dealer, Resolver};
 use crate::strategy::Catalog;
 
 /// Sink a hidden fleet, alone or in a race against a strategy
@@ -66,25 +65,6 @@ pub struct Play {
     bots: BotArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum First {
-    Me,
-    Computer,
-    Random,
-}
-
-/// What the solo game and the two-player game both need.
-struct Context<'a> {
-    console: Console,
-    resolver: Resolver<'a>,
-    person: Person,
-    /// Deals the computer's fleet, as the game of this number.
-    dealer: Dealer,
-    number: u64,
-    /// The flags that hide the same fleet again.
-    flags: Vec<String>,
-}
-
 impl Play {
     pub fn run(self, catalog: &Catalog) -> Outcome {
         if self.fleets.boards.as_deref() == Some(Path::new("-")) {
@@ -121,13 +101,5 @@ impl Play {
         let shoots_again = self.shoot_again || (self.rules.shoots_again() && !self.alternate);
         let options = Options { entrant, games, first, shoots_again, fleet: self.my_fleet };
         versus::play(context, options)
-    }
-}
-
-impl Context<'_> {
-    /// Prints the command that plays the same game or match again, with `more` arguments.
-    fn offer_rematch(&self, what: &str, more: &[&str]) -> Outcome {
-        let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
-        self.console.say(format!("To play this {what} again:\n  {command}\n"))
     }
 }

@@ -1,7 +1,6 @@
 //! The game alone: sink the fleet in as few shots as you can.
 
-use super::Context;
-use super::turn::INSTRUCTIONS;
+use super::turn::{Context, INSTRUCTIONS};
 use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};

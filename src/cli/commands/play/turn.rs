@@ -1,17 +1,38 @@
-//! The person's turn: asks until a shot is fired, and answers other commands meanwhile.
+//! What every kind of `play` shares. Above all that is the person's turn, which asks until a shot is
+//! fired, and answers other commands meanwhile.
 
 use crate::board::{Cell, Observation, ShotError};
-use crate::cli::commands::DEFAULT_ADVISER;
+use crate::cli::args::{self, DEFAULT_ADVISER};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
 use crate::cli::spinner::Spinner;
-use crate::game::{Game, Resolver, Shooter};
+use crate::game::{Dealer, Game, Resolver, Shooter};
 use crate::inference::{Deductions, Odds};
 use crate::text::{counted, joined};
 
 pub(super) const INSTRUCTIONS: &str =
     "Type a cell such as B2 to fire, or hint, heat, fleet, help or quit.";
+
+/// What the solo game and the two-player game both need.
+pub(super) struct Context<'a> {
+    pub console: Console,
+    pub resolver: Resolver<'a>,
+    pub person: Person,
+    /// Deals the computer's fleet. `number` says which of its games to begin with.
+    pub dealer: Dealer,
+    pub number: u64,
+    /// The flags that hide the same fleet again.
+    pub flags: Vec<String>,
+}
+
+impl Context<'_> {
+    /// Prints the command that plays the same game or match again, with `more` arguments.
+    pub fn offer_rematch(&self, what: &str, more: &[&str]) -> Outcome {
+        let command = args::command_line(&[&["play"], more].concat(), self.flags.clone());
+        self.console.say(format!("To play this {what} again:\n  {command}\n"))
+    }
+}
 
 /// The person at the keyboard.
 pub(super) struct Person {

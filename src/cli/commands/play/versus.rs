@@ -1,7 +1,9 @@
 //! The two-player game, and a match of such games, between the person and the computer.
 
-use super::turn::INSTRUCTIONS;
-use super::{Context, First, placing};
+use clap::ValueEnum;
+
+use super::placing;
+use super::turn::{Context, INSTRUCTIONS};
 use crate::board::{Layout, Observation, Ship, Symmetry};
 use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
@@ -14,6 +16,13 @@ use crate::text::{counted, printable, quoted};
 
 const PERSON: Side = Side::A;
 const COMPUTER: Side = Side::B;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum First {
+    Me,
+    Computer,
+    Random,
+}
 
 /// What the person asked for.
 pub(super) struct Options<'a> {
