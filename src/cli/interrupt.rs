@@ -13,7 +13,7 @@ use super::terminal;
 use crate::bot;
 
 const POLL_EVERY: Duration = Duration::from_millis(20);
-/// A run gets this many polls to save its work. After that its output is taken to be blocked.
+/// A run has this many polls (10 s) to save its work. Then the program exits anyway.
 const POLLS_TO_SAVE: usize = 500;
 
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

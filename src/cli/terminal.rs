@@ -36,7 +36,7 @@ mod os {
         }
     }
 
-    /// For an exit in the middle of a prompt.
+    /// Restores the terminal's settings, in case the program exits during a prompt.
     pub fn restore() {
         if let Some(settings) = SETTINGS.get() {
             let _ = tcsetattr(io::stdin(), OptionalActions::Now, settings);

@@ -1,4 +1,4 @@
-//! The file formats, each with its reader beside its writer. The format of results is in `report`.
+//! The file formats: boards, positions and logs. The format of results is in `report`.
 
 mod boards;
 mod grid;

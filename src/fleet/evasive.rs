@@ -33,7 +33,7 @@ pub(crate) fn entry() -> HiderEntry {
     let fallback = OnceLock::new();
     HiderEntry::new(EVASIVE, move |rules| {
         let drawn = || {
-            // People's fleets fill the board almost evenly, which leaves a shooter little to know.
+            // Prefer `human`: it covers the cells almost evenly, so no cell is a much better guess.
             let human = Fleets::drawn(rules, Placer::Human);
             human.or_else(|_| Fleets::drawn(rules, Placer::Uniform)).map(Arc::new)
         };

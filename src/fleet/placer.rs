@@ -1,7 +1,9 @@
 //! The placers, and the prior over fleets that each stands for.
 //!
-//! To add a prior, give [`Placer`] a variant with a name, and describe it in [`Placer::prior`].
-//! Its fleets are then drawn from that description, and `adaptive` can be told to expect it.
+//! To add a prior, give [`Placer`] a variant, list it in [`Placer::ALL`], name it, and describe it in
+//! [`Placer::prior`]. Its fleets are then drawn from that description, and `adaptive` can be told to
+//! expect it. Only a prior with [`Spacing::Together`] also needs a sampler of its own.
+//!
 //! The descriptions decide which fleet a seed gives, so they must never change.
 
 use std::fmt;

@@ -11,7 +11,7 @@ pub(crate) const OWN: &str = "own";
 pub(crate) struct Entrant {
     pub config: StrategyConfig,
     pub(super) placer: PlacerKind,
-    /// The fleets of a random placer. Any other placer can fail, and these then stand in for its own.
+    /// Deals a random placer's fleets. For any other placer, deals a substitute when that one fails.
     pub(super) dealer: Dealer,
 }
 

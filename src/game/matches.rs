@@ -1,12 +1,12 @@
-//! A match: a series of games between two players, who may learn from them.
+//! A match: a series of duels between two players, who may learn from them.
 
 use super::{Player, Side, winner};
 use crate::board::Board;
 use crate::strategy::StrategyError;
 use crate::text::printable;
 
-/// Its games depend only on the entrants, the seed and the games' numbers. The players forget them
-/// when it is dropped.
+/// Duels between two players. They depend only on the entrants, the seed and the games' numbers.
+/// Dropping the match clears what the players have learnt.
 pub(crate) struct Match<'a> {
     players: [&'a mut Player; 2],
     seed: u64,
@@ -75,7 +75,7 @@ impl<'a> Match<'a> {
         self.player(side).unturned_board(self.player(side.other()).fleet())
     }
 
-    /// A winner is told only the shots that its opponent had fired by then.
+    /// Tells this side how the duel went. If it won, it sees only the opponent's shots up to then.
     fn debrief(&mut self, side: Side) {
         let is_win = self.winner() == Some(side);
         let mut their_turns = usize::MAX;

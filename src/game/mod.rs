@@ -1,4 +1,4 @@
-//! Games, players and matches: the only code that lets a player move, fail or win.
+//! Games, players and matches: how a player moves, fails and wins.
 
 mod dealer;
 mod duel;

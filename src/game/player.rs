@@ -20,8 +20,8 @@ pub(crate) const PLACING: &str = "asked to place its fleet";
 ///
 /// A solo game is one call of [`play_solo`](Self::play_solo). A two-player game goes
 /// [`place`](Self::place), [`aim`](Self::aim), then [`fire`](Self::fire) or [`step`](Self::step),
-/// and last [`learn`](Self::learn). An error or a panic in any of them ends the player's game, and
-/// [`error`](Self::error) then returns it.
+/// and last [`learn`](Self::learn). An error or a panic ends the player's game. `step` returns it,
+/// and otherwise [`error`](Self::error) does. One in `learn` ends the next game.
 pub(crate) struct Player {
     entrant: Entrant,
     /// How many players exist at once, over all threads.
@@ -32,7 +32,7 @@ pub(crate) struct Player {
     hider: Option<Box<dyn Hider>>,
     /// The games that a batched strategy has played ahead.
     lockstep: Option<Lockstep>,
-    /// The ways in which it may be shown the board in a two-player game.
+    /// The rotations and reflections of the board, of which one is drawn for each duel.
     views: Vec<Symmetry>,
     pub(super) given_up: Option<GivenUp>,
     /// An error in learning from one game, which loses the next.
@@ -68,13 +68,13 @@ pub(crate) struct GameError {
 }
 
 impl Player {
-    /// One of this many players that exist at once.
+    /// `instances` is how many players exist at once. They share the memory for caches.
     pub fn new(entrant: &Entrant, instances: usize) -> Self {
         Self::with_turning(entrant, instances, !entrant.has_memory())
     }
 
-    /// A person's opponent for this many games. A bot has nothing to remember in a single game, so
-    /// it is then shown a turned board too, unless it also places.
+    /// The computer's player in a match of this many duels against a person. In a single duel a bot
+    /// has nothing to remember, so its board is turned too, unless it places its own fleet.
     pub fn against_person(entrant: &Entrant, games: u64) -> Self {
         let is_single_bot =
             entrant.config.is_bot && games == 1 && !matches!(entrant.placer, PlacerKind::Own);
@@ -260,7 +260,7 @@ impl Player {
         self.error.as_ref()
     }
 
-    /// Its [`error`](Self::error), told as that of game `number`.
+    /// Its [`error`](Self::error), with its name and the game's number added.
     pub fn game_error(&self, number: u64) -> Option<GameError> {
         Some(GameError {
             error: self.error.clone()?,

@@ -100,7 +100,8 @@ impl<'a> Resolver<'a> {
         Ok(entrants)
     }
 
-    /// The placer of this name, in upper or lower case, and the one that its entrant's dealer uses.
+    /// Finds the placer of this name, in any letter case. Also returns the random placer for its
+    /// entrant's dealer: itself, or else `Uniform`.
     fn placer(&self, name: &str) -> Result<(PlacerKind, Placer), StrategyError> {
         let mut known: Vec<(&str, PlacerKind, Placer)> = Vec::new();
         for entry in self.catalog.hiders() {

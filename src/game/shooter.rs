@@ -35,7 +35,7 @@ impl Shooter {
         Self::of(&Resolver::new(catalog, rules, Timeouts::default()).strategy(strategy)?, 1)
     }
 
-    /// One of this many shooters that exist at once.
+    /// `instances` is how many shooters exist at once. They share the memory for caches.
     pub(crate) fn of(config: &StrategyConfig, instances: usize) -> Result<Self, StrategyError> {
         let strategy = config.build(instances)?;
         Ok(Self { name: config.name.clone(), rules: config.rules().clone(), strategy })

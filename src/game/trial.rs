@@ -1,9 +1,11 @@
 //! When a bot is given up.
 //!
 //! A bot that hangs would cost a time-out in every game of a run. So before a run that goes on after
-//! failures, each bot plays a few trial games. If it fails them all, it is never started again, and
-//! all its games count as failed. Every thread, shard and resumed run plays the same trial games, so
-//! all of them give up the same bots.
+//! failures (a tournament, or an experiment with `keep_going`), each bot plays [`TRIAL_GAMES`] trial
+//! games. If it fails them all, it is never started again, and all its games count as failed. A bot
+//! with no more games than that to play has no trial.
+//!
+//! Every shard and resumed run plays the same trial games, so all of them give up the same bots.
 
 use std::time::Instant;
 

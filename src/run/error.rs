@@ -97,7 +97,7 @@ pub(crate) enum Fatal {
     Match(StrategyError),
 }
 
-/// Why a result file or a log cannot be read, written or resumed. Each variant holds its name.
+/// Why a result file or a log cannot be read, written or resumed. A `String` is its name.
 #[derive(Debug, Error)]
 pub(crate) enum StoreError {
     #[error(transparent)]

@@ -53,7 +53,7 @@ pub(super) struct Pool<J: Job> {
 }
 
 impl<J: Job> Pool<J> {
-    /// Starts threads that play these units. A batch always ends where the run may stop by its figures.
+    /// Starts threads that play these units. No batch goes past one of the run's [`Checks`].
     pub fn start(
         job: Arc<J>,
         units: Range<u64>,

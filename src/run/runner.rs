@@ -81,7 +81,7 @@ impl<J: Job> Runner<J> {
         self.job.games_in(self.played.clone())
     }
 
-    /// The games that this run or shard will play. `None` if its figures decide when it stops.
+    /// The games that this run or shard will play. `None` if it may stop early.
     pub fn games_due(&self) -> Option<u64> {
         let run = self.base.run();
         Checks::of(run).is_none().then(|| self.job.games_in(run.units_to_play()))
@@ -114,7 +114,7 @@ impl<J: Job> Runner<J> {
         &mut self,
         mut tell: impl FnMut(Event) -> ControlFlow<()>,
     ) -> Result<End, StoreError> {
-        // Saved before the log is cut back, so that the two agree whenever the run is killed.
+        // Save first: the log is shortened later, and no checkpoint may refer to rows that are gone.
         self.save_checkpoint()?;
         let mut saved_at = Instant::now();
         let mut failed = Vec::new();

@@ -66,7 +66,8 @@ pub(crate) struct Parameter {
 }
 
 impl Entry {
-    /// `construct` is called once for each thread. It may refuse the rules or the parameters.
+    /// `construct` builds the strategy, and may refuse the rules or the parameters. It is called once
+    /// as a check, then for each thread, and for each match if the strategy learns.
     pub fn new<S: Strategy + 'static>(
         name: &str,
         about: &str,

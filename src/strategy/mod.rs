@@ -71,13 +71,13 @@ pub trait Strategy {
     /// An error ends the game as a failure.
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError>;
 
-    /// Called with the final position of a game that was played to its end.
+    /// Called with the final position, when the fleet is sunk or a person ends a duel first.
     fn finish(&mut self, _seen: &Observation) {}
 
     /// Called after each game of a match, if the entry [`learns`](Entry::learns).
     fn learn(&mut self, _game: &Debrief) {}
 
-    /// A bot that hides its own fleet does so in the process that shoots.
+    /// This strategy as a placer, if it is a bot that also hides its own fleet.
     #[doc(hidden)]
     fn own_hider(&mut self) -> Option<&mut dyn Hider> {
         None

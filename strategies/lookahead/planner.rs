@@ -11,7 +11,7 @@ const WORTH_COUNTING: f32 = 0.5;
 /// The most steps that one exact count may take during a game.
 const COUNTING_STEPS: u64 = 20_000;
 
-/// Works out the odds for uniform fleets: an estimate, and an exact count where that is weak.
+/// Works out the odds for uniform fleets: an estimate, and an exact count where that is unreliable.
 pub struct Forecaster {
     estimator: Box<dyn Estimator>,
     counter: Counter,
@@ -101,7 +101,7 @@ impl Planner {
     }
 }
 
-/// A position without the order of its misses, which says nothing about the fleet.
+/// A position with its misses sorted, because their order says nothing about the fleet.
 #[derive(PartialEq, Eq, Hash)]
 struct CacheKey {
     sorted_misses: Vec<Cell>,

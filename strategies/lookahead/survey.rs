@@ -11,7 +11,7 @@ pub const PLANNED: usize = 3;
 const NEGLIGIBLE: f32 = 0.01;
 /// A cell with less than this share of the best chance of finding a ship is not worth searching.
 const DEAD_SHARE: f32 = 0.03;
-/// The points at which a search is sampled to average over it, as shares of its length.
+/// To average over a search, it is sampled at these fractions of its length.
 const SAMPLE_POINTS: [f32; 4] = [0.125, 0.375, 0.625, 0.875];
 
 /// Figures about the search for the unhit ships of one length.

@@ -41,7 +41,7 @@ pub struct FleetArgs {
     exhaustive: bool,
 }
 
-/// Also accepts the hidden names of placers that need an opponent, in order to say where to use them.
+/// Parses `--placer`. It recognises `evasive` and `own` only to say that they need a match.
 fn solo_placer() -> impl TypedValueParser<Value = Placer> {
     let listed = Placer::ALL.map(|placer| PossibleValue::new(placer.name()));
     let unlisted = [EVASIVE, OWN].map(|name| PossibleValue::new(name).hide(true));

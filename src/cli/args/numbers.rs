@@ -16,7 +16,7 @@ pub fn games(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-/// Like [`games`], but the error names a lower limit. The command checks that limit itself.
+/// Like [`games`], but the error gives `most` as the maximum. The caller must enforce it.
 pub fn games_up_to(most: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
     move |text| games(text).map_err(|_| format!("give a whole number from 1 to {}", grouped(most)))
 }

@@ -168,7 +168,7 @@ fn two_matches(entrants: &[Entrant], seed: u64, games: u64) -> Runs {
     Ok([play_match(entrants, seed, games)?, play_match(entrants, seed, games)?])
 }
 
-/// The first entrant is the bot.
+/// Plays one match, and returns the games of the bot, which is the first entrant.
 fn play_match(entrants: &[Entrant], seed: u64, games: u64) -> Result<Vec<BotGame>, StrategyError> {
     let mut bot = Player::new(&entrants[0], 2);
     let mut opponent = Player::new(&entrants[1], 2);

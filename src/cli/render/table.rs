@@ -3,6 +3,9 @@
 //! To add a column to every format, add one call of [`Table::column`] where the table is described:
 //! in `experiment/tables.rs` or `tournament/tables.rs`. CSV is read by programs, so a new column
 //! goes after the existing ones.
+//!
+//! Two summaries are made to fit a terminal, and take no new column by themselves: `combined`, for
+//! mid-sized tournaments, and `Pair::paragraph`.
 
 use std::io::{self, IsTerminal};
 

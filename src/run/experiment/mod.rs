@@ -160,7 +160,8 @@ impl Experiment {
         report.map_err(ExperimentError::new)
     }
 
-    /// Checks every setting, and starts the threads. `announce` is for [`FleetSource::load`].
+    /// Checks every setting, and starts the threads. `announce` is called before a slow step, so that
+    /// the caller can show a spinner.
     pub(crate) fn start<Guard>(
         &self,
         announce: impl Fn(&'static str) -> Guard,

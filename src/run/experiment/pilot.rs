@@ -46,7 +46,7 @@ pub(super) fn weights(
         }
         let player = trials.player(entrants, index, 1);
         let games = (games / 4).min(BLEND_GAMES[1]);
-        // A failure is reported when it happens again in the run.
+        // A failure here is not reported. The player just gets the first model's weights.
         pilot.blend(player, &models, games).unwrap_or_else(|| models[0].clone())
     };
     (0..entrants.len()).into_par_iter().with_max_len(1).map(weights).collect()

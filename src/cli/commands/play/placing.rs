@@ -67,8 +67,8 @@ pub(super) fn place_fleet(
     Ok(Some(ships))
 }
 
-/// `length` is that of a ship given by its start and direction. `has_single` is true if a ship of
-/// one cell is still to be placed.
+/// Reads a ship, such as `A1-A5` or `A1 down`. `length` is for the second form. `has_single` is true
+/// if a ship of one cell is still to be placed.
 fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Reply> {
     let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
     let direction = match word {

@@ -220,7 +220,7 @@ impl Versus<'_> {
         let games = options.games.to_string();
         let fleet = fleet.map(Layout::to_string);
         let mut words = vec!["--versus", options.entrant, "--first", first];
-        // The printed command may name another preset, whose default for this differs.
+        // This flag is always printed, because its default depends on the preset.
         words.push(if options.shoots_again { "--shoot-again" } else { "--alternate" });
         if options.games > 1 {
             words.extend(["--match", &games]);

@@ -62,7 +62,7 @@ pub(super) fn crosstable(report: &TournamentReport) -> Table<Row<'_>> {
     table
 }
 
-/// The standings and the crosstable joined into one table of text, with names cut to fit the screen.
+/// A summary of the standings, joined to the crosstable, with names cut to fit the screen.
 pub(super) fn combined(report: &TournamentReport) -> String {
     let draw = |name_width: usize| {
         let mut table = numbered_entrants(report);
