@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::exit::INTERRUPTED;
+use super::exit::{Exit, INTERRUPTED, Outcome};
 use super::terminal;
 use crate::bot;
 
@@ -33,6 +33,11 @@ pub(super) fn install() {
 
 pub(super) fn is_signalled() -> bool {
     SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// Call this before printing that a bot failed, because a signal kills the bots.
+pub(super) fn check() -> Outcome {
+    if is_signalled() { Err(Exit::Interrupted) } else { Ok(()) }
 }
 
 fn watch() {

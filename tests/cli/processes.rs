@@ -59,6 +59,19 @@ fn a_signal_that_reaches_the_bot_first_is_no_crash() {
 }
 
 #[test]
+fn no_command_blames_a_bot_that_a_signal_ended() {
+    let lab = lab_with("kill -TERM $PPID");
+    for command in ["replay -s", "replay -f json -s", "check-bot", "review -s", "advise -s"] {
+        let run = lab.run(&format!("{command} 'exec:sh bot.sh' {RULES}"));
+        assert_eq!(
+            (run.code, run.out.as_str(), run.err.as_str()),
+            (Some(130), "", ""),
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn a_pause_is_no_timeout() {
     let lab = lab_with(&format!("{WAITING}\n{SEEDED}"));
     let mut run =

@@ -9,6 +9,7 @@ use crate::bot::Timeouts;
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
+use crate::cli::interrupt;
 use crate::cli::render::{print_json, print_plain};
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Match, Player, Side, split_entrant};
@@ -92,6 +93,7 @@ impl CheckBot {
             let bot = Entrant::new(config, dealer.clone());
             (bot.name().to_owned(), forward_and_backward(&bot, &dealer, self.games))
         };
+        interrupt::check()?;
         let warning = runs.as_ref().ok().and_then(first_change);
         let shots = |games: &[BotGame]| games.iter().map(|game| game.shots.len()).sum::<usize>();
         let result = CheckResult {

@@ -15,6 +15,7 @@ use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
+use crate::cli::interrupt;
 use crate::cli::render::{board, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
 use crate::game::{Duel, Entrant, Game, PLACING, Player, Side, winner};
@@ -125,6 +126,7 @@ impl Replay {
         self.fleets.seed = Seed::Fixed(self.fleets.seed.draw());
         let Some(path) = &self.log else {
             let game = self.play(catalog)?;
+            interrupt::check()?;
             let shown = self.show_solo(&game);
             let Some(why) = &game.failure else { return shown };
             let name = printable(&game.strategy);
