@@ -32,25 +32,25 @@ impl FleetSource {
         }
     }
 
-    /// `announce` is told of a step that may be slow. What it returns, such as a spinner, is kept
+    /// `show_step` is told of a step that may be slow. What it returns, such as a spinner, is kept
     /// until the step ends.
     pub fn load<Guard>(
         &self,
         rules: &Rules,
-        announce: impl Fn(&'static str) -> Guard,
+        show_step: impl Fn(&'static str) -> Guard,
     ) -> Result<Fleets, RunError> {
         match self {
             Self::Placer(placer) => {
-                let _guard = announce("Preparing fleets");
+                let _guard = show_step("Preparing fleets");
                 Ok(Fleets::drawn(rules, *placer)?)
             }
             Self::Exhaustive => {
-                let _guard = announce("Preparing fleets");
+                let _guard = show_step("Preparing fleets");
                 Ok(Fleets::exhaustive(rules)?)
             }
             Self::File { path, count_from } => {
                 let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
-                let _guard = announce("Reading boards");
+                let _guard = show_step("Reading boards");
                 let read = |rules: &Rules| read_boards(&text, rules, *count_from);
                 let ships = read(rules).map_err(|mut problem| {
                     if let Some(Remedy::Refit(refit)) = problem.remedy() {

@@ -160,11 +160,11 @@ impl Experiment {
         report.map_err(ExperimentError::new)
     }
 
-    /// Checks every setting, and starts the threads. `announce` is called before a slow step, so that
+    /// Checks every setting, and starts the threads. `show_step` is called before a slow step, so that
     /// the caller can show a spinner.
     pub(crate) fn start<Guard>(
         &self,
-        announce: impl Fn(&'static str) -> Guard,
+        show_step: impl Fn(&'static str) -> Guard,
     ) -> Result<Runner<ExperimentJob>, RunError> {
         let settings = &self.settings;
         self.check_goal()?;
@@ -175,7 +175,7 @@ impl Experiment {
         let seed = settings.draw_seed(earlier)?;
         let has_bots = configs.iter().any(|config| config.is_bot);
         let log = settings.log_settings(has_bots && self.keep_going, earlier)?;
-        let dealer = Dealer::of(self.fleets.load(&settings.rules, announce)?, seed);
+        let dealer = Dealer::of(self.fleets.load(&settings.rules, show_step)?, seed);
         let luck = if self.luck { Some(supported_placer(dealer.fleets())?) } else { None };
         let entrants: Vec<Entrant> =
             configs.into_iter().map(|config| Entrant::new(config, dealer.clone())).collect();
