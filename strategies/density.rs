@@ -3,15 +3,21 @@
 
 use crate::inference::{PlacementCounts, Tracker};
 use crate::strategy::{Answered, SharedOpenings};
-use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
+use crate::{Announce, Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
 
 pub fn entry() -> Entry {
     let about = "Counts the placements of the ships afloat over each cell";
     Entry::new("density", about, |setup| {
         Ok(SharedOpenings::small(PlacementCounter::new(setup.rules()), setup))
     })
-    .revision(2)
+    .revision(3)
+    .earlier_revision(earlier_revision)
     .deterministic()
+}
+
+/// Revision 3 of `density` and of `parity` differs from 2 at two announcement levels only.
+pub fn earlier_revision(rules: &Rules) -> Option<u32> {
+    (!matches!(rules.announce(), Announce::None | Announce::HitLength)).then_some(2)
 }
 
 /// The strategy `density`. Stronger strategies fall back on it, since it can play any position.
@@ -27,6 +33,7 @@ impl PlacementCounter {
 }
 
 impl Strategy for PlacementCounter {
+    #[inline(always)]
     fn start(&mut self) {
         self.tracker.restart();
     }
@@ -40,7 +47,7 @@ impl Strategy for PlacementCounter {
                 if belief.open_hits().is_empty() {
                     self.counts.densest_candidate(belief, new_miss)
                 } else {
-                    self.counts.densest_beside_hits(belief)
+                    self.counts.densest_beside_hits(belief, seen)
                 }
             },
         )
@@ -58,7 +65,7 @@ mod tests {
 
     use super::*;
     use crate::strategy::twins::{assert_same_shots, varied_rules};
-    use crate::{Announce, Board, Mark, Ship};
+    use crate::{Board, Mark, Ship};
 
     /// A slow, obvious version of the strategy. It needs rules under which each hit's ship is
     /// known: ships may not touch, and a sinking tells the ship's cells.

@@ -6,11 +6,18 @@
 
 use crate::inference::{Belief, RowBits, Tracker};
 use crate::strategy::Answered;
-use crate::{Cell, Direction, Entry, Observation, Rng, Rules, Strategy, StrategyError};
+use crate::{
+    Announce, Cell, Direction, Entry, Mark, Observation, Rng, Rules, Strategy, StrategyError,
+};
+
+/// The ships are taken to cluster once this many hits have other hits both across and down.
+const CORNERS_OF_A_CLUSTER: usize = 3;
 
 pub fn entry() -> Entry {
     let about = "Hunts on a lattice sized to the smallest ship afloat, and follows lines";
-    Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules()))).revision(2)
+    Entry::new("parity", about, |setup| Ok(Parity::new(setup.rules())))
+        .revision(3)
+        .earlier_revision(super::density::earlier_revision)
 }
 
 struct Parity {
@@ -37,7 +44,7 @@ impl Strategy for Parity {
             #[inline(always)]
             |belief, _| {
                 if belief.open_hits().is_empty() {
-                    self.search.hunt(belief, rng)
+                    self.search.hunt(belief, seen, rng)
                 } else {
                     belief.best_line_end()
                 }
@@ -59,23 +66,38 @@ struct LatticeSearch {
     height: usize,
     /// The spacing of the chosen lattice, or 0 if none is chosen.
     spacing: usize,
-    /// The cells of the chosen lattice that have not been drawn yet.
+    /// The cells of the chosen lattice, and those that have not been drawn yet.
+    lattice: RowBits,
     untried: Vec<Cell>,
+    /// True if the rules leave it to guess which ships are sunk.
+    is_guessing: bool,
 }
 
 impl LatticeSearch {
     fn new(rules: &Rules) -> Self {
         let longest = rules.fleet()[0];
         let lattices = (0..=longest).map(|spacing| lattices(rules, spacing)).collect();
-        Self { lattices, height: rules.height(), spacing: 0, untried: Vec::new() }
+        Self {
+            lattices,
+            height: rules.height(),
+            spacing: 0,
+            lattice: RowBits::default(),
+            untried: Vec::new(),
+            is_guessing: rules.touch() && rules.announce() == Announce::None,
+        }
     }
 
     #[inline(always)]
-    fn hunt(&mut self, belief: &Belief, rng: &mut Rng) -> Option<Cell> {
+    fn hunt(&mut self, belief: &Belief, seen: &Observation, rng: &mut Rng) -> Option<Cell> {
         let shortest = belief.afloat().shortest()?;
         if self.spacing != shortest {
             self.spacing = shortest;
             self.refill(&self.emptiest_lattice(belief.candidates(), shortest));
+        }
+        if self.is_guessing
+            && let Some(cell) = self.check_guesses(belief, seen)
+        {
+            return Some(cell);
         }
         if let Some(cell) = self.draw(belief, shortest, rng) {
             return Some(cell);
@@ -86,6 +108,26 @@ impl LatticeSearch {
         self.spacing = 0;
         self.refill(belief.candidates());
         self.draw(belief, shortest, rng)
+    }
+
+    /// Finds a cell of the lattice beside a hit that may belong to a ship afloat. Such a cell must
+    /// be shot anyway, and shooting it now may show a wrong guess. The ends of finished ships are in
+    /// doubt, and so is every hit once the ships are seen to cluster.
+    #[inline(never)]
+    fn check_guesses(&self, belief: &Belief, seen: &Observation) -> Option<Cell> {
+        let has_hit_beside = |hit: Cell, direction| {
+            [-1, 1].iter().any(|&steps| seen.mark(hit.step(direction, steps)) == Some(Mark::Hit))
+        };
+        let is_corner = |hit| Direction::BOTH.iter().all(|&way| has_hit_beside(hit, way));
+        let is_clustered =
+            seen.hits().filter(|&hit| is_corner(hit)).count() >= CORNERS_OF_A_CLUSTER;
+        let doubted = seen.hits().filter(|&hit| is_clustered || belief.is_doubtful(hit));
+        doubted.flat_map(Cell::sides).find(|&cell| {
+            self.lattice.contains(cell)
+                && belief.is_candidate(cell)
+                && (self.spacing == 1 || cell.sides().iter().any(|&side| belief.is_candidate(side)))
+                && has_room(belief, cell, self.spacing)
+        })
     }
 
     /// Finds the lattice with the fewest candidates, and returns those candidates.
@@ -105,6 +147,7 @@ impl LatticeSearch {
 
     #[inline(always)]
     fn refill(&mut self, cells: &RowBits) {
+        self.lattice = *cells;
         self.untried.clear();
         cells.list(self.height, &mut self.untried);
     }
@@ -114,13 +157,18 @@ impl LatticeSearch {
     fn draw(&mut self, belief: &Belief, length: usize, rng: &mut Rng) -> Option<Cell> {
         while !self.untried.is_empty() {
             let cell = self.untried.swap_remove(rng.below(self.untried.len()));
-            let room = belief.room(cell, Direction::Across).max(belief.room(cell, Direction::Down));
-            if belief.is_candidate(cell) && room >= length {
+            if belief.is_candidate(cell) && has_room(belief, cell, length) {
                 return Some(cell);
             }
         }
         None
     }
+}
+
+/// Returns true if a ship of this length could lie over the cell.
+#[inline(always)]
+fn has_room(belief: &Belief, cell: Cell, length: usize) -> bool {
+    belief.room(cell, Direction::Across).max(belief.room(cell, Direction::Down)) >= length
 }
 
 /// The lattices of this spacing, one for each offset.

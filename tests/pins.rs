@@ -17,8 +17,8 @@ fn rules(size: &str, fleet: &str, touch: &str, level: &str) -> Rules {
     rules.with_touch(touch == "touch").with_announce(level)
 }
 
-fn revision(name: &str) -> Value {
-    let experiment = Experiment::new(&Rules::new(2, 1, &[2]).unwrap()).strategy(name).games(1);
+fn revision(name: &str, rules: &Rules) -> Value {
+    let experiment = Experiment::new(rules).strategy(name).games(1);
     let report: Value = serde_json::from_str(&experiment.run().unwrap().to_json()).unwrap();
     report["results"][0]["revision"].clone()
 }
@@ -43,9 +43,10 @@ fn each_strategy_plays_as_its_revision_always_has() {
     for pin in PINS.lines().skip(1) {
         let words: Vec<&str> = pin.split(' ').collect();
         let [name, _, size, fleet, touch, level, games, _] = words[..] else { panic!("{pin}") };
-        let hash = hash_of_moves(name, &rules(size, fleet, touch, level), games.parse().unwrap());
-        let found =
-            format!("{name} {} {size} {fleet} {touch} {level} {games} {hash}", revision(name));
+        let rules = rules(size, fleet, touch, level);
+        let revision = revision(name, &rules);
+        let hash = hash_of_moves(name, &rules, games.parse().unwrap());
+        let found = format!("{name} {revision} {size} {fleet} {touch} {level} {games} {hash}");
         if found != pin {
             changed.push(found);
         }

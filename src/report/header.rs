@@ -210,7 +210,7 @@ impl From<&StrategyConfig> for Identity {
         Self {
             name: config.name.clone(),
             strategy: config.strategy.clone(),
-            revision: config.entry.revision,
+            revision: config.entry.revision_under(config.rules()),
             parameters: config.parameters.clone(),
             deterministic: config.entry.deterministic,
         }

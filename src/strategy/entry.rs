@@ -44,6 +44,9 @@ pub struct Entry {
     pub(crate) name: String,
     pub(crate) about: String,
     pub(crate) revision: u32,
+    /// The earlier revision that it still plays as under some rules.
+    #[serde(skip)]
+    earlier_revision: fn(&Rules) -> Option<u32>,
     pub(crate) deterministic: bool,
     pub(crate) learns: bool,
     /// Whether a game can take seconds under some rules.
@@ -77,6 +80,7 @@ impl Entry {
             name: name.into(),
             about: about.into(),
             revision: 1,
+            earlier_revision: |_| None,
             deterministic: false,
             learns: false,
             costly: false,
@@ -130,6 +134,15 @@ impl Entry {
         let about = about.into();
         self.parameters.push(Parameter { name, default, about });
         self
+    }
+
+    /// Keeps a revision for the rules where play has not changed, so that stored runs can go on.
+    pub(crate) fn earlier_revision(self, earlier_revision: fn(&Rules) -> Option<u32>) -> Self {
+        Self { earlier_revision, ..self }
+    }
+
+    pub(crate) fn revision_under(&self, rules: &Rules) -> u32 {
+        (self.earlier_revision)(rules).unwrap_or(self.revision)
     }
 
     pub(crate) fn costly_unless(self, is_quick: fn(&Rules) -> bool) -> Self {

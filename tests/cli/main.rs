@@ -8,6 +8,7 @@ mod bots;
 mod compare;
 mod contract;
 mod deciding;
+mod density;
 mod fleets;
 mod formats;
 mod long_runs;

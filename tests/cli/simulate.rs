@@ -9,8 +9,8 @@ fn means_match_the_known_values() {
         ("density --announce length", 44.3, 44.8),
         ("density", 44.8, 45.25),
         ("parity --announce none", 51.95, 52.3),
-        ("density --announce none", 49.2, 49.6),
-        ("density --announce hit-length", 44.5, 44.7),
+        ("density --announce none", 48.2, 48.55),
+        ("density --announce hit-length", 44.35, 44.55),
     ] {
         let mean =
             number(&run(&format!("simulate --games 100k --strategy {arguments}")).result()["mean"]);

@@ -16,6 +16,42 @@ pub(super) struct LineEnd {
     pub hits: usize,
 }
 
+/// A list of hits, with room for every cell of the board and one more.
+#[derive(Clone)]
+struct HitList {
+    cells: Box<[Cell]>,
+    len: usize,
+}
+
+impl HitList {
+    fn new(rules: &Rules) -> Self {
+        Self { cells: vec![Cell::at(0, 0); rules.area() + 1].into(), len: 0 }
+    }
+
+    #[inline(always)]
+    fn copy_from(&mut self, other: &Self) {
+        self.len = other.len;
+        if other.len > 0 {
+            self.cells[..other.len].copy_from_slice(&other.cells[..other.len]);
+        }
+    }
+
+    /// Writing the cell even when it is not wanted avoids a branch that is hard to predict.
+    #[inline(always)]
+    fn push_if(&mut self, is_wanted: bool, cell: Cell) {
+        self.cells[self.len] = cell;
+        self.len += usize::from(is_wanted);
+    }
+
+    #[inline(always)]
+    fn keep_only(&mut self, set: &Lines) {
+        for index in 0..std::mem::take(&mut self.len) {
+            let hit = self.cells[index];
+            self.push_if(set.contains(hit), hit);
+        }
+    }
+}
+
 /// A position, with a guess at which hits belong to each sunk ship.
 #[derive(Clone)]
 pub(crate) struct Belief {
@@ -27,7 +63,7 @@ pub(crate) struct Belief {
     /// The open hits: those that belong to no sunk ship.
     pub(super) open: Lines,
     /// The same hits, in the order of firing.
-    open_hits: Vec<Cell>,
+    open_hits: HitList,
     afloat: Afloat,
     /// The placement counts of the ships in `afloat`.
     pub(super) runs: RunCounts,
@@ -45,7 +81,7 @@ impl Belief {
             free,
             candidates: free.rows,
             open: Lines::default(),
-            open_hits: Vec::new(),
+            open_hits: HitList::new(rules),
             afloat: Afloat::whole_fleet(rules),
             runs: RunCounts::new(rules.fleet()),
             touch: rules.touch(),
@@ -53,24 +89,21 @@ impl Belief {
     }
 
     /// Becomes a copy of `other` without allocating.
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.free = other.free;
         self.candidates = other.candidates;
         self.open = other.open;
         self.afloat = other.afloat;
         self.runs = other.runs;
-        self.open_hits.clone_from(&other.open_hits);
-    }
-
-    pub(super) fn reserve(&mut self, hits: usize) {
-        self.open_hits.reserve(hits);
+        self.open_hits.copy_from(&other.open_hits);
     }
 
     /// This belief with its open hits treated as misses, for when none of them leads to a shot.
     pub(super) fn without_open_hits(&self) -> Self {
-        let mut belief = Self { open: Lines::default(), open_hits: Vec::new(), ..*self };
-        for &hit in &self.open_hits {
+        let mut belief = Self { open: Lines::default(), ..self.clone() };
+        belief.open_hits.len = 0;
+        for &hit in self.open_hits() {
             belief.free.remove(hit);
         }
         belief
@@ -78,7 +111,7 @@ impl Belief {
 
     #[inline]
     pub fn open_hits(&self) -> &[Cell] {
-        &self.open_hits
+        &self.open_hits.cells[..self.open_hits.len]
     }
 
     #[inline]
@@ -90,6 +123,12 @@ impl Belief {
     #[inline]
     pub fn is_candidate(&self, cell: Cell) -> bool {
         self.candidates.contains(cell)
+    }
+
+    /// Returns true if this hit is credited to a sunk ship, but may really be another ship's.
+    #[inline]
+    pub fn is_doubtful(&self, hit: Cell) -> bool {
+        self.free.contains(hit) && !self.open.contains(hit)
     }
 
     /// The length of the longest ship that could lie over `cell`.
@@ -125,12 +164,25 @@ impl Belief {
     pub(super) fn hit(&mut self, cell: Cell) {
         self.candidates.remove(cell);
         self.open.insert(cell);
-        self.open_hits.push(cell);
+        self.open_hits.push_if(true, cell);
         if !self.touch {
             for corner in cell.corners() {
                 self.miss(corner);
             }
         }
+    }
+
+    /// Calls [`hit`](Self::hit) or [`miss`](Self::miss), without a branch on which. That is faster
+    /// where the answer is hard to predict.
+    #[inline(always)]
+    pub(super) fn hit_or_miss(&mut self, cell: Cell, is_hit: bool) {
+        if !self.touch {
+            return if is_hit { self.hit(cell) } else { self.miss(cell) };
+        }
+        self.candidates.remove(cell);
+        self.free.remove_if(!is_hit, cell);
+        self.open.insert_if(is_hit, cell);
+        self.open_hits.push_if(is_hit, cell);
     }
 
     /// Records the guess that `shot` sank `ship`.
@@ -140,25 +192,24 @@ impl Belief {
         self.reopen_far_end(ship, shot);
     }
 
-    /// This belief after a call of [`sink`](Self::sink) for each ship, but faster.
-    pub(super) fn after_sinking(&self, sunk: &[(Ship, Shot)]) -> Self {
-        let mut belief = self.clone();
+    /// Calls [`sink`](Self::sink) for each ship, but faster.
+    #[inline(always)]
+    pub(super) fn sink_all(&mut self, sunk: &[(Ship, Shot)]) {
         for &(ship, shot) in sunk {
-            belief.remove_ship(ship);
-            belief.reopen_far_end(ship, shot);
+            self.remove_ship(ship);
+            self.reopen_far_end(ship, shot);
         }
-        belief.open_hits.retain(|&hit| belief.open.contains(hit));
-        belief
+        self.open_hits.keep_only(&self.open);
     }
 
     /// Records the guess that `ship`, which lies on open hits, is a whole ship.
     #[inline(always)]
     pub(super) fn mark_finished(&mut self, ship: Ship) {
         self.remove_ship(ship);
-        if self.open_hits.len() == ship.length() {
-            self.open_hits.clear();
+        if self.open_hits.len == ship.length() {
+            self.open_hits.len = 0;
         } else {
-            self.open_hits.retain(|&hit| self.open.contains(hit));
+            self.open_hits.keep_only(&self.open);
         }
     }
 
@@ -205,8 +256,9 @@ impl Belief {
 
     /// Returns false if a quick test rules this belief out. Each open hit must fit in a ship that
     /// still has an unshot cell, and the longest ship afloat must fit somewhere.
+    #[inline(always)]
     pub(super) fn is_plausible(&self) -> bool {
-        let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.is_empty() };
+        let Some(longest) = self.afloat.lengths().next() else { return self.open_hits.len == 0 };
         let may_be_afloat = |hit, direction| {
             let ends = self.line_ends(hit, direction);
             let room = self.room(hit, direction);
@@ -215,7 +267,7 @@ impl Belief {
         };
         let holds_longest =
             |&line: &u32| (1..longest).fold(line, |starts, _| starts & starts >> 1) != 0;
-        self.open_hits.iter().all(|&hit| may_be_afloat(hit, Across) || may_be_afloat(hit, Down))
+        self.open_hits().iter().all(|&hit| may_be_afloat(hit, Across) || may_be_afloat(hit, Down))
             && self.free.rows.0.iter().chain(&self.free.columns.0).any(holds_longest)
     }
 }

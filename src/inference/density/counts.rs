@@ -10,7 +10,7 @@ use wide::u8x16;
 
 use super::belief::Belief;
 use super::lines::reach;
-use crate::board::{Cell, Direction, Grid, Rules, SLOTS};
+use crate::board::{Announce, Cell, Direction, Grid, Observation, Rules, SLOTS};
 use crate::cpu::{self, Bytes, Kernels, NO_INDEX, Native};
 
 /// Counts placements, and keeps the counts from one shot to the next.
@@ -38,10 +38,16 @@ impl PlacementCounts {
         Self { method, last_choice: None }
     }
 
-    /// Chooses a shot when some hit is open. See [`Belief::best_line_end`].
+    /// Chooses a shot when some hit is open. See [`Belief::best_by_length`] and
+    /// [`Belief::best_line_end`].
     #[inline(always)]
-    pub fn densest_beside_hits(&mut self, belief: &Belief) -> Option<Cell> {
+    pub fn densest_beside_hits(&mut self, belief: &Belief, seen: &Observation) -> Option<Cell> {
         self.last_choice = None;
+        if seen.rules().announce() == Announce::HitLength
+            && let Some(cell) = belief.best_by_length(seen.shots())
+        {
+            return Some(cell);
+        }
         belief.best_line_end()
     }
 
@@ -272,7 +278,7 @@ mod tests {
     use std::cmp::Reverse;
 
     use super::*;
-    use crate::board::{Announce, Ship};
+    use crate::board::Ship;
     use crate::cpu::Portable;
     use crate::inference::Tracker;
     use crate::rng::Rng;
@@ -345,9 +351,8 @@ mod tests {
                     }
                     return cell;
                 }
-                let cell = counts.densest_beside_hits(belief);
-                assert_eq!(cell, plain_best_line_end(belief, rules));
-                cell
+                assert_eq!(belief.best_line_end(), plain_best_line_end(belief, rules));
+                counts.densest_beside_hits(belief, board.observation())
             };
             let mut cell = tracker.choose(board.observation(), pick).unwrap();
             // Sometimes fire elsewhere, as a person who ignores the advice would.

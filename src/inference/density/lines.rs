@@ -13,7 +13,7 @@ pub(crate) struct RowBits(pub(super) [u32; 32]);
 
 impl RowBits {
     #[inline]
-    pub(super) fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: Cell) -> bool {
         self[cell.row()] >> cell.column() & 1 == 1
     }
 
@@ -129,6 +129,18 @@ impl Lines {
     pub fn remove(&mut self, cell: Cell) {
         self.rows.remove(cell);
         self.columns[cell.column()] &= !(1 << cell.row());
+    }
+
+    #[inline(always)]
+    pub fn insert_if(&mut self, is_wanted: bool, cell: Cell) {
+        self.rows[cell.row()] |= u32::from(is_wanted) << cell.column();
+        self.columns[cell.column()] |= u32::from(is_wanted) << cell.row();
+    }
+
+    #[inline(always)]
+    pub fn remove_if(&mut self, is_unwanted: bool, cell: Cell) {
+        self.rows[cell.row()] &= !(u32::from(is_unwanted) << cell.column());
+        self.columns[cell.column()] &= !(u32::from(is_unwanted) << cell.row());
     }
 }
 

@@ -6,7 +6,10 @@
 mod afloat;
 mod belief;
 mod counts;
+mod finished;
+mod lengths;
 mod lines;
+mod sinkings;
 mod tracker;
 
 pub(crate) use belief::Belief;
