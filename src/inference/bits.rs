@@ -113,6 +113,12 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 }
 
+impl<const WORDS: usize> Default for Bits<WORDS> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl<const WORDS: usize> BitAnd for Bits<WORDS> {
     type Output = Self;
 

@@ -6,27 +6,34 @@
 //! A position read from a grid may have answers that its rules would not give. So under any rules,
 //! `sunk:F6-F8` fits just that ship, and a plain `hit` fits a ship of any length.
 
-use super::{Bits, OutOfWork, Placement, Placements, Work};
-use crate::board::{Announce, Answer, Observation};
+use super::{Bits, Frame, OutOfWork, Placement, Placements, Starts, Work};
+use crate::board::{Announce, Answer, MAX_SIDE, Observation};
 
 /// A position's shots as sets of cells, with the placements that could have been hit.
+#[derive(Default)]
 pub(crate) struct Evidence<const WORDS: usize> {
     pub hits: Bits<WORDS>,
     pub unshot: Bits<WORDS>,
     /// The *struck* placements: those that cover a hit and agree with the answers.
     pub struck: Vec<Placement<WORDS>>,
+    /// Each hit's index and answer, in the order of firing.
+    answers: Vec<(usize, Answer)>,
     /// An entry for each hit. Those with the fewest placements come first, to keep searches small.
     covers: Vec<HitCover>,
+    /// For each 64 of `struck`, and each hit's index, a bit for each of those that covers it.
+    covering: Vec<u64>,
+    /// The number of indices in the frame.
+    area: usize,
 }
 
-/// A hit, and the placements that could explain it.
+/// A hit's index, and the number of placements that could explain it.
 struct HitCover {
     hit: usize,
-    /// Indices into [`Evidence::struck`].
-    covering: Vec<u32>,
+    placements: usize,
 }
 
 /// Ships that together cover every hit. The rest of the fleet is unhit, and not yet placed.
+#[derive(Default)]
 pub(crate) struct Explanation<const WORDS: usize> {
     /// Indices into [`Evidence::struck`].
     pub struck: Vec<u32>,
@@ -45,44 +52,174 @@ impl<const WORDS: usize> Explanation<WORDS> {
     }
 }
 
+/// Receives the explanations of a position, and may cut the search short.
+pub(crate) trait Visitor<const WORDS: usize> {
+    fn visit(&mut self, explanation: &Explanation<WORDS>, work: &mut Work)
+    -> Result<(), OutOfWork>;
+
+    /// Weighs a partial explanation of this `weight` after one more ship of this kind is struck, out
+    /// of the `unhit` ones. `None` skips every explanation that begins that way.
+    #[inline(always)]
+    fn weigh(&self, weight: f64, _kind: usize, _unhit: u8, _is_complete: bool) -> Option<f64> {
+        Some(weight)
+    }
+}
+
+impl<const WORDS: usize, F> Visitor<WORDS> for F
+where
+    F: FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
+{
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        explanation: &Explanation<WORDS>,
+        work: &mut Work,
+    ) -> Result<(), OutOfWork> {
+        self(explanation, work)
+    }
+}
+
+/// How far a search for explanations has come.
+#[derive(Clone, Copy)]
+struct Progress {
+    /// The entries of [`Evidence::covers`] that are known to be explained.
+    explained: usize,
+    /// The cells of the ships that are not yet placed.
+    cells_left: usize,
+    /// The weight from [`Visitor::weigh`], which starts at 1.
+    weight: f64,
+}
+
 impl<const WORDS: usize> Evidence<WORDS> {
     pub fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
-        Self::among(placements, seen, |_| true)
+        let mut evidence = Self::default();
+        evidence.read(placements, seen, |kind| placements.all(kind));
+        evidence
     }
 
-    /// Like [`new`](Self::new), but only placements that are `allowed` may explain a hit.
+    /// Becomes the evidence of another position. Only the placements that are `allowed` for a kind
+    /// may explain a hit.
     #[inline(always)]
-    pub fn among(
+    pub fn read(
+        &mut self,
         placements: &Placements<WORDS>,
         seen: &Observation,
-        allowed: impl Fn(&Placement<WORDS>) -> bool,
-    ) -> Self {
-        let answers = AnsweredShots::new(placements, seen);
-        let AnsweredShots { hits, unshot, .. } = answers;
-
-        let mut struck = Vec::with_capacity(32);
-        for kind in 0..placements.kinds.len() {
-            let possible = placements.within(kind, unshot | hits);
-            let unhit = placements.within(kind, unshot);
-            for placement in placements.at(kind, possible - unhit) {
-                if answers.agree_with(placement) && allowed(placement) {
-                    struck.push(*placement);
+        allowed: impl Fn(usize) -> Starts<WORDS>,
+    ) {
+        // The hits that were answered `hit`, and by length those answered like `hit:3`.
+        let mut plain_hits = Bits::EMPTY;
+        let mut hits_by_length = [Bits::EMPTY; MAX_SIDE + 1];
+        self.read_shots(placements, seen);
+        for &(index, answer) in &self.answers {
+            match answer {
+                Answer::Hit => plain_hits = plain_hits.with(index),
+                Answer::HitLength(length) => {
+                    if let Some(hits) = hits_by_length.get_mut(usize::from(length)) {
+                        *hits = hits.with(index);
+                    }
                 }
+                _ => {}
             }
         }
 
-        let mut covers = Vec::with_capacity(hits.len());
-        for hit in hits.iter() {
-            let mut covering = Vec::with_capacity(struck.len().min(32));
-            for (index, placement) in struck.iter().enumerate() {
-                if placement.cells.contains(hit) {
-                    covering.push(index as u32);
+        let announce = seen.rules().announce();
+        self.struck.clear();
+        for (kind, ships) in placements.kinds.iter().enumerate() {
+            let mut unsunk_hits = plain_hits;
+            if announce == Announce::HitLength {
+                unsunk_hits = unsunk_hits | hits_by_length[ships.length];
+            }
+            let finished = placements.within(kind, self.hits);
+            let possible = placements.within(kind, self.unshot | unsunk_hits);
+            let struck = (possible | finished) - placements.within(kind, self.unshot);
+            for placement in placements.at(kind, struck & allowed(kind)) {
+                let is_afloat = placement.cells.overlaps(self.unshot);
+                if !(placement.zone - placement.cells).overlaps(self.hits)
+                    && (is_afloat || self.could_have_sunk(placement, unsunk_hits, announce))
+                {
+                    self.struck.push(*placement);
                 }
             }
-            covers.push(HitCover { hit, covering });
         }
-        covers.sort_by_key(|cover| cover.covering.len());
-        Self { hits, unshot, struck, covers }
+        self.list_covers(placements.frame);
+    }
+
+    /// Sets `hits`, `unshot` and `answers`.
+    #[inline(always)]
+    fn read_shots(&mut self, placements: &Placements<WORDS>, seen: &Observation) {
+        let mut hits = Bits::EMPTY;
+        let mut unshot = placements.board;
+        self.answers.clear();
+        for shot in seen.shots() {
+            let index = placements.frame.index(shot.cell());
+            unshot = unshot.without(index);
+            if shot.is_hit() {
+                hits = hits.with(index);
+                self.answers.push((index, shot.answer()));
+            }
+        }
+        self.hits = hits;
+        self.unshot = unshot;
+    }
+
+    /// Returns true if a ship whose cells are all hits would have given their answers. All but the
+    /// last must be among `unsunk_hits`.
+    #[inline(always)]
+    fn could_have_sunk(
+        &self,
+        placement: &Placement<WORDS>,
+        unsunk_hits: Bits<WORDS>,
+        announce: Announce,
+    ) -> bool {
+        let Placement { ship, cells, .. } = *placement;
+        if cells.is_subset(unsunk_hits) {
+            return announce == Announce::None;
+        }
+        let last_hit = self.answers.iter().rfind(|(index, _)| cells.contains(*index));
+        let &(index, answer) = last_hit.expect("all of its cells are hits");
+        (answer == announce.answer(ship, true) || answer == Answer::SunkShip(ship))
+            && cells.without(index).is_subset(unsunk_hits)
+    }
+
+    /// Sets `covers` and `covering`.
+    #[inline(always)]
+    fn list_covers(&mut self, frame: Frame) {
+        self.area = frame.area;
+        self.covering.resize(self.struck.len().div_ceil(64) * frame.area, 0);
+        self.covers.clear();
+        self.covers.extend(self.hits.iter().map(|hit| HitCover { hit, placements: 0 }));
+        for (struck, covering) in self.struck.chunks(64).zip(self.covering.chunks_mut(frame.area)) {
+            for cover in &self.covers {
+                covering[cover.hit] = 0;
+            }
+            // Marking the unshot cells too, though they are never read, saves a test for each cell.
+            for (bit, placement) in struck.iter().enumerate() {
+                let (axis, start) = frame.locate(placement.ship);
+                for along in 0..placement.ship.length() {
+                    covering[start + along * [1, frame.stride][axis]] |= 1 << bit;
+                }
+            }
+            for cover in &mut self.covers {
+                cover.placements += covering[cover.hit].count_ones() as usize;
+            }
+        }
+        self.covers.sort_by_key(|cover| cover.placements);
+    }
+
+    /// The indices in `struck` of the placements that cover a hit.
+    #[inline(always)]
+    fn covering(&self, hit: usize) -> impl Iterator<Item = usize> {
+        let mut next_word = 0;
+        let mut bits = 0u64;
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                bits = *self.covering.get(next_word * self.area + hit)?;
+                next_word += 1;
+            }
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(64 * (next_word - 1) + bit)
+        })
     }
 
     /// Visits every explanation once, in a fixed order.
@@ -92,122 +229,71 @@ impl<const WORDS: usize> Evidence<WORDS> {
         work: &mut Work,
         visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
     ) -> Result<(), OutOfWork> {
-        self.explain_some(placements, work, &|_| true, visit)
+        self.explain_some(placements, &mut Explanation::default(), work, visit)
     }
 
-    /// Like [`explain`](Self::explain), but abandons any partial explanation that is not
-    /// `worth_extending`.
+    /// Like [`explain`](Self::explain), for a visitor that may skip some. `partial` is scratch space.
     pub fn explain_some(
         &self,
         placements: &Placements<WORDS>,
+        partial: &mut Explanation<WORDS>,
         work: &mut Work,
-        worth_extending: &impl Fn(&Explanation<WORDS>) -> bool,
-        visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
+        visitor: &mut impl Visitor<WORDS>,
     ) -> Result<(), OutOfWork> {
-        let unhit = placements.kinds.iter().map(|kind| kind.ships as u8).collect();
-        let mut partial = Explanation { struck: Vec::new(), unhit, free: self.unshot | self.hits };
-        let ship_cells = placements.kinds.iter().map(|kind| kind.length * kind.ships).sum();
-        self.extend(&mut partial, ship_cells, work, worth_extending, visit)
+        partial.struck.clear();
+        partial.unhit.clear();
+        partial.unhit.extend(placements.kinds.iter().map(|kind| kind.ships as u8));
+        partial.free = self.unshot | self.hits;
+        if self.hits.is_empty() {
+            return visitor.visit(partial, work);
+        }
+        let cells_left = placements.kinds.iter().map(|kind| kind.length * kind.ships).sum();
+        self.extend(partial, Progress { explained: 0, cells_left, weight: 1.0 }, work, visitor)
     }
 
-    /// Tries each placement over the first hit that `partial` leaves unexplained. The ships that
-    /// are not yet placed have `cells_left` cells in all.
+    /// Tries each placement over the first hit that `partial` leaves unexplained.
     fn extend(
         &self,
         partial: &mut Explanation<WORDS>,
-        cells_left: usize,
+        progress: Progress,
         work: &mut Work,
-        worth_extending: &impl Fn(&Explanation<WORDS>) -> bool,
-        visit: &mut impl FnMut(&Explanation<WORDS>, &mut Work) -> Result<(), OutOfWork>,
+        visitor: &mut impl Visitor<WORDS>,
     ) -> Result<(), OutOfWork> {
         let free = partial.free;
-        let Some(HitCover { covering, .. }) =
-            self.covers.iter().find(|cover| free.contains(cover.hit))
-        else {
-            return visit(partial, work);
-        };
-        if (free & self.hits).len() > cells_left || !worth_extending(partial) {
+        if (free & self.hits).len() > progress.cells_left {
             return Ok(());
         }
-        work.spend((WORDS * (4 + covering.len())) as u64)?;
-        for &index in covering {
-            let placement = &self.struck[index as usize];
-            if partial.unhit[placement.kind] == 0 || !placement.cells.is_subset(free) {
+        let mut first = progress.explained;
+        while !free.contains(self.covers[first].hit) {
+            first += 1;
+        }
+        let cover = &self.covers[first];
+        work.spend((WORDS * (4 + cover.placements)) as u64)?;
+        for index in self.covering(cover.hit) {
+            let placement = &self.struck[index];
+            let unhit = partial.unhit[placement.kind];
+            if unhit == 0 || !placement.cells.is_subset(free) {
                 continue;
             }
+            let rest = free - placement.zone;
+            let is_complete = !rest.overlaps(self.hits);
+            let Some(weight) = visitor.weigh(progress.weight, placement.kind, unhit, is_complete)
+            else {
+                continue;
+            };
             partial.unhit[placement.kind] -= 1;
-            partial.struck.push(index);
-            partial.free = free - placement.zone;
-            let cells_left = cells_left - placement.ship.length();
-            self.extend(partial, cells_left, work, worth_extending, visit)?;
+            partial.struck.push(index as u32);
+            partial.free = rest;
+            if is_complete {
+                visitor.visit(partial, work)?;
+            } else {
+                let cells_left = progress.cells_left - placement.ship.length();
+                let progress = Progress { explained: first + 1, cells_left, weight };
+                self.extend(partial, progress, work, visitor)?;
+            }
             partial.struck.pop();
             partial.unhit[placement.kind] += 1;
         }
         Ok(())
-    }
-}
-
-/// A position's shots, arranged for testing placements against them.
-struct AnsweredShots<const WORDS: usize> {
-    announce: Announce,
-    hits: Bits<WORDS>,
-    unshot: Bits<WORDS>,
-    /// Each hit's index and answer, in the order of firing.
-    in_order: Vec<(usize, Answer)>,
-    /// The hits that did not announce a sinking, grouped by their answer.
-    by_answer: Vec<(Answer, Bits<WORDS>)>,
-}
-
-impl<const WORDS: usize> AnsweredShots<WORDS> {
-    fn new(placements: &Placements<WORDS>, seen: &Observation) -> Self {
-        let mut hits = Bits::EMPTY;
-        let mut unshot = placements.board;
-        let mut in_order = Vec::with_capacity(seen.shots().len());
-        let mut by_answer: Vec<(Answer, Bits<WORDS>)> = Vec::new();
-        for shot in seen.shots() {
-            let index = placements.frame.index(shot.cell());
-            unshot = unshot.without(index);
-            if !shot.is_hit() {
-                continue;
-            }
-            hits = hits.with(index);
-            in_order.push((index, shot.answer()));
-            if shot.is_sunk() {
-                continue;
-            }
-            match by_answer.iter_mut().find(|(answer, _)| *answer == shot.answer()) {
-                Some((_, cells)) => *cells = cells.with(index),
-                None => by_answer.push((shot.answer(), Bits::of([index]))),
-            }
-        }
-        Self { announce: seen.rules().announce(), hits, unshot, in_order, by_answer }
-    }
-
-    /// Returns true if a ship at this placement would have given the answers at its cells. The
-    /// placement must lie on no miss.
-    #[inline]
-    fn agree_with(&self, placement: &Placement<WORDS>) -> bool {
-        let Placement { ship, cells, zone, .. } = *placement;
-        if (zone - cells).overlaps(self.hits) {
-            return false;
-        }
-        let mut unsunk_hits = cells & self.hits;
-        if !cells.overlaps(self.unshot) {
-            let last_hit = self.in_order.iter().rfind(|(index, _)| cells.contains(*index));
-            let &(index, answer) = last_hit.expect("all of its cells are hits");
-            if answer != self.announce.answer(ship, true) && answer != Answer::SunkShip(ship) {
-                return false;
-            }
-            unsunk_hits = unsunk_hits.without(index);
-        }
-        let given = self.hits_answered(self.announce.answer(ship, false));
-        unsunk_hits.is_subset(given | self.hits_answered(Answer::Hit))
-    }
-
-    /// The hits that got this answer, which must not be a sinking.
-    #[inline]
-    fn hits_answered(&self, answer: Answer) -> Bits<WORDS> {
-        let found = self.by_answer.iter().find(|(given, _)| *given == answer);
-        found.map_or(Bits::EMPTY, |&(_, cells)| cells)
     }
 }

@@ -194,6 +194,7 @@ pub(crate) struct Placements<const WORDS: usize> {
     pub frame: Frame,
     /// All the cells of the board.
     pub board: Bits<WORDS>,
+    first_column: Bits<WORDS>,
     /// One entry for each length of ship, longest first.
     pub kinds: Vec<ShipKind<WORDS>>,
 }
@@ -219,7 +220,8 @@ impl<const WORDS: usize> Placements<WORDS> {
             }
             kinds.push(ShipKind { length, ships, starts, by_start, over });
         }
-        Self { frame, board: frame.set(rules.cells()), kinds }
+        let first_column = frame.set(rules.cells().filter(|cell| cell.column() == 0));
+        Self { frame, board: frame.set(rules.cells()), first_column, kinds }
     }
 
     /// Every placement of this kind.
@@ -270,18 +272,12 @@ impl<const WORDS: usize> Placements<WORDS> {
     }
 
     /// The cells that share a side with one of `cells`.
+    #[inline(always)]
     pub fn beside(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
         let stride = self.frame.stride;
-        let mut sides = cells.raised(stride) | cells.lowered(stride);
-        for index in cells.iter() {
-            if index % stride > 0 {
-                sides = sides.with(index - 1);
-            }
-            if index % stride + 1 < stride {
-                sides = sides.with(index + 1);
-            }
-        }
-        sides & self.board
+        let left = (cells - self.first_column).lowered(1);
+        let right = cells.raised(1) - self.first_column;
+        (cells.raised(stride) | cells.lowered(stride) | left | right) & self.board
     }
 
     /// Looks up a ship, which must be of the fleet and on the board.

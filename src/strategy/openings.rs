@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Answered, Setup, Strategy, StrategyError};
+use super::{Answered, Debrief, Setup, Strategy, StrategyError};
 use crate::board::{Cell, Observation, SLOTS, Shot};
 use crate::rng::Rng;
 
@@ -64,6 +64,11 @@ impl<S> SharedOpenings<S> {
         Self::new(strategy, setup, 1 << 21, 8)
     }
 
+    /// Keeps no decisions if `is_off`. A strategy that is learning must not share them.
+    pub fn unless(self, is_off: bool) -> Self {
+        Self { capacity: if is_off { 0 } else { self.capacity }, ..self }
+    }
+
     fn new(strategy: S, setup: &Setup, capacity: usize, growth_per_game: usize) -> Self {
         let capacity = capacity.min(NODES_IN_A_RUN / setup.instances);
         Self {
@@ -119,6 +124,7 @@ impl<S> SharedOpenings<S> {
 }
 
 impl<S: Strategy> Strategy for SharedOpenings<S> {
+    #[inline(always)]
     fn start(&mut self) {
         self.depth = Some(0);
         self.growth_left = self.growth_per_game.min(self.capacity - self.nodes.len());
@@ -143,5 +149,14 @@ impl<S: Strategy> Strategy for SharedOpenings<S> {
     #[inline(always)]
     fn hear(&mut self, answered: Answered, seen: &Observation) {
         self.strategy.hear(answered, seen);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, seen: &Observation) {
+        self.strategy.finish(seen);
+    }
+
+    fn learn(&mut self, game: &Debrief) {
+        self.strategy.learn(game);
     }
 }

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::mixture::{Component, DEFAULT_SHARES, Mixture};
 use crate::board::{Grid, Symmetry};
 use crate::fleet::Prior;
+use crate::strategies::lookahead::mixture::{Component, DEFAULT_SHARES, Mixture};
 use crate::{Cell, Layout, Observation, Rules, Ship};
 
 /// The index of the model in which the opponent hides where `adaptive` looks last. The learnt

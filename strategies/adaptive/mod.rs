@@ -4,14 +4,17 @@
 //! `docs/adaptive.md` explains the method.
 
 mod memory;
-pub(super) mod mixture;
 
 use self::memory::Memory;
-use self::mixture::{DEFAULT_SHARES, Mixture};
 use super::density::PlacementCounter;
-use super::lookahead::policy::Policy;
+use super::lookahead::endgame::EndgameSearch;
+use super::lookahead::mixture::{DEFAULT_SHARES, Mixture};
+use super::lookahead::planner::{Planner, ScoredCell};
+use crate::strategy::SharedOpenings;
 use crate::text::{joined, quoted};
-use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, StrategyError};
+use crate::{
+    Cell, Debrief, Entry, Observation, Placer, Rng, Rules, Setup, Strategy, StrategyError,
+};
 
 /// In a match, each cell's score is raised at random by up to this many shots. Mirror-image cells
 /// have equal scores, so this varies the play as turning the board would. The board itself is not
@@ -19,27 +22,30 @@ use crate::{Cell, Debrief, Entry, Observation, Placer, Rng, Setup, Strategy, Str
 const JITTER: f32 = 0.004;
 /// The share kept for uniform fleets, in case the fleet is not from the expected placer.
 const UNIFORM_SHARE: f64 = 1e-6;
+/// The share of the cells that hold a ship under the classic rules.
+const CLASSIC_COVERAGE: f64 = 0.17;
 
 pub fn entry() -> Entry {
     let expect = "The placer to expect, or any to work it out";
-    Entry::new(
-        "adaptive",
-        "Works out how the fleet was hidden, and learns in a match",
-        Adaptive::new,
-    )
+    Entry::new("adaptive", "Works out how the fleet was hidden, and learns in a match", |setup| {
+        Ok(SharedOpenings::large(Adaptive::new(setup)?, setup).unless(setup.is_match))
+    })
     .parameter("expect", "any", expect)
+    .revision(2)
     .deterministic()
     .learns()
     .costly_unless(|rules| rules.area() <= 200)
 }
 
 struct Adaptive {
-    mixture: Mixture,
-    policy: Policy,
+    planner: Planner,
     /// Plays the positions whose hits have too many explanations to estimate.
     fallback: PlacementCounter,
     /// What it has learnt in this match. `None` if it was told which placer to expect.
     memory: Option<Memory>,
+    /// A lone ship shows nothing of its placer until it is found, so outside a match it is hunted as
+    /// `lookahead` would hunt it.
+    search: Option<EndgameSearch>,
     is_match: bool,
     /// The shots that it fired in the latest game.
     shots: Vec<Cell>,
@@ -50,39 +56,33 @@ impl Adaptive {
         let rules = setup.rules();
         let expected: String = setup.parameter("expect")?;
         let mixture = match Placer::ALL.into_iter().find(|placer| placer.name() == expected) {
-            None if expected == "any" => Mixture::new(rules, &DEFAULT_SHARES),
+            None if expected == "any" => Mixture::new(rules, &starting_shares(rules)),
             None => return Err(unknown_placer(&expected)),
             Some(placer @ (Placer::Uniform | Placer::Sequential)) => {
                 Mixture::new(rules, &[(placer, 1.0)])
             }
             Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, UNIFORM_SHARE)]),
         };
+        let is_lone = rules.fleet().len() == 1 && expected == "any" && !setup.is_match;
         Ok(Self {
+            search: is_lone.then(|| EndgameSearch::new(rules, 1)),
             memory: (expected == "any").then(|| Memory::new(rules)),
-            mixture,
-            policy: Policy::fitted(rules),
+            planner: Planner::new(rules, mixture),
             fallback: PlacementCounter::new(rules),
             is_match: setup.is_match,
             shots: Vec::new(),
         })
     }
+}
 
-    /// The cell that the policy scores highest, with its chance of a hit.
-    fn plan(&mut self, seen: &Observation, rng: &mut Rng) -> Option<(Cell, f32)> {
-        let mut best = None;
-        let mut best_score = f32::MIN;
-        for choice in self.policy.choices(&self.mixture.estimate, None, seen) {
-            let mut score = choice.score;
-            if self.is_match {
-                score += JITTER * rng.below(1024) as f32 / 1024.0;
-            }
-            if score > best_score {
-                best_score = score;
-                best = Some((choice.cell, choice.chance));
-            }
-        }
-        best
-    }
+/// The chance of each placer before the first shot. Allowing for the other placers costs more shots
+/// where the ships are sparse, so there they get less.
+fn starting_shares(rules: &Rules) -> Vec<(Placer, f64)> {
+    let coverage = rules.ship_cells() as f64 / rules.area() as f64;
+    let scale = (coverage / CLASSIC_COVERAGE).min(1.0);
+    let mut shares = DEFAULT_SHARES.map(|(placer, share)| (placer, scale * share));
+    shares[0].1 += 1.0 - scale;
+    shares.to_vec()
 }
 
 fn unknown_placer(name: &str) -> StrategyError {
@@ -94,16 +94,21 @@ fn unknown_placer(name: &str) -> StrategyError {
 impl Strategy for Adaptive {
     fn start(&mut self) {
         self.fallback.start();
+        self.planner.clear_cache();
         if let Some(memory) = &mut self.memory {
             memory.reuse.start();
         }
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        let chance_if_new = self.mixture.forecast(seen);
-        let Some((cell, chance)) = self.plan(seen, rng) else {
+        let jitter = || if self.is_match { JITTER * rng.below(1024) as f32 / 1024.0 } else { 0.0 };
+        let Some(ScoredCell { cell, chance, .. }) = self.planner.best(seen, jitter) else {
             return self.fallback.shoot(seen, rng);
         };
+        if let Some(search) = &self.search {
+            return Ok(search.shot(seen, &mut self.planner).unwrap_or(cell));
+        }
+        let chance_if_new = self.planner.mixture.chance_of_answers();
         // Fire at a cell of an earlier fleet if that is likelier to hit. Each side of the
         // comparison is the chance of the answers so far and then a hit.
         match self.memory.as_mut().and_then(|memory| memory.reuse.best_shot(seen)) {
@@ -121,7 +126,7 @@ impl Strategy for Adaptive {
 
     fn learn(&mut self, game: &Debrief) {
         if let Some(memory) = &mut self.memory {
-            memory.learn(game.their_fleet().ships(), &self.shots, &mut self.mixture);
+            memory.learn(game.their_fleet().ships(), &self.shots, &mut self.planner.mixture);
         }
     }
 }

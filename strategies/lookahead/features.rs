@@ -5,97 +5,118 @@
 //! features, so changing one means training again.
 
 use super::geometry::RINGS;
-use super::survey::{KindSurvey, PLANNED, Survey};
-use crate::inference::{Estimate, KindOdds};
+use super::hunt::{Hunt, greater, lesser};
+use super::survey::{PLANNED, Survey};
+use crate::inference::{Estimate, Padded};
 use crate::{Announce, Observation};
 
-pub const POSITION_FEATURES: usize = 4 * PLANNED + 14;
-pub const SHOT_FEATURES: usize = 10 + 7 * PLANNED + 7 + RINGS + RIM_STEPS;
-pub const FEATURES: usize = POSITION_FEATURES + SHOT_FEATURES;
+pub const POSITION_FEATURES: usize = 4 * PLANNED + 20;
+pub const SHOT_FEATURES: usize = ODDS + HUNTING * PLANNED + COVERING + RINGS + RIM_STEPS;
+const ODDS: usize = 16;
+const HUNTING: usize = 9;
+const COVERING: usize = 7;
 /// A row or column has a feature for its distance from the edge, if that is less than this.
 const RIM_STEPS: usize = 4;
 
 pub type PositionFeatures = [f32; POSITION_FEATURES];
 pub type ShotFeatures = [f32; SHOT_FEATURES];
 
-impl<const WORDS: usize> Survey<WORDS> {
+/// A cell that is worth a shot.
+#[derive(Clone)]
+pub struct Candidate {
+    /// The cell's number, in reading order.
+    pub index: usize,
+    /// The chance of a hit.
+    pub chance: f32,
+    /// The misses that a shot here saves. Only differences between candidates have a meaning.
+    pub score: f32,
+    pub features: ShotFeatures,
+}
+
+impl<const WORDS: usize, const N: usize> Survey<WORDS, N> {
     /// The features that all shots in the position share.
     #[inline(always)]
     pub fn position_features(&self, estimate: &Estimate, seen: &Observation) -> PositionFeatures {
         let rules = seen.rules();
         let mut features = [0.0; POSITION_FEATURES];
-        let mut others: f32 = self.kinds.iter().map(|ships| ships.unhit).sum();
+        let mut others: f32 = self.hunts.iter().map(|hunt| hunt.unhit).sum();
         for (&kind, features) in self.planned.iter().zip(features.as_chunks_mut::<4>().0) {
-            let ships = &self.kinds[kind];
-            others -= ships.unhit;
+            let hunt = &self.hunts[kind];
+            others -= hunt.unhit;
             *features = [
-                ships.unhit.min(3.0),
-                ships.presence() * (ships.room / 50.0).sqrt(),
-                ships.presence() * 3.0 / ships.length as f32,
-                ships.presence() * ships.shots_saved / 5.0,
+                hunt.unhit.min(3.0),
+                hunt.presence() * (hunt.room / 50.0).sqrt().min(2.5),
+                hunt.presence() * 3.0 / hunt.length as f32,
+                hunt.presence() * (hunt.shots_saved / 5.0).min(6.0),
             ];
         }
-        let singles = self.singles().map_or(0.0, |ships| ships.unhit);
+        let singles = self.singles().map_or(0.0, |hunt| hunt.unhit);
+        let unhit_cells: f32 = self.hunts.iter().map(|hunt| hunt.unhit * hunt.length as f32).sum();
         features[4 * PLANNED..].copy_from_slice(&[
+            1.0,
             (others - singles).min(4.0) / 2.0,
             singles.min(4.0) / 2.0,
             singles.min(1.0),
-            estimate.kinds.iter().map(|kind| kind.wounded).sum(),
+            estimate.kinds.iter().map(|kind| kind.wounded).sum::<f32>().min(3.0),
             self.planned.first().map_or(0.0, |&kind| estimate.kinds[kind].wounded),
             2.0 * self.best_chance,
-            (self.cover.size as f32 / 25.0).min(3.0)
-                * self.pairs().map_or(0.0, KindSurvey::presence),
-            ((rules.ship_cells() - seen.hits().count()) as f32 / 10.0).min(4.0),
+            (self.cover.size as f32 / 25.0).min(3.0) * self.pairs().map_or(0.0, Hunt::presence),
+            ((rules.ship_cells() - seen.hits().count()) as f32 / 10.0).min(3.0),
+            (unhit_cells / 10.0).min(3.0),
             (self.hunting_left / 12.0).min(5.0),
+            (self.open.len() as f32 / 50.0).min(3.0),
+            (estimate.search_cost / 2.0).min(4.0),
+            estimate.all_found,
             estimate.clash_chance,
-            f32::from(self.is_exact),
+            self.wounded.greatest(),
             f32::from(!rules.touch()),
             f32::from(rules.announce() == Announce::Sunk && rules.touch()),
             f32::from(rules.announce() == Announce::None),
+            f32::from(rules.announce() == Announce::HitLength),
         ]);
         features
     }
 
-    /// The features of a shot at the cell with this index.
+    /// Fills in the candidates' features, which must be 0.
     #[inline(always)]
-    pub fn shot_features(&self, estimate: &Estimate, cell: usize) -> ShotFeatures {
-        let mut features = [0.0; SHOT_FEATURES];
-        let (odds, rest) = features.split_at_mut(10);
-        let (planned, rest) = rest.split_at_mut(7 * PLANNED);
-        let (covering, surroundings) = rest.split_at_mut(7);
-        odds.copy_from_slice(&self.odds(estimate, cell));
-        for (&kind, features) in self.planned.iter().zip(planned.as_chunks_mut::<7>().0) {
-            features[..5].copy_from_slice(&self.hunting(kind, &estimate.kinds[kind], cell));
-            features[5..].copy_from_slice(&self.lattice_surplus(kind, cell));
+    pub fn add_shot_features(&self, estimate: &Estimate, candidates: &mut [Candidate]) {
+        for Candidate { index, features, .. } in candidates.iter_mut() {
+            features[..ODDS].copy_from_slice(&self.odds(estimate, *index));
+            self.surroundings(*index, &mut features[SHOT_FEATURES - RINGS - RIM_STEPS..]);
         }
-        if let Some(ships) = self.pairs() {
-            covering.copy_from_slice(&self.covering(ships, cell).map(|it| it * ships.presence()));
+        for (rank, &kind) in self.planned.iter().enumerate() {
+            self.add_hunting(kind, ODDS + HUNTING * rank, candidates);
         }
-        self.surroundings(cell, surroundings);
-        features
+        if let Some(hunt) = self.pairs() {
+            self.add_covering(hunt, ODDS + HUNTING * PLANNED, candidates);
+        }
     }
 
-    /// The figures for ships of one cell, if the fleet has any.
+    /// The search for ships of two cells, if they are a planned kind.
     #[inline(always)]
-    fn singles(&self) -> Option<&KindSurvey<WORDS>> {
-        self.kinds.last().filter(|ships| ships.length == 1)
+    fn pairs(&self) -> Option<&Hunt<WORDS, N>> {
+        self.planned.first().map(|&kind| &self.hunts[kind]).filter(|hunt| hunt.length == 2)
     }
 
-    /// The figures for ships of two cells, if they are a planned kind.
+    /// Features for the chances that the shot hits, hits a wounded ship, or sinks one, and for the
+    /// chances around it.
     #[inline(always)]
-    fn pairs(&self) -> Option<&KindSurvey<WORDS>> {
-        self.planned.first().map(|&kind| &self.kinds[kind]).filter(|ships| ships.length == 2)
-    }
-
-    /// Features for the chances that the shot hits, hits a wounded ship, or sinks one.
-    #[inline(always)]
-    fn odds(&self, estimate: &Estimate, cell: usize) -> [f32; 10] {
-        let chance = self.chance[cell];
+    fn odds(&self, estimate: &Estimate, cell: usize) -> [f32; ODDS] {
+        let chance = self.chance.lanes()[cell];
         let wounded_over = |rank: usize| {
             self.planned.get(rank).map_or(0.0, |&kind| estimate.kinds[kind].wounded_over[cell])
         };
-        let shots_saved: f32 =
-            self.kinds.iter().map(|ships| ships.over[cell] * ships.shots_saved).sum();
+        let mut shots_saved = 0.0;
+        let mut ship_cells = 0.0;
+        for hunt in &self.hunts {
+            shots_saved += hunt.over.lanes()[cell] * hunt.shots_saved;
+            ship_cells += hunt.over.lanes()[cell] * hunt.length as f32;
+        }
+        let width = self.geometry.width as isize;
+        let above_and_below =
+            |values: &Padded<f32, N>| values.shifted(-width)[cell] + values.shifted(width)[cell];
+        // A hit may show that less is left to find than was thought, or more.
+        let news = estimate.wounded_search_cost[cell] - self.wounded[cell] * estimate.search_cost;
         [
             4.0 * (chance / self.best_chance - 1.0),
             15.0 * (chance - self.best_chance),
@@ -103,113 +124,99 @@ impl<const WORDS: usize> Survey<WORDS> {
             3.0 * self.wounded[cell],
             4.0 * wounded_over(0),
             4.0 * wounded_over(1),
+            4.0 * wounded_over(2),
             2.0 * estimate.sinking[cell],
+            10.0 * news,
             2.0 * shots_saved,
-            self.singles().map_or(0.0, |ships| 8.0 * ships.over[cell]),
-            self.singles().map_or(0.0, |ships| {
-                ships.presence() * ships.over[cell] / ships.most_over.max(1e-9)
+            lesser(ship_cells, 4.0),
+            lesser(self.cleared[cell], 6.0),
+            self.chance_beside.lanes()[cell] + above_and_below(&self.chance),
+            if self.touch {
+                above_and_below(&self.chance_beside)
+            } else {
+                4.0 * self.bordering[cell]
+            },
+            self.singles().map_or(0.0, |hunt| 8.0 * hunt.over.lanes()[cell]),
+            self.singles().map_or(0.0, |hunt| {
+                hunt.presence() * hunt.over.lanes()[cell] / greater(hunt.most_over, 1e-9)
             }),
         ]
     }
 
-    /// Features for how much the shot helps the search for one kind of ship.
+    /// Features for how much a shot helps the search for one kind of ship. They begin at `first`.
     #[inline(always)]
-    fn hunting(&self, kind: usize, odds: &KindOdds, index: usize) -> [f32; 5] {
-        let ships = &self.kinds[kind];
-        let length = ships.length;
-        let width = self.geometry.width;
-        let cell = self.geometry.cells[index];
-        // It is worth more to try a placement here if its other cells are poor shots. `scarcity`
-        // judges those cells by their chance for this kind, and `neglect` by their chance of any
-        // hit.
-        let mut scarcity = 0.0;
-        let mut neglect = 0.0;
-        for (axis, (step, along)) in
-            [(1, cell.column()), (width, cell.row())].into_iter().enumerate()
-        {
-            for back in 0..length.min(along + 1) {
-                let start = index - back * step;
-                let expected = odds.starts[axis][start];
-                if expected <= 0.0 {
-                    continue;
-                }
-                let mut most_over = expected;
-                let mut best_chance = 0.0;
-                for other in (0..length).filter(|&at| at != back).map(|at| start + at * step) {
-                    most_over =
-                        if ships.over[other] > most_over { ships.over[other] } else { most_over };
-                    best_chance = if self.chance[other] > best_chance {
-                        self.chance[other]
-                    } else {
-                        best_chance
-                    };
-                }
-                scarcity += expected / most_over;
-                neglect += expected * (1.0 - best_chance / self.best_chance);
+    fn add_hunting(&self, kind: usize, first: usize, candidates: &mut [Candidate]) {
+        let hunt = &self.hunts[kind];
+        let presence = hunt.presence();
+        // This factor turns an expected number of ships into placements for each cell of a ship.
+        let placements = presence * hunt.room / hunt.unhit / hunt.length as f32;
+        let share_of_most = 1.0 / hunt.most_over;
+        // For each lattice, how many more live cells than average it has.
+        let mut surpluses = [[0.0; 32]; 2];
+        let average = hunt.live.len() as f32 / hunt.length as f32;
+        for (surpluses, lattices) in surpluses.iter_mut().zip(&self.geometry.lattices[kind]) {
+            for (surplus, &lattice) in surpluses.iter_mut().zip(lattices) {
+                let half = ((lattice & hunt.live).len() as f32 - average) / 2.0;
+                *surplus = presence * greater(lesser(half, 4.0), -4.0);
             }
         }
-        // This factor turns an expected number of ships into placements for each cell of a ship.
-        let placements = ships.presence() * ships.room / ships.unhit / length as f32;
-        [
-            (10.0 * ships.over[index]).min(5.0),
-            (placements * ships.over[index]).min(4.0),
-            ships.presence() * scarcity,
-            (2.0 * placements * neglect).min(4.0),
-            2.0 * ships.presence() * (ships.over[index] / ships.most_over - 1.0),
-        ]
-    }
-
-    /// How many more live cells than average the lattice through this cell has. There is a figure
-    /// for each slant, the lesser first.
-    #[inline(always)]
-    fn lattice_surplus(&self, kind: usize, cell: usize) -> [f32; 2] {
-        let ships = &self.kinds[kind];
-        let average = ships.live.len() as f32 / ships.length as f32;
-        let diagonals = self.geometry.diagonals(cell);
-        let size = |slant: usize| {
-            let offset = diagonals[slant] as u32 % ships.length as u32;
-            (self.geometry.lattices[kind][slant][offset as usize] & ships.live).len()
-        };
-        let sizes = [size(0), size(1)];
-        [sizes[0].min(sizes[1]), sizes[0].max(sizes[1])]
-            .map(|size| ships.presence() * ((size as f32 - average) / 2.0).clamp(-4.0, 4.0))
-    }
-
-    /// Features for how the shot fits the smallest covers for a ship of length 2.
-    #[inline(always)]
-    fn covering(&self, ships: &KindSurvey<WORDS>, cell: usize) -> [f32; 7] {
-        let sides = |cell: usize| self.geometry.rings[cell][0] & ships.live;
-        let mut by_placements = [0.0; 5];
-        for other in sides(cell).iter() {
-            by_placements[sides(other).len()] += 1.0;
+        for Candidate { index, features, .. } in candidates {
+            let cell = *index;
+            let over = hunt.over.lanes()[cell];
+            let [rising, falling] = self.geometry.lattices_through[kind][cell];
+            let rising = surpluses[0][usize::from(rising) % 32];
+            let falling = surpluses[1][usize::from(falling) % 32];
+            features[first..][..HUNTING].copy_from_slice(&[
+                lesser(10.0 * over, 5.0),
+                lesser(placements * over, 4.0),
+                presence * hunt.scarcity[cell],
+                lesser(2.0 * placements * hunt.neglect[cell], 4.0),
+                2.0 * presence * (over * share_of_most - 1.0),
+                2.0 * presence * hunt.claims[0][cell] * share_of_most,
+                2.0 * presence * hunt.claims[1][cell] * share_of_most,
+                lesser(rising, falling),
+                greater(rising, falling),
+            ]);
         }
+    }
+
+    /// Features for how a shot fits the smallest covers for a ship of length 2. They begin at
+    /// `first`.
+    #[inline(always)]
+    fn add_covering(&self, hunt: &Hunt<WORDS, N>, first: usize, candidates: &mut [Candidate]) {
+        let by_neighbours = self.geometry.by_neighbours(hunt.live);
         let dark = self.geometry.dark;
-        let colour = if dark.contains(cell) { dark } else { !dark };
-        let surplus = (colour & ships.live).len() as f32 - ships.live.len() as f32 / 2.0;
-        [
-            f32::from(self.cover.always.contains(cell)),
-            f32::from(self.cover.never.contains(cell)),
-            (sides(cell) & self.cover.never).len() as f32 / 2.0,
-            by_placements[1],
-            by_placements[2],
-            by_placements[3],
-            surplus.clamp(-1.0, 1.0),
-        ]
+        let dark_surplus = (dark & hunt.live).len() as f32 - hunt.live.len() as f32 / 2.0;
+        let dark_surplus = dark_surplus.clamp(-1.0, 1.0);
+        let presence = hunt.presence();
+        for Candidate { index, features, .. } in candidates {
+            let cell = *index;
+            let sides = self.geometry.rings[cell][0] & hunt.live;
+            features[first..][..COVERING].copy_from_slice(&[
+                presence * f32::from(self.cover.always.contains(cell)),
+                presence * f32::from(self.cover.never.contains(cell)),
+                presence * (sides & self.cover.never).len() as f32 / 2.0,
+                presence * (sides & by_neighbours[0]).len() as f32,
+                presence * (sides & by_neighbours[1]).len() as f32,
+                presence * (sides & by_neighbours[2]).len() as f32,
+                presence * dark_surplus * (2.0 * f32::from(dark.contains(cell)) - 1.0),
+            ]);
+        }
     }
 
     /// Features for how many cells in each ring cannot be hits, and for the distance from the edge.
     #[inline(always)]
     fn surroundings(&self, index: usize, features: &mut [f32]) {
         for (feature, &ring) in features.iter_mut().zip(&self.geometry.rings[index]) {
-            *feature = (ring & !self.open).len() as f32 / 2.0;
+            *feature = (ring - self.open).len() as f32 / 2.0;
         }
         let cell = self.geometry.cells[index];
         for (line, lines) in
             [(cell.row(), self.geometry.height), (cell.column(), self.geometry.width)]
         {
             let steps = line.min(lines - 1 - line);
-            if steps < RIM_STEPS {
-                features[RINGS + steps] += 1.0;
+            for (rim, feature) in features[RINGS..][..RIM_STEPS].iter_mut().enumerate() {
+                *feature += f32::from(steps == rim);
             }
         }
     }

@@ -23,6 +23,9 @@ pub struct Geometry<const WORDS: usize> {
     /// For each kind of ship, its *lattices*: sets of diagonals that every such ship must cross.
     /// There is a list for each *slant* of the diagonals, rising and falling.
     pub lattices: Vec<[Vec<Bits<WORDS>>; 2]>,
+    /// For each kind, cell and slant, the index of the lattice through that cell.
+    pub lattices_through: Vec<Vec<[u8; 2]>>,
+    first_column: Bits<WORDS>,
 }
 
 impl<const WORDS: usize> Geometry<WORDS> {
@@ -46,7 +49,15 @@ impl<const WORDS: usize> Geometry<WORDS> {
                 (0..length).map(|offset| frame.lattice(rules, length, offset, falls)).collect()
             })
         };
+        let lattices_through = |(length, _)| {
+            let diagonals = |cell: &Cell| {
+                [cell.row(), rules.height() - cell.row()].map(|row| (row + cell.column()) % length)
+            };
+            cells.iter().map(|cell| diagonals(cell).map(|index| index as u8)).collect()
+        };
         Self {
+            lattices_through: rules.kinds().map(lattices_through).collect(),
+            first_column: frame.set(rules.cells().filter(|cell| cell.column() == 0)),
             width: rules.width(),
             height: rules.height(),
             cells,
@@ -56,12 +67,19 @@ impl<const WORDS: usize> Geometry<WORDS> {
         }
     }
 
-    /// The numbers of the two diagonals through a cell. Modulo a ship's length, they index
-    /// `lattices`.
+    /// The cells that have exactly one neighbour in `set`, those with two, and those with three.
     #[inline(always)]
-    pub fn diagonals(&self, index: usize) -> [usize; 2] {
-        let cell = self.cells[index];
-        [cell.row() + cell.column(), self.height - cell.row() + cell.column()]
+    pub fn by_neighbours(&self, set: Bits<WORDS>) -> [Bits<WORDS>; 3] {
+        let left = (set - self.first_column).lowered(1);
+        let right = set.raised(1) - self.first_column;
+        let mut at_least = [Bits::EMPTY; 4];
+        for side in [left, right, set.raised(self.width), set.lowered(self.width)] {
+            for count in (1..4).rev() {
+                at_least[count] = at_least[count] | at_least[count - 1] & side;
+            }
+            at_least[0] = at_least[0] | side;
+        }
+        [at_least[0] - at_least[1], at_least[1] - at_least[2], at_least[2] - at_least[3]]
     }
 }
 

@@ -1,97 +1,84 @@
-//! Ranks the cells of a position: works out the odds for uniform fleets, and asks the policy.
+//! Ranks the cells of a position: works out the odds under a prior, and asks the policy.
 
 use rustc_hash::FxHashMap;
 
-use super::policy::{CROWDED_ROUNDS, Policy};
-use crate::inference::{Counter, Estimate, Estimator, LayoutCounts, Spacing, estimator};
+use super::family::Family;
+use super::features::Candidate;
+use super::mixture::Mixture;
+use super::policy::Policy;
 use crate::{Cell, Observation, Rules, Shot};
-
-/// An exact count is tried above this chance that ships clash. Below it, the estimate is as good.
-const WORTH_COUNTING: f32 = 0.5;
-/// The most steps that one exact count may take during a game.
-const COUNTING_STEPS: u64 = 20_000;
-
-/// Works out the odds for uniform fleets: an estimate, and an exact count where that is unreliable.
-pub struct Forecaster {
-    estimator: Box<dyn Estimator>,
-    counter: Counter,
-    /// The most steps that an exact count may take. With 0, none is tried.
-    steps: u64,
-    pub estimate: Estimate,
-    pub exact: Option<LayoutCounts>,
-}
-
-impl Forecaster {
-    pub fn new(rules: &Rules, steps: u64) -> Self {
-        Self {
-            estimator: estimator(rules, Spacing::Indifferent),
-            counter: Counter::new(rules, steps),
-            steps,
-            estimate: Estimate::new(rules),
-            exact: None,
-        }
-    }
-
-    /// Works out `estimate` and `exact`. Returns false if the hits have too many explanations, or
-    /// none.
-    pub fn forecast(&mut self, seen: &Observation) -> bool {
-        self.exact = None;
-        if !self.estimator.estimate(seen, &mut self.estimate) {
-            return false;
-        }
-        if self.estimate.clash_chance > WORTH_COUNTING && self.steps > 0 {
-            self.exact = self.counter.search(seen, self.steps).filter(|counts| counts.layouts > 0);
-        }
-        true
-    }
-}
-
-/// The cells that are worth a shot, best first.
-pub struct Ranking {
-    pub cells: Vec<Cell>,
-    /// How many layouts fit, exactly or nearly.
-    pub layouts: f64,
-}
 
 /// The policy, together with the odds that it plays by.
 pub struct Planner {
-    pub forecaster: Forecaster,
+    pub mixture: Mixture,
     policy: Policy,
+    /// The board's cells, in reading order.
+    cells: Vec<Cell>,
     /// The ranked cells of the positions that this game's playouts have reached.
     cache: FxHashMap<CacheKey, Vec<Cell>>,
 }
 
+/// A cell that is worth a shot.
+#[derive(Clone, Copy)]
+pub struct ScoredCell {
+    pub cell: Cell,
+    /// The chance of a hit.
+    pub chance: f32,
+    /// How good a shot here is. Higher is better.
+    pub score: f32,
+}
+
 impl Planner {
-    pub fn new(rules: &Rules) -> Self {
-        let policy = Policy::fitted(rules);
-        let mut forecaster =
-            Forecaster::new(rules, if policy.is_crowded { 0 } else { COUNTING_STEPS });
-        if policy.is_crowded {
-            forecaster.estimator.set_rounds(CROWDED_ROUNDS);
-        }
-        Self { forecaster, policy, cache: FxHashMap::default() }
+    pub fn new(rules: &Rules, mixture: Mixture) -> Self {
+        let policy = match Family::of(rules) {
+            Some(family) => Policy::new(rules, family.network()),
+            None => Policy::crowded(rules),
+        };
+        Self { mixture, policy, cells: rules.cells().collect(), cache: FxHashMap::default() }
     }
 
-    /// Ranks the cells, or returns `None` if the position cannot be estimated.
-    pub fn rank(&mut self, seen: &Observation) -> Option<Ranking> {
-        if !self.forecaster.forecast(seen) {
-            return None;
-        }
-        let Forecaster { estimate, exact, .. } = &self.forecaster;
-        let mut choices = self.policy.choices(estimate, exact.as_ref(), seen);
-        choices.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let cells: Vec<Cell> = choices.iter().map(|choice| choice.cell).collect();
-        let layouts = exact.as_ref().map_or(estimate.layouts, |counts| counts.layouts as f64);
-        (!cells.is_empty()).then_some(Ranking { cells, layouts })
+    /// The cells that are worth a shot, in reading order. There are none if the position cannot be
+    /// estimated.
+    fn choices(&mut self, seen: &Observation) -> impl Iterator<Item = ScoredCell> {
+        let candidates = match self.mixture.forecast(seen) {
+            Some(estimate) => self.policy.score(estimate, seen).candidates.as_slice(),
+            None => &[],
+        };
+        candidates.iter().map(|&Candidate { index, chance, score, .. }| ScoredCell {
+            cell: self.cells[index],
+            chance,
+            score,
+        })
     }
 
-    /// The cells of [`rank`](Self::rank), for playouts, which reach many positions more than once.
-    pub fn cached_cells(&mut self, seen: &Observation) -> Vec<Cell> {
+    /// The cell with the highest score, once a `bonus` is added to each. Ties go to the first.
+    pub fn best(
+        &mut self,
+        seen: &Observation,
+        mut bonus: impl FnMut() -> f32,
+    ) -> Option<ScoredCell> {
+        let mut best = None;
+        let mut best_score = f32::MIN;
+        for choice in self.choices(seen) {
+            let score = choice.score + bonus();
+            if score > best_score {
+                best_score = score;
+                best = Some(choice);
+            }
+        }
+        best
+    }
+
+    /// The cells of [`choices`](Self::choices), best first. It keeps them for playouts, which reach
+    /// many positions more than once.
+    pub fn ranking(&mut self, seen: &Observation) -> Vec<Cell> {
         let key = CacheKey::new(seen);
         if let Some(cells) = self.cache.get(&key) {
             return cells.clone();
         }
-        let cells = self.rank(seen).map(|ranking| ranking.cells).unwrap_or_default();
+        let mut choices: Vec<ScoredCell> = self.choices(seen).collect();
+        choices.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let cells: Vec<Cell> = choices.iter().map(|choice| choice.cell).collect();
         self.cache.insert(key, cells.clone());
         cells
     }

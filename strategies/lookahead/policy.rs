@@ -1,195 +1,138 @@
 //! The fitted policy: scores the likelier cells by the misses that a shot there should save.
 
-use super::features::{POSITION_FEATURES, PositionFeatures, ShotFeatures};
+use super::features::{Candidate, POSITION_FEATURES, PositionFeatures, SHOT_FEATURES};
 use super::network::{Activations, Network};
 use super::survey::Survey;
-use crate::inference::{Estimate, LayoutCounts, Spacing, estimator, with_board_size};
-use crate::{Cell, Observation, Rules, cpu};
+use crate::inference::{Bits, Estimate, with_board_size};
+use crate::{Observation, Rules, cpu};
 
-/// The network's weights. `docs/lookahead.md` says how `battleship train` remakes them.
-const WEIGHTS: &[u8] = include_bytes!("weights.bin");
-/// A cell is a candidate if its chance of a hit is at least this share of the best.
+/// A cell is a candidate if its [`merit`](Survey::merit) is above this share of the best.
 const CANDIDATE_SHARE: f32 = 0.55;
-/// The most candidates in a position. If there are more, the likeliest are kept.
+/// The most candidates in a position. If there are more, those of most merit are kept.
 const MAX_CANDIDATES: usize = 80;
 /// An output of 1 from the network is worth this many shots.
 pub const SCORE_UNIT: f32 = 0.2;
-/// The score, in shots, of the likeliest cell before the network's output is added. Other cells get
-/// less in proportion to their chance, so an untrained network plays greedily.
+/// The score, in shots, of the cell of most merit before the network's output is added. Other cells
+/// get less in proportion to their merit, so an untrained network plays greedily.
 const GREED: f32 = 0.6;
 
-/// A fleet is crowded if its ships, placed independently, would clash with more than this chance.
-const CROWDED_CLASH_CHANCE: f32 = 0.99;
-/// The rounds of belief propagation that the estimate needs for a crowded fleet.
-pub const CROWDED_ROUNDS: usize = 6;
-/// For a crowded fleet, the score for hitting a wounded ship. An unhit ship scores 2 / length.
-const WOUNDED_SCORE: f32 = 1.2;
-
-/// A cell that the network has scored, with the details that training needs.
-#[derive(Clone)]
-#[cfg_attr(not(feature = "train"), expect(dead_code, reason = "only training looks inside"))]
-pub struct Candidate {
-    pub cell: Cell,
-    /// The chance of a hit.
-    pub chance: f32,
-    /// The misses that a shot here saves. Only differences between candidates have a meaning.
-    pub score: f32,
-    pub features: ShotFeatures,
-    pub activations: Activations<1>,
-}
-
-/// A cell that is worth a shot.
-pub struct ScoredCell {
-    pub cell: Cell,
-    /// The chance of a hit.
-    pub chance: f32,
-    /// How good a shot here is. Higher is better.
-    pub score: f32,
-}
-
 /// The features of a position, and its candidates in reading order.
-pub struct CandidateScores {
+pub struct Choices {
     pub position: PositionFeatures,
     pub candidates: Vec<Candidate>,
 }
 
 pub struct Policy {
-    survey: Box<dyn CandidateScorer>,
-    pub network: Network<1>,
-    scores: CandidateScores,
-    /// True if a simple rule replaces the network, because it plays better on so crowded a board.
-    pub is_crowded: bool,
+    survey: Box<dyn Describer>,
+    pub network: Network,
+    activations: Activations,
+    choices: Choices,
+    is_crowded: bool,
+    /// If true, even a position with one candidate gets its features. Training needs them.
+    pub describes_all: bool,
 }
 
 impl Policy {
-    /// The policy with the weights that ship with the program.
-    pub fn fitted(rules: &Rules) -> Self {
-        Self { is_crowded: is_crowded(rules), ..Self::new(rules, Network::from_bytes(WEIGHTS)) }
+    pub fn new(rules: &Rules, network: Network) -> Self {
+        Self::with(rules, network, false)
     }
 
-    pub fn new(rules: &Rules, network: Network<1>) -> Self {
+    /// Goes by merit alone. The estimates for a crowded fleet are so rough that a network learns
+    /// their errors, and plays worse.
+    pub fn crowded(rules: &Rules) -> Self {
+        Self::with(rules, Network::zeros(1, 1), true)
+    }
+
+    fn with(rules: &Rules, network: Network, is_crowded: bool) -> Self {
         let touching = rules.clone().with_touch(true);
-        let survey: Box<dyn CandidateScorer> =
-            with_board_size!(&touching, WORDS => Box::new(Survey::<WORDS>::new(rules)));
+        let survey: Box<dyn Describer> = with_board_size!(&touching, WORDS, N => Box::new(Survey::<WORDS, N>::new(rules, is_crowded)));
         Self {
             survey,
+            activations: network.activations(),
             network,
-            is_crowded: false,
-            scores: CandidateScores { position: [0.0; POSITION_FEATURES], candidates: Vec::new() },
+            choices: Choices { position: [0.0; POSITION_FEATURES], candidates: Vec::new() },
+            is_crowded,
+            describes_all: false,
         }
     }
 
-    /// Runs the network on the candidates of a position.
-    pub fn score(
-        &mut self,
-        estimate: &Estimate,
-        exact: Option<&LayoutCounts>,
-        seen: &Observation,
-    ) -> &CandidateScores {
-        self.survey.score(&self.network, estimate, exact, seen, &mut self.scores);
-        &self.scores
-    }
-
-    /// The cells that are worth a shot, with their scores, in reading order.
-    pub fn choices(
-        &mut self,
-        estimate: &Estimate,
-        exact: Option<&LayoutCounts>,
-        seen: &Observation,
-    ) -> Vec<ScoredCell> {
-        if self.is_crowded {
-            return crowded_choices(estimate, seen.rules());
+    /// Finds the candidates of a position, and scores them.
+    pub fn score(&mut self, estimate: &Estimate, seen: &Observation) -> &Choices {
+        let Self { survey, network, activations, choices, .. } = self;
+        survey.describe(estimate, seen, self.describes_all, choices);
+        if choices.candidates.len() > 1 && !self.is_crowded {
+            cpu::fastest_on(
+                activations,
+                choices,
+                #[inline(always)]
+                |activations, choices| {
+                    network.set_position(&choices.position, activations);
+                    for candidate in &mut choices.candidates {
+                        network.set_shot(&candidate.features, activations);
+                        candidate.score += SCORE_UNIT * network.output(0, activations);
+                    }
+                },
+            );
         }
-        let candidates = self.score(estimate, exact, seen).candidates.iter();
-        candidates
-            .map(|it| ScoredCell { cell: it.cell, chance: it.chance, score: it.score })
-            .collect()
+        choices
     }
 }
 
 /// A [`Survey`] for any size of board.
-trait CandidateScorer: Send {
-    fn score(
+trait Describer: Send {
+    /// Lists the candidates with their greedy scores. Works out the features if there is a choice
+    /// to make, or `always`.
+    fn describe(
         &mut self,
-        network: &Network<1>,
         estimate: &Estimate,
-        exact: Option<&LayoutCounts>,
         seen: &Observation,
-        scores: &mut CandidateScores,
+        always: bool,
+        choices: &mut Choices,
     );
 }
 
-impl<const WORDS: usize> CandidateScorer for Survey<WORDS> {
-    fn score(
+impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
+    fn describe(
         &mut self,
-        network: &Network<1>,
         estimate: &Estimate,
-        exact: Option<&LayoutCounts>,
         seen: &Observation,
-        scores: &mut CandidateScores,
+        always: bool,
+        choices: &mut Choices,
     ) {
-        scores.candidates.clear();
-        cpu::fastest(
+        cpu::fastest_on(
+            self,
+            choices,
             #[inline(always)]
-            || {
-                self.read_odds(estimate, exact);
-                self.plan();
-                scores.position = self.position_features(estimate, seen);
-                let position_sums = network.position_sums(&scores.position);
-                for index in shortlist(&self.chance, self.best_chance) {
-                    let chance = self.chance[index];
-                    let features = self.shot_features(estimate, index);
-                    let activations = network.run(&position_sums, &features);
-                    let score =
-                        GREED * chance / self.best_chance + SCORE_UNIT * activations.outputs[0];
-                    let cell = self.geometry.cells[index];
-                    scores.candidates.push(Candidate {
-                        cell,
-                        chance,
-                        score,
-                        features,
-                        activations,
-                    });
+            |survey, choices| {
+                survey.read_odds(estimate);
+                survey.shortlist(&mut choices.candidates);
+                if choices.candidates.len() > usize::from(!always) && !survey.is_crowded {
+                    survey.plan();
+                    choices.position = survey.position_features(estimate, seen);
+                    survey.add_shot_features(estimate, &mut choices.candidates);
                 }
             },
         );
     }
 }
 
-/// The indices of the candidates, in reading order. `best` is the greatest of the chances.
-#[inline(always)]
-fn shortlist(chances: &[f32], best: f32) -> Vec<usize> {
-    let least = (CANDIDATE_SHARE * best).max(f32::MIN_POSITIVE);
-    let mut cells = Vec::with_capacity(chances.len());
-    cells.extend((0..chances.len()).filter(|&index| chances[index] >= least));
-    if cells.len() > MAX_CANDIDATES {
-        cells.sort_by(|&a, &b| chances[b].total_cmp(&chances[a]));
-        cells.truncate(MAX_CANDIDATES);
-        cells.sort_unstable();
-    }
-    cells
-}
-
-fn is_crowded(rules: &Rules) -> bool {
-    let mut opening = Estimate::new(rules);
-    estimator(rules, Spacing::Indifferent).estimate(&Observation::new(rules), &mut opening);
-    opening.clash_chance > CROWDED_CLASH_CHANCE
-}
-
-/// Scores the cells for a crowded fleet. Short ships count more, since the search for them tends to
-/// find the long ones too.
-fn crowded_choices(estimate: &Estimate, rules: &Rules) -> Vec<ScoredCell> {
-    let mut choices: Vec<ScoredCell> =
-        rules.cells().map(|cell| ScoredCell { cell, chance: 0.0, score: 0.0 }).collect();
-    let mut unhit = vec![0.0; rules.area()];
-    for kind in &estimate.kinds {
-        kind.unhit_over(rules.width(), &mut unhit);
-        let worth = 2.0 / kind.length as f32;
-        for ((choice, unhit), wounded) in choices.iter_mut().zip(&unhit).zip(&kind.wounded_over) {
-            choice.chance += unhit + wounded;
-            choice.score += worth * unhit + WOUNDED_SCORE * wounded;
+impl<const WORDS: usize, const N: usize> Survey<WORDS, N> {
+    /// Lists the candidates in reading order, with no features yet.
+    #[inline(always)]
+    fn shortlist(&self, candidates: &mut Vec<Candidate>) {
+        let merit = self.merit();
+        let most_merit = merit.greatest();
+        let mut cells = merit.above::<WORDS>(CANDIDATE_SHARE * most_merit);
+        if cells.len() > MAX_CANDIDATES {
+            let mut best_first: Vec<usize> = cells.iter().collect();
+            best_first.sort_by(|&a, &b| merit[b].total_cmp(&merit[a]));
+            cells = Bits::of(best_first.into_iter().take(MAX_CANDIDATES));
+        }
+        candidates.clear();
+        for index in cells.iter() {
+            let chance = self.chance.lanes()[index];
+            let score = GREED * merit[index] / most_merit;
+            candidates.push(Candidate { index, chance, score, features: [0.0; SHOT_FEATURES] });
         }
     }
-    choices.retain(|choice| choice.chance > 0.0);
-    choices
 }

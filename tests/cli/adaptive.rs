@@ -23,6 +23,22 @@ fn it_finds_a_habit_within_one_game_or_is_told() {
 }
 
 #[test]
+fn it_loses_under_half_a_shot_on_uniform_fleets() {
+    for rules in [
+        "--size 14 --fleet 2 --exhaustive",
+        "--size 16 --fleet 8 --exhaustive",
+        "--size 7 --no-touch -n 1000 --luck",
+    ] {
+        let report = run(&format!("compare adaptive lookahead {rules} -f json")).json();
+        let mean = |index: usize| {
+            let result = &report["results"][index];
+            number(&result.get("adjusted").unwrap_or(result)["mean"])
+        };
+        assert!(mean(0) < mean(1) + 0.5, "{rules}: {} against {}", mean(0), mean(1));
+    }
+}
+
+#[test]
 fn it_plays_every_preset() {
     for preset in ["russian", "gamepigeon-9", "gamepigeon-8", "hackerrank", "hackerrank-2p"] {
         let report = run(&format!("tournament adaptive hunt --rules {preset} -n 6 -f json")).json();

@@ -44,3 +44,18 @@ fn it_beats_the_likeliest_cell_under_rules_that_it_never_trained_on() {
         assert_eq!(report["comparisons"][0]["adjusted"]["verdict"], "a_better", "{rules}");
     }
 }
+
+#[test]
+fn it_hunts_a_lone_ship_almost_as_well_as_is_possible() {
+    let mean = number(&run("simulate -s lookahead --fleet 5 --exhaustive").result()["mean"]);
+    assert!((13.633..=13.70).contains(&mean), "{mean}");
+}
+
+#[test]
+fn effort_saves_shots() {
+    let report = run("compare lookahead:effort=8 lookahead:effort=0 --size 5 --fleet 4,3 \
+                      --exhaustive -f json")
+    .json();
+    let total = |index: usize| number(&report["results"][index]["total_shots"]);
+    assert!(total(0) < total(1), "{report}");
+}

@@ -7,6 +7,7 @@ use clap::Args;
 use crate::cli::args::numbers;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::files::name_of;
+use crate::strategies::lookahead::family::Family;
 use crate::strategies::lookahead::train::{Progress, train};
 use crate::text::counted;
 
@@ -15,6 +16,10 @@ use crate::text::counted;
 #[command(after_help = "Examples:
   battleship train --games 1k --output weights.bin")]
 pub struct Train {
+    /// The rules that the network is for
+    #[arg(long, default_value = "touching")]
+    family: Family,
+
     /// Games of self-play
     #[arg(long, value_name = "N", value_parser = numbers::games)]
     games: u64,
@@ -26,7 +31,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Outcome {
-        train(self.games, |Progress { games, mean_shots, error, weights }| {
+        train(self.family, self.games, |Progress { games, mean_shots, error, weights }| {
             note(format!(
                 "{}: {mean_shots:.2} shots while exploring, error {error:.3}",
                 counted(games, "game")

@@ -4,12 +4,20 @@
 //! ship in any explanation. It gives each placement a chance, its *marginal*. An explanation then
 //! loses the share of those chances that its own ships block.
 
-use super::likely::{LikelyExplanations, UnhitShips};
-use super::odds::Estimate;
-use super::propagation::{PlacementWeights, Propagation, normalise};
+use super::likely::LikelyExplanations;
+use super::odds::{Estimate, search_cost};
+use super::propagation::{ByPlacement, Propagation, normalise};
 use crate::board::{MAX_SIDE, Observation, Rules, Ship};
 use crate::cpu;
-use crate::inference::{Bits, Evidence, Placement, Placements, Starts, with_board_size};
+use crate::inference::{Bits, Evidence, Placements, Plane, Starts, update, with_board_size};
+
+/// Belief propagation has settled after this many rounds.
+pub(super) const MAX_ROUNDS: usize = 8;
+/// However much an explanation blocks, it is taken to leave this share of an unhit ship's chances.
+const LEAST_ROOM: f32 = 1e-5;
+/// An explanation with less than this share of the total weight adds nothing to the odds. That keeps
+/// every sum clear of underflow.
+const LEAST_CHANCE: f32 = 1e-12;
 
 /// How a placer spaces its ships.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,256 +36,315 @@ pub(crate) trait Estimator: Send {
     /// ships' weights.
     fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32);
 
-    /// Sets the rounds of belief propagation for three unhit ships or more. The default is 2.
-    fn set_rounds(&mut self, rounds: usize);
-
     /// Writes the odds of `seen` into `estimate`. Returns false if the hits have no explanation, or
     /// too many to list.
     fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool;
+
+    /// Makes every later estimate as close as the method allows, whatever that costs.
+    fn refine(&mut self) {}
+
+    /// Returns true if the chances are exact, apart from rounding.
+    fn is_exact(&self) -> bool {
+        false
+    }
 }
 
-pub(crate) fn estimator(rules: &Rules, spacing: Spacing) -> Box<dyn Estimator> {
+/// Makes an estimator that runs this many `rounds` of belief propagation on three unhit ships or more.
+pub(super) fn estimator(rules: &Rules, spacing: Spacing, rounds: usize) -> Box<dyn Estimator> {
     let rules = &rules.clone().with_touch(rules.touch() && spacing != Spacing::Apart);
     let attraction = if let Spacing::Together(factor) = spacing { factor } else { 1.0 };
-    with_board_size!(rules, WORDS => Box::new(SizedEstimator::<WORDS>::new(rules, attraction)))
+    with_board_size!(rules, WORDS, N => Box::new(SizedEstimator::<WORDS, N>::new(rules, attraction, rounds)))
 }
 
-/// An [`Estimator`] for one size of bit set.
-struct SizedEstimator<const WORDS: usize> {
+/// An [`Estimator`] for one size of board.
+struct SizedEstimator<const WORDS: usize, const N: usize> {
     width: usize,
+    height: usize,
     placements: Placements<WORDS>,
+    /// By index of the frame, the cell's number on the board, in reading order.
+    cell_numbers: Vec<u16>,
     /// By kind, each placement's weight.
-    weights: Vec<PlacementWeights>,
+    weights: Vec<ByPlacement<N>>,
     /// By kind, the placements whose weight is not 0.
     allowed: Vec<Starts<WORDS>>,
     /// The factor of [`Spacing::Together`], or 1.
     attraction: f32,
     /// The mean factor by which `attraction` multiplies the weight of two unhit ships.
     pair_attraction: f64,
-    propagation: Propagation,
+    propagation: Propagation<N>,
     rounds: usize,
     // The fields below describe the latest position. They are kept only to avoid allocations.
+    evidence: Evidence<WORDS>,
     likely: LikelyExplanations<WORDS>,
     /// The kinds of which a ship may be unhit.
     unhit_kinds: Vec<usize>,
-    /// By kind, the placements that some explanation leaves for an unhit ship.
-    available: Vec<Starts<WORDS>>,
-    /// By kind, the total weight of the `available` placements.
+    /// By kind, the total weight of the available placements.
     available_weights: Vec<f32>,
+    /// An entry for each of [`Evidence::struck`].
+    struck: Vec<StruckOdds<WORDS>>,
+    /// An entry for each of [`LikelyExplanations::subfleets`].
+    subfleets: Vec<SubfleetOdds>,
+    /// The weight of each likely explanation.
+    explanation_weights: Vec<f64>,
+    /// An entry for each kind of unhit ship in each likely explanation.
+    rooms: Vec<Room>,
+    /// The placements that each of `rooms` has lost, as `direction * N + start`.
+    blocked_slots: Vec<u16>,
     /// By kind and placement, the weight of the explanations that leave a ship of that kind unhit
     /// but block the placement.
-    blocked: Vec<Vec<f64>>,
+    blocked: Vec<[[f32; N]; 2]>,
 }
 
-impl<const WORDS: usize> SizedEstimator<WORDS> {
-    fn new(rules: &Rules, attraction: f32) -> Self {
+#[derive(Clone, Copy)]
+struct StruckOdds<const WORDS: usize> {
+    /// The placement's weight in the prior.
+    weight: f32,
+    /// The cells that share a side with it. Empty unless ships attract each other.
+    sides: Bits<WORDS>,
+    chance: f32,
+    /// `chance`, times the mean search cost of the explanations that use the placement.
+    search_cost: f32,
+}
+
+#[derive(Clone, Copy)]
+struct SubfleetOdds {
+    /// The total weight of the ways to place these ships among the available placements.
+    weight: f64,
+    clash_chance: f32,
+    search_cost: f32,
+}
+
+/// What one explanation leaves for the unhit ships of one kind.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The share of the marginals that is not blocked.
+    share: f32,
+    /// Where its blocked placements end in `blocked_slots`.
+    end: usize,
+}
+
+impl<const WORDS: usize, const N: usize> SizedEstimator<WORDS, N> {
+    fn new(rules: &Rules, attraction: f32, rounds: usize) -> Self {
         let placements = Placements::new(rules);
-        let propagation = Propagation::new(&placements);
         let kinds = placements.kinds.len();
+        let mut cell_numbers = vec![0; placements.frame.area];
+        for cell in rules.cells() {
+            cell_numbers[placements.frame.index(cell)] = rules.index(cell) as u16;
+        }
         // Two ships of length n lie side by side with a chance of about (n + 2)^2 / 2 / area.
         let length = rules.ship_cells() as f64 / rules.fleet().len() as f64;
         let side_by_side = ((length + 2.0) * (length + 2.0) / 2.0 / rules.area() as f64).min(0.5);
         let mut estimator = Self {
             width: rules.width(),
-            weights: propagation.priors.clone(),
+            height: rules.height(),
+            cell_numbers,
+            weights: vec![[Plane::ZERO; 2]; kinds],
             allowed: vec![Starts::EMPTY; kinds],
             attraction,
-            rounds: 2,
             pair_attraction: 1.0 + f64::from(attraction - 1.0) * side_by_side,
+            propagation: Propagation::new(&placements),
+            rounds,
+            evidence: Evidence::default(),
             likely: LikelyExplanations::default(),
             unhit_kinds: Vec::new(),
-            available: vec![Starts::EMPTY; kinds],
             available_weights: vec![0.0; kinds],
-            blocked: vec![vec![0.0; 2 * propagation.area]; kinds],
+            struck: Vec::new(),
+            subfleets: Vec::new(),
+            explanation_weights: Vec::new(),
+            rooms: Vec::new(),
+            blocked_slots: Vec::new(),
+            blocked: vec![[[0.0; N]; 2]; kinds],
             placements,
-            propagation,
         };
         estimator.set_weights(&|_| 1.0);
         estimator
-    }
-
-    /// A placement's position in [`PlacementWeights`].
-    #[inline(always)]
-    fn slot(&self, ship: Ship) -> usize {
-        let (axis, start) = self.placements.frame.locate(ship);
-        axis * self.propagation.area + start
-    }
-
-    /// Turns an index of the frame into the cell's number on the board, in reading order.
-    #[inline(always)]
-    fn cell_number(&self, index: usize) -> usize {
-        let frame = self.placements.frame;
-        if frame.margin == 0 { index } else { index - index / frame.stride }
-    }
-
-    #[inline(always)]
-    fn weight(&self, placement: &Placement<WORDS>) -> f32 {
-        self.weights[placement.kind][self.slot(placement.ship)]
-    }
-
-    /// The weight of an explanation's struck ships, including the attraction between them.
-    #[inline(always)]
-    fn struck_weight(&self, evidence: &Evidence<WORDS>, struck: &[u32]) -> f64 {
-        let mut weight = 1.0;
-        for (earlier, &index) in struck.iter().enumerate() {
-            let placement = &evidence.struck[index as usize];
-            weight *= f64::from(self.weight(placement));
-            if self.attraction != 1.0 {
-                for &other in &struck[..earlier] {
-                    if evidence.struck[other as usize].ship.shares_side_with(placement.ship) {
-                        weight *= f64::from(self.attraction);
-                    }
-                }
-            }
-        }
-        weight
     }
 
     /// Finds the kinds that may have an unhit ship, and how many other unhit ships each can expect.
     #[inline(always)]
     fn count_unhit(&mut self) {
         self.unhit_kinds.clear();
-        for kind in 0..self.placements.kinds.len() {
-            let mut presence = 0.0;
-            let mut other_ships = [0.0; MAX_SIDE];
-            for likely in self.likely.iter() {
-                let Some(own) = likely.unhit.iter().find(|unhit| unhit.kind == kind) else {
-                    continue;
-                };
-                let weight = likely.rough_weight * f64::from(own.ships);
-                presence += weight;
-                for other in likely.unhit {
-                    other_ships[other.kind] +=
-                        weight * f64::from(other.ships - u8::from(other.kind == kind));
-                }
-            }
-            if presence > 0.0 {
+        for (kind, available) in self.likely.available.iter().enumerate() {
+            if !available.is_empty() {
                 self.unhit_kinds.push(kind);
-                for (ships, total) in self.propagation.other_ships[kind].iter_mut().zip(other_ships)
-                {
-                    *ships = (total / presence) as f32;
+            }
+        }
+        for &kind in &self.unhit_kinds {
+            self.propagation.other_ships[kind].fill(0.0);
+            for &other in &self.unhit_kinds {
+                let mut ships = 0.0;
+                let mut pairs = 0.0;
+                for subfleet in &self.likely.subfleets {
+                    let weight = subfleet.rough_weight * f64::from(subfleet.ships[kind]);
+                    let others = subfleet.ships[other].saturating_sub(u8::from(other == kind));
+                    ships += weight;
+                    pairs += weight * f64::from(others);
                 }
+                self.propagation.other_ships[kind][other] = (pairs / ships) as f32;
             }
         }
     }
 
     /// Runs belief propagation on the unhit ships, over their available placements.
     #[inline(always)]
-    fn spread_unhit(&mut self, evidence: &Evidence<WORDS>) {
-        let area = self.propagation.area;
-        let beside_hits = if self.attraction == 1.0 {
-            Bits::EMPTY
-        } else {
-            self.placements.beside(evidence.hits)
-        };
+    fn spread_unhit(&mut self) {
         let mut most_ships: f32 = 0.0;
         for &kind in &self.unhit_kinds {
-            let starts = self.likely.available_to(kind);
-            let attracted = starts - self.placements.within(kind, !beside_hits);
+            let starts = self.likely.available[kind];
             let priors = &mut self.propagation.priors[kind];
-            priors.copy_from_slice(&self.weights[kind]);
-            for (axis, priors) in priors.chunks_exact_mut(area).enumerate() {
-                keep_only(starts.by_direction()[axis], priors);
-                for start in attracted.by_direction()[axis].iter() {
-                    priors[start] *= self.attraction;
+            for (axis, priors) in priors.iter_mut().enumerate() {
+                priors.copy_where(&self.weights[kind][axis], starts.by_direction()[axis]);
+            }
+            if self.attraction != 1.0 {
+                let away = !self.placements.beside(self.evidence.hits);
+                let attracted = starts - self.placements.within(kind, away);
+                for (priors, attracted) in priors.iter_mut().zip(attracted.by_direction()) {
+                    let mut more = Plane::ZERO;
+                    more.copy_where(priors, attracted);
+                    update(priors, &more, |prior, more| prior + (self.attraction - 1.0) * more);
                 }
             }
-            self.available[kind] = starts;
             self.available_weights[kind] = normalise(priors);
-            self.blocked[kind].fill(0.0);
+            self.blocked[kind] = [[0.0; N]; 2];
             most_ships =
                 most_ships.max(1.0 + self.propagation.other_ships[kind].iter().sum::<f32>());
         }
         self.propagation.run(&self.unhit_kinds, if most_ships > 2.5 { self.rounds } else { 1 });
     }
 
-    /// The slots of the available placements that one explanation blocks for these ships.
+    /// Sets `subfleets`.
     #[inline(always)]
-    fn blocked_slots(&self, unhit: &UnhitShips<WORDS>) -> impl Iterator<Item = usize> + use<WORDS> {
-        let Starts { across, down } = self.available[unhit.kind] - unhit.starts;
-        let area = self.propagation.area;
-        across.iter().chain(down.iter().map(move |start| area + start))
+    fn weigh_subfleets(&mut self) {
+        self.subfleets.clear();
+        for subfleet in &self.likely.subfleets {
+            let mut weight = 1.0;
+            let mut apart = 1.0;
+            let mut cost = 0.0;
+            for (earlier, &kind) in self.unhit_kinds.iter().enumerate() {
+                for placed in 0..subfleet.ships[kind] {
+                    weight *= f64::from(self.available_weights[kind]) / f64::from(placed + 1);
+                    cost += search_cost(self.placements.kinds[kind].length);
+                    // Pair this ship with each ship before it.
+                    for &other in &self.unhit_kinds[..=earlier] {
+                        for _ in 0..if other == kind { placed } else { subfleet.ships[other] } {
+                            apart *= f64::from(self.propagation.apart[kind][other]);
+                            weight *= self.pair_attraction;
+                        }
+                    }
+                }
+            }
+            self.subfleets.push(SubfleetOdds {
+                weight: weight * apart,
+                clash_chance: 1.0 - apart as f32,
+                search_cost: cost,
+            });
+        }
     }
 
-    /// Returns the chance that these unhit ships do not clash, and the factor for their attraction.
+    /// Sets the prior's part of `struck`.
     #[inline(always)]
-    fn pair_factors(&self, unhit: &[UnhitShips<WORDS>]) -> (f64, f64) {
-        let mut apart = 1.0;
-        let mut attraction = 1.0;
-        for (earlier, one) in unhit.iter().enumerate() {
-            for other in &unhit[..=earlier] {
-                let ships = usize::from(one.ships);
-                let pairs = if other.kind == one.kind {
-                    ships * (ships - 1) / 2
-                } else {
-                    ships * usize::from(other.ships)
-                };
-                for _ in 0..pairs {
-                    apart *= f64::from(self.propagation.apart[one.kind][other.kind]);
-                    attraction *= self.pair_attraction;
+    fn weigh_struck(&mut self) {
+        self.struck.clear();
+        for placement in &self.evidence.struck {
+            let (axis, start) = self.placements.frame.locate(placement.ship);
+            let weight = self.weights[placement.kind][axis][start];
+            let mut sides = Bits::EMPTY;
+            if self.attraction != 1.0 {
+                sides = self.placements.beside(placement.cells);
+            }
+            self.struck.push(StruckOdds { weight, sides, chance: 0.0, search_cost: 0.0 });
+        }
+    }
+
+    /// The weight of an explanation's struck ships, including the attraction between them.
+    #[inline(always)]
+    fn struck_weight(&self, struck: &[u32]) -> f64 {
+        let mut weight = 1.0;
+        for (earlier, &index) in struck.iter().enumerate() {
+            let odds = &self.struck[index as usize];
+            weight *= f64::from(odds.weight);
+            if self.attraction != 1.0 {
+                for &other in &struck[..earlier] {
+                    let is_beside = self.evidence.struck[other as usize].cells.overlaps(odds.sides);
+                    weight *= if is_beside { f64::from(self.attraction) } else { 1.0 };
                 }
             }
         }
-        (apart, attraction)
+        weight
     }
 
-    /// Weighs the likely explanations, and adds up their odds in `estimate`.
+    /// Sets `explanation_weights`, `rooms` and `blocked_slots`. Returns the total weight.
     #[inline(always)]
-    fn fill_estimate(&mut self, evidence: &Evidence<WORDS>, estimate: &mut Estimate) {
-        let mut struck_weights = vec![0.0; evidence.struck.len()];
-        let mut unhit_weights = [0.0; MAX_SIDE];
-        // By kind, the total weight of the unhit ships, each divided by its entry in `rooms`.
-        let mut presences = [0.0; MAX_SIDE];
-        // By kind, the share of its marginal that the current explanation does not block.
-        let mut rooms = [0.0; MAX_SIDE];
-        let mut clashing = 0.0;
+    fn weigh_explanations(&mut self) -> f64 {
+        self.explanation_weights.clear();
+        self.rooms.clear();
+        self.blocked_slots.clear();
+        let mut total = 0.0;
         for likely in self.likely.iter() {
-            let (apart, attraction) = self.pair_factors(likely.unhit);
-            let mut weight = self.struck_weight(evidence, likely.struck) * apart * attraction;
+            let mut weight =
+                self.struck_weight(likely.struck) * self.subfleets[likely.subfleet].weight;
             for unhit in likely.unhit {
-                let marginals = &self.propagation.marginals[unhit.kind];
-                let blocked_share: f32 =
-                    self.blocked_slots(unhit).map(|slot| marginals[slot]).sum();
-                rooms[unhit.kind] = f64::from((1.0 - blocked_share).max(1e-5));
-                for placed in 1..=unhit.ships {
-                    weight *= rooms[unhit.kind] * f64::from(self.available_weights[unhit.kind])
-                        / f64::from(placed);
+                let blocked = self.likely.available[unhit.kind] - unhit.starts;
+                let mut share = 1.0;
+                for (axis, starts) in blocked.by_direction().into_iter().enumerate() {
+                    let marginals = &self.propagation.marginals[unhit.kind][axis];
+                    for start in starts.iter() {
+                        share -= marginals[start];
+                        self.blocked_slots.push((axis * N + start) as u16);
+                    }
+                }
+                share = if share > LEAST_ROOM { share } else { LEAST_ROOM };
+                self.rooms.push(Room { share, end: self.blocked_slots.len() });
+                for _ in 0..unhit.ships {
+                    weight *= f64::from(share);
                 }
             }
-            estimate.layouts += weight;
-            clashing += weight * (1.0 - apart);
-            for &index in likely.struck {
-                struck_weights[index as usize] += weight;
-            }
-            for unhit in likely.unhit {
-                let ships = weight * f64::from(unhit.ships);
-                let presence = ships / rooms[unhit.kind];
-                unhit_weights[unhit.kind] += ships;
-                presences[unhit.kind] += presence;
-                let slots = self.blocked_slots(unhit);
-                let blocked = &mut self.blocked[unhit.kind];
-                for slot in slots {
-                    blocked[slot] += presence;
-                }
-            }
+            self.explanation_weights.push(weight);
+            total += weight;
         }
-        let scale = 1.0 / estimate.layouts.max(f64::MIN_POSITIVE);
-        estimate.clash_chance = (clashing * scale) as f32;
-        for &kind in &self.unhit_kinds {
-            estimate.kinds[kind].unhit = (unhit_weights[kind] * scale) as f32;
-            self.write_starts(kind, presences[kind], scale, &mut estimate.kinds[kind].starts);
-        }
-        for (placement, weight) in evidence.struck.iter().zip(struck_weights) {
-            let left = placement.cells & evidence.unshot;
+        total
+    }
+
+    /// Adds up the odds of the explanations in `estimate`, whose `layouts` must be set.
+    #[inline(always)]
+    fn add_explanations(&mut self, estimate: &mut Estimate) {
+        let scale = 1.0 / estimate.layouts;
+        // By kind, the expected number of unhit ships, each divided by its share of room.
+        let mut presences = [0.0; MAX_SIDE];
+        let mut rooms = self.rooms.iter();
+        let mut first_slot = 0;
+        for (likely, weight) in self.likely.iter().zip(&self.explanation_weights) {
             let chance = (weight * scale) as f32;
-            if !left.is_empty() {
-                estimate.kinds[placement.kind].wounded += chance;
+            let chance = if chance > LEAST_CHANCE { chance } else { 0.0 };
+            let subfleet = self.subfleets[likely.subfleet];
+            estimate.clash_chance += chance * subfleet.clash_chance;
+            estimate.search_cost += chance * subfleet.search_cost;
+            estimate.all_found += chance * f32::from(likely.unhit.is_empty());
+            for &index in likely.struck {
+                let odds = &mut self.struck[index as usize];
+                odds.chance += chance;
+                odds.search_cost += chance * subfleet.search_cost;
             }
-            for cell in left.iter().map(|index| self.cell_number(index)) {
-                estimate.kinds[placement.kind].wounded_over[cell] += chance;
-                if left.len() == 1 {
-                    estimate.sinking[cell] += chance;
+            for (unhit, room) in likely.unhit.iter().zip(&mut rooms) {
+                let ships = chance * f32::from(unhit.ships);
+                let presence = ships / room.share;
+                estimate.kinds[unhit.kind].unhit += ships;
+                presences[unhit.kind] += presence;
+                let blocked = self.blocked[unhit.kind].as_flattened_mut();
+                for &slot in &self.blocked_slots[first_slot..room.end] {
+                    blocked[usize::from(slot)] += presence;
                 }
+                first_slot = room.end;
+            }
+        }
+        for &kind in &self.unhit_kinds {
+            self.write_starts(kind, presences[kind], &mut estimate.kinds[kind].starts);
+        }
+        for (placement, odds) in self.evidence.struck.iter().zip(&self.struck) {
+            let left = placement.cells & self.evidence.unshot;
+            if odds.chance > 0.0 && !left.is_empty() {
+                let cells = left.iter().map(|index| self.cell_numbers[index].into());
+                estimate.add_wounded(placement.kind, cells, odds.chance, odds.search_cost);
             }
         }
     }
@@ -285,61 +352,64 @@ impl<const WORDS: usize> SizedEstimator<WORDS> {
     /// Writes the expected number of unhit ships at each start: its marginal, times the weight of
     /// the explanations that do not block it.
     #[inline(always)]
-    fn write_starts(&self, kind: usize, presence: f64, scale: f64, starts: &mut [Vec<f32>; 2]) {
+    fn write_starts(&self, kind: usize, presence: f32, starts: &mut [Vec<f32>; 2]) {
         for (axis, starts) in starts.iter_mut().enumerate() {
-            for (row, starts) in starts.chunks_exact_mut(self.width).enumerate() {
-                let first = axis * self.propagation.area + row * self.placements.frame.stride;
-                let marginals = &self.propagation.marginals[kind][first..];
-                for ((start, marginal), blocked) in
-                    starts.iter_mut().zip(marginals).zip(&self.blocked[kind][first..])
-                {
-                    *start = marginal * ((presence - blocked) * scale) as f32;
-                }
+            let mut ships = self.propagation.marginals[kind][axis].0;
+            update(&mut ships, &self.blocked[kind][axis], |marginal, blocked| {
+                marginal * (presence - blocked)
+            });
+            let frame = self.placements.frame;
+            if frame.margin == 0 {
+                starts.copy_from_slice(&ships);
+                continue;
+            }
+            let rows = starts.chunks_exact_mut(self.width).take(self.height);
+            for (starts, ships) in rows.zip(ships.chunks_exact(frame.stride)) {
+                starts.copy_from_slice(&ships[..self.width]);
             }
         }
     }
 }
 
-/// Zeroes the weights at the indices that are not in `set`.
-#[inline(always)]
-fn keep_only<const WORDS: usize>(set: Bits<WORDS>, weights: &mut [f32]) {
-    let bytes = set.0.map(u128::to_le_bytes);
-    for (eight, &byte) in weights.as_chunks_mut::<8>().0.iter_mut().zip(bytes.as_flattened()) {
-        for (bit, weight) in eight.iter_mut().enumerate() {
-            *weight = if u32::from(byte) & 1 << bit == 0 { 0.0 } else { *weight };
-        }
-    }
-}
-
-impl<const WORDS: usize> Estimator for SizedEstimator<WORDS> {
+impl<const WORDS: usize, const N: usize> Estimator for SizedEstimator<WORDS, N> {
     fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32) {
-        for kind in 0..self.placements.kinds.len() {
-            for placement in self.placements.at(kind, self.placements.all(kind)) {
-                let slot = self.slot(placement.ship);
-                self.weights[kind][slot] = weight(placement.ship);
+        let placements = &self.placements;
+        for (kind, weights) in self.weights.iter_mut().enumerate() {
+            for placement in placements.at(kind, placements.all(kind)) {
+                let (axis, start) = placements.frame.locate(placement.ship);
+                weights[axis][start] = weight(placement.ship);
             }
-            self.allowed[kind] = self.placements.matching(kind, |it| self.weight(it) > 0.0);
+            let [across, down] = weights.each_ref().map(|weights| weights.above(0.0));
+            self.allowed[kind] = Starts { across, down };
         }
     }
 
-    fn set_rounds(&mut self, rounds: usize) {
-        self.rounds = rounds;
+    fn refine(&mut self) {
+        self.rounds = MAX_ROUNDS;
     }
 
     fn estimate(&mut self, seen: &Observation, estimate: &mut Estimate) -> bool {
-        estimate.clear();
-        cpu::fastest(
+        cpu::fastest_on(
+            self,
+            estimate,
             #[inline(always)]
-            || {
-                let evidence = Evidence::among(&self.placements, seen, |it| self.weight(it) > 0.0);
-                if self.likely.fill(&self.placements, &evidence, &self.allowed).is_ok() {
-                    self.count_unhit();
-                    self.spread_unhit(&evidence);
-                    self.fill_estimate(&evidence, estimate);
+            |this, estimate| {
+                estimate.clear();
+                this.evidence.read(&this.placements, seen, |kind| this.allowed[kind]);
+                if this.likely.fill(&this.placements, &this.evidence, &this.allowed).is_err() {
+                    return false;
                 }
+                this.count_unhit();
+                this.spread_unhit();
+                this.weigh_subfleets();
+                this.weigh_struck();
+                estimate.layouts = this.weigh_explanations();
+                if estimate.layouts > 0.0 {
+                    this.add_explanations(estimate);
+                }
+                estimate.layouts > 0.0
             },
-        );
-        estimate.layouts > 0.0
+        )
     }
 }
 
@@ -348,7 +418,7 @@ mod tests {
     //! Measures the estimate against the exact odds.
 
     use super::*;
-    use crate::inference::Counter;
+    use crate::inference::{Counter, Crowding};
     use crate::{Announce, Catalog, Dealer, Placer, Shooter};
 
     /// Plays some games, and returns two errors. The first is the mean error in the chance of a
@@ -358,7 +428,7 @@ mod tests {
         let dealer = Dealer::new(rules, Placer::Uniform, 1).unwrap();
         let mut shooter = Shooter::new(&Catalog::default(), "density", rules).unwrap();
         let mut counter = Counter::new(rules, Counter::PER_QUERY);
-        let mut estimator = estimator(rules, Spacing::Indifferent);
+        let mut estimator = Crowding::of(rules).estimator(rules, Spacing::Indifferent);
         let mut estimate = Estimate::new(rules);
         let mut errors = Vec::new();
         let mut factor: f64 = 1.0;
@@ -372,25 +442,13 @@ mod tests {
                 factor = factor.max(ratio).max(1.0 / ratio);
                 let exact = |cell| counts.by_cell[rules.index(cell)] as f64 / counts.layouts as f64;
                 let best = seen.unshot().map(exact).fold(0.0, f64::max);
-                let chances = chances(&estimate, rules);
+                let chances = estimate.chances(rules);
                 for cell in seen.unshot().filter(|&cell| exact(cell) > best / 2.0) {
                     errors.push((exact(cell) - f64::from(chances[rules.index(cell)])).abs());
                 }
             }
         }
         (errors.iter().sum::<f64>() / errors.len() as f64, factor)
-    }
-
-    fn chances(estimate: &Estimate, rules: &Rules) -> Vec<f32> {
-        let mut chances = vec![0.0; rules.area()];
-        let mut over = chances.clone();
-        for kind in &estimate.kinds {
-            kind.unhit_over(rules.width(), &mut over);
-            for (cell, chance) in chances.iter_mut().enumerate() {
-                *chance += over[cell] + kind.wounded_over[cell];
-            }
-        }
-        chances
     }
 
     #[test]
@@ -401,9 +459,9 @@ mod tests {
                 let seen = Observation::new(&rules);
                 let odds = crate::Odds::of(&seen).unwrap();
                 let mut estimate = Estimate::new(&rules);
-                assert!(estimator(&rules, Spacing::Indifferent).estimate(&seen, &mut estimate));
+                assert!(estimator(&rules, Spacing::Indifferent, 1).estimate(&seen, &mut estimate));
                 assert!((estimate.layouts / odds.layouts() as f64 - 1.0).abs() < 1e-4);
-                for (cell, chance) in rules.cells().zip(chances(&estimate, &rules)) {
+                for (cell, chance) in rules.cells().zip(estimate.chances(&rules)) {
                     assert!(
                         (odds.probability(cell) - f64::from(chance)).abs() < 1e-5,
                         "{rules} {cell}"
@@ -421,9 +479,9 @@ mod tests {
         let mut too_far = Vec::new();
         for (rules, games, most, most_factor) in [
             (classic.clone(), 10, 0.002, 1.1),
-            (classic.clone().with_announce(Announce::None), 10, 0.004, 1.3),
+            (classic.clone().with_announce(Announce::None), 10, 0.003, 1.2),
             (classic.with_touch(false), 10, 0.01, 1.9),
-            (Rules::preset("gamepigeon-8").unwrap(), 3, 0.07, 23.0),
+            (Rules::preset("gamepigeon-8").unwrap(), 1, 1e-6, 1.000_001),
             (Rules::preset("russian").unwrap(), 1, 0.03, 11.0),
         ] {
             let (error, factor) = errors(&rules, games, 2);
@@ -440,12 +498,12 @@ mod tests {
     #[test]
     fn weights_multiply_over_a_layouts_ships() {
         let rules = Rules::new(5, 1, &[2, 1]).unwrap();
-        let mut estimator = estimator(&rules, Spacing::Apart);
+        let mut estimator = estimator(&rules, Spacing::Apart, 1);
         estimator.set_weights(&|ship| if ship.start().column() == 0 { 3.0 } else { 1.0 });
         let mut estimate = Estimate::new(&rules);
         assert!(estimator.estimate(&Observation::new(&rules), &mut estimate));
         // Four of the six layouts have a ship on A1.
         assert!((estimate.layouts - 14.0).abs() < 0.01, "{}", estimate.layouts);
-        assert!((chances(&estimate, &rules)[0] - 12.0 / 14.0).abs() < 0.001);
+        assert!((estimate.chances(&rules)[0] - 12.0 / 14.0).abs() < 0.001);
     }
 }

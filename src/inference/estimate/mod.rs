@@ -6,11 +6,16 @@
 //! 1. [`likely`] lists the explanations of the hits.
 //! 2. [`propagation`] estimates where the unhit ships lie, without listing their layouts.
 //! 3. [`mod@estimator`] weighs each explanation by the room that it leaves for those ships.
+//!
+//! On small and packed boards, [`packed`] gives the same figures exactly.
 
+mod crowding;
 mod estimator;
 mod likely;
 mod odds;
+mod packed;
 mod propagation;
 
-pub(crate) use estimator::{Estimator, Spacing, estimator};
+pub(crate) use crowding::Crowding;
+pub(crate) use estimator::{Estimator, Spacing};
 pub(crate) use odds::{Estimate, KindOdds};

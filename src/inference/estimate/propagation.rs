@@ -3,59 +3,82 @@
 //! Each ship sends every other a message: for each placement of the receiver, the chance that the
 //! sender does not clash with it. For two ships, one round of messages is exact. For more, the
 //! result is close unless the board is nearly full.
+//!
+//! A footprint is a row of *slices*, one for each step along the ship. A sender that clashes with
+//! it has a first slice that it overlaps. So the chance of a clash is a sum over the slices, which
+//! is worked out for all placements at once.
 
-use crate::inference::Placements;
-use crate::inference::stencil::{LAYERS, Stencil};
+use crate::inference::{Padded, Placements, Plane, update};
 
-/// Floats are added this many at a time, in a fixed order, so every processor gets the same sums.
-const LANES: usize = 16;
 /// The floor on a message. It keeps every placement possible, since the estimate may be wrong.
 const MIN_CLEAR_CHANCE: f32 = 1e-4;
+/// A product of more messages than this could underflow.
+const SAFE_FACTORS: usize = 5;
 
-/// A number for each placement of one kind: first those across, by start, and then those down.
-pub(super) type PlacementWeights = Vec<f32>;
+/// A number for each placement of one kind, by direction and start.
+pub(super) type ByPlacement<const N: usize> = [Plane<N>; 2];
 
-pub(super) struct Propagation {
-    /// The frame's area, rounded up to a multiple of [`LANES`].
-    pub area: usize,
-    stencils: Vec<Stencil>,
+pub(super) struct Propagation<const N: usize> {
+    /// The distance between neighbouring indices, across and down.
+    steps: [isize; 2],
+    margin: usize,
+    /// By kind, the slices in a footprint.
+    slices: Vec<usize>,
     /// Input: by kind, each placement's chance if there were no other ships. They must sum to 1.
-    pub priors: Vec<PlacementWeights>,
+    pub priors: Vec<ByPlacement<N>>,
     /// Output: by kind, each placement's chance given the other ships. They sum to 1.
-    pub marginals: Vec<PlacementWeights>,
+    pub marginals: Vec<ByPlacement<N>>,
     /// Input: `other_ships[k][j]` is the expected number of other unhit ships of kind j, given that
     /// a ship of kind k is unhit.
     pub other_ships: Vec<Vec<f32>>,
     /// The messages: `clear[k][j]` has, for each placement of kind k, the chance that a ship of
     /// kind j does not clash with it.
-    clear: Vec<Vec<PlacementWeights>>,
+    clear: Vec<Vec<ByPlacement<N>>>,
     /// The messages for the next round.
-    next_clear: Vec<Vec<PlacementWeights>>,
+    next_clear: Vec<Vec<ByPlacement<N>>>,
     /// Output: `apart[k][j]` is the chance that a ship of kind k and one of kind j do not clash.
     pub apart: Vec<Vec<f32>>,
-    /// The sender's chances in each direction. Each direction follows an `area` of zeros, so that
-    /// it can be read at an offset.
-    sender: Vec<f32>,
-    /// The sender's cover of each layer, with an `area` of zeros after each for the same reason.
-    layers: Vec<f32>,
+    sender: Box<Sender<N>>,
 }
 
-impl Propagation {
+/// Where the sender of a message lies.
+struct Sender<const N: usize> {
+    /// The weight of each placement.
+    weights: [Padded<f32, N>; 2],
+    /// 1 divided by the sum of `weights`.
+    scale: f32,
+    /// By the receiver's direction, the weight that overlaps the slice at each index.
+    overlapping: ByPlacement<N>,
+    /// The part of `overlapping` that does not overlap the slice before.
+    entering: [Padded<f32, N>; 2],
+    /// The parts of `entering` from placements that are parallel to the receiver, and that cross it.
+    parallel: Padded<f32, N>,
+    crossing: Padded<f32, N>,
+}
+
+impl<const N: usize> Propagation<N> {
     pub fn new<const WORDS: usize>(placements: &Placements<WORDS>) -> Self {
-        let area = placements.frame.area.next_multiple_of(LANES);
+        let frame = placements.frame;
         let kinds = placements.kinds.len();
-        let by_kind = vec![vec![0.0; 2 * area]; kinds];
+        let by_kind = vec![[Plane::ZERO; 2]; kinds];
         Self {
-            area,
-            stencils: (0..kinds).map(|kind| Stencil::new(placements, kind)).collect(),
+            steps: [1, frame.stride as isize],
+            margin: frame.margin,
+            slices: placements.kinds.iter().map(|kind| kind.length + frame.margin).collect(),
             other_ships: vec![vec![0.0; kinds]; kinds],
             clear: vec![by_kind.clone(); kinds],
             next_clear: vec![by_kind.clone(); kinds],
             apart: vec![vec![1.0; kinds]; kinds],
             priors: by_kind.clone(),
             marginals: by_kind,
-            sender: vec![0.0; 4 * area],
-            layers: vec![0.0; 2 * LAYERS.len() * area],
+            sender: Box::new(Sender {
+                weights: [Padded::zeros(); 2],
+                scale: 0.0,
+                overlapping: [Plane::ZERO; 2],
+                entering: [Padded::zeros(); 2],
+                parallel: Padded::zeros(),
+                crossing: Padded::zeros(),
+            }),
         }
     }
 
@@ -63,7 +86,6 @@ impl Propagation {
     #[inline(always)]
     pub fn run(&mut self, kinds: &[usize], rounds: usize) {
         for &kind in kinds {
-            self.marginals[kind].copy_from_slice(&self.priors[kind]);
             self.apart[kind].fill(1.0);
         }
         for round in 0..rounds {
@@ -73,12 +95,18 @@ impl Propagation {
                     if self.other_ships[receiver][sender] == 0.0 {
                         continue;
                     }
-                    // In the first round, a sender's layers are the same for every receiver.
+                    // In the first round, a sender tells every receiver the same.
                     if round > 0 || !is_spread {
-                        self.spread(sender, (round > 0).then_some(receiver));
+                        self.load_sender(sender, (round > 0).then_some(receiver));
+                        self.spread(sender);
                         is_spread = true;
                     }
                     self.gather(sender, receiver);
+                    if round + 1 == rounds {
+                        let chances = if round == 0 { &self.priors } else { &self.marginals };
+                        self.apart[receiver][sender] =
+                            dot(&self.next_clear[receiver][sender], &chances[receiver]);
+                    }
                 }
             }
             std::mem::swap(&mut self.clear, &mut self.next_clear);
@@ -88,119 +116,112 @@ impl Propagation {
         }
     }
 
-    /// Fills `layers` with where a ship of this kind lies. The effect of the receiver's last
-    /// message is divided out, so that it is not sent back to the receiver.
+    /// Sets the sender's weights. The effect of the receiver's last message is divided out, so that
+    /// it is not sent back to the receiver. With no receiver, there has been no message yet.
     #[inline(always)]
-    fn spread(&mut self, kind: usize, receiver: Option<usize>) {
-        let area = self.area;
-        let mut total = 0.0;
-        for axis in 0..2 {
-            let weights = &mut self.sender[(2 * axis + 1) * area..][..area];
-            weights.copy_from_slice(&self.marginals[kind][axis * area..][..area]);
-            if let Some(receiver) = receiver {
-                let presence = self.other_ships[kind][receiver].min(1.0);
-                for (weight, clear) in
-                    weights.iter_mut().zip(&self.clear[kind][receiver][axis * area..])
-                {
-                    *weight /= 1.0 - presence * (1.0 - clear);
-                }
+    fn load_sender(&mut self, kind: usize, receiver: Option<usize>) {
+        let sender = &mut *self.sender;
+        let Some(receiver) = receiver else {
+            for (weights, priors) in sender.weights.iter_mut().zip(&self.priors[kind]) {
+                *weights.lanes_mut() = priors.0;
             }
-            total += sum(weights);
+            sender.scale = 1.0;
+            return;
+        };
+        let presence = self.other_ships[kind][receiver].min(1.0);
+        for (axis, weights) in sender.weights.iter_mut().enumerate() {
+            let mut lanes = self.marginals[kind][axis].0;
+            update(&mut lanes, &self.clear[kind][receiver][axis], |marginal, clear| {
+                marginal / (1.0 - presence * (1.0 - clear))
+            });
+            *weights.lanes_mut() = lanes;
         }
-        let scale = 1.0 / total.max(f32::MIN_POSITIVE);
-        for (layer, offsets) in self.stencils[kind].0.iter().enumerate() {
-            let chunks = self.layers[2 * layer * area..][..area].as_chunks_mut::<LANES>().0;
-            for (chunk, sums) in chunks.iter_mut().enumerate() {
-                let mut cover = [0.0; LANES];
-                for (axis, offsets) in offsets.iter().enumerate() {
-                    let start = (2 * axis + 1) * area + chunk * LANES;
-                    for &offset in offsets {
-                        add(&mut cover, &self.sender[start - offset as usize..]);
-                    }
-                }
-                let scale = if LAYERS[layer].adds { scale } else { -scale };
-                *sums = cover.map(|lane| scale * lane);
-            }
+        let [across, down] = &sender.weights;
+        let total = Plane::<N>::sum_of(|index| across.lanes()[index] + down.lanes()[index]);
+        sender.scale = 1.0 / total.max(f32::MIN_POSITIVE);
+    }
+
+    /// Works out which slices the sender overlaps, if it is of this kind.
+    #[inline(always)]
+    fn spread(&mut self, kind: usize) {
+        let sender = &mut *self.sender;
+        let slices = self.slices[kind];
+        let margin = self.margin;
+        for axis in 0..2 {
+            let along = self.steps[axis];
+            let side = self.steps[1 - axis];
+            let far_side = margin as isize * side;
+            let mut sums = [0.0; N];
+            sender.weights[axis].add_window(&mut sums, far_side, -side, 1 + 2 * margin);
+            *sender.parallel.lanes_mut() = sums;
+            let mut sums = [0.0; N];
+            sender.weights[1 - axis].add_window(&mut sums, far_side, -side, slices + margin);
+            *sender.crossing.lanes_mut() = sums;
+            update(&mut sums, sender.parallel.lanes(), |sum, more| sum + more);
+            *sender.entering[axis].lanes_mut() = sums;
+            sender.parallel.add_window(&mut sums, -along, -along, slices - 1);
+            sender.crossing.add_window(&mut sums, -along, -along, margin);
+            sender.overlapping[axis].0 = sums;
         }
     }
 
-    /// Computes a message from `layers`, which [`spread`](Self::spread) has filled for the sender.
+    /// Computes a message, once [`spread`](Self::spread) has run for its sender.
     #[inline(always)]
     fn gather(&mut self, sender: usize, receiver: usize) {
-        let area = self.area;
-        let clear = &mut self.next_clear[receiver][sender];
-        for (axis, clear) in clear.chunks_exact_mut(area).enumerate() {
-            for (chunk, clear) in clear.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                let mut clash = [0.0; LANES];
-                for (layer, offsets) in self.stencils[receiver].0.iter().enumerate() {
-                    let start = 2 * layer * area + chunk * LANES;
-                    for &offset in &offsets[axis] {
-                        add(&mut clash, &self.layers[start + offset as usize..]);
-                    }
-                }
-                *clear = clash.map(|lane| {
-                    if lane < 1.0 - MIN_CLEAR_CHANCE { 1.0 - lane } else { MIN_CLEAR_CHANCE }
-                });
-            }
+        let scale = self.sender.scale;
+        for (axis, clear) in self.next_clear[receiver][sender].iter_mut().enumerate() {
+            let along = self.steps[axis];
+            let later_slices = self.slices[receiver] - 1;
+            let mut clashing = self.sender.overlapping[axis].0;
+            self.sender.entering[axis].add_window(&mut clashing, along, along, later_slices);
+            update(clear, &clashing, |_, clashing| {
+                let chance = 1.0 - scale * clashing;
+                if chance > MIN_CLEAR_CHANCE { chance } else { MIN_CLEAR_CHANCE }
+            });
         }
-        self.apart[receiver][sender] = dot(clear, &self.marginals[receiver]);
     }
 
     /// Multiplies a kind's prior by the message from each other ship.
     #[inline(always)]
     fn update_marginals(&mut self, kind: usize, kinds: &[usize]) {
         let marginals = &mut self.marginals[kind];
-        marginals.copy_from_slice(&self.priors[kind]);
+        *marginals = self.priors[kind];
+        let mut factors = 0;
         for &other in kinds {
             // The number of ships is an expectation, so the last one may count only in part.
             let mut ships = self.other_ships[kind][other];
             while ships > 0.0 {
                 let presence = ships.min(1.0);
-                for (marginal, clear) in marginals.iter_mut().zip(&self.clear[kind][other]) {
-                    *marginal *= 1.0 - presence * (1.0 - clear);
+                let absence = 1.0 - presence;
+                for (marginals, clear) in marginals.iter_mut().zip(&self.clear[kind][other]) {
+                    update(marginals, clear, |marginal, clear| {
+                        marginal * (absence + presence * clear)
+                    });
                 }
                 ships -= 1.0;
+                factors += 1;
+                if factors % SAFE_FACTORS == 0 {
+                    normalise(marginals);
+                }
             }
+        }
+        if factors % SAFE_FACTORS != 0 {
             normalise(marginals);
         }
     }
 }
 
 #[inline(always)]
-fn add(sums: &mut [f32; LANES], more: &[f32]) {
-    let more = &more[..LANES];
-    for lane in 0..LANES {
-        sums[lane] += more[lane];
-    }
-}
-
-#[inline(always)]
-fn sum(values: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for chunk in values.as_chunks::<LANES>().0 {
-        add(&mut sums, chunk);
-    }
-    sums.iter().sum()
-}
-
-#[inline(always)]
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for (one, other) in one.as_chunks::<LANES>().0.iter().zip(other.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            sums[lane] += one[lane] * other[lane];
-        }
-    }
-    sums.iter().sum()
+fn dot<const N: usize>(one: &ByPlacement<N>, other: &ByPlacement<N>) -> f32 {
+    Plane::<N>::sum_of(|index| one[0][index] * other[0][index] + one[1][index] * other[1][index])
 }
 
 /// Scales the weights so that they sum to 1. Returns their sum before scaling.
 #[inline(always)]
-pub(super) fn normalise(weights: &mut [f32]) -> f32 {
-    let total = sum(weights);
+pub(super) fn normalise<const N: usize>([across, down]: &mut ByPlacement<N>) -> f32 {
+    let total = Plane::<N>::sum_of(|index| across[index] + down[index]);
     let scale = 1.0 / total.max(f32::MIN_POSITIVE);
-    for weight in weights {
-        *weight *= scale;
-    }
+    across.scale(scale);
+    down.scale(scale);
     total
 }

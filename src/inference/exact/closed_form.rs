@@ -14,7 +14,7 @@ use std::num::Wrapping;
 
 use crate::cpu;
 use crate::inference::stencil::{LAYERS, Layer, Stencil};
-use crate::inference::{Bits, Placements, Starts};
+use crate::inference::{self, Bits, Placements, Starts, update};
 
 pub(super) const MAX_SHIPS: usize = 3;
 /// Every count is multiplied by 3!, so that it stays whole when it is divided by the number of
@@ -84,8 +84,8 @@ impl<const N: usize> ClosedForm<N> {
         let blank = ShipTables {
             kind: 0,
             placements: Wrapping(0),
-            available: [Padded::ZERO; 2],
-            cover: [Padded::ZERO; 4],
+            available: [Padded::zeros(); 2],
+            cover: [Padded::zeros(); 4],
             clashes: [[zeros(); 2]; MAX_SHIPS],
         };
         Self {
@@ -93,8 +93,8 @@ impl<const N: usize> ClosedForm<N> {
                 .map(|kind| Stencil::new(placements, kind))
                 .collect(),
             tables: vec![blank; MAX_SHIPS],
-            weights: Box::new([[Padded::ZERO; 2]; 2]),
-            clashing: Box::new([Padded::ZERO; 4]),
+            weights: Box::new([[Padded::zeros(); 2]; 2]),
+            clashing: Box::new([Padded::zeros(); 4]),
             totals: vec![[[0; N]; 2]; placements.kinds.len()],
         }
     }
@@ -237,47 +237,10 @@ type Lane = Wrapping<i32>;
 /// A count for every index of the frame. The compiler turns plain loops over these into vector
 /// code.
 type Lanes<const N: usize> = [Lane; N];
+type Padded<const N: usize> = inference::Padded<Lane, N>;
 
 const fn zeros<const N: usize>() -> Lanes<N> {
     [Wrapping(0); N]
-}
-
-/// Lanes with zeros on both sides, so that they can be read shifted.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Padded<const N: usize>([Lanes<N>; 3]);
-
-impl<const N: usize> Padded<N> {
-    const ZERO: Self = Self([zeros(); 3]);
-
-    #[inline(always)]
-    fn lanes(&self) -> &Lanes<N> {
-        &self.0[1]
-    }
-
-    #[inline(always)]
-    fn lanes_mut(&mut self) -> &mut Lanes<N> {
-        &mut self.0[1]
-    }
-
-    /// The lanes moved by `offset`: lane `i` of the result is lane `i + offset` of these.
-    #[inline(always)]
-    fn shifted(&self, offset: isize) -> &Lanes<N> {
-        let start = N.wrapping_add_signed(offset);
-        self.0.as_flattened()[start..].first_chunk().expect("a ship is smaller than the frame")
-    }
-}
-
-/// Sets each lane of `target` to `combine` of it and the same lane of `source`.
-#[inline(always)]
-fn update<const N: usize>(
-    target: &mut Lanes<N>,
-    source: &Lanes<N>,
-    combine: impl Fn(Lane, Lane) -> Lane,
-) {
-    for lane in 0..N {
-        target[lane] = combine(target[lane], source[lane]);
-    }
 }
 
 #[inline(always)]

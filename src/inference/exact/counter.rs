@@ -35,13 +35,13 @@ impl Counter {
         has_few_ships(rules) && rules.area() <= 100
     }
 
-    /// Counts by the search alone. Returns `None` if that takes more than `steps`, or overflows.
-    pub fn search(&mut self, seen: &Observation, steps: u64) -> Option<LayoutCounts> {
-        self.search.count(seen, Work(steps)).ok()
+    /// Counts by the search alone. Returns `None` if that uses up `work`, or overflows.
+    pub fn search(&mut self, seen: &Observation, work: &mut Work) -> Option<LayoutCounts> {
+        self.search.count(seen, work).ok()
     }
 
     /// Counts by the sweep alone.
-    pub fn sweep(seen: &Observation) -> Result<LayoutCounts, CountError> {
+    fn sweep(seen: &Observation) -> Result<LayoutCounts, CountError> {
         Ok(LayoutIndex::new(seen, &|_| true)?.counts(seen.rules()))
     }
 
@@ -49,12 +49,14 @@ impl Counter {
     pub fn count(&mut self, seen: &Observation) -> Result<LayoutCounts, CountError> {
         let is_small = has_few_ships(seen.rules());
         let steps = if is_small { self.steps } else { QUICK_STEPS };
-        match self.search.count(seen, Work(steps)) {
+        match self.search.count(seen, &mut Work(steps)) {
             Err(CountError::TooMuchWork) => {}
             result => return result,
         }
         match Self::sweep(seen) {
-            Err(CountError::TooMuchWork) if !is_small => self.search.count(seen, Work(self.steps)),
+            Err(CountError::TooMuchWork) if !is_small => {
+                self.search.count(seen, &mut Work(self.steps))
+            }
             result => result,
         }
     }
@@ -135,7 +137,7 @@ mod tests {
         for _ in 0..4 {
             let seen = random_position(rules, &layouts, &mut rng);
             let (expected, fitting) = brute_force(&seen, &layouts);
-            let searched = search::for_rules(rules).count(&seen, Work(u64::MAX));
+            let searched = search::for_rules(rules).count(&seen, &mut Work(u64::MAX));
             assert_eq!(searched.as_ref(), Ok(&expected), "search: {seen:?}");
             let Ok(index) = LayoutIndex::new(&seen, &|_| true) else {
                 assert_eq!(rules.area(), 26 * 26, "only the largest board is beyond the sweep");

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::diagram::{Diagram, DiagramBuilder, END, NOWHERE};
 use super::{CountError, LayoutCounts};
 use crate::board::{Grid, Observation, Rules, Ship};
 use crate::cpu;
@@ -79,6 +80,30 @@ impl LayoutIndex {
             }
             (node, fleet) = graph.take(edge, fleet);
         }
+    }
+
+    /// The same layouts as a diagram, in which each ship has its `number`. Returns `None` if that
+    /// takes more than `most_nodes`.
+    pub fn diagram(&self, number: impl Fn(Ship) -> usize, most_nodes: usize) -> Option<Diagram> {
+        let graph = &self.graph;
+        let mut builder = DiagramBuilder::new();
+        let mut by_slot = vec![NOWHERE; graph.states];
+        for node in graph.in_order().rev() {
+            for (fleet, slot) in node.states().filter(|&(_, slot)| self.completions[slot] > 0) {
+                let mut rest = if node.is_end { END } else { NOWHERE };
+                // The edge for water, if there is one, is the last.
+                for edge in graph.edges(node).iter().rev() {
+                    let next = graph.follow(edge, fleet).map_or(NOWHERE, |to| by_slot[to]);
+                    rest = edge.ship.map_or(next, |ship| builder.node(number(ship), next, rest));
+                }
+                by_slot[slot] = rest;
+            }
+            if builder.len() > most_nodes {
+                return None;
+            }
+        }
+        let start = graph.root().and_then(|root| root.slot(graph.whole_fleet));
+        Some(builder.finish(start.map_or(NOWHERE, |slot| by_slot[slot])))
     }
 
     pub(super) fn counts(&self, rules: &Rules) -> LayoutCounts {

@@ -5,10 +5,12 @@
 
 mod closed_form;
 mod counter;
+mod diagram;
 mod index;
 mod search;
 
 pub(crate) use counter::Counter;
+pub(crate) use diagram::{Diagram, DiagramTables, FORBIDDEN};
 pub(crate) use index::LayoutIndex;
 
 use std::cmp::Reverse;

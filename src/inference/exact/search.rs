@@ -13,7 +13,7 @@ use crate::inference::{Bits, Evidence, Explanation, Placements, Starts, Work, wi
 
 /// The search for one set of rules. The trait hides the size of its bit sets.
 pub(super) trait Searcher: Send {
-    fn count(&mut self, seen: &Observation, work: Work) -> Result<LayoutCounts, CountError>;
+    fn count(&mut self, seen: &Observation, work: &mut Work) -> Result<LayoutCounts, CountError>;
 }
 
 pub(super) fn for_rules(rules: &Rules) -> Box<dyn Searcher> {
@@ -60,7 +60,7 @@ impl<const WORDS: usize, const N: usize> SizedSearcher<WORDS, N> {
 }
 
 impl<const WORDS: usize, const N: usize> Searcher for SizedSearcher<WORDS, N> {
-    fn count(&mut self, seen: &Observation, mut work: Work) -> Result<LayoutCounts, CountError> {
+    fn count(&mut self, seen: &Observation, work: &mut Work) -> Result<LayoutCounts, CountError> {
         let symmetries = self.symmetries(seen);
         let Self { placements, closed_form, by_singles } = self;
         let evidence = Evidence::new(placements, seen);
@@ -89,7 +89,7 @@ impl<const WORDS: usize, const N: usize> Searcher for SizedSearcher<WORDS, N> {
             scaled.layouts += ways;
             Ok(())
         };
-        evidence.explain(placements, &mut work, &mut visit).map_err(|_| CountError::TooMuchWork)?;
+        evidence.explain(placements, work, &mut visit).map_err(|_| CountError::TooMuchWork)?;
 
         let mut total = counter.counts(&by_singles[0], &evidence, seen.rules());
         for (singles, scaled) in by_singles.iter().enumerate().skip(1) {

@@ -7,211 +7,211 @@
 //!
 //! The policy gives the scores. A second network, the *critic*, gives the other two parts.
 
-use super::descent::uniform;
-use crate::inference::Estimate;
-use crate::strategies::adaptive::mixture::Mixture;
+use std::ops::Range;
+
+use super::gradient::{Gradient, uniform};
 use crate::strategies::lookahead::features::{PositionFeatures, ShotFeatures};
-use crate::strategies::lookahead::network::{Activations, HIDDEN, Network};
-use crate::strategies::lookahead::planner::Forecaster;
-use crate::strategies::lookahead::policy::{Candidate, CandidateScores, Policy, SCORE_UNIT};
-use crate::{Board, Observation, Rng};
+use crate::strategies::lookahead::mixture::Mixture;
+use crate::strategies::lookahead::network::{Activations, Network};
+use crate::strategies::lookahead::policy::{Policy, SCORE_UNIT};
+use crate::{Board, Cell, Rng};
 
 /// The weight of the rest of the game as it was played, against the critic's value of the next
 /// position. This is the λ of TD(λ).
-const LAMBDA: f32 = 0.9;
+const LAMBDA: f32 = 0.93;
 /// A value of 1 from the critic stands for this many shots.
 const VALUE_UNIT: f32 = 10.0;
 /// A worth of 1 from the critic, for a hit or a sinking, stands for this many shots.
 const LUCK_UNIT: f32 = 4.0;
-/// A correction of 1 from the critic changes the chance of a hit by this much.
+/// A correction of 1 from the critic changes a chance by this much.
 const CHANCE_UNIT: f32 = 0.05;
+/// The weight of the corrections in the critic's loss. It is high because an error in a chance passes
+/// for luck, and the policy learns to exploit it.
+const CHANCE_WEIGHT: f32 = 10.0;
 /// A candidate is left out if its chance of being played is below this share of the best one's.
 const UNPLAYED: f32 = 0.02;
 
-/// The critic's outputs: the position's value, the worth of a hit, the worth of a sinking, and a
-/// correction to the chance of a hit.
-pub(super) const CRITIC_OUTPUTS: usize = 4;
+/// The critic's outputs: the position's value, the worth of a hit, the worth of a sinking, and
+/// corrections to the chances of those two.
+pub(super) const CRITIC_OUTPUTS: usize = 5;
 
-/// The two networks that are trained. The same type holds their gradients.
-#[derive(Clone)]
-pub(super) struct Networks {
-    pub policy: Network<1>,
-    pub critic: Network<CRITIC_OUTPUTS>,
-}
-
-impl Networks {
-    pub fn parts(&mut self) -> [&mut [f32]; 2] {
-        [&mut self.policy.weights, &mut self.critic.weights]
-    }
-}
-
-/// The policy, with its way of working out the odds.
+/// The two networks, with all that they need to play games and learn from them.
 pub(super) struct Learner {
-    pub odds: OddsSource,
+    pub mixture: Mixture,
     pub policy: Policy,
+    pub critic: Network,
+    /// For the policy, and for the critic.
+    pub gradients: [Gradient; 2],
+    activations: [Activations; 2],
+    shots: Vec<PlayedShot>,
+    /// The candidates that had a chance of being played, for all of `shots`.
+    rivals: Vec<Rival>,
 }
 
-pub(super) enum OddsSource {
-    Uniform(Forecaster),
-    Mixed(Mixture),
-}
-
-impl Learner {
-    /// Works out the odds and scores the candidates. Returns `None` if there is no estimate.
-    fn consider(&mut self, seen: &Observation) -> Option<(&Estimate, &CandidateScores)> {
-        let (estimate, exact) = match &mut self.odds {
-            OddsSource::Uniform(forecaster) => forecaster
-                .forecast(seen)
-                .then_some((&forecaster.estimate, forecaster.exact.as_ref()))?,
-            OddsSource::Mixed(mixture) => {
-                (mixture.forecast(seen) > 0.0).then_some((&mixture.estimate, None))?
-            }
-        };
-        Some((estimate, self.policy.score(estimate, exact, seen)))
-    }
-}
-
-/// The critic's input and activations for one shot.
-struct CriticRun {
+struct Rival {
     features: ShotFeatures,
-    activations: Activations<CRITIC_OUTPUTS>,
+    score: f32,
+    /// 1 if it was played and 0 if not, minus its chance of being played.
+    surprise: f32,
 }
 
 /// What training needs to remember about one shot of the game.
 struct PlayedShot {
     position: PositionFeatures,
-    /// Each candidate with its *surprise*: 1 if it was played and 0 if not, minus its chance of
-    /// being played.
-    surprises: Vec<(Candidate, f32)>,
-    /// The critic's run on the best candidate. It gives the position's value, which must not depend
-    /// on which candidate was drawn.
-    before: CriticRun,
-    /// The critic's run on the shot that was played.
-    played: CriticRun,
+    /// A range of [`Learner::rivals`].
+    rivals: Range<usize>,
+    /// The rival with the best score. The critic's run on it gives the position's value, which must
+    /// not depend on which rival was drawn.
+    best: usize,
+    played: usize,
     is_hit: bool,
     /// For a hit and for a sinking: 1 if it happened and 0 if not, minus its chance.
     luck: [f32; 2],
 }
 
-/// Plays the game to its end, adds to `gradient`, and returns the sum of the squared errors.
-#[inline(always)]
-pub(super) fn learn(
-    networks: &Networks,
-    learner: &mut Learner,
-    board: &mut Board,
-    temperature: f32,
-    rng: &mut Rng,
-    gradient: &mut Networks,
-) -> f32 {
-    let mut steps = Vec::with_capacity(64);
-    while !board.all_sunk() {
-        let Some(step) = explore(networks, learner, board, temperature, rng) else { return 0.0 };
-        steps.push(step);
-    }
-    let mut to_come = 0.0;
-    let mut squared_errors = 0.0;
-    for step in steps.iter().rev() {
-        let value = VALUE_UNIT * step.before.activations.outputs[0];
-        let [_, hit_worth, sinking_worth, _] = step.played.activations.outputs;
-        let luck = LUCK_UNIT * (hit_worth * step.luck[0] + sinking_worth * step.luck[1]);
-        let saved: f32 =
-            step.surprises.iter().map(|(candidate, surprise)| candidate.score * surprise).sum();
-        let error = (value - saved + luck) - (f32::from(!step.is_hit) + to_come);
-        descend(networks, step, error, gradient);
-        to_come = value - LAMBDA * error;
-        squared_errors += error * error;
-    }
-    squared_errors
-}
-
-/// Adds one shot's part to the gradient of both networks.
-#[inline(always)]
-fn descend(networks: &Networks, step: &PlayedShot, error: f32, gradient: &mut Networks) {
-    let [hit, sinking] = step.luck.map(|luck| error * LUCK_UNIT * luck);
-    let mut position_slopes = [0.0; HIDDEN];
-    for (run, slopes) in [
-        (&step.before, [error * VALUE_UNIT, 0.0, 0.0, 0.0]),
-        (&step.played, [0.0, hit, sinking, -step.luck[0]]),
-    ] {
-        networks.critic.add_gradient(
-            &run.features,
-            &run.activations,
-            slopes,
-            &mut gradient.critic,
-            &mut position_slopes,
-        );
-    }
-    gradient.critic.add_position_gradient(&step.position, &position_slopes);
-    if step.surprises.is_empty() {
-        return;
-    }
-    let mut position_slopes = [0.0; HIDDEN];
-    for (candidate, surprise) in &step.surprises {
-        let slopes = [-error * SCORE_UNIT * surprise];
-        networks.policy.add_gradient(
-            &candidate.features,
-            &candidate.activations,
-            slopes,
-            &mut gradient.policy,
-            &mut position_slopes,
-        );
-    }
-    gradient.policy.add_position_gradient(&step.position, &position_slopes);
-}
-
-/// Fires at a random candidate. Higher scores are likelier, the more so at a low `temperature`.
-#[inline(always)]
-fn explore(
-    networks: &Networks,
-    learner: &mut Learner,
-    board: &mut Board,
-    temperature: f32,
-    rng: &mut Rng,
-) -> Option<PlayedShot> {
-    let (estimate, scores) = learner.consider(board.observation())?;
-    let best = scores.candidates.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
-    let mut surprises = Vec::new();
-    let mut total = 0.0;
-    for candidate in &scores.candidates {
-        let weight = decay((best.score - candidate.score) / temperature);
-        if weight > UNPLAYED {
-            total += weight;
-            surprises.push((candidate.clone(), weight));
+impl Learner {
+    pub fn new(mixture: Mixture, mut policy: Policy, critic: Network) -> Self {
+        policy.describes_all = true;
+        Self {
+            gradients: [&policy.network, &critic].map(Gradient::new),
+            activations: [&policy.network, &critic].map(Network::activations),
+            mixture,
+            policy,
+            critic,
+            shots: Vec::new(),
+            rivals: Vec::new(),
         }
     }
-    let mut ticket = total * uniform(rng);
-    let mut drawn = 0;
-    while drawn + 1 < surprises.len() && ticket >= surprises[drawn].1 {
-        ticket -= surprises[drawn].1;
-        drawn += 1;
-    }
-    for (index, (_, weight)) in surprises.iter_mut().enumerate() {
-        *weight = f32::from(index == drawn) - *weight / total;
+
+    /// Plays the game to its end, adds to `gradients`, and returns the sum of the squared errors.
+    #[inline(always)]
+    pub fn learn(&mut self, board: &mut Board, temperature: f32, rng: &mut Rng) -> f32 {
+        self.shots.clear();
+        self.rivals.clear();
+        while !board.all_sunk() {
+            let Some(shot) = self.explore(board, temperature, rng) else { return 0.0 };
+            self.shots.push(shot);
+        }
+        let mut to_come = 0.0;
+        let mut squared_errors = 0.0;
+        while let Some(shot) = self.shots.pop() {
+            let (value, error) = self.teach_critic(&shot, to_come);
+            self.teach_policy(&shot, error);
+            to_come = value - LAMBDA * error;
+            squared_errors += error * error;
+        }
+        squared_errors
     }
 
-    let chosen = &surprises[drawn].0;
-    let position_sums = networks.critic.position_sums(&scores.position);
-    let before = CriticRun {
-        features: best.features,
-        activations: networks.critic.run(&position_sums, &best.features),
-    };
-    let activations = if chosen.cell == best.cell {
-        before.activations.clone()
-    } else {
-        networks.critic.run(&position_sums, &chosen.features)
-    };
-    let played = CriticRun { features: chosen.features, activations };
-    let sinking = estimate.sinking[board.observation().rules().index(chosen.cell)];
-    let is_hit = board.shoot(chosen.cell).ok()?.is_hit();
-    let is_finished = board.ship_at(chosen.cell).is_some_and(|ship| {
-        ship.length() > 1 && ship.cells().all(|cell| !board.observation().is_unshot(cell))
-    });
-    let correction = CHANCE_UNIT * played.activations.outputs[3];
-    let luck = [f32::from(is_hit) - chosen.chance - correction, f32::from(is_finished) - sinking];
-    if surprises.len() == 1 {
-        surprises.clear();
+    /// Adds one shot's part to the critic's gradient. Returns the position's value, and the error of
+    /// the fit if this many misses are `to_come` after the shot.
+    #[inline(always)]
+    fn teach_critic(&mut self, shot: &PlayedShot, to_come: f32) -> (f32, f32) {
+        let critic = &self.critic;
+        let activations = &mut self.activations[1];
+        let gradient = &mut self.gradients[1];
+        let best = &self.rivals[shot.best].features;
+        let played = &self.rivals[shot.played].features;
+        critic.set_position(&shot.position, activations);
+        critic.set_shot(best, activations);
+        let value = VALUE_UNIT * critic.output(0, activations);
+        if shot.played != shot.best {
+            critic.set_shot(played, activations);
+        }
+        let hit = shot.luck[0] - CHANCE_UNIT * critic.output(3, activations);
+        let sinking = shot.luck[1] - CHANCE_UNIT * critic.output(4, activations);
+        let luck = hit * critic.output(1, activations) + sinking * critic.output(2, activations);
+        let rivals = self.rivals[shot.rivals.clone()].iter();
+        let saved: f32 = rivals.map(|rival| rival.score * rival.surprise).sum();
+        let error = (value - saved + LUCK_UNIT * luck) - (f32::from(!shot.is_hit) + to_come);
+
+        let mut slopes = [
+            error * VALUE_UNIT,
+            error * LUCK_UNIT * hit,
+            error * LUCK_UNIT * sinking,
+            -CHANCE_WEIGHT * hit,
+            -CHANCE_WEIGHT * sinking,
+        ];
+        if shot.played != shot.best {
+            let mut luck_slopes = slopes;
+            luck_slopes[0] = 0.0;
+            gradient.add_shot(critic, played, activations, &luck_slopes);
+            critic.set_shot(best, activations);
+            slopes[1..].fill(0.0);
+        }
+        gradient.add_shot(critic, best, activations, &slopes);
+        gradient.end_position(&shot.position);
+        (value, error)
     }
-    Some(PlayedShot { position: scores.position, surprises, before, played, is_hit, luck })
+
+    /// Adds one shot's part to the policy's gradient.
+    #[inline(always)]
+    fn teach_policy(&mut self, shot: &PlayedShot, error: f32) {
+        if shot.rivals.len() == 1 {
+            return;
+        }
+        let network = &self.policy.network;
+        let activations = &mut self.activations[0];
+        network.set_position(&shot.position, activations);
+        for rival in &self.rivals[shot.rivals.clone()] {
+            network.set_shot(&rival.features, activations);
+            let slope = -error * SCORE_UNIT * rival.surprise;
+            self.gradients[0].add_shot(network, &rival.features, activations, &[slope]);
+        }
+        self.gradients[0].end_position(&shot.position);
+    }
+
+    /// Fires at a random candidate. Higher scores are likelier, the more so at a low `temperature`.
+    /// Returns `None` if the position has no estimate.
+    #[inline(always)]
+    fn explore(
+        &mut self,
+        board: &mut Board,
+        temperature: f32,
+        rng: &mut Rng,
+    ) -> Option<PlayedShot> {
+        let seen = board.observation();
+        let estimate = self.mixture.forecast(seen)?;
+        let choices = self.policy.score(estimate, seen);
+        let best_score = choices.candidates.iter().map(|it| it.score).reduce(f32::max)?;
+        let first = self.rivals.len();
+        let mut best = first;
+        let mut drawn = (first, &choices.candidates[0]);
+        let mut total = 0.0;
+        for candidate in &choices.candidates {
+            let weight = decay((best_score - candidate.score) / temperature);
+            if weight <= UNPLAYED {
+                continue;
+            }
+            total += weight;
+            if total * uniform(rng) < weight {
+                drawn = (self.rivals.len(), candidate);
+            }
+            if candidate.score == best_score {
+                best = self.rivals.len();
+            }
+            let features = candidate.features;
+            self.rivals.push(Rival { features, score: candidate.score, surprise: -weight });
+        }
+        let (played, chosen) = drawn;
+        for rival in &mut self.rivals[first..] {
+            rival.surprise /= total;
+        }
+        self.rivals[played].surprise += 1.0;
+
+        let width = seen.rules().width();
+        let cell = Cell::at(chosen.index / width, chosen.index % width);
+        let is_hit = board.shoot(cell).ok()?.is_hit();
+        let is_shot = |cell| !board.observation().is_unshot(cell);
+        let is_finished = board.ship_at(cell).is_some_and(|ship| ship.cells().all(is_shot));
+        let mut sinking = estimate.sinking[chosen.index];
+        if let Some(singles) = estimate.kinds.last().filter(|kind| kind.length == 1) {
+            sinking += singles.starts[0][chosen.index];
+        }
+        let luck = [f32::from(is_hit) - chosen.chance, f32::from(is_finished) - sinking];
+        let rivals = first..self.rivals.len();
+        Some(PlayedShot { position: choices.position, rivals, best, played, is_hit, luck })
+    }
 }
 
 /// About e to the power of `-amount`, with the same bits on every platform.

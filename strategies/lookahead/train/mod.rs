@@ -3,17 +3,20 @@
 //! No setting depends on the length of the run, so a longer run passes through the weights that a
 //! shorter one ends with.
 
-mod descent;
 mod episode;
+mod gradient;
 mod lesson;
+mod optimiser;
 
 use rayon::prelude::*;
 
-use self::descent::Adam;
-use self::episode::Networks;
-use self::lesson::{LESSONS, Lesson, SEED};
-use super::network::Network;
+use self::episode::CRITIC_OUTPUTS;
+use self::lesson::{Lesson, SEED};
+use self::optimiser::Optimiser;
+use super::family::Family;
+use super::network::{Block, Network};
 use crate::Rng;
+use crate::inference::update;
 
 /// The games played for each update of the weights, over all lessons.
 const GAMES_PER_STEP: u64 = 64;
@@ -21,7 +24,12 @@ const STEPS_PER_REPORT: u64 = 500;
 /// For this many steps only the critic learns, because its errors would be noise to the policy.
 const WARM_UP_STEPS: u64 = 200;
 /// After this many steps, the learning rates and the extra exploration have halved.
-const SETTLING_STEPS: f32 = 5000.0;
+const SETTLING_STEPS: f32 = 2500.0;
+/// No lesson counts for more than one with this mean squared error.
+const LEAST_NOISE: f32 = 0.4;
+/// The blocks in each hidden layer of the policy, and of the critic.
+const POLICY_WIDTH: usize = 1;
+const CRITIC_WIDTH: usize = 2;
 
 /// A report on the games since the last report. They were played with exploration.
 pub struct Progress {
@@ -29,19 +37,28 @@ pub struct Progress {
     pub mean_shots: f64,
     /// The root of the mean squared error of the fit, in shots.
     pub error: f64,
-    /// The weights so far, as `weights.bin` holds them.
+    /// The weights so far, as a file of `weights/` holds them.
     pub weights: Vec<u8>,
 }
 
-/// Plays about this many games, and reports along the way and at the end.
-pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
+/// Trains the network for a family of rules. Plays about this many games, and reports along the
+/// way and at the end.
+pub fn train<E>(
+    family: Family,
+    games: u64,
+    mut report: impl FnMut(Progress) -> Result<(), E>,
+) -> Result<(), E> {
     let mut rng = Rng::new(SEED);
-    let mut networks =
-        Networks { policy: Network::untrained(&mut rng), critic: Network::untrained(&mut rng) };
-    let mut optimisers = networks.parts().map(|part| Adam::new(part.len()));
-    let mut average = networks.policy.clone();
-    let mut lessons: Vec<Lesson> =
-        LESSONS.into_iter().map(|each| Lesson::new(each, &networks)).collect();
+    // The policy, and the critic.
+    let mut networks = [
+        Network::untrained(POLICY_WIDTH, 1, &mut rng),
+        Network::untrained(CRITIC_WIDTH, CRITIC_OUTPUTS, &mut rng),
+    ];
+    let mut optimisers =
+        networks.each_mut().map(|network| network.matrices().map(|matrix| Optimiser::new(matrix)));
+    let mut average = networks[0].clone();
+    let plans = lesson::plans(family);
+    let mut lessons: Vec<Lesson> = plans.iter().map(|&plan| Lesson::new(plan, &networks)).collect();
 
     let steps = games.div_ceil(GAMES_PER_STEP);
     let mut played = 0;
@@ -51,21 +68,22 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         let pace = SETTLING_STEPS / (SETTLING_STEPS + step as f32);
         let temperature = 0.01 + 0.015 * pace;
         lessons.par_iter_mut().enumerate().for_each(|(index, lesson)| {
-            let earlier: u64 = LESSONS[..index].iter().map(|each| each.5).sum();
+            let earlier: u64 = plans[..index].iter().map(|plan| plan.5).sum();
             lesson.play(&networks, step * GAMES_PER_STEP + earlier, temperature);
         });
 
-        let rates = [if step < WARM_UP_STEPS { 0.0 } else { 1e-3 * pace }, 2e-3 * pace];
-        let mut gradient = total_gradient(&mut lessons);
-        for (part, (weights, slopes)) in
-            networks.parts().into_iter().zip(gradient.parts()).enumerate()
-        {
-            optimisers[part].step(weights, slopes, rates[part]);
+        let rates = [if step < WARM_UP_STEPS { 0.0 } else { 4e-3 * pace }, 5e-3 * pace];
+        for (part, network) in networks.iter_mut().enumerate() {
+            let mut gradient = take_gradient(&mut lessons, part);
+            let matrices = network.matrices().into_iter().zip(gradient.matrices());
+            for (optimiser, (weights, slopes)) in optimisers[part].iter_mut().zip(matrices) {
+                optimiser.step(weights, slopes, rates[part]);
+            }
         }
         // The saved weights are an average over the latest steps, which cancels their noise.
         let share = 6.0 / (step + 6) as f32;
-        for (mean, weight) in average.weights.iter_mut().zip(&networks.policy.weights) {
-            *mean += share * (weight - *mean);
+        for (mean, weight) in average.weights().zip(networks[0].weights()) {
+            *mean += share * (*weight - *mean);
         }
 
         for lesson in &lessons {
@@ -88,12 +106,18 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
     Ok(())
 }
 
-fn total_gradient(lessons: &mut [Lesson]) -> Networks {
-    let mut total = lessons[0].gradient.clone();
-    for lesson in &mut lessons[1..] {
-        for (sums, more) in total.parts().into_iter().zip(lesson.gradient.parts()) {
-            for (sum, more) in sums.iter_mut().zip(more) {
-                *sum += *more;
+/// Adds up the lessons' gradients for one of the two networks, and resets them to 0.
+fn take_gradient(lessons: &mut [Lesson], part: usize) -> Network {
+    let first = &lessons[0].learner.gradients[part].sums;
+    let mut total = Network::zeros(first.width(), first.output.rows);
+    for lesson in lessons {
+        // Some lessons are far noisier than others, and would drown them out at equal weight.
+        let weight = 1.0 / lesson.noise.max(LEAST_NOISE);
+        let sums = &mut lesson.learner.gradients[part].sums;
+        for (total, sums) in total.matrices().into_iter().zip(sums.matrices()) {
+            for (total, sums) in total.blocks.iter_mut().zip(&mut sums.blocks) {
+                update(total, sums, |total, sum| total + weight * sum);
+                *sums = Block::ZERO;
             }
         }
     }
@@ -111,7 +135,7 @@ mod tests {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut last = None;
         let Ok(()) = pool.install(|| {
-            train::<Infallible>(steps * GAMES_PER_STEP, |progress| {
+            train::<Infallible>(Family::Touching, steps * GAMES_PER_STEP, |progress| {
                 last = Some((progress.weights, progress.error));
                 Ok(())
             })

@@ -1,8 +1,8 @@
 //! The odds of a position when the fleet may come from any of several priors.
 
 use crate::fleet::Prior;
-use crate::inference::{Estimate, Estimator, Spacing, estimator};
-use crate::{Observation, Placer, Rules, Ship};
+use crate::inference::{Crowding, Estimate, Estimator, Spacing};
+use crate::{Observation, Placer, Rules, Ship, cpu};
 
 /// A component whose posterior share is below this is left out of the odds.
 const NEGLIGIBLE: f64 = 1e-4;
@@ -21,8 +21,10 @@ pub struct Mixture {
     pub components: Vec<Component>,
     /// The chance that the fleet comes from each component, before the first shot.
     pub shares: Vec<f64>,
-    /// The combined odds of the position last given to [`forecast`](Self::forecast).
-    pub estimate: Estimate,
+    /// For the position last given to [`forecast`](Self::forecast), the chance that the fleet comes
+    /// from each component and gives those answers.
+    chances: Vec<f64>,
+    estimate: Estimate,
 }
 
 impl Mixture {
@@ -32,25 +34,55 @@ impl Mixture {
         Self {
             components: shares.iter().map(component).collect(),
             shares: shares.iter().map(|&(_, share)| share).collect(),
+            chances: Vec::new(),
             estimate: Estimate::new(rules),
         }
     }
 
-    /// Works out `estimate`, and returns the chance that these shots get these answers.
-    /// Returns 0 if no component could estimate the position.
-    pub fn forecast(&mut self, seen: &Observation) -> f64 {
-        let mut chances = Vec::with_capacity(self.components.len());
+    /// Trades speed for closer odds.
+    pub fn refine(&mut self, rules: &Rules) {
+        for component in &mut self.components {
+            component.estimator.refine();
+            component.load_weights(rules);
+        }
+    }
+
+    /// The odds of a position, or `None` if no component could estimate it.
+    pub fn forecast(&mut self, seen: &Observation) -> Option<&Estimate> {
+        self.chances.clear();
         for (component, &share) in self.components.iter_mut().zip(&self.shares) {
-            chances.push(share * component.forecast(seen));
+            self.chances.push(share * component.forecast(seen));
         }
-        let total: f64 = chances.iter().sum();
-        self.estimate.clear();
-        for (component, chance) in self.components.iter().zip(chances) {
-            if chance > NEGLIGIBLE * total {
-                self.estimate.add(&component.estimate, (chance / total) as f32);
-            }
+        let total = self.chance_of_answers();
+        if total <= 0.0 {
+            return None;
         }
-        total
+        if let [only] = self.components.as_slice() {
+            return Some(&only.estimate);
+        }
+        let estimate = &mut self.estimate;
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                estimate.clear();
+                for (component, &chance) in self.components.iter().zip(&self.chances) {
+                    if chance > NEGLIGIBLE * total {
+                        estimate.add(&component.estimate, (chance / total) as f32);
+                    }
+                }
+            },
+        );
+        Some(estimate)
+    }
+
+    /// The chance of the answers in the position last given to [`forecast`](Self::forecast).
+    pub fn chance_of_answers(&self) -> f64 {
+        self.chances.iter().sum()
+    }
+
+    /// About how many layouts fit that position, if the first component is uniform.
+    pub fn layouts(&self) -> f64 {
+        self.components[0].estimate.layouts
     }
 }
 
@@ -65,7 +97,7 @@ pub struct Component {
 
 impl Component {
     pub fn new(rules: &Rules, prior: Prior) -> Self {
-        let estimator = estimator(rules, prior.spacing);
+        let estimator = Crowding::of(rules).estimator(rules, prior.spacing);
         let mut component = Self { prior, estimator, total: 0.0, estimate: Estimate::new(rules) };
         component.load_weights(rules);
         component
