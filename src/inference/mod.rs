@@ -20,7 +20,6 @@ mod odds;
 mod placements;
 mod position;
 mod solve;
-mod stencil;
 
 pub(crate) use bits::Bits;
 pub(crate) use deductions::Deductions;

@@ -2,7 +2,7 @@
 //!
 //! Footprints are rectangles, and two facts about rectangles do all the work.
 //!
-//! 1. Euler's formula, as [`stencil`](crate::inference::stencil) explains. *Spread* one ship's
+//! 1. Euler's formula, as [`stencil`](super::stencil) explains. *Spread* one ship's
 //!    placements over the layers, and then *gather* the layers under a placement of another ship.
 //!    The result is the number of placements that it clashes with.
 //! 2. Helly's theorem: three rectangles that overlap in pairs share a point. So the product of two
@@ -12,8 +12,8 @@
 
 use std::num::Wrapping;
 
+use super::stencil::{LAYERS, Layer, Stencil};
 use crate::cpu;
-use crate::inference::stencil::{LAYERS, Layer, Stencil};
 use crate::inference::{self, Bits, Placements, Starts, update};
 
 pub(super) const MAX_SHIPS: usize = 3;

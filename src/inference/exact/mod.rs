@@ -8,6 +8,7 @@ mod counter;
 mod diagram;
 mod index;
 mod search;
+mod stencil;
 
 pub(crate) use counter::Counter;
 pub(crate) use diagram::{Diagram, DiagramTables, FORBIDDEN};

@@ -4,8 +4,8 @@
 //! exactly 1. Two footprints overlap in a rectangle or not at all. So the same sum over the parts
 //! that they share is 1 if the ships clash, and 0 if they do not. Each kind of part is a *layer*.
 
-use super::Placements;
 use crate::board::Direction;
+use crate::inference::Placements;
 
 /// One term of Euler's sum. Its shape is a footprint with some rows and columns taken off.
 pub(super) struct Layer {
