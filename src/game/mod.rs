@@ -19,7 +19,7 @@ pub(crate) use entrant::{Entrant, OWN};
 pub(crate) use matches::Match;
 pub(crate) use player::{GameError, PLACING, Player};
 pub(crate) use resolver::{ParameterList, Resolver, split_entrant};
-pub(crate) use review::{Review, WeakMove};
+pub(crate) use review::{Judge, Review, WeakMove};
 pub use shooter::Shooter;
 pub use solo::Game;
 pub(crate) use trial::{TRIAL_GAMES, Trials};

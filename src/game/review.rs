@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
-use crate::board::{Board, Cell, Observation};
-use crate::inference::{OddsCounter, OddsError};
+use crate::board::{Board, Cell, Observation, Rules};
+use crate::inference::{Counter, Crowding, Estimate, Estimator, Spacing, Work};
 
 const WORST_MOVES: usize = 5;
+/// A move is weak only if it gives up more chance than this. A smaller gap may be rounding, or the
+/// error of an estimate.
+const ROUNDING: f64 = 1e-5;
+const ESTIMATE_ERROR: f64 = 0.02;
 
 /// Counts over all the games reviewed.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +21,9 @@ pub(crate) struct Review {
     pub targeting_misses: u64,
     /// The misses at cells where no layout had a ship.
     pub wasted_shots: u64,
+    /// The shots that were judged by estimated odds, and those for which even that was too hard.
+    pub estimated_shots: u64,
+    pub unjudged_shots: u64,
     /// The weakest moves, worst first, with at most one from each game.
     pub worst: Vec<WeakMove>,
 }
@@ -34,6 +41,8 @@ pub(crate) struct WeakMove {
     #[serde(serialize_with = "as_text")]
     pub best_cell: Cell,
     pub best_chance: f64,
+    /// True if the two chances are estimates.
+    pub estimated: bool,
 }
 
 fn as_text<S: serde::Serializer>(cell: &Cell, serializer: S) -> Result<S::Ok, S::Error> {
@@ -68,37 +77,96 @@ impl Review {
         }
     }
 
-    /// Judges each of the game's shots by the exact odds.
-    pub fn judge(
-        &mut self,
-        number: u64,
-        game: &Observation,
-        counter: &mut OddsCounter,
-    ) -> Result<(), OddsError> {
-        let mut seen = game.prefix(0);
+    /// Judges each of the game's shots by the odds.
+    pub fn judge(&mut self, number: u64, game: &Observation, judge: &mut Judge) {
+        let mut work = Work(judge.steps);
+        let mut seen = game.clone();
         let mut worst: Option<WeakMove> = None;
-        for (index, &shot) in game.shots().iter().enumerate() {
-            let odds = counter.odds(&seen)?;
+        // Later positions are cheaper to count, so going backward makes the work last longest.
+        while let Some(shot) = seen.pop() {
+            let Some((chances, estimated)) = judge.chances(&seen, &mut work) else {
+                self.unjudged_shots += 1;
+                continue;
+            };
+            let chance_at = |cell| chances[game.rules().index(cell)];
             let cell = shot.cell();
-            let best_cell = odds.likeliest().unwrap_or(cell);
-            self.wasted_shots += u64::from(odds.count(cell) == 0);
-            let chance = odds.probability(cell);
-            let best_chance = odds.probability(best_cell);
-            if best_chance - chance > worst.as_ref().map_or(0.0, WeakMove::loss) {
-                worst = Some(WeakMove {
-                    game: number,
-                    number: index + 1,
-                    cell,
-                    chance,
-                    best_cell,
-                    best_chance,
-                });
+            let better = |best, cell| if chance_at(cell) > chance_at(best) { cell } else { best };
+            let best_cell = seen.unshot().reduce(better).unwrap_or(cell);
+            let weak = WeakMove {
+                game: number,
+                number: seen.shots().len() + 1,
+                cell,
+                chance: chance_at(cell),
+                best_cell,
+                best_chance: chance_at(best_cell),
+                estimated,
+            };
+            self.estimated_shots += u64::from(estimated);
+            self.wasted_shots += u64::from(weak.chance == 0.0 && !shot.is_hit());
+            if weak.loss() > if estimated { ESTIMATE_ERROR } else { ROUNDING }
+                && worst.is_none_or(|worst| weak.loss() >= worst.loss())
+            {
+                worst = Some(weak);
             }
-            seen.push(shot);
         }
-        self.worst.extend(worst);
-        self.worst.sort_by(|a, b| b.loss().total_cmp(&a.loss()));
+        self.keep_worst(worst);
+    }
+
+    /// Adds a review of other games. The order of adding does not matter.
+    pub fn add(&mut self, other: Self) {
+        self.games += other.games;
+        self.shots += other.shots;
+        self.hunting_misses += other.hunting_misses;
+        self.targeting_misses += other.targeting_misses;
+        self.wasted_shots += other.wasted_shots;
+        self.estimated_shots += other.estimated_shots;
+        self.unjudged_shots += other.unjudged_shots;
+        self.keep_worst(other.worst);
+    }
+
+    fn keep_worst(&mut self, moves: impl IntoIterator<Item = WeakMove>) {
+        let place = |weak: &WeakMove| (weak.game, weak.number, weak.cell);
+        self.worst.extend(moves);
+        self.worst.sort_by(|a, b| b.loss().total_cmp(&a.loss()).then(place(a).cmp(&place(b))));
         self.worst.truncate(WORST_MOVES);
-        Ok(())
+    }
+}
+
+/// Works out the odds for uniform fleets: exactly while a game's work lasts, and then by estimate.
+pub(crate) struct Judge {
+    counter: Counter,
+    estimator: Box<dyn Estimator>,
+    estimate: Estimate,
+    /// The steps of exact counting that one game may take.
+    steps: u64,
+}
+
+impl Judge {
+    /// The steps for each of many games: a few hundredths of a second.
+    pub const QUICK: u64 = 8_000_000;
+
+    pub fn new(rules: &Rules, steps: u64) -> Self {
+        Self {
+            counter: Counter::new(rules, steps),
+            estimator: Crowding::of(rules).estimator(rules, Spacing::Indifferent),
+            estimate: Estimate::new(rules),
+            steps,
+        }
+    }
+
+    /// Each cell's chance of a hit in reading order, and whether those are estimates.
+    fn chances(&mut self, seen: &Observation, work: &mut Work) -> Option<(Vec<f64>, bool)> {
+        if work.0 > 0
+            && let Some(counts) = self.counter.search(seen, work)
+        {
+            let chance = |&count| count as f64 / counts.layouts as f64;
+            return Some((counts.by_cell.iter().map(chance).collect(), false));
+        }
+        *work = Work(0);
+        if !self.estimator.estimate(seen, &mut self.estimate) {
+            return None;
+        }
+        let chances = self.estimate.chances(seen.rules()).into_iter();
+        Some((chances.map(|chance| chance.min(1.0).into()).collect(), !self.estimator.is_exact()))
     }
 }

@@ -24,5 +24,5 @@ pub(crate) use fleets::{FleetSource, games_from};
 pub(crate) use job::Job;
 pub(crate) use output::{OutputFile, check_output_name, parse_reports, read_results};
 pub(crate) use runner::{End, Event, Runner};
-pub(crate) use settings::{RunSettings, Seed};
+pub(crate) use settings::{RunSettings, Seed, thread_count};
 pub use tournament::Tournament;

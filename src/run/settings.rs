@@ -15,6 +15,15 @@ use crate::strategy::Catalog;
 
 const MAX_THREADS: usize = 1024;
 
+/// The threads to use if a user asks for this many. 0 asks for one for each core.
+pub(crate) fn thread_count(asked: usize) -> Result<usize, RunError> {
+    match asked {
+        0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
+        1..=MAX_THREADS => Ok(asked),
+        _ => Err(RunError::TooManyThreads(MAX_THREADS)),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seed {
     Fixed(u64),
@@ -72,11 +81,7 @@ impl RunSettings {
     }
 
     pub(super) fn thread_count(&self) -> Result<usize, RunError> {
-        match self.threads {
-            0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
-            1..=MAX_THREADS => Ok(self.threads),
-            _ => Err(RunError::TooManyThreads(MAX_THREADS)),
-        }
+        thread_count(self.threads)
     }
 
     /// Locks the result file, and changes nothing in it. `boards` is a file that the run reads.

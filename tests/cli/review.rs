@@ -16,7 +16,7 @@ fn a_known_game_is_counted_shot_by_shot() {
     let keys =
         ["games", "failed_games", "shots", "hunting_misses", "targeting_misses", "wasted_shots"];
     assert_eq!(keys.map(|key| number(&review[key])), [1.0, 1.0, 6.0, 2.0, 1.0, 1.0]);
-    let worst = json!({"game": 7, "move": 2, "cell": "A1", "chance": 0.0, "best_cell": "A4", "best_chance": 1.0});
+    let worst = json!({"game": 7, "move": 2, "cell": "A1", "chance": 0.0, "best_cell": "A4", "best_chance": 1.0, "estimated": false});
     assert_eq!(review["worst"], json!([worst]));
     lab.run("review --log log.csv -s you").fails(2, "one of 'me'");
 }
@@ -41,4 +41,23 @@ fn the_text_fits_a_screen_and_its_commands_show_the_moves() {
     let shown = run(command.lines().next().unwrap()).ok();
     assert_has(&shown, &format!(": {cell}, miss (0.0% to hit"));
     assert_eq!(shown.matches("Shot ").count(), 1);
+}
+
+#[test]
+fn threads_do_not_change_a_review() {
+    let review = |threads| run(&format!("review -s hunt -n 12 --size 7 -f json -j {threads}")).ok();
+    assert_eq!(review(1), review(5));
+    run("review -s hunt -j 2000").fails(2, "1024");
+}
+
+#[test]
+fn odds_that_cost_too_much_are_estimated_and_it_says_so() {
+    for rules in ["--size 26", "--size 12 --fleet 5,4,4,3,3,3,2,2"] {
+        let review = run(&format!("review -s hunt -n 1 {rules} -f json")).json();
+        assert!(number(&review["estimated_shots"]) > 0.0, "{review}");
+        assert_eq!(review["unjudged_shots"], 0.0);
+        assert_has(&run(&format!("review -s hunt -n 1 {rules}")).ok(), "judged by estimated odds");
+    }
+    let review = run("review -s hunt -n 3 --size 6 --fleet 3,2 -f json").json();
+    assert_eq!(review["estimated_shots"], 0.0);
 }

@@ -11,6 +11,7 @@ mod merge;
 mod play;
 mod replay;
 mod review;
+mod reviewers;
 mod schema;
 mod strategies;
 mod tournament;

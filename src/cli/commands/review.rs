@@ -3,19 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::log_reader::LogReader;
-use crate::board::{Board, Rules};
+use super::reviewers::{Reviewers, Reviews, Task};
+use crate::board::Rules;
 use crate::cli::args::{self, BotArgs, DEFAULT_ADVISER, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Table, Value, percent, print_json, print_plain};
 use crate::files::name_of;
-use crate::game::{Dealer, Entrant, Game, Player, Review, Shooter, WeakMove};
-use crate::inference::OddsCounter;
+use crate::game::{Dealer, Entrant, Player, Review, WeakMove};
 use crate::report::RulesRecord;
-use crate::run::games_from;
+use crate::run::{games_from, thread_count};
 use crate::strategy::Catalog;
 use crate::text::{counted, printable};
 
@@ -42,6 +41,11 @@ pub struct ReviewCommand {
     #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
 
+    /// Threads, up to 1024; 0 is one for each core. The result is the same for any number
+    #[arg(long, short = 'j', value_name = "N", default_value_t = 0)]
+    #[arg(allow_negative_numbers = true)]
+    threads: usize,
+
     /// What to print
     #[arg(long, short, default_value = "text")]
     format: Format,
@@ -63,6 +67,8 @@ struct Means {
     hunting_misses: f64,
     targeting_misses: f64,
     wasted_shots: f64,
+    estimated_shots: f64,
+    unjudged_shots: f64,
 }
 
 #[derive(Serialize)]
@@ -80,17 +86,6 @@ struct ReviewRecord {
     /// The command that shows each move of `worst`.
     #[serde(skip)]
     commands: Vec<String>,
-}
-
-/// Reviews a strategy's games, and those of a reference strategy on the same fleets.
-struct Reviewer {
-    rules: Rules,
-    counter: OddsCounter,
-    /// The reference strategy.
-    shooter: Shooter,
-    own: Review,
-    reference: Review,
-    bar: ProgressBar,
 }
 
 impl ReviewCommand {
@@ -116,43 +111,46 @@ impl ReviewCommand {
             let flags = self.fleets.flags(&dealer, number).into_iter().chain(self.bots.flags());
             args::command_line(&["replay", "-s", &config.strategy], flags)
         };
-        let mut reviewer = Reviewer::new(catalog, &rules, games)?;
-        let mut player = Player::new(&Entrant::new(config.clone(), dealer.clone()), 1);
-        for number in 0..games {
-            if let Err(failed) = player.play_dealt(&dealer, number) {
-                let advice = format!("To replay the failed game:\n  {}", replay(number));
-                return Err(Exit::of_game(failed, Some(advice)));
+        let entrant = Entrant::new(config.clone(), dealer.clone());
+        let reviewers = Reviewers { catalog, rules: &rules, threads: self.threads(games)?, games };
+        let tasks = (0..games).map(Ok);
+        let reviews = reviewers.review(tasks, || {
+            let mut player = Player::new(&entrant, reviewers.threads);
+            let dealer = &dealer;
+            move |number| match player.play_dealt(dealer, number) {
+                Ok(_) => Ok(Task { number, board: player.game().board().clone() }),
+                Err(failed) => {
+                    let advice = format!("To replay the failed game:\n  {}", replay(number));
+                    Err(Exit::of_game(failed, Some(advice)))
+                }
             }
-            reviewer.add(number, player.game().board())?;
-        }
-        Ok(ReviewRecord { seed: Some(dealer.seed()), ..reviewer.record(&config.name, replay) })
+        })?;
+        let record = ReviewRecord::new(&rules, &config.name, reviews, replay);
+        Ok(ReviewRecord { seed: Some(dealer.seed()), ..record })
     }
 
     fn review_log(&self, path: &Path, catalog: &Catalog) -> Outcome<ReviewRecord> {
         let games = self.games.unwrap_or(DEFAULT_GAMES);
         let mut log = LogReader::open(path, self.strategy.clone(), None)?;
-        let mut logged = log.first()?;
-        let name = logged.strategy.clone();
-        let mut reviewer = Reviewer::new(catalog, logged.board.observation().rules(), games)?;
+        let first = log.first()?;
+        let name = first.strategy.clone();
+        let rules = first.board.observation().rules().clone();
         let mut failed_games = 0;
-        loop {
-            if logged.failure.is_some() {
+        let logged = [Ok(first)].into_iter().chain(std::iter::from_fn(|| log.next().transpose()));
+        let tasks = logged.filter_map(|logged| match logged {
+            Ok(logged) if logged.failure.is_some() => {
                 failed_games += 1;
-            } else if *logged.board.observation().rules() != reviewer.rules {
-                return Err(Exit::usage(format!(
-                    "{} mixes rules; review one run's log",
-                    name_of(path)
-                )));
-            } else {
-                reviewer.add(logged.number, &logged.board)?;
+                None
             }
-            if reviewer.own.games == games {
-                break;
+            Ok(logged) if *logged.board.observation().rules() != rules => {
+                let name = name_of(path);
+                Some(Err(Exit::usage(format!("{name} mixes rules; review one run's log"))))
             }
-            let Some(next) = log.next()? else { break };
-            logged = next;
-        }
-        if reviewer.own.games == 0 {
+            logged => Some(logged.map(|it| Task { number: it.number, board: it.board })),
+        });
+        let reviewers = Reviewers { catalog, rules: &rules, threads: self.threads(games)?, games };
+        let reviews = reviewers.review(tasks, || Ok)?;
+        if reviews.own.games == 0 {
             return Err(Exit::usage(format!(
                 "{} failed every game; see why with replay",
                 printable(&name)
@@ -162,56 +160,11 @@ impl ReviewCommand {
             let words = ["replay", "--log", &path.to_string_lossy(), "-s", &name];
             args::command_line(&words, [format!("--game {number}")])
         };
-        Ok(ReviewRecord { failed_games, ..reviewer.record(&name, replay) })
-    }
-}
-
-impl Reviewer {
-    fn new(catalog: &Catalog, rules: &Rules, games: u64) -> Outcome<Self> {
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left");
-        let bar = ProgressBar::new(games).with_style(style.expect("the template is valid"));
-        bar.tick();
-        Ok(Self {
-            rules: rules.clone(),
-            counter: OddsCounter::new(rules),
-            shooter: Shooter::new(catalog, DEFAULT_ADVISER, rules)?,
-            own: Review::default(),
-            reference: Review::default(),
-            bar: bar.with_finish(ProgressFinish::AndClear),
-        })
+        Ok(ReviewRecord { failed_games, ..ReviewRecord::new(&rules, &name, reviews, replay) })
     }
 
-    fn add(&mut self, number: u64, board: &Board) -> Outcome {
-        let uncounted = |error| {
-            Exit::usage(format!(
-                "{error}; review needs the exact odds, so use a smaller --size or --fleet"
-            ))
-        };
-        self.own.count(board);
-        self.own.judge(number, board.observation(), &mut self.counter).map_err(uncounted)?;
-        let mut game = Game::against(&self.rules, board.ships(), 0, number);
-        game.play(&mut self.shooter).map_err(Exit::failed)?;
-        self.reference.count(game.board());
-        self.reference.judge(number, game.observation(), &mut self.counter).map_err(uncounted)?;
-        self.bar.inc(1);
-        Ok(())
-    }
-
-    /// `replay` gives the command that shows a game.
-    fn record(self, name: &str, replay: impl Fn(u64) -> String) -> ReviewRecord {
-        let command = |weak: &WeakMove| format!("{} --move {}", replay(weak.game), weak.number);
-        ReviewRecord {
-            rules: (&self.rules).into(),
-            seed: None,
-            strategy: name.into(),
-            games: self.own.games,
-            failed_games: 0,
-            means: Means::of(&self.own),
-            reference: Means::of(&self.reference),
-            commands: self.own.worst.iter().map(command).collect(),
-            worst: self.own.worst,
-        }
+    fn threads(&self, games: u64) -> Outcome<usize> {
+        Ok((thread_count(self.threads)? as u64).min(games) as usize)
     }
 }
 
@@ -223,33 +176,64 @@ impl Means {
             hunting_misses: mean(review.hunting_misses),
             targeting_misses: mean(review.targeting_misses),
             wasted_shots: mean(review.wasted_shots),
+            estimated_shots: mean(review.estimated_shots),
+            unjudged_shots: mean(review.unjudged_shots),
         }
     }
 }
 
 impl ReviewRecord {
+    /// `replay` gives the command that shows a game.
+    fn new(rules: &Rules, name: &str, reviews: Reviews, replay: impl Fn(u64) -> String) -> Self {
+        let Reviews { own, reference } = reviews;
+        let command = |weak: &WeakMove| format!("{} --move {}", replay(weak.game), weak.number);
+        Self {
+            rules: rules.into(),
+            seed: None,
+            strategy: name.into(),
+            games: own.games,
+            failed_games: 0,
+            means: Means::of(&own),
+            reference: Means::of(&reference),
+            commands: own.worst.iter().map(command).collect(),
+            worst: own.worst,
+        }
+    }
+
     fn text(&self) -> String {
         let own = &self.means;
         let reference = &self.reference;
         let name = printable(&self.strategy);
-        let mut table = Table::new([
+        let mut rows = vec![
             ("Shots", own.shots, reference.shots),
             ("Misses while hunting", own.hunting_misses, reference.hunting_misses),
             ("Misses while a ship is wounded", own.targeting_misses, reference.targeting_misses),
             ("Of these, where no ship could be", own.wasted_shots, reference.wasted_shots),
-        ]);
+        ];
+        let inexact = [
+            ("Shots judged by estimated odds", own.estimated_shots, reference.estimated_shots),
+            ("Shots too hard to judge", own.unjudged_shots, reference.unjudged_shots),
+        ];
+        rows.extend(inexact.into_iter().filter(|&(_, own, reference)| own + reference > 0.0));
+        let mut table = Table::new(rows);
         table.text_column("Mean a game", |&(label, _, _)| Value::words(label));
         table.text_column(&name, |&(_, own, _)| Value::rounded(Some(own), 2));
         table.text_column(DEFAULT_ADVISER, |&(_, _, reference)| Value::rounded(Some(reference), 2));
-        let mut text = format!("{}, both on the same fleets.", counted(self.games, "game"));
+        let mut text = format!("{} each, on the same fleets.", counted(self.games, "game"));
         if self.failed_games > 0 {
             text += &format!(" Left out: {}.", counted(self.failed_games, "failed game"));
         }
         text += &format!("\nRules: {}.\n\n{}\n", self.rules.describe(), table.text());
         if self.worst.is_empty() {
-            return text + "Every shot was at a likeliest cell.\n";
+            let is_exact = own.estimated_shots + own.unjudged_shots == 0.0;
+            let verdict = if is_exact {
+                "Every shot was at a likeliest cell.\n"
+            } else {
+                "No shot was found to be far from a likeliest cell.\n"
+            };
+            return text + verdict;
         }
-        text += "The worst moves, by the exact odds:\n";
+        text += "The worst moves, by the odds:\n";
         for (weak, command) in self.worst.iter().zip(&self.commands) {
             text += &format!("Game {}, {}\n  {}\n", weak.game, in_words(weak), printable(command));
         }
@@ -258,8 +242,9 @@ impl ReviewRecord {
 }
 
 pub(super) fn in_words(weak: &WeakMove) -> String {
+    let about = if weak.estimated { "about " } else { "" };
     format!(
-        "shot {}: {} had {}% to hit, and {} had {}%.",
+        "shot {}: {} had {about}{}% to hit, and {} had {about}{}%.",
         weak.number,
         weak.cell,
         percent(weak.chance, 0),

@@ -5,8 +5,8 @@ use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
 use crate::cli::spinner::Spinner;
-use crate::game::{Game, Review, Shooter};
-use crate::inference::{Counter, OddsCounter};
+use crate::game::{Game, Judge, Review, Shooter};
+use crate::inference::Counter;
 use crate::strategy::Entry;
 use crate::text::counted;
 
@@ -47,9 +47,11 @@ fn review(game: &Game) -> String {
         "\nYour misses: {} while hunting, and {} while a ship was wounded.\n",
         review.hunting_misses, review.targeting_misses
     );
-    if Counter::is_quick(rules)
-        && review.judge(0, game.observation(), &mut OddsCounter::new(rules)).is_ok()
-    {
+    if !Counter::is_quick(rules) {
+        return text;
+    }
+    review.judge(0, game.observation(), &mut Judge::new(rules, Counter::PER_QUERY));
+    if review.estimated_shots + review.unjudged_shots == 0 {
         text += &format!("Shots at cells where no ship could be: {}.\n", review.wasted_shots);
         if let Some(weak) = review.worst.first() {
             text += &format!("The furthest from the odds was {}\n", in_words(weak));
