@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use crate::board::Layout;
 use crate::bot::Timeouts;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, FIRST_PRACTICE_GAME, Player, Resolver, Trials};
@@ -31,7 +32,7 @@ pub(super) fn weights(
     games: u64,
 ) -> Vec<Weights> {
     let dealer = dealer.for_practice().expect("layouts that can be numbered can be drawn");
-    let pilot = Pilot { dealer, placer };
+    let pilot = Pilot::new(dealer, placer);
     let model_of =
         |entrant: &Entrant| MODELS.iter().position(|&name| name == entrant.config.strategy);
     let needs_all = entrants.iter().any(|entrant| model_of(entrant).is_none());
@@ -55,16 +56,30 @@ pub(super) fn weights(
 struct Pilot {
     dealer: Dealer,
     placer: Placer,
+    /// The fleet of each practice game. A crowded one is slow to draw, so the models share them.
+    fleets: Vec<Layout>,
 }
 
 impl Pilot {
+    fn new(dealer: Dealer, placer: Placer) -> Self {
+        let rules = dealer.rules();
+        let games = (MODEL_WORK / (rules.area() * rules.fleet().len()))
+            .clamp(MODEL_GAMES[0], MODEL_GAMES[1]);
+        let draw = |game| dealer.fleets().layout(dealer.seed(), FIRST_PRACTICE_GAME + game as u64);
+        let fleets = (0..games).into_par_iter().map(draw).collect();
+        Self { dealer, placer, fleets }
+    }
+
     /// Gives `add` each game's terms and shots. Returns `None` if the player fails.
     fn play(&self, mut player: Player, games: u64, mut add: impl FnMut(&[f32], f64)) -> Option<()> {
         let numbers = Vec::from_iter(FIRST_PRACTICE_GAME..FIRST_PRACTICE_GAME + games);
         let mut surprises = luck::surprise_counter(self.dealer.rules(), self.placer);
         player.play_ahead(&self.dealer, &numbers);
-        for number in numbers {
-            player.play_dealt(&self.dealer, number).ok()?;
+        for (number, fleet) in numbers.into_iter().zip(&self.fleets) {
+            player.play_solo(fleet.ships(), self.dealer.seed(), number);
+            if player.game_error(number).is_some() {
+                return None;
+            }
             add(surprises.terms(player.game().board()), player.score() as f64);
         }
         Some(())
@@ -72,13 +87,11 @@ impl Pilot {
 
     fn fit(&self, model: &str) -> Weights {
         let rules = self.dealer.rules();
-        let games = (MODEL_WORK / (rules.area() * rules.fleet().len()))
-            .clamp(MODEL_GAMES[0], MODEL_GAMES[1]);
         let catalog = Catalog::default();
         let config = Resolver::new(&catalog, rules, Timeouts::default()).strategy(model);
         let entrant = Entrant::new(config.expect("models play any rules"), self.dealer.clone());
         let mut fit = LeastSquares::new(Weights::LENGTH);
-        self.play(Player::new(&entrant, 1), games as u64, |terms, shots| {
+        self.play(Player::new(&entrant, 1), self.fleets.len() as u64, |terms, shots| {
             fit.add(terms.iter().map(|&term| term.into()), shots)
         });
         Weights(fit.solve(MODEL_RIDGE))
