@@ -20,24 +20,29 @@ for level in length sunk; do
     run "$strategy-$level" simulate --strategy "$strategy" --games "${entry#*:}" \
       --announce "$level" --threads 1
   done
-  run "lookahead-$level" simulate --strategy lookahead --games 20k --announce "$level" --luck \
+  run "lookahead-$level" simulate --strategy lookahead --games 50k --announce "$level" --luck \
     --threads 1
 done
-run effort-0 simulate --strategy lookahead:effort=0 --games 20k --announce length --luck --threads 1
+run effort-10 simulate --strategy lookahead:effort=10 --games 10k --announce length --luck \
+  --threads 1
+for effort in 1 2 35; do
+  run "size-8-effort-$effort" simulate --strategy "lookahead:effort=$effort" --games 30k --size 8 \
+    --luck --threads 1
+done
 
 by_rules() {
-  run "rules-$1" compare density lookahead --luck --threads 1 --games "${@:2}"
+  run "rules-$1" compare density lookahead --luck --games "${@:2}"
 }
-by_rules size-8 10k --size 8
-by_rules no-touch 10k --no-touch
-by_rules none 10k --announce none
-by_rules size-12 10k --size 12
-for preset in gamepigeon-8 gamepigeon-9 russian; do
-  by_rules $preset 2k --rules $preset
-done
+by_rules size-8 30k --size 8
+by_rules no-touch 30k --no-touch
+by_rules none 50k --announce none
+by_rules size-12 30k --size 12
+by_rules gamepigeon-8 10k --rules gamepigeon-8
+by_rules gamepigeon-9 10k --rules gamepigeon-9
+by_rules russian 30k --rules russian
 for placer in uniform edges spread clustered human; do
   run "placer-$placer" compare density lookahead adaptive --placer $placer --announce length \
-    --games 3k --threads 1
+    --games 10k
 done
 run match tournament evasive/adaptive uniform/density --announce length --games 10k
 run lattice compare 'hunt:lattice={n}' -L n 1,2,3,4,5 --games 100k
@@ -46,6 +51,6 @@ run details compare hunt density --games 100k --details
 python3 plot.py data/{random,hunt,parity,density,lookahead}-sunk.json --output distribution.png
 python3 plot.py data/{density,exact,lookahead}-{length,sunk}.json --kind means --output means.png
 python3 plot.py data/{random,hunt,parity,density,exact,lookahead}-length.json \
-  data/effort-0.json --kind cost --output cost.png
+  data/effort-10.json --kind cost --output cost.png
 python3 plot.py data/lattice.json --kind sweep --parameter lattice --output sweep.png
 python3 plot.py data/details.json --kind heat --output heat.png
