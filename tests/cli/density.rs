@@ -28,3 +28,9 @@ fn density_uses_the_length_of_a_hit() {
     let mean = |level| number(&report(level).result()["adjusted"]["mean"]);
     assert!(mean("hit-length") < mean("length") - 0.05);
 }
+
+#[test]
+fn a_length_that_tells_nothing_costs_density_nothing() {
+    let mean = |level| mean(&format!("density --fleet 2,2,2,2 --announce {level}"));
+    assert!(mean("hit-length") < mean("length") + 0.1);
+}

@@ -10,7 +10,7 @@ fn means_match_the_known_values() {
         ("density", 44.8, 45.25),
         ("parity --announce none", 51.95, 52.3),
         ("density --announce none", 48.2, 48.55),
-        ("density --announce hit-length", 44.35, 44.55),
+        ("density --announce hit-length", 44.28, 44.48),
     ] {
         let mean =
             number(&run(&format!("simulate --games 100k --strategy {arguments}")).result()["mean"]);

@@ -37,7 +37,6 @@ impl Belief {
         let length = usize::from(length);
         let own_hits = open_hits_of(self, shots, length);
         let mut best = None;
-        let mut most = 0;
         for direction in Direction::BOTH {
             let (own, index) = own_hits.through(hit, direction);
             let others = self.open.through(hit, direction).0 & !own;
@@ -53,13 +52,13 @@ impl Belief {
             }
             for (at, &count) in counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
                 let cell = hit.step(direction, at as isize - index as isize);
-                if count > most && self.is_candidate(cell) {
-                    most = count;
-                    best = Some(cell);
+                // The hunt breaks ties toward A1, so here the later cell has more left to show.
+                if self.is_candidate(cell) {
+                    best = best.max(Some((count, cell)));
                 }
             }
         }
-        best
+        best.map(|(_, cell)| cell)
     }
 }
 
