@@ -19,9 +19,10 @@ pub struct EndgameSearch {
 impl EndgameSearch {
     /// The most states to search when trying to solve a position.
     const MAX_STATES: u64 = 2000;
-    /// A game with this few layouts is searched from its first shot. Its games soon repeat, so that
-    /// costs little.
+    /// A game with this few layouts and cells is searched from its first shot. Its games soon repeat,
+    /// so that costs little.
     const FEW_LAYOUTS: f64 = 400.0;
+    const FEW_CELLS: usize = 256;
 
     pub fn new(rules: &Rules, effort: usize) -> Self {
         let crowding = Crowding::of(rules);
@@ -29,11 +30,17 @@ impl EndgameSearch {
             let layouts = (per_effort * effort).min(Endgame::MAX_LAYOUTS);
             Self { layouts, solvable, candidates, is_greedy: true }
         };
-        if crowding.is_small {
+        let longest = rules.fleet()[0];
+        // The hunt for a shorter ship is too long to play out, and the policy does as well.
+        let is_short_hunt = rules.area() <= Self::FEW_CELLS && longest > 2;
+        if longest == 1 && rules.touch() {
+            // Every order of shots is as good as any other.
+            greedy(0, 0, 0)
+        } else if crowding.is_small {
             greedy(500, 20, 12)
         } else if crowding.is_packed {
             greedy(400, 0, 8)
-        } else if crowding.layouts <= Self::FEW_LAYOUTS {
+        } else if crowding.layouts <= Self::FEW_LAYOUTS && is_short_hunt {
             Self { layouts: 500 * effort, solvable: 20, candidates: 12, is_greedy: false }
         } else {
             // A short search saves nothing that can be measured, so the default effort has none.
