@@ -61,3 +61,12 @@ fn odds_that_cost_too_much_are_estimated_and_it_says_so() {
     let review = run("review -s hunt -n 3 --size 6 --fleet 3,2 -f json").json();
     assert_eq!(review["estimated_shots"], 0.0);
 }
+
+#[test]
+fn the_command_for_an_estimated_move_works() {
+    let text = run("review -s hunt -n 2 --size 12 --fleet 5,4,4,3,3,3,2,2").ok();
+    let (before, command) = text.split_once("\n  battleship ").unwrap();
+    let (_, weak) = before.rsplit_once(", shot ").unwrap();
+    let (number_and_cell, _) = weak.split_once(" had about").unwrap();
+    assert_has(&run(command.lines().next().unwrap()).ok(), &format!("Shot {number_and_cell},"));
+}

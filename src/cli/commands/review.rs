@@ -27,7 +27,7 @@ const DEFAULT_GAMES: u64 = 100;
   battleship compare hunt parity --games 10 --log games.csv
   battleship review --log games.csv --strategy parity")]
 pub struct ReviewCommand {
-    /// The strategy to play; with --log, the name of the one to review
+    /// The strategy to play; with --log, the name of the one to review, by default its first
     #[arg(long, short, required_unless_present = "log")]
     strategy: Option<String>,
 
@@ -186,7 +186,12 @@ impl ReviewRecord {
     /// `replay` gives the command that shows a game.
     fn new(rules: &Rules, name: &str, reviews: Reviews, replay: impl Fn(u64) -> String) -> Self {
         let Reviews { own, reference } = reviews;
-        let command = |weak: &WeakMove| format!("{} --move {}", replay(weak.game), weak.number);
+        let command = |weak: &WeakMove| {
+            // `--move` draws the exact odds, which may be out of reach.
+            let only =
+                if weak.estimated { String::new() } else { format!(" --move {}", weak.number) };
+            replay(weak.game) + &only
+        };
         Self {
             rules: rules.into(),
             seed: None,
@@ -208,7 +213,7 @@ impl ReviewRecord {
             ("Shots", own.shots, reference.shots),
             ("Misses while hunting", own.hunting_misses, reference.hunting_misses),
             ("Misses while a ship is wounded", own.targeting_misses, reference.targeting_misses),
-            ("Of these, where no ship could be", own.wasted_shots, reference.wasted_shots),
+            ("Misses where no ship could be", own.wasted_shots, reference.wasted_shots),
         ];
         let inexact = [
             ("Shots judged by estimated odds", own.estimated_shots, reference.estimated_shots),
