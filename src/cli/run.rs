@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::args::{BotArgs, Printing, numbers};
 use super::errors::explain;
@@ -125,13 +125,25 @@ pub(super) fn play_and_print<J: Job<Document: Printable>>(
     }
 }
 
+/// The style of a bar for a known number of games. It tells the time left once it has a rate to go by.
+pub fn bar_style() -> ProgressStyle {
+    let left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+        if state.per_sec() > 0.0 {
+            let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games in {elapsed}{left}")
+        .expect("the template is valid")
+        .with_key("left", left)
+}
+
 /// The bar is drawn only on a terminal.
 fn progress_bar(runner: &Runner<impl Job>) -> ProgressBar {
-    let template = match runner.games_due() {
-        None => "{spinner} {human_pos} games in {elapsed}",
-        Some(_) => "{wide_bar} {human_pos}/{human_len} games, {eta} left",
+    let style = match runner.games_due() {
+        None => ProgressStyle::with_template("{spinner} {human_pos} games in {elapsed}")
+            .expect("the template is valid"),
+        Some(_) => bar_style(),
     };
-    let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = ProgressBar::new(runner.games_due().unwrap_or(u64::MAX))
         .with_style(style)
         .with_position(runner.games_played());

@@ -5,11 +5,12 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::board::{Board, Rules};
 use crate::cli::args::DEFAULT_ADVISER;
 use crate::cli::exit::{Exit, Outcome};
+use crate::cli::run::bar_style;
 use crate::game::{Game, Judge, Resolver, Review, Shooter};
 use crate::strategy::Catalog;
 
@@ -122,9 +123,7 @@ impl Reviewers<'_> {
 }
 
 fn progress_bar(games: u64) -> ProgressBar {
-    let template = "{wide_bar} {human_pos}/{human_len} games, {elapsed} so far, {eta} left";
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::new(games).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(games).with_style(bar_style()).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(250));
     bar
 }
