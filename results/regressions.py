@@ -19,6 +19,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE / "data" / "regressions"
+COMMITS = {1: "5341640", 2: "7e15b4f"}
 # No strategy was tuned on this seed.
 SEED = 20261229
 # A figure is measurably worse if it is this many standard errors above another.
@@ -232,18 +233,20 @@ def page(figures: Figures, releases: dict[int, Figures], losses: list[Loss]) -> 
 
 `python3 results/regressions.py` makes this page from a release build.
 
-Each figure is the mean shots to win, with that of release {last} in brackets. A figure is _better_
-or **worse** if the two differ by over {STANDARD_ERRORS} standard errors. The first four strategies play
-{FAST_GAMES:,} games and the others up to {SLOW_GAMES:,}, with `--luck` where the placer allows it.
+Each figure is the mean shots to win. In brackets is that of release {last}, the last one
+(commit {COMMITS[last]}), where it was quick enough to measure. A figure is _better_
+or **worse** if the two differ by over {STANDARD_ERRORS} standard errors.
+The first four strategies play {FAST_GAMES:,} games and the others up to {SLOW_GAMES:,},
+with `--luck` where the placer allows it.
 [`data/regressions`](data/regressions) has every release's games and standard errors. A cell is
-empty where the strategy is too slow.
+empty where the strategy is too slow, or refuses the rules.
 
 {table(figures, releases[last], FAST + SLOW)}
 
 ## Exceptions
 
-No strategy is worse than in any release, and on uniform fleets `lookahead` is never worse than
-`exact` or `density`{", except as follows." if listed else "."}
+Every strategy is at least as good as in each release, and on uniform fleets `lookahead` is at
+least as good as `exact` and `density`{", except as follows." if listed else "."}
 
 {chr(10).join(listed)}
 """
