@@ -91,10 +91,10 @@ SETTINGS = [
 HEDGE = "It allows for ships that touch, which `spread` never has, and gains more on `clustered`."
 EXCEPTIONS = {
     ("--fleet 3,3,3", "lookahead"): (
-        "Its network trains on no fleet like this one. It is still ahead of `exact`."
+        "Its network is not trained on this fleet. It is still ahead of `exact`."
     ),
     ("--announce none --placer clustered", "parity"): (
-        "Release 1 fired around every hit. That suits clusters, but took 66.5 shots on `spread`."
+        "Release 1 took no ship for sunk. That suits clusters, but needs 66.5 shots on `spread`."
     ),
     ("--announce none --placer spread", "parity"): HEDGE,
     ("--announce none --placer spread", "density"): HEDGE,
