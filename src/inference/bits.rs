@@ -111,6 +111,14 @@ impl<const WORDS: usize> Bits<WORDS> {
         }
         set
     }
+
+    /// These cells moved one step left, right, down and up. Some may then be off the board.
+    #[inline(always)]
+    pub fn stepped(self, stride: usize, first_column: Self) -> [Self; 4] {
+        let left = (self - first_column).lowered(1);
+        let right = self.raised(1) - first_column;
+        [left, right, self.raised(stride), self.lowered(stride)]
+    }
 }
 
 impl<const WORDS: usize> Default for Bits<WORDS> {

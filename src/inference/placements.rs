@@ -274,10 +274,8 @@ impl<const WORDS: usize> Placements<WORDS> {
     /// The cells that share a side with one of `cells`.
     #[inline(always)]
     pub fn beside(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
-        let stride = self.frame.stride;
-        let left = (cells - self.first_column).lowered(1);
-        let right = cells.raised(1) - self.first_column;
-        (cells.raised(stride) | cells.lowered(stride) | left | right) & self.board
+        let [left, right, down, up] = cells.stepped(self.frame.stride, self.first_column);
+        (left | right | down | up) & self.board
     }
 
     /// Looks up a ship, which must be of the fleet and on the board.

@@ -70,10 +70,8 @@ impl<const WORDS: usize> Geometry<WORDS> {
     /// The cells that have exactly one neighbour in `set`, those with two, and those with three.
     #[inline(always)]
     pub fn by_neighbours(&self, set: Bits<WORDS>) -> [Bits<WORDS>; 3] {
-        let left = (set - self.first_column).lowered(1);
-        let right = set.raised(1) - self.first_column;
         let mut at_least = [Bits::EMPTY; 4];
-        for side in [left, right, set.raised(self.width), set.lowered(self.width)] {
+        for side in set.stepped(self.width, self.first_column) {
             for count in (1..4).rev() {
                 at_least[count] = at_least[count] | at_least[count - 1] & side;
             }
