@@ -163,7 +163,7 @@ impl<'a> Endgame<'a> {
     }
 
     /// Returns true if the layouts and their cells are few enough for [`solve`](Self::solve).
-    pub fn is_small(&self) -> bool {
+    fn is_small(&self) -> bool {
         self.layouts.len() <= Self::MAX_LAYOUTS && self.targets.len() <= Self::MAX_CELLS
     }
 

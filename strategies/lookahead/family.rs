@@ -4,9 +4,6 @@ use super::network::Network;
 use crate::inference::Crowding;
 use crate::{Announce, Rules};
 
-/// A fleet is crowded if its ships, placed independently, would clash with more than this chance.
-const CROWDED_CLASH_CHANCE: f32 = 0.99;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(all(feature = "train", feature = "cli"), derive(clap::ValueEnum))]
 pub enum Family {
@@ -26,7 +23,7 @@ impl Family {
         let crowding = Crowding::of(rules);
         if crowding.is_packed {
             Some(Self::Packed)
-        } else if crowding.clash_chance > CROWDED_CLASH_CHANCE {
+        } else if crowding.is_crowded() {
             None
         } else if !rules.touch() {
             Some(Self::Apart)

@@ -14,13 +14,15 @@ const SMALL_AREA: usize = 64;
 const PACKED_CLASH_CHANCE: f32 = 0.9;
 const PACKED_AREA_APART: usize = 100;
 const PACKED_AREA_TOUCHING: usize = 49;
+/// A fleet is crowded if its ships clash with more than this chance.
+const CROWDED_CLASH_CHANCE: f32 = 0.99;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Crowding {
     /// About how many layouts there are.
     pub layouts: f64,
     /// The chance that some ships would clash, if each were placed without regard to the others.
-    pub clash_chance: f32,
+    clash_chance: f32,
     pub is_small: bool,
     pub is_packed: bool,
 }
@@ -39,6 +41,10 @@ impl Crowding {
         }
     }
 
+    pub fn is_crowded(self) -> bool {
+        self.clash_chance > CROWDED_CLASH_CHANCE
+    }
+
     /// The estimator that suits these rules, for a placer with this spacing.
     pub fn estimator(self, rules: &Rules, spacing: Spacing) -> Box<dyn Estimator> {
         let exact = match spacing {
@@ -50,7 +56,7 @@ impl Crowding {
         // More rounds of belief propagation pay only where ships often clash.
         let rounds = match self.clash_chance {
             ..0.7 => 1,
-            ..0.99 => 4,
+            ..CROWDED_CLASH_CHANCE => 4,
             _ => MAX_ROUNDS,
         };
         exact.unwrap_or_else(|| estimator(rules, spacing, rounds))
