@@ -1,4 +1,4 @@
-//! What the runner needs from each kind of run, such as an experiment or a tournament.
+//! What the pool and the runner need from each kind of run, such as an experiment or a tournament.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
@@ -13,8 +13,7 @@ use crate::strategy::{Failure, StrategyError};
 pub(super) type TallyOf<J> = <<J as Job>::Document as Document>::Tally;
 
 /// Numbered units of work, such as games or matches. A unit gives the same result on any thread.
-pub(crate) trait Job: Send + Sync + 'static {
-    type Document: Document;
+pub(crate) trait Units: Send + Sync + 'static {
     /// What is worked out once, before the first unit. Every shard and resumed run gets the same.
     type Preparation: Send + Sync;
     /// What a batch adds to the tally.
@@ -22,8 +21,6 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     /// The most bots that one thread runs at once.
     fn bots_at_once(&self) -> usize;
-
-    fn games_in(&self, units: Range<u64>) -> u64;
 
     /// `units` is the size of the whole run, over all its shards, if it has a fixed size.
     fn prepare(&self, units: Option<u64>, threads: usize) -> Self::Preparation;
@@ -46,6 +43,13 @@ pub(crate) trait Job: Send + Sync + 'static {
 
     /// The part of a batch's memory that grows with its units.
     fn bytes(results: &Self::Results) -> usize;
+}
+
+/// Units that are all known from the start, and whose results add up to a document.
+pub(crate) trait Job: Units {
+    type Document: Document;
+
+    fn games_in(&self, units: Range<u64>) -> u64;
 
     fn add(tally: &mut TallyOf<Self>, results: &Self::Results);
 

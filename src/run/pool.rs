@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::job::Batch;
+use super::RunError;
+use super::job::{Batch, Units};
 use super::stopping::Checks;
-use super::{Job, RunError};
 use crate::report::Run;
 
 /// Batches grow until they take this long. Their size changes no result.
@@ -30,9 +30,9 @@ struct Queue {
 }
 
 /// A batch, and the thread that played it.
-type Finished<J> = (Batch<<J as Job>::Results>, usize);
+type Finished<J> = (Batch<<J as Units>::Results>, usize);
 
-struct Shared<J: Job> {
+struct Shared<J: Units> {
     job: Arc<J>,
     queue: Mutex<Queue>,
     /// By thread, the signal that one of its batches was collected.
@@ -45,14 +45,14 @@ struct Shared<J: Job> {
     preparation: OnceLock<J::Preparation>,
 }
 
-pub(super) struct Pool<J: Job> {
+pub(super) struct Pool<J: Units> {
     shared: Arc<Shared<J>>,
     finished: Receiver<Finished<J>>,
     /// Batches that are finished and not yet collected, by their first unit.
     waiting: BTreeMap<u64, Finished<J>>,
 }
 
-impl<J: Job> Pool<J> {
+impl<J: Units> Pool<J> {
     /// Starts threads that play these units. No batch goes past one of the run's [`Checks`].
     pub fn start(
         job: Arc<J>,
@@ -119,13 +119,13 @@ impl<J: Job> Pool<J> {
     }
 }
 
-impl<J: Job> Drop for Pool<J> {
+impl<J: Units> Drop for Pool<J> {
     fn drop(&mut self) {
         self.stop(Duration::ZERO);
     }
 }
 
-impl<J: Job> Shared<J> {
+impl<J: Units> Shared<J> {
     fn lock(&self) -> MutexGuard<'_, Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -11,7 +11,7 @@ use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, Player, Trials};
 use crate::report::{Identity, MAX_GAMES, Report, RulesRecord, Run, Stop};
 use crate::run::fleets::Order;
-use crate::run::job::Batch;
+use crate::run::job::{Batch, Units};
 use crate::run::{Fatal, Job, stopping};
 use crate::stats::luck::{self, SurpriseCounter, Weights};
 use crate::stats::{ScoreTally, Tally};
@@ -101,17 +101,12 @@ impl ExperimentJob {
     }
 }
 
-impl Job for ExperimentJob {
-    type Document = Report;
+impl Units for ExperimentJob {
     type Preparation = Preparation;
     type Results = GameResults;
 
     fn bots_at_once(&self) -> usize {
         self.entrants.iter().filter(|entrant| entrant.config.is_bot).count()
-    }
-
-    fn games_in(&self, games: Range<u64>) -> u64 {
-        games.end - games.start
     }
 
     fn prepare(&self, games: Option<u64>, threads: usize) -> Preparation {
@@ -155,6 +150,14 @@ impl Job for ExperimentJob {
 
     fn bytes(results: &GameResults) -> usize {
         size_of_val(&results.shots[..]) + size_of_val(&results.adjusted[..])
+    }
+}
+
+impl Job for ExperimentJob {
+    type Document = Report;
+
+    fn games_in(&self, games: Range<u64>) -> u64 {
+        games.end - games.start
     }
 
     fn add(tally: &mut Tally, results: &GameResults) {

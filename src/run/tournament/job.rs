@@ -8,7 +8,7 @@ use crate::cpu;
 use crate::files::log::{DUEL_COLUMNS, DuelFields, LogSettings, LogWriter, Rows, Score};
 use crate::game::{Entrant, Match, Player, Side, Trials};
 use crate::report::{EntrantRecord, Schedule, TournamentReport};
-use crate::run::job::Batch;
+use crate::run::job::{Batch, Units};
 use crate::run::{Fatal, Job};
 use crate::stats::{PairTally, SideTally, pairs};
 use crate::strategy::StrategyError;
@@ -50,17 +50,12 @@ impl TournamentJob {
     }
 }
 
-impl Job for TournamentJob {
-    type Document = TournamentReport;
+impl Units for TournamentJob {
     type Preparation = Trials;
     type Results = MatchResults;
 
     fn bots_at_once(&self) -> usize {
         self.entrants.iter().filter(|entrant| entrant.config.is_bot).count().min(2)
-    }
-
-    fn games_in(&self, matches: Range<u64>) -> u64 {
-        self.schedule.games_in(matches)
     }
 
     fn prepare(&self, _: Option<u64>, threads: usize) -> Trials {
@@ -90,6 +85,14 @@ impl Job for TournamentJob {
 
     fn bytes(results: &MatchResults) -> usize {
         size_of_val(&results[..])
+    }
+}
+
+impl Job for TournamentJob {
+    type Document = TournamentReport;
+
+    fn games_in(&self, matches: Range<u64>) -> u64 {
+        self.schedule.games_in(matches)
     }
 
     fn add(tally: &mut Vec<PairTally>, results: &MatchResults) {
