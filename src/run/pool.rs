@@ -24,9 +24,17 @@ const CRASH_DELAY: Duration = Duration::from_millis(500);
 
 struct Queue {
     units: Range<u64>,
+    /// True if more units may be added, so that a thread with none waits.
+    is_open: bool,
     /// By thread, how many more batches it may begin before one of its own is collected. The
     /// allocator keeps each thread's peak, so a limit on the total alone would not bound memory.
     allowances: Vec<usize>,
+}
+
+impl Queue {
+    fn is_finished(&self) -> bool {
+        self.units.is_empty() && !self.is_open
+    }
 }
 
 /// A batch, and the thread that played it.
@@ -35,8 +43,8 @@ type Finished<J> = (Batch<<J as Units>::Results>, usize);
 struct Shared<J: Units> {
     job: Arc<J>,
     queue: Mutex<Queue>,
-    /// By thread, the signal that one of its batches was collected.
-    collected: Vec<Condvar>,
+    /// By thread, the signal that it may be able to go on.
+    signals: Vec<Condvar>,
     stop: AtomicBool,
     threads: usize,
     checks: Option<Checks>,
@@ -60,18 +68,32 @@ impl<J: Units> Pool<J> {
         threads: usize,
         run: &Run,
     ) -> Result<Self, RunError> {
+        Self::spawn(job, units, threads, Some(run))
+    }
+
+    /// Starts threads that wait for units to be [`add`](Self::add)ed, numbered from 0.
+    pub fn open(job: Arc<J>, threads: usize) -> Result<Self, RunError> {
+        Self::spawn(job, 0..0, threads, None)
+    }
+
+    fn spawn(
+        job: Arc<J>,
+        units: Range<u64>,
+        threads: usize,
+        run: Option<&Run>,
+    ) -> Result<Self, RunError> {
         let batch_bytes = job.least_bytes() + 2 * BATCH_BYTES;
         let ahead = (BYTES_AHEAD / batch_bytes).min(BATCHES_AHEAD + threads);
         let allowances = vec![1 + ahead.div_ceil(threads); threads];
         let shared = Arc::new(Shared {
-            units: run.games,
+            units: run.and_then(|run| run.games),
             preparation: OnceLock::new(),
             job,
-            queue: Mutex::new(Queue { units, allowances }),
-            collected: (0..threads).map(|_| Condvar::new()).collect(),
+            queue: Mutex::new(Queue { units, is_open: run.is_none(), allowances }),
+            signals: (0..threads).map(|_| Condvar::new()).collect(),
             stop: AtomicBool::new(false),
             threads,
-            checks: Checks::of(run),
+            checks: run.and_then(Checks::of),
         });
         let (sender, finished) = mpsc::channel();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -80,6 +102,12 @@ impl<J: Units> Pool<J> {
         let for_workers = Arc::clone(&shared);
         workers.spawn_broadcast(move |thread| for_workers.work(thread.index(), &sender));
         Ok(Self { shared, finished, waiting: BTreeMap::new() })
+    }
+
+    /// Gives the threads of an [`open`](Self::open) pool this many more units.
+    pub fn add(&self, units: u64) {
+        self.shared.lock().units.end += units;
+        self.shared.wake_all();
     }
 
     /// The batch that begins at `unit`, if it is ready within `timeout`.
@@ -97,7 +125,7 @@ impl<J: Units> Pool<J> {
             }
             if let Some((batch, thread)) = self.waiting.remove(&unit) {
                 self.shared.lock().allowances[thread] += 1;
-                self.shared.collected[thread].notify_one();
+                self.shared.signals[thread].notify_one();
                 return Some(batch);
             }
             let left = deadline.checked_duration_since(Instant::now())?;
@@ -111,9 +139,7 @@ impl<J: Units> Pool<J> {
         let queue = self.shared.lock();
         self.shared.stop.store(true, Ordering::Relaxed);
         drop(queue);
-        for collected in &self.shared.collected {
-            collected.notify_one();
-        }
+        self.shared.wake_all();
         let started = Instant::now();
         while self.finished.recv_timeout(timeout.saturating_sub(started.elapsed())).is_ok() {}
     }
@@ -130,8 +156,14 @@ impl<J: Units> Shared<J> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn wake_all(&self) {
+        for signal in &self.signals {
+            signal.notify_one();
+        }
+    }
+
     fn work(&self, thread: usize, finished: &Sender<Finished<J>>) {
-        if self.lock().units.is_empty() {
+        if self.lock().is_finished() {
             return;
         }
         let preparation =
@@ -154,8 +186,11 @@ impl<J: Units> Shared<J> {
 
     fn take(&self, thread: usize, size: u64) -> Option<Range<u64>> {
         let is_stopped = || self.stop.load(Ordering::Relaxed);
-        let must_wait = |queue: &mut Queue| queue.allowances[thread] == 0 && !is_stopped();
-        let waited = self.collected[thread].wait_while(self.lock(), must_wait);
+        let must_wait = |queue: &mut Queue| {
+            let is_idle = queue.is_open && queue.units.is_empty();
+            (queue.allowances[thread] == 0 || is_idle) && !is_stopped()
+        };
+        let waited = self.signals[thread].wait_while(self.lock(), must_wait);
         let mut queue = waited.unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = queue.units;
         if start >= end || is_stopped() {
