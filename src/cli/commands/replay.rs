@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::advise::OddsRecord;
 use super::log_reader::{LogReader, PlayedGame};
-use crate::board::{Layout, Observation};
+use crate::board::{Layout, Observation, Rules};
 use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::errors::explain;
@@ -18,7 +18,8 @@ use crate::cli::exit::{Exit, Outcome};
 use crate::cli::interrupt;
 use crate::cli::render::{board, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
-use crate::game::{Duel, Entrant, Game, PLACING, Player, Side, winner};
+use crate::fleet::Fleets;
+use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::run::Seed;
@@ -47,6 +48,10 @@ pub struct Replay {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
     #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
+
+    /// Play against this fleet, such as 'A1-A5 C1-C4 E1-E3 G1-G3 I1-I2'
+    #[arg(long, value_name = "SHIPS", conflicts_with_all = ["log", "placer", "boards", "exhaustive"])]
+    layout: Option<Layout>,
 
     /// Show the exact odds before each shot
     #[arg(long)]
@@ -147,18 +152,32 @@ impl Replay {
         let number = self.game.unwrap_or(0);
         let strategy = self.strategy.as_deref().unwrap_or_default();
         let config = self.bots.resolver(catalog, &rules).strategy(strategy)?;
-        let dealer = self.fleets.dealer_of(number, &rules)?;
+        let (dealer, layout) = self.deal(number, &rules)?;
         let mut player = Player::new(&Entrant::new(config, dealer.clone()), 1);
         let _spinner = Spinner::start("Playing the game");
-        let error = player.play_dealt(&dealer, number).err().map(|failed| failed.error);
+        player.play_solo(layout.ships(), dealer.seed(), number);
+        let error = player.error();
         Ok(PlayedGame {
             number,
             strategy: player.entrant().name().into(),
             board: player.game().board().clone(),
-            failure: error.as_ref().map(explain),
-            reason: error.as_ref().map(StrategyError::first_line),
+            failure: error.map(explain),
+            reason: error.map(StrategyError::first_line),
             is_first: None,
         })
+    }
+
+    /// The dealer that the flags describe, and the fleet of this game.
+    fn deal(&self, number: u64, rules: &Rules) -> Outcome<(Dealer, Layout)> {
+        let Some(layout) = &self.layout else {
+            let dealer = self.fleets.dealer_of(number, rules)?;
+            let layout = dealer.layout(number);
+            return Ok((dealer, layout));
+        };
+        let refusal = |why| Exit::usage(format!("--layout breaks the rules: {}", explain(&why)));
+        rules.check_layout(layout.ships()).map_err(refusal)?;
+        let fleets = Fleets::stored(rules, layout.ships().to_vec());
+        Ok((Dealer::of(fleets, self.fleets.seed.draw()), layout.clone()))
     }
 
     fn shows_odds(&self) -> bool {
