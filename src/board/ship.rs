@@ -119,8 +119,13 @@ impl Ship {
 
     /// Returns true if the two ships overlap, or meet at a side or a corner.
     pub(crate) fn touches(self, other: Self) -> bool {
+        self.is_within(1, other)
+    }
+
+    /// Returns true if the two ships are at most this many rows and this many columns apart.
+    pub(crate) fn is_within(self, steps: usize, other: Self) -> bool {
         let (rows, columns) = self.steps_to(other);
-        rows <= 1 && columns <= 1
+        rows <= steps && columns <= steps
     }
 
     /// Returns true if the two ships meet at a side, and do not overlap.

@@ -1,6 +1,6 @@
 //! Turns and mirror images of a board.
 
-use super::{Cell, Rules, Ship};
+use super::{Cell, Layout, Rules, Ship};
 
 /// A turn or mirror image of a board. It may mirror the rows, mirror the columns, and then swap
 /// rows with columns.
@@ -44,6 +44,28 @@ impl Symmetry {
 
     pub fn ship(self, ship: Ship) -> Ship {
         Ship::between(self.cell(ship.start()), self.cell(ship.end())).expect("lines stay lines")
+    }
+
+    pub fn layout(self, layout: &Layout) -> Layout {
+        layout.ships().iter().map(|&ship| self.ship(ship)).collect()
+    }
+
+    /// The first of a layout's images under these symmetries, which stands for them all.
+    pub fn canonical(symmetries: &[Self], layout: &Layout) -> Layout {
+        let images = symmetries.iter().map(|symmetry| symmetry.layout(layout));
+        images.min_by(|one, other| one.ships().cmp(other.ships())).expect("one is the identity")
+    }
+
+    /// A layout's different images under these symmetries, the first of which is itself.
+    pub fn images(symmetries: &[Self], layout: &Layout) -> Vec<Layout> {
+        let mut images = Vec::new();
+        for symmetry in symmetries {
+            let image = symmetry.layout(layout);
+            if !images.contains(&image) {
+                images.push(image);
+            }
+        }
+        images
     }
 
     /// The *orbit* of a placement: its different images under these symmetries, in sorted order.

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use super::Placer;
 use super::samplers::Sampler;
 use crate::board::{
-    BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship,
+    BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship, Symmetry,
 };
 use crate::inference::{Counter, LayoutIndex, OddsError};
 use crate::text::{grouped, hexadecimal};
@@ -58,6 +58,21 @@ impl Fleets {
     /// Fleets from a file. `ships` holds legal layouts, one after another.
     pub fn stored(rules: &Rules, ships: Vec<Ship>) -> Self {
         Self::new(rules, Supply::Stored(ships))
+    }
+
+    /// Each of these legal layouts in each of these views.
+    pub fn turned<'a>(
+        rules: &Rules,
+        layouts: impl Iterator<Item = &'a [Ship]>,
+        views: &[Symmetry],
+    ) -> Self {
+        let mut ships = Vec::new();
+        for layout in layouts.map(Layout::new) {
+            for view in views {
+                ships.extend(view.layout(&layout).ships());
+            }
+        }
+        Self::stored(rules, ships)
     }
 
     fn new(rules: &Rules, source: Supply) -> Self {

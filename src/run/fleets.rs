@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::RunError;
-use crate::board::{HasRemedy, Refit, Remedy, Rules, Ship};
+use crate::board::{HasRemedy, Refit, Remedy, Rules, Ship, Symmetry};
 use crate::files::{BadLine, name_of, read_boards, read_text};
 use crate::fleet::{Fleets, Placer};
 use crate::rng::{Purpose, Rng};
@@ -21,6 +21,8 @@ pub(crate) enum FleetSource {
         path: PathBuf,
         /// The number of the first row and column, if the user gave it.
         count_from: Option<usize>,
+        /// If true, each board is followed by its turns and mirror images.
+        turn: bool,
     },
 }
 
@@ -48,7 +50,7 @@ impl FleetSource {
                 let _guard = show_step("Preparing fleets");
                 Ok(Fleets::exhaustive(rules)?)
             }
-            Self::File { path, count_from } => {
+            Self::File { path, count_from, turn } => {
                 let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
                 let _guard = show_step("Reading boards");
                 let read = |rules: &Rules| read_boards(&text, rules, *count_from);
@@ -59,7 +61,10 @@ impl FleetSource {
                     }
                     RunError::Boards(name_of(path), problem)
                 })?;
-                Ok(Fleets::stored(rules, ships))
+                if !turn {
+                    return Ok(Fleets::stored(rules, ships));
+                }
+                Ok(Fleets::turned(rules, ships.chunks(rules.fleet().len()), &Symmetry::all(rules)))
             }
         }
     }

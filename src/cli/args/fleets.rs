@@ -36,6 +36,10 @@ pub struct FleetArgs {
     #[arg(value_parser = clap::value_parser!(u8).range(..=1))]
     count_from: Option<u8>,
 
+    /// Follow each of the --boards with its turns and mirror images: 8 in all, or 4 unless square
+    #[arg(long, requires = "boards")]
+    turn: bool,
+
     /// Take the fleets from the list of every layout, in its fixed order
     #[arg(long, conflicts_with_all = ["placer", "boards"])]
     exhaustive: bool,
@@ -56,7 +60,8 @@ fn solo_placer() -> impl TypedValueParser<Value = Placer> {
 impl FleetArgs {
     pub fn source(&self) -> FleetSource {
         if let Some(path) = &self.boards {
-            FleetSource::File { path: path.clone(), count_from: self.count_from.map(usize::from) }
+            let count_from = self.count_from.map(usize::from);
+            FleetSource::File { path: path.clone(), count_from, turn: self.turn }
         } else if self.exhaustive {
             FleetSource::Exhaustive
         } else {
@@ -92,6 +97,9 @@ impl FleetArgs {
         }
         if let Some(base) = self.count_from {
             flags.push(format!("--count-from {base}"));
+        }
+        if self.turn {
+            flags.push("--turn".into());
         }
         if self.exhaustive {
             flags.push("--exhaustive".into());
