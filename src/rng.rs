@@ -22,6 +22,10 @@ pub(crate) enum Purpose {
     Hider = 6,
     /// The order in which a file's fleets are played, in a run that may stop early.
     Order = 7,
+    /// The moves of a search for hard fleets.
+    Search = 8,
+    /// The seed of each round of that search's games.
+    Round = 9,
 }
 
 /// A strategy's own source of randomness.

@@ -1,12 +1,15 @@
-//! Where the hidden fleets come from: placers, their priors, and the samplers that draw from them.
+//! Where the hidden fleets come from: placers, their priors, the samplers that draw from them, and
+//! the search for hard ones.
 
 mod evasive;
 mod fleets;
 mod placer;
 mod samplers;
+mod search;
 
 pub(crate) use evasive::{EVASIVE, entry as evasive};
 pub(crate) use fleets::Fleets;
 pub use placer::Placer;
 pub(crate) use placer::Prior;
 pub(crate) use samplers::complete_fleet;
+pub(crate) use search::{FleetSearch, Judge};
