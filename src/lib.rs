@@ -7,6 +7,7 @@
 //! - An [`Experiment`] plays strategies from a [`Catalog`] on the same seeded fleets, in parallel,
 //!   and gives a [`Report`].
 //! - A [`Tournament`] plays matches between entrants that hide as well as shoot, and rates them.
+//! - An [`Exploit`] searches for the fleets that cost a strategy most.
 //! - `cli::main`, under the default feature `cli`, is the whole program with your strategies added.
 //!
 //! ```
@@ -76,7 +77,7 @@ pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
-pub use report::{Comparison, Report, StrategyResult, TournamentReport};
+pub use report::{Comparison, ExploitReport, Report, StrategyResult, TournamentReport};
 pub use rng::Rng;
-pub use run::{Experiment, ExperimentError, Tournament};
+pub use run::{Experiment, ExperimentError, Exploit, Tournament};
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

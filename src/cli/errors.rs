@@ -123,6 +123,10 @@ impl From<RunError> for Exit {
             RunError::NothingToCompare => {
                 "compare needs two or more strategies; use simulate for one".into()
             }
+            RunError::SearchGames => format!("{error}; lower --games"),
+            RunError::Top => format!("{error}; give such a --top"),
+            RunError::SmallBudget { top: 1, .. } => format!("{error}; raise --games"),
+            RunError::SmallBudget { .. } => format!("{error}; raise --games, or lower --top"),
             RunError::RandomSeedForShard => format!("{error}; give --seed a number"),
             RunError::SameFile { has_boards } => {
                 let boards = if has_boards { "--boards, " } else { "" };
@@ -156,7 +160,9 @@ impl From<StoreError> for Exit {
             StoreError::WritingOutput(..) => {
                 return Self::Failed(format!("{error}; make room, then add --resume"));
             }
-            StoreError::WritingLog(..) => return Self::failed(error),
+            StoreError::WritingLog(..) | StoreError::WritingWhole(..) => {
+                return Self::failed(error);
+            }
             StoreError::Output(name, why) => format!("cannot write --output {name}: {why}"),
             StoreError::OutputEnding(name) => format!(
                 "cannot write --output {name}: it always holds JSON; for other formats use \

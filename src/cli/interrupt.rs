@@ -1,6 +1,7 @@
 //! Ctrl-C and similar signals. They end the program and its bots at once, unless a run must save
 //! its work first.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -33,6 +34,11 @@ pub(super) fn install() {
 
 pub(super) fn is_signalled() -> bool {
     SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// A `Break` once a signal has come, which cancels a run.
+pub(super) fn flow() -> ControlFlow<()> {
+    if is_signalled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// Call this before printing that a bot failed, because a signal kills the bots.

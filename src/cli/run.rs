@@ -1,6 +1,5 @@
 //! What every command that starts a run shares: its flags, its progress bar, and how it ends.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,8 +13,8 @@ use super::interrupt::{self, Deferral};
 use super::render::Printable;
 use crate::board::Rules;
 use crate::game::GameError;
-use crate::report::Document;
-use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed};
+use crate::report::{Document, Kind};
+use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed, WholeOutput};
 use crate::strategy::Catalog;
 use crate::text::counted;
 
@@ -23,10 +22,53 @@ use crate::text::counted;
 const TIME_TO_EXIT: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
-pub struct RunnerArgs {
+pub struct ThreadArgs {
     /// Threads, up to 1024; 0 is one for each core. The result is the same for any number
     #[arg(long, short = 'j', value_name = "N", default_value = "0", allow_negative_numbers = true)]
-    threads: usize,
+    pub threads: usize,
+}
+
+/// The flags of a command whose result cannot be resumed.
+#[derive(Args)]
+pub struct SearchArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    /// Also write the JSON result to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl SearchArgs {
+    pub fn settings(&self, rules: &Rules) -> RunSettings {
+        let output = self.output.clone();
+        RunSettings { threads: self.threads.threads, output, ..RunSettings::new(rules) }
+    }
+
+    pub fn open_output(&self, kind: Kind) -> Outcome<Option<WholeOutput>> {
+        Ok(self.output.as_deref().map(|path| WholeOutput::open(path, kind)).transpose()?)
+    }
+}
+
+/// Saves a search's JSON and prints its result. Each is done even if the other fails.
+pub(super) fn save_and_print(
+    output: Option<WholeOutput>,
+    json: &str,
+    is_complete: bool,
+    print: impl FnOnce() -> Outcome,
+) -> Outcome {
+    let saved = output.map_or(Ok(Vec::new()), |output| output.save(json, is_complete));
+    let printed = print();
+    for warning in saved? {
+        warn(warning);
+    }
+    if is_complete { printed } else { Err(Exit::Interrupted) }
+}
+
+#[derive(Args)]
+pub struct RunnerArgs {
+    #[command(flatten)]
+    threads: ThreadArgs,
 
     /// Write a row for each game to a .csv or .jsonl file
     #[arg(long, value_name = "FILE")]
@@ -57,7 +99,7 @@ impl RunnerArgs {
             rules,
             catalog: catalog.clone(),
             seed,
-            threads: self.threads,
+            threads: self.threads.threads,
             timeouts: bots.timeouts(),
             shard: self.shard,
             output: self.output.clone(),
@@ -87,7 +129,7 @@ pub(super) fn play_and_print<J: Job<Document: Printable>>(
                 failures.push(error);
             }
         }
-        if interrupt::is_signalled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        interrupt::flow()
     });
     bar.finish_and_clear();
     let end = end?;

@@ -130,6 +130,8 @@ impl Heading {
         match self.kind {
             None => Ok(Kind::Experiment),
             Some(kind) if kind == "tournament" => Ok(Kind::Tournament),
+            Some(kind) if kind == "exploit" => Ok(Kind::Exploit),
+            Some(kind) if kind == "solve" => Ok(Kind::Solve),
             Some(kind) => Err(ReportError::UnknownKind(kind)),
         }
     }

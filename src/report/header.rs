@@ -26,14 +26,16 @@ pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000;
 pub(crate) enum Kind {
     Experiment,
     Tournament,
+    Exploit,
+    Solve,
 }
 
 impl Kind {
     /// The name of the units of work that a [`Run`] of this kind counts. A unit is never split.
     pub fn units(self) -> &'static str {
         match self {
-            Self::Experiment => "games",
             Self::Tournament => "matches",
+            _ => "games",
         }
     }
 
@@ -41,6 +43,8 @@ impl Kind {
         match self {
             Self::Experiment => "a result of simulate or compare",
             Self::Tournament => "a tournament",
+            Self::Exploit => "a result of exploit",
+            Self::Solve => "a result of solve",
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod document;
 mod experiment;
+mod exploit;
 mod header;
 pub(crate) mod json;
 mod merge;
@@ -11,6 +12,8 @@ mod tournament;
 pub(crate) use document::{Difference, Document, ReportError, kind_of, read_all};
 pub(crate) use experiment::Verdict;
 pub use experiment::{Comparison, Report, StrategyResult};
+pub use exploit::ExploitReport;
+pub(crate) use exploit::{Cost, Ending, ExploitResult, FailedGame, HardFleet};
 pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, Stop, Timing};
 pub(crate) use merge::{MergeError, merge};
 pub use tournament::TournamentReport;

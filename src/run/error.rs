@@ -4,6 +4,7 @@ use std::io;
 
 use thiserror::Error;
 
+use super::exploit::{MAX_SEARCH_GAMES, MAX_TOP};
 use crate::board::RulesError;
 use crate::files::log::UnknownEnding;
 use crate::files::{BadLine, LockedFile, TextError, name_of};
@@ -13,7 +14,7 @@ use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
 use crate::text::{counted, grouped, quoted};
 
-/// An experiment or a tournament was set up wrongly, or a strategy failed.
+/// An experiment, a tournament or a search was set up wrongly, or a strategy failed.
 #[derive(Clone, Debug, Error)]
 #[error("{message}")]
 pub struct ExperimentError {
@@ -44,6 +45,12 @@ impl ExperimentError {
 pub(crate) enum RunError {
     #[error("a run has 1 to {} games", grouped(MAX_GAMES))]
     Games,
+    #[error("a search has at most {} games", grouped(MAX_SEARCH_GAMES))]
+    SearchGames,
+    #[error("a search reports 1 to {MAX_TOP} fleets")]
+    Top,
+    #[error("measuring {} takes a budget of at least {} games", counted(.top, "fleet"), grouped(.least))]
+    SmallBudget { top: usize, least: u64 },
     #[error("a margin must be a positive number of shots")]
     Margin,
     #[error("deciding needs two or more strategies, and no precision")]
@@ -126,6 +133,8 @@ pub(crate) enum StoreError {
     OtherLog(String),
     #[error("cannot write {0}: {1}. Its last good version is kept")]
     WritingOutput(String, io::Error),
+    #[error("cannot write {0}: {1}; make room, or name another file")]
+    WritingWhole(String, io::Error),
     #[error("cannot write the log {0}: {1}; make room, or log elsewhere")]
     WritingLog(String, io::Error),
 }
@@ -171,6 +180,8 @@ pub(crate) enum FileWarning {
     BackedUp { original: String, copy: String },
     #[error("cannot lock {0}: {1}; going on, so make sure that no other run writes the same files")]
     Unlocked(String, String),
+    #[error("an incomplete result replaces no file, so it is in {0}")]
+    Partial(String),
 }
 
 impl FileWarning {

@@ -2,14 +2,17 @@
 //!
 //! A builder, [`Experiment`] or [`Tournament`], checks its settings and makes a [`Job`]. The
 //! [`Runner`] plays any job on a pool of threads, and keeps its result and its log in a store.
+//! [`Exploit`] plans its games as it goes, so it drives the pool itself.
 
 mod error;
 mod experiment;
+mod exploit;
 mod fleets;
 mod job;
 mod log_file;
 mod output;
 mod pool;
+mod replay;
 mod runner;
 mod settings;
 mod stopping;
@@ -20,9 +23,12 @@ pub use error::ExperimentError;
 pub(crate) use error::{Fatal, FileWarning, ResumeError, RunError, RunFile, StoreError};
 pub use experiment::Experiment;
 pub(crate) use experiment::ExperimentJob;
+pub use exploit::Exploit;
+pub(crate) use exploit::{MAX_SEARCH_GAMES, MAX_TIMEOUTS};
 pub(crate) use fleets::{FleetSource, games_from};
 pub(crate) use job::Job;
-pub(crate) use output::{OutputFile, check_output_name, parse_reports, read_results};
+pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_reports, read_results};
+pub(crate) use replay::flags_for;
 pub(crate) use runner::{End, Event, Runner};
 pub(crate) use settings::{RunSettings, Seed, thread_count};
 pub use tournament::Tournament;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::error::Unwritable;
 use super::{FileWarning, StoreError};
 use crate::files::{LockedFile, name_of, read_text, read_text_from, with_suffix};
-use crate::report::{Document, ReportError, json, read_all};
+use crate::report::{Document, Kind, ReportError, json, kind_of, read_all};
 
 const MAX_RESULT_MEGABYTES: u64 = 256;
 
@@ -34,6 +34,24 @@ fn only_report<D: Document>(file: &LockedFile, path: &Path) -> Result<Box<D>, St
     }
 }
 
+/// Locks a file, and checks that it can be replaced.
+fn lock(path: &Path) -> Result<LockedFile, StoreError> {
+    try_lock(path).map_err(|why| StoreError::Output(name_of(path), why))
+}
+
+fn try_lock(path: &Path) -> Result<LockedFile, Unwritable> {
+    let metadata = path.metadata().ok();
+    if path == Path::new("-") || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return Err(Unwritable::Irregular);
+    }
+    if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
+        return Err(Unwritable::ReadOnly);
+    }
+    let file = LockedFile::open(path)?;
+    file.temporary_file()?;
+    Ok(file)
+}
+
 /// What a file held when it was opened.
 enum Contents<D> {
     Nothing,
@@ -50,7 +68,7 @@ struct ResultFile<D> {
 
 impl<D: Document> ResultFile<D> {
     fn open(path: &Path) -> Result<Self, StoreError> {
-        let file = Self::lock(path).map_err(|why| StoreError::Output(name_of(path), why))?;
+        let file = lock(path)?;
         let contents = match only_report::<D>(&file, path) {
             _ if file.is_empty() => Contents::Nothing,
             Ok(report) if report.is_complete() => Contents::Finished(report),
@@ -59,19 +77,6 @@ impl<D: Document> ResultFile<D> {
             Err(why) => Contents::Other(why),
         };
         Ok(Self { file, contents })
-    }
-
-    fn lock(path: &Path) -> Result<LockedFile, Unwritable> {
-        let metadata = path.metadata().ok();
-        if path == Path::new("-") || metadata.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Err(Unwritable::Irregular);
-        }
-        if metadata.is_some_and(|metadata| metadata.permissions().readonly()) {
-            return Err(Unwritable::ReadOnly);
-        }
-        let file = LockedFile::open(path)?;
-        file.temporary_file()?;
-        Ok(file)
     }
 
     /// The file's run, if that is unfinished and has played some games.
@@ -177,5 +182,46 @@ impl<D: Document> OutputFile<D> {
 
     pub(super) fn checkpoint_name(&self) -> String {
         name_of(self.checkpoint().file.path())
+    }
+}
+
+/// The file for a result that cannot be resumed, and so is written once, at the end.
+pub(crate) struct WholeOutput {
+    file: LockedFile,
+    kind: Kind,
+    /// True if it holds something that is not a result.
+    is_foreign: bool,
+}
+
+impl WholeOutput {
+    /// Locks the file, and refuses one that holds another kind of result. Nothing is written yet.
+    pub fn open(path: &Path, wanted: Kind) -> Result<Self, StoreError> {
+        check_output_name(path)?;
+        let file = lock(path)?;
+        let text = read_text_from(file.file(), name_of(path), MAX_RESULT_MEGABYTES);
+        match text.ok().as_deref().and_then(kind_of) {
+            Some(found) if found != wanted => {
+                Err(StoreError::NotAResult(name_of(path), ReportError::OtherKind { found, wanted }))
+            }
+            found => {
+                Ok(Self { is_foreign: found.is_none() && !file.is_empty(), file, kind: wanted })
+            }
+        }
+    }
+
+    /// Writes the result. An incomplete one replaces nothing: it goes to `NAME.partial` instead.
+    pub fn save(mut self, text: &str, is_complete: bool) -> Result<Vec<FileWarning>, StoreError> {
+        let mut warnings = Vec::from_iter(FileWarning::if_unlocked(&self.file));
+        let name = name_of(self.file.path());
+        let failed = |error| StoreError::WritingWhole(name.clone(), error);
+        if !is_complete && !self.file.is_empty() {
+            self = Self::open(&with_suffix(self.file.path(), ".partial"), self.kind)?;
+            warnings.push(FileWarning::Partial(name_of(self.file.path())));
+        }
+        if self.is_foreign {
+            warnings.push(FileWarning::back_up(&self.file).map_err(failed)?);
+        }
+        self.file.replace(text.as_bytes()).map_err(failed)?;
+        Ok(warnings)
     }
 }

@@ -13,7 +13,7 @@ use crate::bot::{self, Timeouts};
 use crate::game::GameError;
 use crate::report::{Document, Stop, Timing};
 
-const PROGRESS_EVERY: Duration = Duration::from_millis(50);
+pub(super) const PROGRESS_EVERY: Duration = Duration::from_millis(50);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 
 /// What a run tells its caller while it plays.

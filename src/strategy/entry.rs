@@ -210,6 +210,9 @@ type Shoot = dyn Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send 
 pub(crate) struct Batched(Arc<Shoot>);
 
 impl Batched {
+    /// How many games it plays side by side.
+    pub const GAMES_AT_ONCE: u64 = 512;
+
     pub fn new(
         shoot: impl Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync + 'static,
     ) -> Self {

@@ -6,13 +6,12 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::numbers;
-use super::rules::flags_for;
 use crate::board::Rules;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::spinner::Spinner;
 use crate::fleet::{EVASIVE, Fleets, Placer};
 use crate::game::{Dealer, OWN};
-use crate::run::{FleetSource, Seed};
+use crate::run::{FleetSource, Seed, flags_for};
 use crate::text::counted;
 
 #[derive(Args)]

@@ -15,7 +15,7 @@ pub(super) use rules::RulesArgs;
 
 use crate::board::Rules;
 use crate::bot::Timeouts;
-use crate::game::Resolver;
+use crate::game::{ParameterList, Resolver};
 use crate::strategy::Catalog;
 
 /// The strategy that gives hints and advice, and that `review` compares with.
@@ -42,6 +42,24 @@ pub(super) struct Printing {
     pub format: ReportFormat,
     /// Whether text gives every pair, however many strategies there are.
     pub pairs: bool,
+}
+
+#[derive(Args)]
+pub struct ListArgs {
+    /// Repeat each strategy that contains {NAME}, once for each value
+    #[arg(long, short = 'L', num_args = 2, value_names = ["NAME", "V1,V2"])]
+    parameter_list: Vec<String>,
+}
+
+impl ListArgs {
+    pub fn lists(&self) -> Vec<ParameterList> {
+        let mut lists = Vec::new();
+        for [name, values] in self.parameter_list.as_chunks().0 {
+            let values = values.split(',').map(|value| value.trim().to_owned()).collect();
+            lists.push(ParameterList { name: name.clone(), values });
+        }
+        lists
+    }
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::one_of;
 use crate::board::{Announce, Rules, RulesError};
-use crate::text::{is_separator, joined};
+use crate::text::is_separator;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
@@ -51,30 +51,6 @@ impl RulesArgs {
         let has_rule = |name: &str| name == "russian" || name.starts_with("gamepigeon");
         Rules::presets().any(|(name, preset)| has_rule(name) && preset == self.rules)
     }
-}
-
-/// The fewest flags that give these rules.
-pub fn flags_for(rules: &Rules) -> Vec<String> {
-    let from_preset = |(name, preset): (&str, Rules)| {
-        let mut flags = Vec::new();
-        if name != "classic" {
-            flags.push(format!("--rules {name}"));
-        }
-        if rules.last_cell() != preset.last_cell() {
-            flags.push(format!("--size {}x{}", rules.width(), rules.height()));
-        }
-        if rules.fleet() != preset.fleet() {
-            flags.push(format!("--fleet {}", joined(rules.fleet(), ",")));
-        }
-        if rules.touch() != preset.touch() {
-            flags.push(if rules.touch() { "--touch" } else { "--no-touch" }.into());
-        }
-        if rules.announce() != preset.announce() {
-            flags.push(format!("--announce {}", rules.announce()));
-        }
-        flags
-    };
-    Rules::presets().map(from_preset).min_by_key(Vec::len).unwrap_or_default()
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {

@@ -2,7 +2,9 @@
 
 use clap::Args;
 
-use crate::cli::args::{self, BotArgs, FleetArgs, Printing, ReportFormat, RulesArgs, numbers};
+use crate::cli::args::{
+    self, BotArgs, FleetArgs, ListArgs, Printing, ReportFormat, RulesArgs, numbers,
+};
 use crate::cli::exit::{Outcome, note};
 use crate::cli::run::{RunnerArgs, play_and_print};
 use crate::cli::spinner::Spinner;
@@ -74,9 +76,8 @@ struct ExperimentArgs {
     #[arg(long)]
     luck: bool,
 
-    /// Repeat each strategy that contains {NAME}, once for each value
-    #[arg(long, short = 'L', num_args = 2, value_names = ["NAME", "V1,V2"])]
-    parameter_list: Vec<String>,
+    #[command(flatten)]
+    lists: ListArgs,
 
     /// Add figures by cell and by shot number
     #[arg(long)]
@@ -123,6 +124,7 @@ impl ExperimentArgs {
         let settings = self.runner.settings(rules, catalog, self.fleets.seed, &self.bots);
         let mut experiment = Experiment::with_settings(settings)
             .fleets(self.fleets.source())
+            .parameter_lists(self.lists.lists())
             .details(self.details)
             .luck(self.luck)
             .keep_going(self.keep_going);
@@ -134,10 +136,6 @@ impl ExperimentArgs {
         }
         if let Some(shots) = self.decide {
             experiment = experiment.decide(shots);
-        }
-        for [name, values] in self.parameter_list.as_chunks().0 {
-            let values = values.split(',').map(|value| value.trim().to_owned()).collect();
-            experiment = experiment.parameter_list(name, values);
         }
         Ok(experiment)
     }

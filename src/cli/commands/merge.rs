@@ -44,7 +44,7 @@ impl Merge {
         let first = read_results(&self.files[0])?;
         match report::kind_of(&first) {
             Some(Kind::Tournament) => self.merge::<TournamentReport>(&first),
-            Some(Kind::Experiment) | None => self.merge::<Report>(&first),
+            _ => self.merge::<Report>(&first),
         }
     }
 

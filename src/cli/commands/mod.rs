@@ -4,6 +4,7 @@ mod advise;
 mod check_bot;
 mod completions;
 mod experiment;
+mod exploit;
 mod init;
 mod layouts;
 mod log_reader;
@@ -36,6 +37,7 @@ pub(super) enum Cli {
     Simulate(experiment::Simulate),
     Compare(experiment::Compare),
     Tournament(tournament::TournamentCommand),
+    Exploit(exploit::ExploitCommand),
     Merge(merge::Merge),
     Replay(replay::Replay),
     Review(review::ReviewCommand),
@@ -57,6 +59,7 @@ impl Cli {
             Self::Simulate(command) => command.run(catalog),
             Self::Compare(command) => command.run(catalog),
             Self::Tournament(command) => command.run(catalog),
+            Self::Exploit(command) => command.run(catalog),
             Self::Merge(command) => command.run(),
             Self::Replay(command) => command.run(catalog),
             Self::Review(command) => command.run(catalog),

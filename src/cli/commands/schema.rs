@@ -6,7 +6,7 @@ use schemars::transform::RecursiveTransform;
 
 use crate::cli::exit::Outcome;
 use crate::cli::render::print_json;
-use crate::report::{Report, TournamentReport};
+use crate::report::{ExploitReport, Report, TournamentReport};
 
 /// Print the JSON Schema of a result document
 #[derive(Args)]
@@ -25,6 +25,8 @@ enum DocumentKind {
     Result,
     /// Of tournament
     Tournament,
+    /// Of exploit
+    Exploit,
 }
 
 impl Schema {
@@ -38,6 +40,7 @@ impl Schema {
         print_json(&match self.kind {
             DocumentKind::Result => generator.into_root_schema_for::<Report>(),
             DocumentKind::Tournament => generator.into_root_schema_for::<TournamentReport>(),
+            DocumentKind::Exploit => generator.into_root_schema_for::<ExploitReport>(),
         })
     }
 }

@@ -28,6 +28,19 @@ pub fn board(seen: &Observation, revealed: &[Ship]) -> String {
     picture::lines(seen.rules(), 3, draw).join("\n")
 }
 
+/// A fleet before any shot. Each cell of a ship shows its length, which tells touching ships apart.
+pub fn fleet(rules: &Rules, ships: &[Ship]) -> String {
+    let draw = |cell| {
+        let (glyph, mark) = match ships.iter().find(|ship| ship.contains(cell)) {
+            Some(ship) => (Glyph::Ship, ship.length().to_string()),
+            None => (Glyph::Unknown, Glyph::Unknown.symbol().to_string()),
+        };
+        let style = style(glyph);
+        format!(" {style}{mark:>2}{style:#}")
+    };
+    picture::lines(rules, 3, draw).join("\n")
+}
+
 /// The marks of a board. With no `revealed` ships, they show all that the shooter can deduce.
 fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     if revealed.is_empty()

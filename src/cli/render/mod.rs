@@ -2,6 +2,7 @@
 
 pub(super) mod board;
 mod experiment;
+pub(super) mod exploit;
 mod table;
 mod tournament;
 mod value;
@@ -30,4 +31,9 @@ pub(super) fn print_json(value: &impl Serialize) -> Outcome {
 
 pub(super) fn print_plain(text: &str) -> Outcome {
     Ok(io::stdout().lock().write_all(text.as_bytes())?)
+}
+
+/// For text with colours, which are left out where they cannot be shown.
+pub(super) fn print_styled(text: &str) -> Outcome {
+    Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
 }

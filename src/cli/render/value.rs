@@ -57,6 +57,20 @@ impl Value {
     }
 }
 
+pub(super) fn interval(ci95: Option<[f64; 2]>, is_exact: bool) -> Value {
+    if is_exact {
+        return Value::plain("exact");
+    }
+    let decimals = decimals_for(ci95);
+    Value::optional(ci95.map(|[low, high]| format!("{low:.decimals$} to {high:.decimals$}")))
+}
+
+/// Enough decimals to show how wide the interval is.
+pub(super) fn decimals_for(interval: Option<[f64; 2]>) -> usize {
+    let width = interval.map_or(1.0, |[low, high]| high - low);
+    2 + [0.05, 0.005].iter().filter(|&&limit| 0.0 < width && width < limit).count()
+}
+
 pub(super) fn or_dash(value: Option<impl Display>) -> String {
     value.map_or("-".into(), |value| value.to_string())
 }

@@ -15,11 +15,8 @@ use crate::run::job::{Batch, Units};
 use crate::run::{Fatal, Job, stopping};
 use crate::stats::luck::{self, SurpriseCounter, Weights};
 use crate::stats::{ScoreTally, Tally};
-use crate::strategy::StrategyError;
+use crate::strategy::{Batched, StrategyError};
 use crate::text::is_spelling_of;
-
-/// How many games a batched strategy plays side by side.
-const GAMES_AT_ONCE: u64 = 512;
 
 /// Everything that decides an experiment's games, and what is kept of them.
 pub(crate) struct ExperimentJob {
@@ -140,7 +137,7 @@ impl Units for ExperimentJob {
     }
 
     fn fixed_batch(&self) -> Option<u64> {
-        self.is_batched().then_some(GAMES_AT_ONCE)
+        self.is_batched().then_some(Batched::GAMES_AT_ONCE)
     }
 
     fn least_bytes(&self) -> usize {

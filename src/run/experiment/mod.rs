@@ -75,10 +75,9 @@ impl Experiment {
         self
     }
 
-    /// Repeats each strategy that contains `{name}`, once for each value.
-    pub(crate) fn parameter_list(mut self, name: &str, values: Vec<String>) -> Self {
-        self.lists.push(ParameterList { name: name.into(), values });
-        self
+    /// Repeats each strategy that contains a list's name in braces, once for each value.
+    pub(crate) fn parameter_lists(self, lists: Vec<ParameterList>) -> Self {
+        Self { lists, ..self }
     }
 
     /// Refuses to run with a single strategy.

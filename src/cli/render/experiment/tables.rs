@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::cli::render::table::Table;
-use crate::cli::render::value::Value;
+use crate::cli::render::value::{Value, decimals_for, interval};
 use crate::report::{Comparison, Report, StrategyResult, Verdict};
 use crate::stats;
 use crate::text::{counted, grouped, printable};
@@ -105,20 +105,6 @@ pub(super) fn pairs(report: &Report) -> Table<Pair<'_>> {
 fn parameter(result: &StrategyResult, name: &str) -> Value {
     let value = result.identity.parameters.get(name).map_or("", String::as_str);
     if value.parse().is_ok_and(f64::is_finite) { Value::plain(value) } else { Value::words(value) }
-}
-
-fn interval(ci95: Option<[f64; 2]>, is_exact: bool) -> Value {
-    if is_exact {
-        return Value::plain("exact");
-    }
-    let decimals = decimals_for(ci95);
-    Value::optional(ci95.map(|[low, high]| format!("{low:.decimals$} to {high:.decimals$}")))
-}
-
-/// Enough decimals to show how wide the interval is.
-fn decimals_for(interval: Option<[f64; 2]>) -> usize {
-    let width = interval.map_or(1.0, |[low, high]| high - low);
-    2 + [0.05, 0.005].iter().filter(|&&limit| 0.0 < width && width < limit).count()
 }
 
 /// The mean by which strategies are ranked.

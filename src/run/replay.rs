@@ -1,0 +1,51 @@
+//! The command that shows one game again. Documents hold it, so the library must be able to write it.
+
+use crate::board::{Layout, Rules};
+use crate::bot::Timeouts;
+use crate::text::joined;
+
+/// The part of a `replay` command that is the same for all the games of one strategy.
+pub(super) struct ReplayCommand(String);
+
+impl ReplayCommand {
+    pub fn new(program: &str, strategy: &str, rules: &Rules, timeouts: &Timeouts) -> Self {
+        let mut words = vec![shell_words::join([program, "replay", "--strategy", strategy])];
+        words.extend(flags_for(rules));
+        if timeouts.each_move != Timeouts::default().each_move {
+            words.push(format!("--move-timeout {}", timeouts.each_move.as_secs_f64()));
+        }
+        if timeouts.start != Timeouts::new(timeouts.each_move, None).start {
+            words.push(format!("--start-timeout {}", timeouts.start.as_secs_f64()));
+        }
+        Self(words.join(" "))
+    }
+
+    /// The whole command. The seed and the game's number decide the strategy's randomness.
+    pub fn of(&self, layout: &Layout, seed: u64, game: u64) -> String {
+        format!("{} --layout '{layout}' --seed {seed} --game {game}", self.0)
+    }
+}
+
+/// The fewest flags that give these rules.
+pub(crate) fn flags_for(rules: &Rules) -> Vec<String> {
+    let from_preset = |(name, preset): (&str, Rules)| {
+        let mut flags = Vec::new();
+        if name != "classic" {
+            flags.push(format!("--rules {name}"));
+        }
+        if rules.last_cell() != preset.last_cell() {
+            flags.push(format!("--size {}x{}", rules.width(), rules.height()));
+        }
+        if rules.fleet() != preset.fleet() {
+            flags.push(format!("--fleet {}", joined(rules.fleet(), ",")));
+        }
+        if rules.touch() != preset.touch() {
+            flags.push(if rules.touch() { "--touch" } else { "--no-touch" }.into());
+        }
+        if rules.announce() != preset.announce() {
+            flags.push(format!("--announce {}", rules.announce()));
+        }
+        flags
+    };
+    Rules::presets().map(from_preset).min_by_key(Vec::len).unwrap_or_default()
+}
