@@ -14,6 +14,7 @@ mod density;
 mod estimate;
 mod evidence;
 mod exact;
+mod floor;
 mod lanes;
 mod listing;
 mod odds;
@@ -27,12 +28,13 @@ pub(crate) use density::{Belief, PlacementCounts, RowBits, Tracker};
 pub(crate) use estimate::{Crowding, Estimate, Estimator, KindOdds, Spacing};
 pub(crate) use evidence::{Evidence, Explanation, Visitor};
 pub(crate) use exact::{Counter, LayoutIndex};
+pub(crate) use floor::Floor;
 pub(crate) use lanes::{Padded, Plane, update};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
 pub(crate) use position::{Position, PositionError, PositionOdds};
-pub(crate) use solve::{Endgame, Solution};
+pub(crate) use solve::{Bounds, Endgame, SmallGame, Solution};
 
 /// A budget: the steps that a computation may still take. A step is a few nanoseconds.
 ///

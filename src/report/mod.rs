@@ -7,6 +7,7 @@ mod exploit;
 mod header;
 pub(crate) mod json;
 mod merge;
+mod solve;
 mod tournament;
 
 pub(crate) use document::{Difference, Document, ReportError, kind_of, read_all};
@@ -16,5 +17,6 @@ pub use exploit::ExploitReport;
 pub(crate) use exploit::{Cost, Ending, ExploitResult, FailedGame, HardFleet};
 pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, Stop, Timing};
 pub(crate) use merge::{MergeError, merge};
+pub(crate) use solve::{HiddenFleet, Objective, SolveEnding, SolveReport};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{EntrantRecord, PairResult, Schedule, ScheduleError, Standing};

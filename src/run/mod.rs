@@ -15,6 +15,7 @@ mod pool;
 mod replay;
 mod runner;
 mod settings;
+mod solve;
 mod stopping;
 mod store;
 mod tournament;
@@ -31,4 +32,5 @@ pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_report
 pub(crate) use replay::flags_for;
 pub(crate) use runner::{End, Event, Runner};
 pub(crate) use settings::{RunSettings, Seed, thread_count};
+pub(crate) use solve::{MAX_POSITIONS, Progress, Solve};
 pub use tournament::Tournament;

@@ -14,6 +14,7 @@ mod replay;
 mod review;
 mod reviewers;
 mod schema;
+mod solve;
 mod strategies;
 mod tournament;
 #[cfg(feature = "train")]
@@ -38,6 +39,7 @@ pub(super) enum Cli {
     Compare(experiment::Compare),
     Tournament(tournament::TournamentCommand),
     Exploit(exploit::ExploitCommand),
+    Solve(solve::SolveCommand),
     Merge(merge::Merge),
     Replay(replay::Replay),
     Review(review::ReviewCommand),
@@ -60,6 +62,7 @@ impl Cli {
             Self::Compare(command) => command.run(catalog),
             Self::Tournament(command) => command.run(catalog),
             Self::Exploit(command) => command.run(catalog),
+            Self::Solve(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Replay(command) => command.run(catalog),
             Self::Review(command) => command.run(catalog),

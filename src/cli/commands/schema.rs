@@ -6,7 +6,7 @@ use schemars::transform::RecursiveTransform;
 
 use crate::cli::exit::Outcome;
 use crate::cli::render::print_json;
-use crate::report::{ExploitReport, Report, TournamentReport};
+use crate::report::{ExploitReport, Report, SolveReport, TournamentReport};
 
 /// Print the JSON Schema of a result document
 #[derive(Args)]
@@ -27,6 +27,8 @@ enum DocumentKind {
     Tournament,
     /// Of exploit
     Exploit,
+    /// Of solve
+    Solve,
 }
 
 impl Schema {
@@ -41,6 +43,7 @@ impl Schema {
             DocumentKind::Result => generator.into_root_schema_for::<Report>(),
             DocumentKind::Tournament => generator.into_root_schema_for::<TournamentReport>(),
             DocumentKind::Exploit => generator.into_root_schema_for::<ExploitReport>(),
+            DocumentKind::Solve => generator.into_root_schema_for::<SolveReport>(),
         })
     }
 }

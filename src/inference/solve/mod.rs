@@ -5,10 +5,14 @@
 //! Weights are integers, so that ties are exact and every processor chooses the same shot.
 //!
 //! An [`Endgame`] is the game tree. [`Endgame::solve`] tries every shot at each step, and
-//! [`Endgame::best_by_playouts`] tries a few first shots and lets a policy choose the rest.
+//! [`Endgame::best_by_playouts`] tries a few first shots and lets a policy choose the rest. A
+//! [`SmallGame`] is an endgame from the first shot, solved for its mean, worst case or minimax value.
 
+mod minimax;
+mod mirrors;
 mod playout;
 mod search;
+mod small_game;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +20,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub(crate) use self::search::Solution;
+pub(crate) use self::small_game::{Bounds, SmallGame};
 use super::{Bits, OutOfWork, list_layouts};
 use crate::board::{Answer, Cell, Observation, Ship};
 
@@ -115,7 +120,7 @@ impl<'a> Endgame<'a> {
     /// left out, so the search plans no shots for it.
     pub fn new<'b>(
         seen: &'a Observation,
-        weighted: impl IntoIterator<Item = (&'b [Ship], u32)>,
+        weighted: impl IntoIterator<Item = (&'b [Ship], u64)>,
     ) -> Self {
         let mut layouts = Vec::new();
         let mut layouts_by_ship: BTreeMap<Ship, Vec<usize>> = BTreeMap::new();
@@ -123,7 +128,7 @@ impl<'a> Endgame<'a> {
             for &ship in ships {
                 layouts_by_ship.entry(ship).or_default().push(layouts.len());
             }
-            layouts.push(WeightedLayout { weight: weight.into(), targets: Vec::new() });
+            layouts.push(WeightedLayout { weight, targets: Vec::new() });
         }
         assert!(layouts.len() <= 1 << u16::BITS, "a layout's index must fit in 16 bits");
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::mirrors::{Mirrors, View};
 use super::{Endgame, State, likeliest};
 use crate::board::{Answer, Cell, Observation, Shot};
 use crate::inference::{OutOfWork, Work};
@@ -12,15 +13,15 @@ impl Endgame<'_> {
         if !self.is_small() {
             return Err(OutOfWork);
         }
-        let root = self.root();
-        let mut search =
-            BranchAndBound { endgame: self, known: FxHashMap::default(), work: Work(max_states) };
-        search.least_cost(&root, u64::MAX)?;
-        Ok(Solution { earlier_shots: self.seen.shots().to_vec(), first: search.best_play(&root) })
+        let mut work = Work(max_states);
+        let mut spend = || work.spend(1);
+        let mut search = Search::new(self, Goal::Mean, None, &mut spend);
+        search.least_cost_below(u64::MAX)?;
+        Ok(search.solution())
     }
 
     /// Returns true if the layouts and their cells are few enough for [`solve`](Self::solve).
-    fn is_small(&self) -> bool {
+    pub(super) fn is_small(&self) -> bool {
         self.layouts.len() <= Self::MAX_LAYOUTS && self.targets.len() <= Self::MAX_CELLS
     }
 }
@@ -57,11 +58,29 @@ impl Solution {
 ///
 /// Even a certain hit is not always best fired at once, because the order of the hits decides which
 /// of them is answered with the sinking.
-struct BranchAndBound<'a> {
+pub(super) struct Search<'a> {
     endgame: &'a Endgame<'a>,
+    goal: Goal,
+    /// Lets a state share its entry in `known` with its turns and mirror images.
+    mirrors: Option<&'a Mirrors>,
+    /// If there is one, only its shots and the likeliest are tried, so the play found may not be best.
+    shortlist: Option<&'a Shortlist>,
     known: FxHashMap<StateKey, Evaluation>,
-    /// The states that may still be searched.
-    work: Work,
+    /// Is called for each state that is searched, and fails to end the search.
+    spend: &'a mut dyn FnMut() -> Result<(), OutOfWork>,
+}
+
+/// For each state, the set of targets that were best there in earlier searches of the same game.
+#[derive(Default)]
+pub(super) struct Shortlist(FxHashMap<StateKey, u64>);
+
+/// What a search counts as the cost of a way of playing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// The sum, over the layouts, of weight times misses.
+    Mean,
+    /// The most misses on any layout.
+    Worst,
 }
 
 /// A [`State`] of a small endgame, packed into bits. The search spends much of its time waiting for
@@ -74,12 +93,15 @@ struct StateKey {
 }
 
 impl StateKey {
-    fn of(state: &State) -> Self {
-        let mut layouts = [0; Endgame::MAX_LAYOUTS / 64];
-        for &layout in &state.layouts {
-            layouts[usize::from(layout / 64)] |= 1 << (layout % 64);
+    fn new(layouts: impl Iterator<Item = u16>, hits: impl Iterator<Item = usize>) -> Self {
+        let mut key = Self { layouts: [0; Endgame::MAX_LAYOUTS / 64], hits: 0 };
+        for layout in layouts {
+            key.layouts[usize::from(layout / 64)] |= 1 << (layout % 64);
         }
-        Self { layouts, hits: state.hits.0[0] as u64 }
+        for target in hits {
+            key.hits |= 1 << target;
+        }
+        key
     }
 }
 
@@ -88,17 +110,69 @@ impl StateKey {
 struct Evaluation {
     /// The least cost if `best_target` is known, or else a lower bound on it.
     cost: u64,
+    /// It is in the view of the state's key.
     best_target: Option<u16>,
 }
 
-impl BranchAndBound<'_> {
+impl<'a> Search<'a> {
+    /// The endgame must be small, and `mirrors` must map each layout onto one of equal weight.
+    pub fn new(
+        endgame: &'a Endgame<'a>,
+        goal: Goal,
+        mirrors: Option<&'a Mirrors>,
+        spend: &'a mut dyn FnMut() -> Result<(), OutOfWork>,
+    ) -> Self {
+        Self { endgame, goal, mirrors, shortlist: None, known: FxHashMap::default(), spend }
+    }
+
+    /// Makes the search far quicker, and no longer exact.
+    pub fn within(self, shortlist: &'a Shortlist) -> Self {
+        Self { shortlist: Some(shortlist), ..self }
+    }
+
+    /// Adds the best shots that it has found to a shortlist.
+    pub fn add_to(self, shortlist: &mut Shortlist) {
+        for (key, evaluation) in self.known {
+            if let Some(target) = evaluation.best_target {
+                *shortlist.0.entry(key).or_default() |= 1 << target;
+            }
+        }
+    }
+
+    /// The least cost of the endgame if that is below `limit`, or else a lower bound of at least
+    /// `limit`. What a call learns is kept, so a later one with a higher limit goes on from it.
+    pub fn least_cost_below(&mut self, limit: u64) -> Result<u64, OutOfWork> {
+        self.least_cost(&self.endgame.root(), limit)
+    }
+
+    /// Returns true if some play that begins at this target costs no more than `cost`.
+    pub fn may_begin_at(&mut self, target: usize, cost: u64) -> Result<bool, OutOfWork> {
+        Ok(self.least_cost_after(&self.endgame.root(), target, cost + 1)? <= cost)
+    }
+
+    /// The best play, once its cost has been found.
+    pub fn solution(&self) -> Solution {
+        let earlier_shots = self.endgame.seen.shots().to_vec();
+        Solution { earlier_shots, first: self.best_play(&self.endgame.root()) }
+    }
+
+    /// A state's key in `known`, and the view of the board that it is in.
+    fn key(&self, state: &State) -> (StateKey, Option<&'a View>) {
+        let layouts = state.layouts.iter().copied();
+        let Some(view) = self.mirrors.map(|mirrors| mirrors.usual_view(state)) else {
+            return (StateKey::new(layouts, state.hits.iter()), None);
+        };
+        let layouts = layouts.map(|layout| view.layouts[usize::from(layout)]);
+        (StateKey::new(layouts, state.hits.iter().map(|hit| view.targets[hit])), Some(view))
+    }
+
     /// The least cost from `state` if that is below `limit`, or else a lower bound of at least
     /// `limit`.
     fn least_cost(&mut self, state: &State, mut limit: u64) -> Result<u64, OutOfWork> {
         if state.layouts.len() <= 1 {
             return Ok(0);
         }
-        let key = StateKey::of(state);
+        let (key, view) = self.key(state);
         let lower_bound = match self.known.get(&key) {
             Some(known) if known.best_target.is_some() => return Ok(known.cost),
             Some(known) => known.cost,
@@ -107,20 +181,24 @@ impl BranchAndBound<'_> {
         if lower_bound >= limit {
             return Ok(lower_bound);
         }
-        self.work.spend(1)?;
+        (self.spend)()?;
         let shots = self.endgame.likeliest_first(state);
         if shots.is_empty() {
             // The fleet is sunk, though its cells split into ships in more than one way.
             return Ok(0);
         }
-        let weight = self.endgame.weight(state);
         let mut found = Evaluation { cost: u64::MAX, best_target: None };
-        for (target, hit_weight) in shots {
-            let cost = self.least_cost_after(state, target, weight - hit_weight, limit)?;
+        let listed = self.shortlist.map_or(u64::MAX, |list| list.0.get(&key).copied().unwrap_or(0));
+        for (rank, (target, _)) in shots.into_iter().enumerate() {
+            let image = view.map_or(target, |view| view.targets[target]);
+            if rank > 0 && listed >> image & 1 == 0 {
+                continue;
+            }
+            let cost = self.least_cost_after(state, target, limit)?;
             found.cost = found.cost.min(cost);
             if cost < limit {
                 limit = cost;
-                found.best_target = Some(target as u16);
+                found.best_target = Some(image as u16);
             }
             if limit <= lower_bound {
                 break;
@@ -130,22 +208,56 @@ impl BranchAndBound<'_> {
         Ok(found.cost)
     }
 
-    /// Like `least_cost`, for play that begins at this target. `miss_weight` is that shot's cost.
+    /// Like `least_cost`, for play that begins at this target.
     fn least_cost_after(
         &mut self,
         state: &State,
         target: usize,
-        miss_weight: u64,
+        limit: u64,
+    ) -> Result<u64, OutOfWork> {
+        match self.goal {
+            Goal::Mean => self.least_sum_after(state, target, limit),
+            Goal::Worst => self.least_worst_after(state, target, limit),
+        }
+    }
+
+    fn least_worst_after(
+        &mut self,
+        state: &State,
+        target: usize,
+        limit: u64,
+    ) -> Result<u64, OutOfWork> {
+        let mut outcomes = self.endgame.outcomes(state, target);
+        // A miss is the likeliest to reach the limit.
+        outcomes.sort_by_key(|(answer, _)| answer.is_hit());
+        let mut worst = 0;
+        for (answer, next) in outcomes {
+            let misses = u64::from(!answer.is_hit());
+            worst = worst.max(misses + self.least_cost(&next, limit - misses)?);
+            if worst >= limit {
+                break;
+            }
+        }
+        Ok(worst)
+    }
+
+    fn least_sum_after(
+        &mut self,
+        state: &State,
+        target: usize,
         limit: u64,
     ) -> Result<u64, OutOfWork> {
         let mut branches = Vec::new();
-        let mut total = miss_weight;
+        let mut total = 0;
         for (answer, next) in self.endgame.outcomes(state, target) {
+            if !answer.is_hit() {
+                total += self.endgame.weight(&next);
+            }
             // Once a single layout fits, no shot misses.
             if next.layouts.len() == 1 {
                 continue;
             }
-            let bound = match self.known.get(&StateKey::of(&next)) {
+            let bound = match self.known.get(&self.key(&next).0) {
                 Some(known) => known.cost,
                 None => self.lower_bound(&next),
             };
@@ -189,16 +301,22 @@ impl BranchAndBound<'_> {
         let mut cost = 0;
         for &weight in hit_weights.iter().rev() {
             missed = missed.saturating_sub(weight);
-            cost += missed;
+            cost += if self.goal == Goal::Mean { missed } else { missed.min(1) };
         }
         cost
+    }
+
+    fn best_target(&self, state: &State) -> Option<usize> {
+        let (key, view) = self.key(state);
+        let best = usize::from(self.known.get(&key)?.best_target?);
+        view.map_or(Some(best), |view| view.targets.iter().position(|&image| image == best))
     }
 
     /// Reads off the best play from a solved state. `None` if the game is over.
     fn best_play(&self, state: &State) -> Option<PlannedShot> {
         let target = match state.layouts.len() {
             1 => likeliest(&self.endgame.hit_weights(state))?,
-            _ => self.known.get(&StateKey::of(state))?.best_target?.into(),
+            _ => self.best_target(state)?,
         };
         let outcomes = self.endgame.outcomes(state, target).into_iter();
         let next = outcomes.filter_map(|(answer, next)| Some((answer, self.best_play(&next)?)));

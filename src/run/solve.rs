@@ -1,0 +1,142 @@
+//! Proves what it can about best play: a floor, then what a built-in strategy achieves on every
+//! layout, and last a search that closes the gap.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::{Exploit, RunError, RunSettings};
+use crate::board::{Observation, Rules};
+use crate::fleet::Fleets;
+use crate::game::Shooter;
+use crate::inference::{Bounds, Endgame, Floor, OutOfWork, SmallGame};
+use crate::report::{Objective, SolveEnding, SolveReport};
+use crate::run::{Event, MAX_SEARCH_GAMES};
+
+/// The most positions in one search. Its table then takes about 1.1 GB while it grows.
+pub(crate) const MAX_POSITIONS: u64 = 7_000_000;
+/// The caller hears of progress after this many positions.
+const POSITIONS_PER_REPORT: u64 = 4096;
+/// The strategies that give upper bounds. Each plays every layout if the effort is at least this
+/// many times the layouts times the cells, which takes about as long as a tenth of that effort.
+const YARDSTICKS: [(&str, u128); 2] = [("density", 1), ("lookahead", 100)];
+
+/// How far the work has come.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress {
+    pub games: u64,
+    pub positions: u64,
+}
+
+type Tell<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
+
+pub(crate) struct Solve {
+    pub settings: RunSettings,
+    pub objective: Objective,
+    /// The most positions to search.
+    pub effort: u64,
+}
+
+impl Solve {
+    pub const DEFAULT_EFFORT: u64 = 200_000_000;
+
+    /// A `Break` from `tell` ends the work, and the report has the bounds so far.
+    pub fn run(&self, tell: &mut Tell) -> Result<SolveReport, RunError> {
+        let started = Instant::now();
+        let rules = &self.settings.rules;
+        self.settings.thread_count()?;
+        let mut progress = Progress { games: 0, positions: 0 };
+        let floor = Floor::of(rules, || tell(progress).is_continue()).ok();
+        let layouts = floor.as_ref().map(|floor| floor.layouts);
+        if layouts.is_none_or(|layouts| layouts == 0) {
+            // This says why the fleet does not fit, or that it cannot tell whether it does.
+            Fleets::drawn(rules, crate::fleet::Placer::Uniform)?;
+        }
+        let mut bounds = Bounds::at_least(match &floor {
+            Some(floor) if self.objective == Objective::Worst => floor.worst(),
+            Some(floor) => floor.mean(),
+            None => rules.ship_cells() as f64,
+        });
+        for (strategy, cost) in YARDSTICKS {
+            if let Some(layouts) = layouts.filter(|&layouts| self.affords(layouts, cost, rules)) {
+                self.play_every_layout(strategy, layouts as u64, &mut bounds, &mut progress, tell)?;
+            }
+        }
+        let mut stopped = self.search(&mut bounds, &mut progress, tell);
+        if tell(progress).is_break() {
+            stopped = SolveEnding::Unfinished;
+        } else if bounds.is_solved() {
+            stopped = SolveEnding::Solved;
+        }
+        let mut report = SolveReport::new(rules, self.objective, &bounds, stopped);
+        report.layouts = layouts;
+        report.effort = self.effort;
+        report.positions = progress.positions;
+        report.timing.seconds = started.elapsed().as_secs_f64();
+        Ok(report)
+    }
+
+    /// A game that is small enough to search always gets an upper bound.
+    fn affords(&self, layouts: u128, cost: u128, rules: &Rules) -> bool {
+        let most = u128::from(self.effort) / cost / rules.area() as u128;
+        layouts <= most.clamp(Endgame::MAX_LAYOUTS as u128, MAX_SEARCH_GAMES.into())
+    }
+
+    /// Offers this strategy's exact figure as an upper bound.
+    fn play_every_layout(
+        &self,
+        strategy: &str,
+        layouts: u64,
+        bounds: &mut Bounds,
+        progress: &mut Progress,
+        tell: &mut Tell,
+    ) -> Result<(), RunError> {
+        let rules = &self.settings.rules;
+        let exploit = Exploit::new(rules).strategy(strategy).threads(self.settings.threads);
+        let exploit = exploit.games(layouts).top(1).turn(self.objective == Objective::Minimax);
+        let earlier = progress.games;
+        let report = exploit.prepare(|_| ())?.run(|event| {
+            if let Event::Played(games) = event {
+                progress.games = earlier + games;
+            }
+            tell(*progress)
+        })?;
+        for result in report.results.iter().filter(|result| result.exact) {
+            let is_mean = self.objective == Objective::Mean;
+            let cost = if is_mean { result.uniform } else { result.hardest[0].cost };
+            let mut shooter = Shooter::new(&self.settings.catalog, strategy, rules)?;
+            let first_shot = shooter.advise(&Observation::new(rules), 0)?;
+            if let Some(upper) = cost.mean {
+                bounds.offer(rules, upper, first_shot);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the reason, should the bounds not have met.
+    fn search(&self, bounds: &mut Bounds, progress: &mut Progress, tell: &mut Tell) -> SolveEnding {
+        let Some(game) = SmallGame::new(&self.settings.rules) else { return SolveEnding::Size };
+        let mut stopped = SolveEnding::Precision;
+        let mut spend = |in_this_search: u64| {
+            if progress.positions == self.effort {
+                stopped = SolveEnding::Effort;
+            } else if in_this_search == MAX_POSITIONS {
+                stopped = SolveEnding::Memory;
+            } else if in_this_search.is_multiple_of(POSITIONS_PER_REPORT)
+                && tell(*progress).is_break()
+            {
+                stopped = SolveEnding::Unfinished;
+            } else {
+                progress.positions += 1;
+                return Ok(());
+            }
+            Err(OutOfWork)
+        };
+        // The bounds hold however the search ends.
+        let _ = match self.objective {
+            Objective::Mean => game.solve_mean(bounds, &mut spend),
+            Objective::Worst => game.solve_worst(bounds, &mut spend),
+            Objective::Minimax => game.solve_minimax(bounds, &mut spend),
+        };
+        stopped
+    }
+}
