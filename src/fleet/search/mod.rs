@@ -77,6 +77,8 @@ pub(crate) struct FleetSearch<'a> {
     rng: Rng,
     /// The scores that may still be asked for.
     budget: u64,
+    /// The scores that each of the first fleets gets: two, unless there is known to be no noise.
+    first_scores: usize,
     spread: Spread,
     /// Each has its hardest fleet first.
     populations: Vec<Vec<Candidate>>,
@@ -94,10 +96,16 @@ impl<'a> FleetSearch<'a> {
             mover: Mover::new(fleets.rules()),
             rng: Rng::stream(seed, 0, Purpose::Search),
             budget,
+            first_scores: 2,
             spread: Spread::default(),
             populations: Vec::new(),
             tried: FxHashSet::default(),
         }
+    }
+
+    /// Says whether a fleet is known to get the same score every time.
+    pub fn without_noise(self, is_deterministic: bool) -> Self {
+        Self { first_scores: if is_deterministic { 1 } else { 2 }, ..self }
     }
 
     /// The hardest of just these fleets. The budget must have two scores for each.
@@ -139,13 +147,14 @@ impl<'a> FleetSearch<'a> {
         self.race(wanted, judge)
     }
 
-    /// Scores the first fleets twice, to measure the noise, and deals them out into populations.
+    /// Scores the first fleets, measures how scores vary, and deals them out into populations.
     fn found(&mut self, founders: &[Layout], count: usize, judge: &mut Judge) {
-        let twice: Vec<Layout> = founders.iter().flat_map(|each| [each, each]).cloned().collect();
-        let scores = self.score(&twice, judge);
+        let repeated =
+            founders.iter().flat_map(|each| std::iter::repeat_n(each, self.first_scores));
+        let scores = self.score(&Vec::from_iter(repeated.cloned()), judge);
         let mut scored = Vec::new();
-        for (layout, &[one, other]) in founders.iter().zip(scores.as_chunks().0) {
-            scored.extend(one.zip(other).map(|pair| (layout, pair)));
+        for (layout, scores) in founders.iter().zip(scores.chunks(self.first_scores)) {
+            scored.extend(scores[0].zip(scores[scores.len() - 1]).map(|pair| (layout, pair)));
         }
         self.spread = self.spread_of(&Vec::from_iter(scored.iter().map(|each| each.1)));
         self.populations = vec![Vec::new(); count];
