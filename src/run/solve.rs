@@ -4,21 +4,20 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Exploit, RunError, RunSettings};
-use crate::board::{Observation, Rules};
-use crate::fleet::Fleets;
+use super::{Event, Exploit, MAX_SEARCH_GAMES, RunError, RunSettings};
+use crate::board::Observation;
+use crate::fleet::{Fleets, Placer};
 use crate::game::Shooter;
 use crate::inference::{Bounds, Endgame, Floor, OutOfWork, SmallGame};
 use crate::report::{Objective, SolveEnding, SolveReport};
-use crate::run::{Event, MAX_SEARCH_GAMES};
 
 /// The most positions in one search. Its table then takes about 1.1 GB while it grows.
 pub(crate) const MAX_POSITIONS: u64 = 7_000_000;
 /// The caller hears of progress after this many positions.
 const POSITIONS_PER_REPORT: u64 = 4096;
-/// The strategies that give upper bounds. Each plays every layout if the effort is at least this
-/// many times the layouts times the cells, which takes about as long as a tenth of that effort.
-const YARDSTICKS: [(&str, u128); 2] = [("density", 1), ("lookahead", 100)];
+/// The strategies that give upper bounds, each with roughly how many cells of a game it plays in the
+/// time that a position takes to search. One plays every layout if the effort allows that.
+const REFERENCES: [(&str, f64); 2] = [("density", 10.0), ("lookahead", 0.01)];
 
 /// How far the work has come.
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ pub(crate) struct Solve {
 }
 
 impl Solve {
-    pub const DEFAULT_EFFORT: u64 = 200_000_000;
+    pub const DEFAULT_EFFORT: u64 = 50_000_000;
 
     /// A `Break` from `tell` ends the work, and the report has the bounds so far.
     pub fn run(&self, tell: &mut Tell) -> Result<SolveReport, RunError> {
@@ -49,15 +48,15 @@ impl Solve {
         let layouts = floor.as_ref().map(|floor| floor.layouts);
         if layouts.is_none_or(|layouts| layouts == 0) {
             // This says why the fleet does not fit, or that it cannot tell whether it does.
-            Fleets::drawn(rules, crate::fleet::Placer::Uniform)?;
+            Fleets::drawn(rules, Placer::Uniform)?;
         }
         let mut bounds = Bounds::at_least(match &floor {
             Some(floor) if self.objective == Objective::Worst => floor.worst(),
             Some(floor) => floor.mean(),
             None => rules.ship_cells() as f64,
         });
-        for (strategy, cost) in YARDSTICKS {
-            if let Some(layouts) = layouts.filter(|&layouts| self.affords(layouts, cost, rules)) {
+        for (strategy, speed) in REFERENCES {
+            if let Some(layouts) = layouts.filter(|&layouts| self.affords(layouts, speed)) {
                 self.play_every_layout(strategy, layouts as u64, &mut bounds, &mut progress, tell)?;
             }
         }
@@ -76,8 +75,8 @@ impl Solve {
     }
 
     /// A game that is small enough to search always gets an upper bound.
-    fn affords(&self, layouts: u128, cost: u128, rules: &Rules) -> bool {
-        let most = u128::from(self.effort) / cost / rules.area() as u128;
+    fn affords(&self, layouts: u128, speed: f64) -> bool {
+        let most = (self.effort as f64 * speed / self.settings.rules.area() as f64) as u128;
         layouts <= most.clamp(Endgame::MAX_LAYOUTS as u128, MAX_SEARCH_GAMES.into())
     }
 

@@ -24,7 +24,7 @@ pub fn lab_with(script: &str) -> Lab {
 }
 
 #[track_caller]
-fn assert_none_left(lab: &Lab) {
+pub fn assert_none_left(lab: &Lab) {
     for pid in lab.read("pids").lines() {
         let pid = Pid::from_raw(pid.parse().unwrap()).unwrap();
         assert!(test_kill_process(pid).is_err(), "{pid:?} is still there");

@@ -9,6 +9,9 @@ mod compare;
 mod contract;
 mod deciding;
 mod density;
+mod exploit;
+#[cfg(unix)]
+mod exploit_bots;
 mod fleets;
 mod formats;
 mod long_runs;
@@ -26,5 +29,6 @@ mod review;
 mod running;
 mod safety;
 mod simulate;
+mod solve;
 mod support;
 mod tournament;

@@ -2,7 +2,7 @@ use std::process::Stdio;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 16] = [
     "play",
     "simulate",
     "compare",
@@ -16,13 +16,17 @@ const COMMANDS: [&str; 14] = [
     "check-bot",
     "schema",
     "tournament",
+    "exploit",
+    "solve",
     "completions",
 ];
-const PRINTERS: [&str; 7] = [
+const PRINTERS: [&str; 9] = [
     "layouts -n 1e12",
     "simulate -s hunt -n 5",
     "advise",
     "replay -s hunt",
+    "exploit hunt -n 200",
+    "solve",
     "play",
     "completions bash",
     "--help",
