@@ -14,7 +14,7 @@ from battleship_lab_native.core import VERSION
 from ._environment import BattleshipEnv, BattleshipVectorEnv
 from ._odds import Odds, dataset, odds
 from ._results import plot, to_pandas
-from ._runs import compare, simulate, tournament
+from ._runs import compare, exploit, simulate, tournament
 
 __version__ = VERSION
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Odds",
     "compare",
     "dataset",
+    "exploit",
     "odds",
     "plot",
     "simulate",

@@ -23,7 +23,7 @@ def to_pandas(document: Document, table: str | None = None) -> DataFrame:
     """A document's table, with a column such as "adjusted.mean" for each nested key.
 
     Args:
-        document: What `simulate`, `compare` or `tournament` returned.
+        document: What `simulate`, `compare`, `tournament` or `exploit` returned.
         table: "results" (the default) or "comparisons"; for a tournament, "standings" (the
             default) or "pairs".
     """
@@ -31,7 +31,7 @@ def to_pandas(document: Document, table: str | None = None) -> DataFrame:
 
     tables = [name for name in TABLES if isinstance(document, dict) and name in document]
     if not tables:
-        raise ValueError("document must be a result of simulate, compare or tournament")
+        raise ValueError("document must be a result of simulate, compare, tournament or exploit")
     if table is not None and table not in tables:
         raise ValueError(f"table must be {' or '.join(map(repr, tables))}, not {table!r}")
     return pandas.json_normalize(document[table or tables[0]])
@@ -46,9 +46,9 @@ def plot(
     """Draws documents as plot.py does. A notebook shows the figure, and `savefig` writes it.
 
     Args:
-        *documents: What `simulate`, `compare` or `tournament` returned.
+        *documents: What `simulate`, `compare`, `tournament` or `exploit` returned.
         kind: "distribution" (the default), "means", "sweep", "heat" or "cost"; for a tournament,
-            "tournament" (the default), "ratings" or "crosstable".
+            "tournament" (the default), "ratings" or "crosstable"; for a search, "exploit".
         parameter: The one that a sweep goes by.
         title: The rules, by default.
     """

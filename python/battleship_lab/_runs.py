@@ -1,4 +1,4 @@
-"""simulate, compare and tournament."""
+"""simulate, compare, tournament and exploit."""
 
 from __future__ import annotations
 
@@ -131,6 +131,35 @@ def tournament(
     total = pairs * games if isinstance(games, int) else None
     options = {"games": games, "match": match, "seed": seed, "placer": placer}
     return _run(core.tournament, entrants, rules, threads, progress, total, options)
+
+
+def exploit(
+    strategies: Strategy | Strategies,
+    games: int = 400_000,
+    *,
+    top: int = 5,
+    turn: bool = False,
+    seed: int = 0,
+    threads: int = 0,
+    progress: bool = True,
+    **rules: Unpack[Rules],
+) -> Document:
+    """Searches for the fleets that cost each strategy most, and returns the exploit document.
+
+    Args:
+        strategies: A name or a policy, a list of them, or a dict of them by label.
+        games: The most for each strategy, the final ones included.
+        top: The fleets to report for each.
+        turn: Take a fleet's cost to be its mean over the board's turns and mirror images.
+
+    The other arguments are those of `simulate`. An illegal shot is no error here: the document
+    lists it under "failures".
+    """
+    if isinstance(strategies, str) or not isinstance(strategies, Sequence | Mapping):
+        strategies = [strategies]
+    total = len(strategies) * games if isinstance(games, int) else None
+    options = {"games": games, "top": top, "turn": turn, "seed": seed}
+    return _run(core.exploit, strategies, rules, threads, progress, total, options)
 
 
 def _check_several(strategies: object, name: str) -> None:

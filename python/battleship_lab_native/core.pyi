@@ -12,6 +12,7 @@ __all__ = [
     "command_line",
     "dataset",
     "experiment",
+    "exploit",
     "odds",
     "tournament",
 ]
@@ -52,6 +53,9 @@ def experiment(
 ) -> str: ...
 def tournament(
     rules: Rules, entrants: list[str], policies: _Policies, show: _Show, **options: object
+) -> str: ...
+def exploit(
+    rules: Rules, strategies: list[str], policies: _Policies, show: _Show, **options: object
 ) -> str: ...
 def odds(rules: Rules, position: str) -> tuple[int, NDArray[np.float64]]: ...
 def dataset(

@@ -24,7 +24,7 @@ mod core {
     #[pymodule_export]
     use super::odds::{dataset, odds};
     #[pymodule_export]
-    use super::runs::{experiment, tournament};
+    use super::runs::{experiment, exploit, tournament};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,8 +1,8 @@
-//! Experiments and tournaments, which give their documents as JSON.
+//! Experiments, tournaments and searches for hard fleets, which give their documents as JSON.
 
 use std::sync::Arc;
 
-use battleship_lab::{Catalog, Experiment, ExperimentError, Tournament};
+use battleship_lab::{Catalog, Experiment, ExperimentError, Exploit, Tournament};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -91,5 +91,35 @@ pub fn tournament(
     }
     let report =
         background.run(show, move |caller| tournament.run_with(|games| caller.reach(games)))?;
+    Ok(report.map_err(exception)?.to_json())
+}
+
+#[pyfunction]
+#[pyo3(signature = (rules, strategies, policies, show, **options))]
+pub fn exploit(
+    rules: &GameRules,
+    strategies: Vec<String>,
+    policies: Vec<(String, Py<PyAny>)>,
+    show: &Bound<'_, PyAny>,
+    options: Option<Bound<'_, PyDict>>,
+) -> PyResult<String> {
+    let options = Keywords(options);
+    let background = Background::new();
+    let mut exploit = Exploit::new(&rules.0)
+        .catalog(catalog(policies, &background))
+        .seed(options.whole("seed")?.unwrap_or(0))
+        .threads(threads(&options)?)
+        .turn(options.flag("turn")?.unwrap_or(false));
+    if let Some(games) = options.whole("games")? {
+        exploit = exploit.games(games);
+    }
+    if let Some(top) = options.get("top", "a whole number from 1 to 1000")? {
+        exploit = exploit.top(top);
+    }
+    for strategy in &strategies {
+        exploit = exploit.strategy(strategy);
+    }
+    let report =
+        background.run(show, move |caller| exploit.run_with(|games| caller.reach(games)))?;
     Ok(report.map_err(exception)?.to_json())
 }

@@ -1,4 +1,4 @@
-"""simulate, compare, tournament, odds and dataset, from the installed package."""
+"""simulate, compare, tournament, exploit, odds and dataset, from the installed package."""
 
 import doctest
 import json
@@ -173,3 +173,23 @@ def test_heat_maps_side_by_side_have_one_scale():
             end for image in column for end in (image.get_array().min(), image.get_array().max())
         ]
         assert [image.get_clim() for image in column] == [(min(ends), max(ends))] * 2
+
+
+def test_exploit_gives_the_command_lines_document():
+    document = lab.exploit("hunt", 2000, top=2, turn=True, seed=7, **SMALL)
+    line = f"exploit hunt -n 2000 --top 2 --turn --seed 7 {FLAGS} -f json"
+    assert untimed(document) == untimed(command(line))
+    assert lab.plot(document).axes[0].get_ylabel().endswith("hardest fleet found")
+    with pytest.raises(ValueError, match="at least 192 games"):
+        lab.exploit(["hunt"], 10)
+
+
+def test_exploit_finds_a_policys_hardest_fleet_and_its_illegal_shot():
+    def careless(observations):
+        """Fires at A1 again if the first two cells were hits."""
+        return np.where(observations[:, 1, 0, :2].all(axis=1), 0, sweep(observations))
+
+    sound, broken = lab.exploit([sweep, careless], 1000, **SMALL)["results"]
+    assert sound["hardest"][0]["mean"] == 25 and not sound["failures"]
+    assert {failure["kind"] for failure in broken["failures"]} == {"repeated"}
+    assert all("A1-" in failure["layout"] for failure in broken["failures"])
