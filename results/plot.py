@@ -3,7 +3,7 @@
 # requires-python = ">=3.10"
 # dependencies = ["matplotlib>=3.7"]
 # ///
-"""Draw the results of `battleship simulate`, `compare`, `tournament` and `merge`.
+"""Draw the results of `battleship simulate`, `compare`, `tournament`, `exploit` and `merge`.
 
 Example: battleship simulate --strategy hunt --games 100000 | python3 plot.py
 """
@@ -45,6 +45,8 @@ except ImportError:
 
 Json = dict[str, Any]
 
+COMMANDS = "simulate, compare, tournament or exploit"
+MARKERS = "osD^vP"
 LINE_STYLES = ["-", "--", ":", "-."]
 COLOURS = 10
 # Beyond this many entrants, a crosstable has colours only.
@@ -74,11 +76,12 @@ class Series:
 
     @property
     def margin(self) -> float:
-        low, high = self.estimate["ci95"] or (0.0, 0.0)
-        return float(high - low) / 2
+        return half_width(self.estimate)
 
     @property
     def failed(self) -> int:
+        if "failed_games" in self.result:
+            return int(self.result["failed_games"])
         return int(sum(self.result["failures"].values()))
 
 
@@ -87,11 +90,11 @@ def documents(data: bytes, source: str) -> Iterator[Json]:
     try:
         text = data.decode(json.detect_encoding(data)).strip()
         if not text:
-            fail(f"{source} is empty; give it the output of simulate, compare or tournament")
+            fail(f"{source} is empty; give it the output of {COMMANDS}")
         while text:
             document, end = json.JSONDecoder().raw_decode(text)
             if not isinstance(document, dict) or not {"results", "standings"} & set(document):
-                fail(f"{source} is not a result of simulate, compare or tournament")
+                fail(f"{source} is not a result of {COMMANDS}")
             yield document
             text = text[end:].lstrip()
     except (json.JSONDecodeError, UnicodeError) as error:
@@ -128,12 +131,16 @@ def settings(document: Json) -> list[str]:
         "fleet " + ",".join(map(str, rules["fleet"])),
         "ships may touch" if rules["touch"] else "no touching",
         f"announce {rules['announce']}",
-        f"placer {document['placer']}" if "placer" in document else matches(document),
+        fleets(document),
         f"seed {document['seed']}",
     ]
 
 
-def matches(document: Json) -> str:
+def fleets(document: Json) -> str:
+    if "placer" in document:
+        return f"placer {document['placer']}"
+    if "turn" in document:
+        return "board turned" if document["turn"] else "board not turned"
     return f"{document['games']:,} games a pair in matches of {document['match']:,}"
 
 
@@ -317,6 +324,39 @@ def cost(series: list[Series]) -> Figure:
     return figure
 
 
+def half_width(cost: Json) -> float:
+    low, high = cost["ci95"] or (0.0, 0.0)
+    return float(high - low) / 2
+
+
+def worst_cases(series: list[Series]) -> Figure:
+    """Each strategy's mean on uniform fleets, against its mean on the hardest fleet found."""
+    figure, axes = single_axes(5.5)
+    marks = []
+    labels = []
+    for index, each in enumerate(series):
+        uniform = each.result["uniform"]
+        hardest = next(iter(each.result["hardest"]), {"mean": None})
+        if uniform["mean"] is None or hardest["mean"] is None:
+            print(f"warning: {each.label!r} has no figure, and is left out", file=sys.stderr)
+            continue
+        point = (uniform["mean"], hardest["mean"])
+        marker = MARKERS[index % len(MARKERS)]
+        marks.append(axes.errorbar(*point, half_width(hardest), half_width(uniform), fmt=marker))
+        labels.append(f"{each.label}: {point[0]:.1f} and {point[1]:.1f}")
+    if not marks:
+        fail("no search here measured a fleet; let one finish")
+    axes.margins(0.15)
+    # Only a strategy that finds all fleets equally hard lies on this line.
+    left, right = axes.get_xlim()
+    axes.set(xlim=(left, right), ylim=(left, axes.get_ylim()[1]))
+    marks += axes.plot([left, right], [left, right], ":", color="grey")
+    labels.append("No fleet is harder than another")
+    axes.set(xlabel="Mean shots on uniform fleets", ylabel="Mean shots on the hardest fleet found")
+    legend(axes, marks, labels)
+    return figure
+
+
 def entrant_label(standing: Json) -> str:
     name: str = standing["name"]
     if len(name) > LONGEST_NAME:
@@ -409,6 +449,11 @@ def draw(loaded: list[Json], kind: str | None, parameter: str | None) -> tuple[F
         return tournament(document, kind or "tournament"), f"{', '.join(rules)}\n{', '.join(notes)}"
     if kind in TOURNAMENT_PANELS:
         fail(f"the kind {kind} needs the result of a tournament")
+    searches = [document.get("kind") == "exploit" for document in loaded]
+    if any(searches) or kind == "exploit":
+        if not all(searches) or kind not in (None, "exploit"):
+            fail("the kind exploit is for results of exploit, and they have no other kind")
+        kind = "exploit"
     series = series_of(loaded)
     figure = sweep(series, parameter) if kind == "sweep" else KINDS[kind or "distribution"](series)
     return figure, ", ".join(common_settings(series))
@@ -419,6 +464,7 @@ KINDS: dict[str, Callable[[list[Series]], Figure]] = {
     "means": means,
     "heat": heat,
     "cost": cost,
+    "exploit": worst_cases,
 }
 
 
@@ -451,7 +497,7 @@ def main() -> None:
     )
     parser.add_argument("files", nargs="*", help="JSON results (default: standard input)")
     parser.add_argument(
-        "-k", "--kind", choices=ALL_KINDS, help="default: distribution, or tournament for one"
+        "-k", "--kind", choices=ALL_KINDS, help="default: distribution, tournament or exploit"
     )
     parser.add_argument("-o", "--output", default="battleship.png", help="a .png, .svg or .pdf")
     parser.add_argument("--parameter", help="for a sweep (default: the one with most values)")

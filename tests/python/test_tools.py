@@ -95,3 +95,14 @@ def test_a_kind_must_suit_its_document(shell):
     assert "crosstable" in shell(f"{games} | {PLOT} --kind heat", code=2).stderr
     solo = "battleship simulate -s hunt -n 9"
     assert "tournament" in shell(f"{solo} | {PLOT} --kind ratings", code=2).stderr
+
+
+def test_a_search_is_drawn_as_mean_against_worst_case(shell, tmp_path):
+    search = "battleship exploit '$a_$=hunt' density exec:false -n 500 --turn -f json"
+    stored = ROOT / "tests" / "data" / "v3" / "exploit.json"
+    assert "left out" in shell(f"{search} | {PLOT} - {stored} --output figure.svg").stderr
+    figure = (tmp_path / "figure.svg").read_text()
+    assert "$a_$ (" in figure and "hardest fleet found" in figure
+    assert "no other kind" in shell(f"{search} | {PLOT} --kind means", code=2).stderr
+    solo = "battleship simulate -s hunt -n 9"
+    assert "results of exploit" in shell(f"{solo} | {PLOT} --kind exploit", code=2).stderr
