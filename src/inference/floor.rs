@@ -5,39 +5,45 @@
 //! sunk with few misses. `docs/worst-case.md` has the proof.
 
 use super::Counter;
-use super::exact::CountError;
 use crate::board::{Observation, Rules};
 
+/// Hiding more ships than this gains next to nothing, and each takes another count.
+const MAX_HIDDEN: usize = 5;
+/// Where the layouts cannot be counted, a share of them is a number of this many parts.
+const PARTS: u128 = 1 << 40;
+
 pub(crate) struct Floor {
-    pub layouts: u128,
+    /// `None` if they are too many to count.
+    pub layouts: Option<u128>,
     ship_cells: usize,
-    /// For each number of misses from 0, at least this many layouts cost any strategy more.
+    /// For each number of misses from 0, at least this many layouts, or [`PARTS`], cost any
+    /// strategy more.
     slower: Vec<u128>,
 }
 
 impl Floor {
-    /// Fails if the layouts cannot be counted. `goes_on` is asked before each further count, and
-    /// the floor is lower if it says no.
-    pub fn of(rules: &Rules, mut goes_on: impl FnMut() -> bool) -> Result<Self, CountError> {
-        let mut floor = Self {
-            layouts: count_layouts(rules, rules.fleet())?,
-            ship_cells: rules.ship_cells(),
-            slower: vec![0; rules.area().saturating_sub(rules.ship_cells())],
-        };
+    /// `goes_on` is asked before each count but the first, and the floor is lower if it says no.
+    pub fn of(rules: &Rules, goes_on: impl FnMut() -> bool) -> Self {
+        Self::with_count(rules, count_layouts(rules, rules.fleet()), goes_on)
+    }
+
+    fn with_count(rules: &Rules, layouts: Option<u128>, mut goes_on: impl FnMut() -> bool) -> Self {
+        let slower = vec![0; rules.area().saturating_sub(rules.ship_cells())];
+        let mut floor = Self { layouts, ship_cells: rules.ship_cells(), slower };
         // Short ships are the hardest to find, so hide those.
         for hidden in 1..=rules.fleet().len().min(MAX_HIDDEN) {
-            if floor.layouts > 0 && goes_on() {
+            if layouts != Some(0) && goes_on() {
                 floor.hide(rules, hidden);
             }
         }
-        Ok(floor)
+        floor
     }
 
     /// The floor under the mean on uniform fleets, and so under the minimax value.
     pub fn mean(&self) -> f64 {
         let misses: f64 = self.slower.iter().map(|&layouts| layouts as f64).sum();
-        let layouts = self.layouts as f64;
-        (self.ship_cells as f64 * layouts + misses) / layouts
+        let whole = self.whole() as f64;
+        (self.ship_cells as f64 * whole + misses) / whole
     }
 
     /// The floor under the worst case.
@@ -45,30 +51,62 @@ impl Floor {
         (self.ship_cells + self.slower.iter().filter(|&&layouts| layouts > 0).count()) as f64
     }
 
+    fn whole(&self) -> u128 {
+        self.layouts.unwrap_or(PARTS)
+    }
+
     /// Raises the floor to the one that hiding this many of the shortest ships proves.
     fn hide(&mut self, rules: &Rules, count: usize) {
+        let whole = self.whole();
         let (given, hidden) = rules.fleet().split_at(rules.fleet().len() - count);
-        let Ok(given_layouts) = count_layouts(rules, given) else { return };
-        // Where equal ships are on both sides, a layout has a code for each choice among them.
-        let alike = |ships: &[usize]| ships.iter().filter(|&&length| length == hidden[0]).count();
-        let choices = binomial(alike(rules.fleet()), alike(hidden));
-        let mut codes = 0u128;
+        // A code stands for at most `layouts / per` of the whole.
+        let (layouts, per) = match self.layouts.and_then(|_| count_layouts(rules, given)) {
+            Some(given_layouts) => (given_layouts, choices(rules, hidden)),
+            None => (whole, fewest_completions(rules, count)),
+        };
+        let mut codes = 0;
         for (misses, slower) in self.slower.iter_mut().enumerate() {
-            codes = codes.saturating_add(count_codes(rules, hidden, misses));
-            let Some(games) = given_layouts.checked_mul(codes) else { return };
-            *slower = (*slower).max(self.layouts.saturating_sub(games / choices));
+            codes += count_codes(rules, hidden, misses);
+            let Some(quick) = layouts.checked_mul(codes).filter(|_| per > 0) else { return };
+            *slower = (*slower).max(whole.saturating_sub(quick.div_ceil(per)));
         }
     }
 }
 
-/// Hiding more ships than this gains next to nothing, and each takes another count.
-const MAX_HIDDEN: usize = 5;
+fn count_layouts(rules: &Rules, fleet: &[usize]) -> Option<u128> {
+    if fleet.is_empty() {
+        return Some(1);
+    }
+    let part = Rules::new(rules.width(), rules.height(), fleet).ok()?.with_touch(rules.touch());
+    let counts = Counter::new(&part, Counter::PER_QUERY).count(&Observation::new(&part));
+    Some(counts.ok()?.layouts)
+}
 
-fn count_layouts(rules: &Rules, fleet: &[usize]) -> Result<u128, CountError> {
-    // The only fleet that can be refused here is the empty one.
-    let Ok(part) = Rules::new(rules.width(), rules.height(), fleet) else { return Ok(1) };
-    let part = part.with_touch(rules.touch());
-    Ok(Counter::new(&part, Counter::PER_SHOT).count(&Observation::new(&part))?.layouts)
+/// The ways to choose which ships of a layout are hidden. There are several if a hidden ship is as
+/// long as a given one.
+fn choices(rules: &Rules, hidden: &[usize]) -> u128 {
+    let alike = |ships: &[usize]| ships.iter().filter(|&&length| length == hidden[0]).count();
+    binomial(alike(rules.fleet()), alike(hidden))
+}
+
+/// However the other ships lie, the last `count` can be added in at least this many ways.
+fn fewest_completions(rules: &Rules, count: usize) -> u128 {
+    let fleet = rules.fleet();
+    let first = fleet.len() - count;
+    let border = if rules.touch() { 0 } else { 2 };
+    let mut in_order = 1;
+    for (index, &length) in fleet.iter().enumerate().skip(first) {
+        // Another ship keeps it out of a rectangle, which it can meet lengthwise or crosswise.
+        let blocked = |other: &usize| {
+            let long = other + border;
+            let short = 1 + border;
+            short * (long + length - 1) + long * (short + length - 1)
+        };
+        let blocked: usize = fleet[..index].iter().map(blocked).sum();
+        in_order *= rules.placements(length).count().saturating_sub(blocked) as u128;
+    }
+    let swaps_of_equal_ships = (1..=count as u128).product::<u128>() / orders(&fleet[first..]);
+    in_order / swaps_of_equal_ships
 }
 
 /// The number of codes with exactly this many misses, for hidden ships of these lengths.
@@ -141,16 +179,29 @@ mod tests {
         shots.sort_unstable();
         let total =
             f64::from(shots[..137].iter().sum::<u32>()) + (places - 137.0) * f64::from(shots[137]);
-        assert!((floor.unwrap().mean() - (15.0 + total / places)).abs() < 1e-9);
+        assert!((floor.mean() - (15.0 + total / places)).abs() < 1e-9);
     }
 
     #[test]
     fn the_floor_is_exact_for_ships_of_one_cell() {
         // The last of k ships among n cells is found at shot k (n + 1) / (k + 1), on average.
         for ships in 1..=5 {
-            let floor = Floor::of(&Rules::new(7, 5, &vec![1; ships]).unwrap(), || true).unwrap();
+            let floor = Floor::of(&Rules::new(7, 5, &vec![1; ships]).unwrap(), || true);
             assert!((floor.mean() - 36.0 * ships as f64 / (ships + 1) as f64).abs() < 1e-9);
             assert_eq!(floor.worst(), 35.0);
+        }
+    }
+
+    #[test]
+    fn the_floor_without_counts_is_a_little_lower() {
+        for fleet in [&[5, 4, 3, 3, 2][..], &[2, 2, 2], &[6, 1, 1]] {
+            for touch in [true, false] {
+                let rules = Rules::new(16, 12, fleet).unwrap().with_touch(touch);
+                let counted = Floor::of(&rules, || true);
+                let rough = Floor::with_count(&rules, None, || true);
+                assert!(counted.layouts.is_some() && rough.worst() <= counted.worst());
+                assert!((0.5..=1.0).contains(&(rough.mean() / counted.mean())), "{rules}");
+            }
         }
     }
 }

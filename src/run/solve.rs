@@ -20,7 +20,7 @@ const POSITIONS_PER_REPORT: u64 = 4096;
 const REFERENCES: [(&str, f64); 2] = [("density", 10.0), ("lookahead", 0.01)];
 
 /// How far the work has come.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
     pub games: u64,
     pub positions: u64,
@@ -43,18 +43,15 @@ impl Solve {
         let started = Instant::now();
         let rules = &self.settings.rules;
         self.settings.thread_count()?;
-        let mut progress = Progress { games: 0, positions: 0 };
-        let floor = Floor::of(rules, || tell(progress).is_continue()).ok();
-        let layouts = floor.as_ref().map(|floor| floor.layouts);
+        let mut progress = Progress::default();
+        let floor = Floor::of(rules, || tell(progress).is_continue());
+        let layouts = floor.layouts;
         if layouts.is_none_or(|layouts| layouts == 0) {
             // This says why the fleet does not fit, or that it cannot tell whether it does.
             Fleets::drawn(rules, Placer::Uniform)?;
         }
-        let mut bounds = Bounds::at_least(match &floor {
-            Some(floor) if self.objective == Objective::Worst => floor.worst(),
-            Some(floor) => floor.mean(),
-            None => rules.ship_cells() as f64,
-        });
+        let is_worst = self.objective == Objective::Worst;
+        let mut bounds = Bounds::at_least(if is_worst { floor.worst() } else { floor.mean() });
         for (strategy, speed) in REFERENCES {
             if let Some(layouts) = layouts.filter(|&layouts| self.affords(layouts, speed)) {
                 self.play_every_layout(strategy, layouts as u64, &mut bounds, &mut progress, tell)?;

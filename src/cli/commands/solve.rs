@@ -1,5 +1,7 @@
 //! `solve`
 
+use std::time::Duration;
+
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -53,7 +55,8 @@ impl SolveCommand {
         let _deferral = Deferral::begin();
         let style = ProgressStyle::with_template("{spinner} {msg} in {elapsed}");
         let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
-        spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+        spinner.set_message(describe(Progress::default()));
+        spinner.enable_steady_tick(Duration::from_millis(100));
         let report = solve.run(&mut |progress| {
             spinner.set_message(describe(progress));
             interrupt::flow()

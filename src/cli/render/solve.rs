@@ -46,8 +46,8 @@ fn bounds(report: &SolveReport) -> Table<&SolveReport> {
     let mut table = Table::new([report]);
     table.column("Objective", "objective", |it| Value::words(it.objective.name()));
     table.column("Layouts", "layouts", |it| Value::formatted(it.layouts, grouped));
-    table.column("At least", "lower", |it| bound(Some(it.lower), it.solved, f64::floor));
-    table.column("At most", "upper", |it| bound(it.upper, it.solved, f64::ceil));
+    table.column("Lower bound", "lower", |it| bound(Some(it.lower), it.solved, f64::floor));
+    table.column("Upper bound", "upper", |it| bound(it.upper, it.solved, f64::ceil));
     table.csv_column("solved", |it| Value::plain(it.solved));
     table.csv_column("first_shots", |it| Value::words(&it.first_shots.join(" ")));
     table
@@ -60,14 +60,10 @@ fn verdict(report: &SolveReport) -> String {
         }
         SolveEnding::Solved => "Solved.".into(),
         SolveEnding::Size => format!(
-            "Not solved: a search takes at most {} layouts over {} cells.\n{}",
+            "Not solved: a search takes at most {} layouts over {} cells.\n\
+             The lower bound is a proven floor. Best play may need many more shots.",
             Endgame::MAX_LAYOUTS,
             Endgame::MAX_CELLS,
-            if report.layouts.is_some() {
-                "The lower bound is a proven floor. Best play may need many more shots."
-            } else {
-                "The layouts are too many to count, so the lower bound is just the ships' cells."
-            }
         ),
         SolveEnding::Effort => format!(
             "Not solved: the effort ran out after {}. Raise --effort to go further.",

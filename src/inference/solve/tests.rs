@@ -274,7 +274,7 @@ fn symmetry_changes_no_cost_and_the_floor_is_under_every_exact_value() {
     assert!(games.len() > 400);
     for game in games {
         let rules = game.empty.rules();
-        let floor = Floor::of(rules, || true).unwrap();
+        let floor = Floor::of(rules, || true);
         let mean = solved(&game, SmallGame::solve_mean).lower;
         assert!(floor.mean() <= mean, "{rules}");
         assert!(floor.worst() <= solved(&game, SmallGame::solve_worst).lower, "{rules}");
