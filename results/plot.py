@@ -353,7 +353,7 @@ def worst_cases(series: list[Series]) -> Figure:
     marks += axes.plot([left, right], [left, right], ":", color="grey")
     labels.append("No fleet is harder than another")
     axes.set(xlabel="Mean shots on uniform fleets", ylabel="Mean shots on the hardest fleet found")
-    legend(axes, marks, labels)
+    legend(axes, marks, labels, loc="lower right")
     return figure
 
 

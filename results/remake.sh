@@ -47,6 +47,9 @@ done
 run match tournament evasive/adaptive uniform/density --announce length --games 10k
 run lattice compare 'hunt:lattice={n}' -L n 1,2,3,4,5 --games 100k
 run details compare hunt density --games 100k --details
+# A search cannot be resumed.
+[ -f data/exploit.json ] || "$battleship" exploit random hunt parity density exact lookahead adaptive \
+  --announce length --turn --seed 20261225 --output data/exploit.json > /dev/null
 
 python3 plot.py data/{random,hunt,parity,density,lookahead}-sunk.json --output distribution.png
 python3 plot.py data/{density,exact,lookahead}-{length,sunk}.json --kind means --output means.png
@@ -54,3 +57,4 @@ python3 plot.py data/{random,hunt,parity,density,exact,lookahead}-length.json \
   data/effort-10.json --kind cost --output cost.png
 python3 plot.py data/lattice.json --kind sweep --parameter lattice --output sweep.png
 python3 plot.py data/details.json --kind heat --output heat.png
+python3 plot.py data/exploit.json --output exploit.png

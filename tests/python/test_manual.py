@@ -41,11 +41,13 @@ def test_every_example_in_the_help(shell):
 
 
 def test_the_readme_quotes_the_reference_results():
-    rows = re.findall(
-        r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \|", PAGES[0].read_text(), re.MULTILINE
-    )
+    row = r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|"
+    rows = re.findall(row, PAGES[0].read_text(), re.MULTILINE)
     assert len(rows) >= 6
-    for name, *means in rows:
+    searches = json.loads((ROOT / "results" / "data" / "exploit.json").read_text())["results"]
+    hardest = {result["name"]: result["hardest"][0]["mean"] for result in searches}
+    for name, *means, worst in rows:
+        assert f"{hardest[name]:.1f}" == worst, name
         for level, mean in zip(["sunk", "length"], means, strict=True):
             stored = json.loads((ROOT / "results" / "data" / f"{name}-{level}.json").read_text())
             [result] = stored["results"]
