@@ -342,7 +342,9 @@ def worst_cases(series: list[Series]) -> Figure:
             continue
         point = (uniform["mean"], hardest["mean"])
         marker = MARKERS[index % len(MARKERS)]
-        marks.append(axes.errorbar(*point, half_width(hardest), half_width(uniform), fmt=marker))
+        low, high = hardest["ci95"]
+        heights = [[point[1] - low], [high - point[1]]]
+        marks.append(axes.errorbar(*point, heights, half_width(uniform), fmt=marker))
         labels.append(f"{each.label}: {point[0]:.1f} and {point[1]:.1f}")
     if not marks:
         fail("no search here measured a fleet; let one finish")

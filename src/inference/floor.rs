@@ -59,16 +59,21 @@ impl Floor {
     fn hide(&mut self, rules: &Rules, count: usize) {
         let whole = self.whole();
         let (given, hidden) = rules.fleet().split_at(rules.fleet().len() - count);
-        // A code stands for at most `layouts / per` of the whole.
-        let (layouts, per) = match self.layouts.and_then(|_| count_layouts(rules, given)) {
+        // Each code accounts for at most `numerator / denominator` of the whole: G / w of the layouts
+        // in the proof, or else the share of one way to complete the given ships.
+        let (numerator, denominator) = match self.layouts.and_then(|_| count_layouts(rules, given))
+        {
             Some(given_layouts) => (given_layouts, choices(rules, hidden)),
             None => (whole, fewest_completions(rules, count)),
         };
+        if denominator == 0 {
+            return;
+        }
         let mut codes = 0;
         for (misses, slower) in self.slower.iter_mut().enumerate() {
             codes += count_codes(rules, hidden, misses);
-            let Some(quick) = layouts.checked_mul(codes).filter(|_| per > 0) else { return };
-            *slower = (*slower).max(whole.saturating_sub(quick.div_ceil(per)));
+            let Some(quick) = numerator.checked_mul(codes) else { return };
+            *slower = (*slower).max(whole.saturating_sub(quick.div_ceil(denominator)));
         }
     }
 }
@@ -109,7 +114,7 @@ fn fewest_completions(rules: &Rules, count: usize) -> u128 {
     in_order / swaps_of_equal_ships
 }
 
-/// The number of codes with exactly this many misses, for hidden ships of these lengths.
+/// At most this many codes have exactly this many misses, for hidden ships of these lengths.
 fn count_codes(rules: &Rules, hidden: &[usize], misses: usize) -> u128 {
     let mut codes = 0;
     for (index, &last) in hidden.iter().enumerate() {

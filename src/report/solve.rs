@@ -36,10 +36,10 @@ pub(crate) struct SolveReport {
     /// every layout equally likely does so, and they are too many to list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hider: Option<Vec<HiddenFleet>>,
-    /// The most positions that may be searched.
+    /// The most states that may be searched.
     pub effort: u64,
-    /// The positions that were searched.
-    pub positions: u64,
+    /// The states that were searched.
+    pub states: u64,
     pub timing: SolveTiming,
 }
 
@@ -77,7 +77,7 @@ pub(crate) enum SolveEnding {
     Size,
     /// The effort was spent.
     Effort,
-    /// One search reached its limit on positions.
+    /// One search reached its limit on states.
     Memory,
     /// The linear program could not be solved closely enough.
     Precision,
@@ -122,7 +122,7 @@ impl SolveReport {
             first_shots: bounds.first_shots.iter().map(ToString::to_string).collect(),
             hider: (objective == Objective::Minimax).then_some(hider),
             effort: 0,
-            positions: 0,
+            states: 0,
             timing: SolveTiming::default(),
         }
     }

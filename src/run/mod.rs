@@ -32,5 +32,5 @@ pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_report
 pub(crate) use replay::flags_for;
 pub(crate) use runner::{End, Event, Runner};
 pub(crate) use settings::{RunSettings, Seed, thread_count};
-pub(crate) use solve::{MAX_POSITIONS, Progress, Solve};
+pub(crate) use solve::{MAX_STATES, Progress, Solve};
 pub use tournament::Tournament;

@@ -76,6 +76,7 @@ impl<J: Units> Pool<J> {
         Self::spawn(job, 0..0, threads, None)
     }
 
+    /// Without a `run`, which would say how many units there are, the pool is open.
     fn spawn(
         job: Arc<J>,
         units: Range<u64>,

@@ -11,19 +11,19 @@ use crate::game::Shooter;
 use crate::inference::{Bounds, Endgame, Floor, OutOfWork, SmallGame};
 use crate::report::{Objective, SolveEnding, SolveReport};
 
-/// The most positions in one search. Its table then takes about 1.1 GB while it grows.
-pub(crate) const MAX_POSITIONS: u64 = 7_000_000;
-/// The caller hears of progress after this many positions.
-const POSITIONS_PER_REPORT: u64 = 4096;
+/// The most states in one search. Its table then takes about 1.2 GB while it grows.
+pub(crate) const MAX_STATES: u64 = 7_000_000;
+/// The caller hears of progress after this many states.
+const STATES_PER_REPORT: u64 = 4096;
 /// The strategies that give upper bounds, each with roughly how many cells of a game it plays in the
-/// time that a position takes to search. One plays every layout if the effort allows that.
+/// time that a state takes to search. One plays every layout if the effort allows that.
 const REFERENCES: [(&str, f64); 2] = [("density", 10.0), ("lookahead", 0.01)];
 
 /// How far the work has come.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
     pub games: u64,
-    pub positions: u64,
+    pub states: u64,
 }
 
 type Tell<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
@@ -31,7 +31,7 @@ type Tell<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
 pub(crate) struct Solve {
     pub settings: RunSettings,
     pub objective: Objective,
-    /// The most positions to search.
+    /// The most states to search.
     pub effort: u64,
 }
 
@@ -66,7 +66,7 @@ impl Solve {
         let mut report = SolveReport::new(rules, self.objective, &bounds, stopped);
         report.layouts = layouts;
         report.effort = self.effort;
-        report.positions = progress.positions;
+        report.states = progress.states;
         report.timing.seconds = started.elapsed().as_secs_f64();
         Ok(report)
     }
@@ -113,16 +113,15 @@ impl Solve {
         let Some(game) = SmallGame::new(&self.settings.rules) else { return SolveEnding::Size };
         let mut stopped = SolveEnding::Precision;
         let mut spend = |in_this_search: u64| {
-            if progress.positions == self.effort {
+            if progress.states == self.effort {
                 stopped = SolveEnding::Effort;
-            } else if in_this_search == MAX_POSITIONS {
+            } else if in_this_search == MAX_STATES {
                 stopped = SolveEnding::Memory;
-            } else if in_this_search.is_multiple_of(POSITIONS_PER_REPORT)
-                && tell(*progress).is_break()
+            } else if in_this_search.is_multiple_of(STATES_PER_REPORT) && tell(*progress).is_break()
             {
                 stopped = SolveEnding::Unfinished;
             } else {
-                progress.positions += 1;
+                progress.states += 1;
                 return Ok(());
             }
             Err(OutOfWork)

@@ -27,7 +27,7 @@ pub struct SolveCommand {
     #[arg(value_parser = one_of(Objective::ALL.map(|objective| (objective.name(), objective))))]
     objective: Objective,
 
-    /// The most positions to search, such as 1000, 5M or 1e9
+    /// The most states to search, such as 1000, 5M or 1e9
     #[arg(long, value_name = "N", value_parser = numbers::games)]
     #[arg(default_value_t = Solve::DEFAULT_EFFORT, allow_negative_numbers = true)]
     effort: u64,
@@ -75,8 +75,8 @@ impl SolveCommand {
 
 fn describe(progress: Progress) -> String {
     match progress {
-        Progress { games: 0, positions: 0 } => "Counting layouts".into(),
-        Progress { games, positions: 0 } => format!("{} played", counted(games, "layout")),
-        Progress { positions, .. } => format!("{} searched", counted(positions, "position")),
+        Progress { games: 0, states: 0 } => "Counting layouts".into(),
+        Progress { games, states: 0 } => format!("{} played", counted(games, "layout")),
+        Progress { states, .. } => format!("{} searched", counted(states, "state")),
     }
 }

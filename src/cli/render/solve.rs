@@ -4,7 +4,7 @@ use super::table::{Table, escape_markdown};
 use super::value::Value;
 use crate::inference::Endgame;
 use crate::report::{HiddenFleet, Objective, SolveEnding, SolveReport};
-use crate::run::MAX_POSITIONS;
+use crate::run::MAX_STATES;
 use crate::text::{counted, grouped};
 
 /// Text lists at most this many of the hider's layouts.
@@ -67,10 +67,10 @@ fn verdict(report: &SolveReport) -> String {
         ),
         SolveEnding::Effort => format!(
             "Not solved: the effort ran out after {}. Raise --effort to go further.",
-            counted(report.positions, "position")
+            counted(report.states, "state")
         ),
         SolveEnding::Memory => {
-            format!("Not solved: one search holds at most {}.", counted(MAX_POSITIONS, "position"))
+            format!("Not solved: one search holds at most {}.", counted(MAX_STATES, "state"))
         }
         SolveEnding::Precision => "Not solved: rounding errors stopped the linear program.".into(),
         SolveEnding::Unfinished => {

@@ -1,6 +1,6 @@
 //! Searches for the fleets that cost a shooter most, knowing only what each one cost.
 //!
-//! Several populations evolve apart, and later merge. In each round, members have children that
+//! Several populations evolve apart, and later merge. In each generation, members have children that
 //! differ from them by a move or two, and the hardest survive.
 //!
 //! A shooter that uses randomness gives noisy scores. So each fleet has an estimated cost with a
@@ -20,7 +20,7 @@ use crate::rng::{Purpose, Rng};
 const POPULATIONS: usize = 4;
 /// Populations merge in pairs each time this share of the evolution has passed.
 const MERGE_EVERY: f64 = 1.0 / 6.0;
-/// A population has one child a round for this many scores of the budget, within these limits.
+/// A population has one child a generation for this many scores of the budget, within these limits.
 const SCORES_PER_CHILD: u64 = 400;
 const FEWEST_CHILDREN: u64 = 8;
 const MOST_CHILDREN: u64 = 4000;
@@ -30,6 +30,8 @@ const FURTHER_MOVE: usize = 5;
 const TRIES: usize = 30;
 /// The most fleets to remember as tried.
 const MAX_TRIED: usize = 1 << 20;
+/// A long race asks for this many scores at a time, to bound its memory.
+const SCORES_AT_ONCE: usize = 1 << 16;
 /// What a child inherits counts for at most this many games.
 const INHERITED_GAMES: f64 = 256.0;
 /// The share of a noisy search that goes to its race, and how many run for each that is wanted.
@@ -103,14 +105,14 @@ impl<'a> FleetSearch<'a> {
         }
     }
 
-    /// Says whether a fleet is known to get the same score every time.
-    pub fn without_noise(self, is_deterministic: bool) -> Self {
-        Self { first_scores: if is_deterministic { 1 } else { 2 }, ..self }
+    /// For a shooter that is known to use no chance.
+    pub fn deterministic(self) -> Self {
+        Self { first_scores: 1, ..self }
     }
 
     /// The hardest of just these fleets. The budget must have two scores for each.
     pub fn choose(mut self, among: &[Layout], wanted: usize, judge: &mut Judge) -> Vec<Layout> {
-        self.found(among, 1, judge);
+        self.populate(among, 1, judge);
         self.race(wanted, judge)
     }
 
@@ -120,7 +122,7 @@ impl<'a> FleetSearch<'a> {
         let survivors = (children as usize / 2).max(wanted);
         let count = (POPULATIONS as u64 * children).min(self.budget / 2);
         let founders: Vec<Layout> = (0..count).filter_map(|_| self.stranger()).collect();
-        self.found(&founders, POPULATIONS, judge);
+        self.populate(&founders, POPULATIONS, judge);
 
         let is_noisy = self.spread.noise > 0.0;
         let at_start = self.budget;
@@ -148,7 +150,7 @@ impl<'a> FleetSearch<'a> {
     }
 
     /// Scores the first fleets, measures how scores vary, and deals them out into populations.
-    fn found(&mut self, founders: &[Layout], count: usize, judge: &mut Judge) {
+    fn populate(&mut self, founders: &[Layout], count: usize, judge: &mut Judge) {
         let repeated =
             founders.iter().flat_map(|each| std::iter::repeat_n(each, self.first_scores));
         let scores = self.score(&Vec::from_iter(repeated.cloned()), judge);
@@ -251,17 +253,20 @@ impl<'a> FleetSearch<'a> {
 
     /// Spends this many scores on a population's members in turn, the hardest first.
     fn score_again(&mut self, population: usize, count: u64, judge: &mut Judge) {
-        let in_turn = self.populations[population].iter().cycle().take(count as usize);
-        let layouts: Vec<Layout> = in_turn.map(|member| member.layout.clone()).collect();
-        let scores = self.score(&layouts, judge);
-        let members = &mut self.populations[population];
-        let size = members.len();
-        for (index, score) in scores.into_iter().enumerate() {
-            if let Some(score) = score {
-                members[index % size].update(score, self.spread.noise);
+        let size = self.populations[population].len();
+        let mut turns = (0..size).cycle().take(count as usize).peekable();
+        while turns.peek().is_some() && self.budget > 0 {
+            let indices: Vec<usize> = turns.by_ref().take(SCORES_AT_ONCE).collect();
+            let members = &self.populations[population];
+            let layouts =
+                Vec::from_iter(indices.iter().map(|&index| members[index].layout.clone()));
+            for (index, score) in indices.into_iter().zip(self.score(&layouts, judge)) {
+                if let Some(score) = score {
+                    self.populations[population][index].update(score, self.spread.noise);
+                }
             }
         }
-        rank(members);
+        rank(&mut self.populations[population]);
     }
 
     /// Spends the rest of the budget on the one population, and halves it until `wanted` are left.

@@ -12,8 +12,9 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use super::search::{Goal, Search, Shortlist, Solution};
-use super::small_game::{Bounds, SmallGame, Spend, counting};
+use super::search::{Goal, Shortlist, Solution, Spend};
+use super::small_game::{Bounds, SmallGame};
+use super::views;
 use crate::board::{Board, Cell, Layout};
 use crate::inference::OutOfWork;
 
@@ -22,7 +23,7 @@ const WEIGHT: f64 = 1e12;
 /// A smaller chance, or a smaller gain in shots, is taken for noise from the linear program.
 const NOISE: f64 = 1e-8;
 /// Every orbit's size divides this.
-const VIEWS: u64 = 8;
+const VIEWS: u64 = views::VIEWS as u64;
 /// The program's own mixtures swing from one extreme to another. So responses are to a mixture that
 /// is this much like the best so far, which needs far fewer of them.
 const SMOOTHING: f64 = 0.8;
@@ -74,15 +75,17 @@ impl SmallGame {
             }
             let columns = minimax.columns.len();
             let lower = minimax.respond(&weights, spend)?;
+            // The last mixture is the plainest, so it is kept even if its bound is a shade lower.
             let is_last = is_ending && bounds.upper.is_some_and(|upper| upper - lower <= NOISE);
-            if lower > bounds.lower || is_last {
+            let is_better = lower > bounds.lower;
+            if is_better || is_last {
                 bounds.lower = lower;
                 bounds.hider = self.mixture(&weights);
                 best = mixture;
-            } else if minimax.columns.len() == columns {
-                break;
             }
-            if is_last {
+            // With no better bound and no new column, the next turn would repeat this one.
+            let is_stuck = !is_better && minimax.columns.len() == columns;
+            if is_last || is_stuck {
                 break;
             }
         }
@@ -101,7 +104,7 @@ impl<'a> Minimax<'a> {
     fn new(game: &'a SmallGame) -> Self {
         let mut orbits = Vec::new();
         for layout in 0..game.layouts.len() {
-            let views = game.mirrors.views().iter();
+            let views = game.views.all().iter();
             let mut orbit: Vec<usize> = views.map(|view| view.layouts[layout].into()).collect();
             orbit.sort_unstable();
             orbit.dedup();
@@ -133,8 +136,7 @@ impl<'a> Minimax<'a> {
         let weights = vec![1; game.layouts.len()];
         bounds.hider = game.mixture(&weights);
         let endgame = game.endgame(&weights);
-        let mut count = counting(spend);
-        let mut search = Search::new(&endgame, Goal::Mean, Some(&game.mirrors), &mut count);
+        let mut search = game.search(&endgame, Goal::Mean, spend);
         game.raise_limit(&mut search, weights.len() as u64, &mut bounds.lower)?;
         self.add(&search.solution());
         search.add_to(&mut self.shortlist);
@@ -145,8 +147,7 @@ impl<'a> Minimax<'a> {
     fn respond(&mut self, weights: &[u64], spend: &mut Spend) -> Result<f64, OutOfWork> {
         let game = self.game;
         let endgame = game.endgame(weights);
-        let mut count = counting(spend);
-        let mut search = Search::new(&endgame, Goal::Mean, Some(&game.mirrors), &mut count);
+        let mut search = game.search(&endgame, Goal::Mean, spend);
         let cost = search.least_cost_below(self.least_cost_so_far(weights) + 1)?;
         self.add(&search.solution());
         search.add_to(&mut self.shortlist);
@@ -162,9 +163,7 @@ impl<'a> Minimax<'a> {
     fn respond_quickly(&mut self, weights: &[u64], spend: &mut Spend) -> Result<bool, OutOfWork> {
         let game = self.game;
         let endgame = game.endgame(weights);
-        let mut count = counting(spend);
-        let search = Search::new(&endgame, Goal::Mean, Some(&game.mirrors), &mut count);
-        let mut search = search.within(&self.shortlist);
+        let mut search = game.search(&endgame, Goal::Mean, spend).within(&self.shortlist);
         let limit = self.least_cost_so_far(weights).saturating_sub((NOISE * WEIGHT) as u64);
         if search.least_cost_below(limit)? >= limit {
             return Ok(false);

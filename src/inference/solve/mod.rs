@@ -9,12 +9,12 @@
 //! [`SmallGame`] is an endgame from the first shot, solved for its mean, worst case or minimax value.
 
 mod minimax;
-mod mirrors;
 mod playout;
 mod search;
 mod small_game;
 #[cfg(test)]
 mod tests;
+mod views;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

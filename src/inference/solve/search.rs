@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::mirrors::{Mirrors, View};
+use super::views::{View, Views};
 use super::{Endgame, State, likeliest};
 use crate::board::{Answer, Cell, Observation, Shot};
-use crate::inference::{OutOfWork, Work};
+use crate::inference::OutOfWork;
 
 impl Endgame<'_> {
     /// Finds the play of least cost. Fails if that takes more than `max_states` states.
@@ -13,8 +13,7 @@ impl Endgame<'_> {
         if !self.is_small() {
             return Err(OutOfWork);
         }
-        let mut work = Work(max_states);
-        let mut spend = || work.spend(1);
+        let mut spend = |states| if states < max_states { Ok(()) } else { Err(OutOfWork) };
         let mut search = Search::new(self, Goal::Mean, None, &mut spend);
         search.least_cost_below(u64::MAX)?;
         Ok(search.solution())
@@ -62,13 +61,18 @@ pub(super) struct Search<'a> {
     endgame: &'a Endgame<'a>,
     goal: Goal,
     /// Lets a state share its entry in `known` with its turns and mirror images.
-    mirrors: Option<&'a Mirrors>,
+    views: Option<&'a Views>,
     /// If there is one, only its shots and the likeliest are tried, so the play found may not be best.
     shortlist: Option<&'a Shortlist>,
     known: FxHashMap<StateKey, Evaluation>,
-    /// Is called for each state that is searched, and fails to end the search.
-    spend: &'a mut dyn FnMut() -> Result<(), OutOfWork>,
+    spend: &'a mut Spend<'a>,
+    /// The states that have been searched.
+    states: u64,
 }
+
+/// Is called before each state is searched, with the number that this search has searched so far. It
+/// fails to end the search.
+pub(crate) type Spend<'a> = dyn FnMut(u64) -> Result<(), OutOfWork> + 'a;
 
 /// For each state, the set of targets that were best there in earlier searches of the same game.
 #[derive(Default)]
@@ -115,14 +119,22 @@ struct Evaluation {
 }
 
 impl<'a> Search<'a> {
-    /// The endgame must be small, and `mirrors` must map each layout onto one of equal weight.
+    /// The endgame must be small, and `views` must map each layout onto one of equal weight.
     pub fn new(
         endgame: &'a Endgame<'a>,
         goal: Goal,
-        mirrors: Option<&'a Mirrors>,
-        spend: &'a mut dyn FnMut() -> Result<(), OutOfWork>,
+        views: Option<&'a Views>,
+        spend: &'a mut Spend<'a>,
     ) -> Self {
-        Self { endgame, goal, mirrors, shortlist: None, known: FxHashMap::default(), spend }
+        Self {
+            endgame,
+            goal,
+            views,
+            shortlist: None,
+            known: FxHashMap::default(),
+            spend,
+            states: 0,
+        }
     }
 
     /// Makes the search far quicker, and no longer exact.
@@ -159,7 +171,7 @@ impl<'a> Search<'a> {
     /// A state's key in `known`, and the view of the board that it is in.
     fn key(&self, state: &State) -> (StateKey, Option<&'a View>) {
         let layouts = state.layouts.iter().copied();
-        let Some(view) = self.mirrors.map(|mirrors| mirrors.usual_view(state)) else {
+        let Some(view) = self.views.map(|views| views.usual_view(state)) else {
             return (StateKey::new(layouts, state.hits.iter()), None);
         };
         let layouts = layouts.map(|layout| view.layouts[usize::from(layout)]);
@@ -181,7 +193,8 @@ impl<'a> Search<'a> {
         if lower_bound >= limit {
             return Ok(lower_bound);
         }
-        (self.spend)()?;
+        (self.spend)(self.states)?;
+        self.states += 1;
         let shots = self.endgame.likeliest_first(state);
         if shots.is_empty() {
             // The fleet is sunk, though its cells split into ships in more than one way.

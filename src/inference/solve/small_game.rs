@@ -3,14 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Endgame;
-use super::mirrors::Mirrors;
-use super::search::{Goal, Search};
+use super::search::{Goal, Search, Spend};
+use super::views::Views;
 use crate::board::{Cell, Layout, Observation, Rules, Symmetry};
 use crate::inference::{OutOfWork, list_layouts};
-
-/// Is called for each state that is searched, with the number that this search has searched before.
-/// It fails to end the work.
-pub(crate) type Spend<'a> = dyn FnMut(u64) -> Result<(), OutOfWork> + 'a;
 
 /// What is proven about the shots that best play needs. It holds whenever the work ends.
 #[derive(Clone, Debug)]
@@ -56,7 +52,7 @@ impl Bounds {
 pub(crate) struct SmallGame {
     pub(super) empty: Observation,
     pub(super) layouts: Vec<Layout>,
-    pub(super) mirrors: Mirrors,
+    pub(super) views: Views,
 }
 
 impl SmallGame {
@@ -66,8 +62,8 @@ impl SmallGame {
         let listed = list_layouts(&empty, Endgame::MAX_LAYOUTS).ok()?;
         let layouts: Vec<Layout> = listed.into_iter().map(Layout::new).collect();
         let endgame = Endgame::new(&empty, layouts.iter().map(|layout| (layout.ships(), 1)));
-        let mirrors = endgame.is_small().then(|| Mirrors::new(&endgame, &layouts))?;
-        Some(Self { empty, layouts, mirrors })
+        let views = endgame.is_small().then(|| Views::new(&endgame, &layouts))?;
+        Some(Self { empty, layouts, views })
     }
 
     /// Narrows the bounds on the least mean over all layouts, until they meet.
@@ -82,8 +78,7 @@ impl SmallGame {
 
     fn solve(&self, goal: Goal, bounds: &mut Bounds, spend: &mut Spend) -> Result<(), OutOfWork> {
         let endgame = self.endgame(&vec![1; self.layouts.len()]);
-        let mut count = counting(spend);
-        let mut search = Search::new(&endgame, goal, Some(&self.mirrors), &mut count);
+        let mut search = self.search(&endgame, goal, spend);
         let weight = if goal == Goal::Mean { self.layouts.len() as u64 } else { 1 };
         let cost = self.raise_limit(&mut search, weight, &mut bounds.lower)?;
         let rules = self.empty.rules();
@@ -125,17 +120,17 @@ impl SmallGame {
         Endgame::new(&self.empty, weighted.map(|(layout, &weight)| (layout.ships(), weight.max(1))))
     }
 
+    pub(super) fn search<'a>(
+        &'a self,
+        endgame: &'a Endgame,
+        goal: Goal,
+        spend: &'a mut Spend,
+    ) -> Search<'a> {
+        Search::new(endgame, goal, Some(&self.views), spend)
+    }
+
     /// A cost in shots a game. It is rounded just once, so equal figures compare equal.
     pub(super) fn shots(&self, cost: u64, weight: u64) -> f64 {
         (cost + weight * self.empty.rules().ship_cells() as u64) as f64 / weight as f64
-    }
-}
-
-/// Tells `spend` how many states one search has searched.
-pub(super) fn counting(spend: &mut Spend) -> impl FnMut() -> Result<(), OutOfWork> {
-    let mut states = 0;
-    move || {
-        states += 1;
-        spend(states - 1)
     }
 }

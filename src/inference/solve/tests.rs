@@ -184,7 +184,7 @@ fn matrix_value(strategies: &[Vec<u64>]) -> f64 {
     problem.solve().unwrap().into_solution().unwrap().objective()
 }
 
-type Solver = fn(&SmallGame, &mut Bounds, &mut small_game::Spend) -> Result<(), OutOfWork>;
+type Solver = fn(&SmallGame, &mut Bounds, &mut search::Spend) -> Result<(), OutOfWork>;
 const SOLVERS: [Solver; 3] =
     [SmallGame::solve_mean, SmallGame::solve_worst, SmallGame::solve_minimax];
 
@@ -280,7 +280,7 @@ fn symmetry_changes_no_cost_and_the_floor_is_under_every_exact_value() {
         assert!(floor.worst() <= solved(&game, SmallGame::solve_worst).lower, "{rules}");
         if rules.area() <= 9 {
             let endgame = Endgame::uniform(&game.empty, Endgame::MAX_LAYOUTS).unwrap();
-            let mut spend = || Ok(());
+            let mut spend = |_| Ok(());
             let mut plain = search::Search::new(&endgame, search::Goal::Mean, None, &mut spend);
             let cost = plain.least_cost_below(u64::MAX).unwrap();
             assert_eq!(game.shots(cost, game.layouts.len() as u64), mean, "{rules}");

@@ -5,7 +5,7 @@ use crate::board::{Layout, Symmetry};
 use crate::rng::Rng;
 
 /// A square board has this many symmetries. Another has each of its four twice.
-const VIEWS: usize = 8;
+pub(super) const VIEWS: usize = 8;
 
 /// One symmetry: the index of the image of each layout, and of each target.
 pub(super) struct View {
@@ -13,14 +13,14 @@ pub(super) struct View {
     pub targets: Vec<usize>,
 }
 
-pub(super) struct Mirrors {
-    views: Vec<View>,
+pub(super) struct Views {
+    all: Vec<View>,
     /// For each layout, a random number that stands for its image in each view.
     layout_hashes: Vec<[u32; VIEWS]>,
     target_hashes: Vec<[u32; VIEWS]>,
 }
 
-impl Mirrors {
+impl Views {
     /// `layouts` are those of the endgame, which must be every layout of its rules.
     pub fn new(endgame: &Endgame, layouts: &[Layout]) -> Self {
         let cells: Vec<_> = endgame.targets.iter().map(|target| target.cell).collect();
@@ -41,11 +41,11 @@ impl Mirrors {
         };
         let layout_hashes = hashes(layouts.len(), |view, index| view.layouts[index].into());
         let target_hashes = hashes(cells.len(), |view, index| view.targets[index]);
-        Self { views, layout_hashes, target_hashes }
+        Self { all: views, layout_hashes, target_hashes }
     }
 
-    pub fn views(&self) -> &[View] {
-        &self.views
+    pub fn all(&self) -> &[View] {
+        &self.all
     }
 
     /// The view in which this state has the least hash, so that all its images look alike in theirs.
@@ -63,7 +63,7 @@ impl Mirrors {
         for target in state.hits.iter() {
             add(&self.target_hashes[target]);
         }
-        &self.views[(0..VIEWS).min_by_key(|&view| hashes[view]).unwrap_or(0)]
+        &self.all[(0..VIEWS).min_by_key(|&view| hashes[view]).unwrap_or(0)]
     }
 }
 
