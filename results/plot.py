@@ -353,7 +353,7 @@ def worst_cases(series: list[Series]) -> Figure:
     left, right = axes.get_xlim()
     axes.set(xlim=(left, right), ylim=(left, axes.get_ylim()[1]))
     marks += axes.plot([left, right], [left, right], ":", color="grey")
-    labels.append("No fleet is harder than another")
+    labels.append("Line where the two are equal")
     axes.set(xlabel="Mean shots on uniform fleets", ylabel="Mean shots on the hardest fleet found")
     legend(axes, marks, labels, loc="lower right")
     return figure

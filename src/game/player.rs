@@ -7,7 +7,7 @@ use thiserror::Error;
 
 use super::entrant::PlacerKind;
 use super::lockstep::Lockstep;
-use super::{Dealer, Entrant, Game, Shooter};
+use super::{Dealer, Entrant, FIRST_PRACTICE_GAME, Game, Shooter};
 use crate::board::{Board, Cell, HasRemedy, Layout, Remedy, Ship, Symmetry};
 use crate::rng::{Purpose, Rng};
 use crate::strategy::{Debrief, Failure, Hider, StrategyError};
@@ -131,6 +131,21 @@ impl Player {
             self.play_solo(ships, dealer.seed(), number);
         });
         self.game_error(number).map_or(Ok(()), Err)
+    }
+
+    /// Checks that a bot survives the last answer of the game that it has just won, and ends the
+    /// bot. It gets that answer only with a request, so it is asked for a shot in a practice game.
+    pub fn check_end(&mut self) {
+        if self.entrant.config.is_bot
+            && self.error.is_none()
+            && let Some(mut shooter) = self.shooter.take()
+        {
+            let ships = self.game.board().ships();
+            let mut next =
+                Game::against(self.entrant.config.rules(), ships, 0, FIRST_PRACTICE_GAME);
+            let error = next.step(&mut shooter).err();
+            self.error = error.map(|error| error.context("after the game's last answer"));
+        }
     }
 
     /// Begins a two-player game by choosing its fleet. If that fails, a random fleet stands in, so

@@ -1,7 +1,7 @@
 //! A run's result file: replaced atomically, and never by something that holds less.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::error::Unwritable;
 use super::{FileWarning, StoreError};
@@ -188,7 +188,6 @@ impl<D: Document> OutputFile<D> {
 /// The file for a result that cannot be resumed, and so is written once, at the end.
 pub(crate) struct WholeOutput {
     file: LockedFile,
-    kind: Kind,
     /// True if it holds something that is not a result.
     is_foreign: bool,
 }
@@ -203,19 +202,17 @@ impl WholeOutput {
             Some(found) if found != wanted => {
                 Err(StoreError::NotAResult(name_of(path), ReportError::OtherKind { found, wanted }))
             }
-            found => {
-                Ok(Self { is_foreign: found.is_none() && !file.is_empty(), file, kind: wanted })
-            }
+            found => Ok(Self { is_foreign: found.is_none() && !file.is_empty(), file }),
         }
     }
 
-    /// Writes the result. An incomplete one replaces nothing: it goes to `NAME.partial` instead.
+    /// Writes the result. An incomplete one replaces nothing: it goes to a new file instead.
     pub fn save(mut self, text: &str, is_complete: bool) -> Result<Vec<FileWarning>, StoreError> {
         let mut warnings = Vec::from_iter(FileWarning::if_unlocked(&self.file));
         let name = name_of(self.file.path());
         let failed = |error| StoreError::WritingWhole(name.clone(), error);
         if !is_complete && !self.file.is_empty() {
-            self = Self::open(&with_suffix(self.file.path(), ".partial"), self.kind)?;
+            self = Self { file: lock(&self.free_partial_name())?, is_foreign: false };
             warnings.push(FileWarning::Partial(name_of(self.file.path())));
         }
         if self.is_foreign {
@@ -223,5 +220,16 @@ impl WholeOutput {
         }
         self.file.replace(text.as_bytes()).map_err(failed)?;
         Ok(warnings)
+    }
+
+    /// The first free name of `NAME.partial`, `NAME.partial2` and so on.
+    fn free_partial_name(&self) -> PathBuf {
+        let mut name = with_suffix(self.file.path(), ".partial");
+        let mut number = 1;
+        while name.symlink_metadata().is_ok() {
+            number += 1;
+            name = with_suffix(self.file.path(), &format!(".partial{number}"));
+        }
+        name
     }
 }

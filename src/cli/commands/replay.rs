@@ -51,7 +51,12 @@ pub struct Replay {
 
     /// Play against this fleet, such as 'A1-A5 C1-C4 E1-E3 G1-G3 I1-I2'
     #[arg(long, value_name = "SHIPS", conflicts_with_all = ["log", "placer", "boards", "exhaustive"])]
+    #[arg(conflicts_with_all = ["turn", "count_from"])]
     layout: Option<Layout>,
+
+    /// Check that a bot survives the last answer, by asking for a shot in a new game
+    #[arg(long, conflicts_with = "log")]
+    check_end: bool,
 
     /// Show the exact odds before each shot
     #[arg(long)]
@@ -156,6 +161,9 @@ impl Replay {
         let mut player = Player::new(&Entrant::new(config, dealer.clone()), 1);
         let _spinner = Spinner::start("Playing the game");
         player.play_solo(layout.ships(), dealer.seed(), number);
+        if self.check_end {
+            player.check_end();
+        }
         let error = player.error();
         Ok(PlayedGame {
             number,

@@ -60,8 +60,8 @@ fn verdict(report: &SolveReport) -> String {
         }
         SolveEnding::Solved => "Solved.".into(),
         SolveEnding::Size => format!(
-            "Not solved: a search takes at most {} layouts over {} cells.\n\
-             The lower bound is a proven floor. Best play may need many more shots.",
+            "Not solved: the limits of a search are {} layouts and {} cells.\n\
+             The lower bound is a proven floor, and best play may need more.",
             Endgame::MAX_LAYOUTS,
             Endgame::MAX_CELLS,
         ),
@@ -84,7 +84,11 @@ fn verdict(report: &SolveReport) -> String {
             Objective::Minimax => "draws its first shot from",
             Objective::Mean | Objective::Worst => "may begin at",
         };
-        text += &format!("\n{player} {verb} {cells}.");
+        let is_listed_whole = (1..report.effort.min(MAX_STATES)).contains(&report.states);
+        let is_partial =
+            report.solved && report.objective != Objective::Minimax && !is_listed_whole;
+        let more = if is_partial { ", and perhaps elsewhere" } else { "" };
+        text += &format!("\n{player} {verb} {cells}{more}.");
     }
     text + "\n"
 }
