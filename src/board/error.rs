@@ -43,6 +43,19 @@ impl From<BadRules> for RulesError {
 }
 
 impl RulesError {
+    /// Returns true if the fleet fits, and only this placer cannot draw it.
+    pub(crate) fn blames_placer(&self) -> bool {
+        matches!(self.0, BadRules::NoFleets(_, Remedy::MoreRoomOrPlacer(_)))
+    }
+
+    /// The same error, for a command in which the user cannot choose a placer.
+    pub(crate) fn without_other_placer(self) -> Self {
+        match self.0 {
+            BadRules::NoFleets(cause, _) => BadRules::NoFleets(cause, Remedy::MoreRoom).into(),
+            _ => self,
+        }
+    }
+
     /// Finds the choice with this name, in any letter case. The error lists all the names.
     pub(crate) fn choose<T>(
         name: &str,

@@ -46,9 +46,12 @@ impl Solve {
         let mut progress = Progress::default();
         let floor = Floor::of(rules, || tell(progress).is_continue());
         let layouts = floor.layouts;
-        if layouts.is_none_or(|layouts| layouts == 0) {
-            // This says why the fleet does not fit, or that it cannot tell whether it does.
-            Fleets::drawn(rules, Placer::Uniform)?;
+        // With no count to show that the fleet fits, a placer finds out, or says why it does not.
+        if layouts.is_none_or(|layouts| layouts == 0)
+            && let Err(error) = Fleets::drawn(rules, Placer::Uniform)
+            && !error.blames_placer()
+        {
+            return Err(error.into());
         }
         let is_worst = self.objective == Objective::Worst;
         let mut bounds = Bounds::at_least(if is_worst { floor.worst() } else { floor.mean() });

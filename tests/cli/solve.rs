@@ -80,6 +80,8 @@ fn a_large_board_gets_the_floor_and_no_unproven_upper_bound() {
     assert_eq!(classic["layouts"], 15_046_987_768u64);
     assert_eq!(solve("--objective minimax")["lower"], classic["lower"]);
     assert_eq!(solve("--objective worst")["lower"], 52.0);
+    let crowded = solve("--size 14 --fleet 9,9,8,8,7,7,6,6,5,5,4,4,3,3,2,2,10,10,11,11");
+    assert!(is_null(&crowded, "layouts") && number(&crowded["lower"]) >= 130.0);
     assert_has(&run("solve").ok(), "37.654242");
 }
 

@@ -7,6 +7,9 @@ use super::{Endgame, State, likeliest};
 use crate::board::{Answer, Cell, Observation, Shot};
 use crate::inference::OutOfWork;
 
+/// The most states on a [`Shortlist`], which then takes under 200 MB.
+const MAX_SHORTLISTED: usize = 1_750_000;
+
 impl Endgame<'_> {
     /// Finds the play of least cost. Fails if that takes more than `max_states` states.
     pub fn solve(&self, max_states: u64) -> Result<Solution, OutOfWork> {
@@ -145,7 +148,9 @@ impl<'a> Search<'a> {
     /// Adds the best shots that it has found to a shortlist.
     pub fn add_to(self, shortlist: &mut Shortlist) {
         for (key, evaluation) in self.known {
-            if let Some(target) = evaluation.best_target {
+            if let Some(target) = evaluation.best_target
+                && (shortlist.0.len() < MAX_SHORTLISTED || shortlist.0.contains_key(&key))
+            {
                 *shortlist.0.entry(key).or_default() |= 1 << target;
             }
         }
