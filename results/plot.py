@@ -56,6 +56,11 @@ LONGEST_NAME = 40
 ELO_LIMIT = 2400
 
 
+def half_width(estimate: Json) -> float:
+    low, high = estimate["ci95"] or (0.0, 0.0)
+    return float(high - low) / 2
+
+
 @dataclass
 class Series:
     """One strategy's result, with the document that it came from."""
@@ -324,19 +329,14 @@ def cost(series: list[Series]) -> Figure:
     return figure
 
 
-def half_width(cost: Json) -> float:
-    low, high = cost["ci95"] or (0.0, 0.0)
-    return float(high - low) / 2
-
-
 def worst_cases(series: list[Series]) -> Figure:
     """Each strategy's mean on uniform fleets, against its mean on the hardest fleet found."""
     figure, axes = single_axes(5.5)
-    marks = []
+    marks: list[Any] = []
     labels = []
     for index, each in enumerate(series):
         uniform = each.result["uniform"]
-        hardest = next(iter(each.result["hardest"]), {"mean": None})
+        hardest: Json = next(iter(each.result["hardest"]), {"mean": None})
         if uniform["mean"] is None or hardest["mean"] is None:
             print(f"warning: {each.label!r} has no figure, and is left out", file=sys.stderr)
             continue
