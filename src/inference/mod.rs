@@ -25,7 +25,7 @@ mod solve;
 pub(crate) use bits::Bits;
 pub(crate) use deductions::Deductions;
 pub(crate) use density::{Belief, PlacementCounts, RowBits, Tracker};
-pub(crate) use estimate::{Crowding, Estimate, Estimator, KindOdds, Spacing};
+pub(crate) use estimate::{Crowding, Estimate, Estimator, KindOdds, Spacing, Weights};
 pub(crate) use evidence::{Evidence, Explanation, Visitor};
 pub(crate) use exact::{Counter, LayoutIndex};
 pub(crate) use floor::Floor;

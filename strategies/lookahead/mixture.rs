@@ -1,7 +1,7 @@
 //! The odds of a position when the fleet may come from any of several priors.
 
 use crate::fleet::Prior;
-use crate::inference::{Crowding, Estimate, Estimator, Spacing};
+use crate::inference::{Crowding, Estimate, Estimator, Spacing, Weights};
 use crate::{Observation, Placer, Rules, Ship, cpu};
 
 /// A component whose posterior share is below this is left out of the odds.
@@ -110,7 +110,7 @@ impl Component {
     }
 
     fn load_weights(&mut self, rules: &Rules) {
-        self.estimator.set_weights(&|ship| (self.prior.weight)(ship) as f32);
+        self.estimator.set_weights(&Weights::new(rules, |ship| (self.prior.weight)(ship) as f32));
         self.estimator.estimate(&Observation::new(rules), &mut self.estimate);
         self.total = self.estimate.layouts;
     }

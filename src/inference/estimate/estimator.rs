@@ -7,7 +7,8 @@
 use super::likely::LikelyExplanations;
 use super::odds::{Estimate, search_cost};
 use super::propagation::{ByPlacement, Propagation, normalise};
-use crate::board::{MAX_SIDE, Observation, Rules, Ship};
+use super::weights::Weights;
+use crate::board::{MAX_SIDE, Observation, Rules};
 use crate::cpu;
 use crate::inference::{Bits, Evidence, Placements, Plane, Starts, update, with_board_size};
 
@@ -32,9 +33,8 @@ pub(crate) enum Spacing {
 
 /// Estimates the odds of positions under one set of rules. No result depends on earlier positions.
 pub(crate) trait Estimator: Send {
-    /// Sets each placement's weight, which is 1 by default. A layout's weight is the product of its
-    /// ships' weights.
-    fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32);
+    /// Sets each placement's weight, which is 1 by default.
+    fn set_weights(&mut self, weights: &Weights);
 
     /// Writes the odds of `seen` into `estimate`. Returns false if the hits have no explanation, or
     /// too many to list.
@@ -156,7 +156,7 @@ impl<const WORDS: usize, const N: usize> SizedEstimator<WORDS, N> {
             blocked: vec![[[0.0; N]; 2]; kinds],
             placements,
         };
-        estimator.set_weights(&|_| 1.0);
+        estimator.set_weights(&Weights::new(rules, |_| 1.0));
         estimator
     }
 
@@ -372,12 +372,13 @@ impl<const WORDS: usize, const N: usize> SizedEstimator<WORDS, N> {
 }
 
 impl<const WORDS: usize, const N: usize> Estimator for SizedEstimator<WORDS, N> {
-    fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32) {
-        let placements = &self.placements;
+    fn set_weights(&mut self, new: &Weights) {
+        let stride = self.placements.frame.stride;
         for (kind, weights) in self.weights.iter_mut().enumerate() {
-            for placement in placements.at(kind, placements.all(kind)) {
-                let (axis, start) = placements.frame.locate(placement.ship);
-                weights[axis][start] = weight(placement.ship);
+            for (weights, new) in weights.iter_mut().zip(&new.starts[kind]) {
+                for (row, new) in weights.chunks_mut(stride).zip(new.chunks_exact(self.width)) {
+                    row[..self.width].copy_from_slice(new);
+                }
             }
             let [across, down] = weights.each_ref().map(|weights| weights.above(0.0));
             self.allowed[kind] = Starts { across, down };
@@ -419,7 +420,7 @@ mod tests {
 
     use super::*;
     use crate::inference::{Counter, Crowding};
-    use crate::{Announce, Catalog, Dealer, Placer, Shooter};
+    use crate::{Announce, Catalog, Dealer, Placer, Ship, Shooter};
 
     /// Plays some games, and returns two errors. The first is the mean error in the chance of a
     /// hit, over the cells that are at least half as likely as the best. The second is the largest
@@ -499,7 +500,8 @@ mod tests {
     fn weights_multiply_over_a_layouts_ships() {
         let rules = Rules::new(5, 1, &[2, 1]).unwrap();
         let mut estimator = estimator(&rules, Spacing::Apart, 1);
-        estimator.set_weights(&|ship| if ship.start().column() == 0 { 3.0 } else { 1.0 });
+        let weight = |ship: Ship| if ship.start().column() == 0 { 3.0 } else { 1.0 };
+        estimator.set_weights(&Weights::new(&rules, weight));
         let mut estimate = Estimate::new(&rules);
         assert!(estimator.estimate(&Observation::new(&rules), &mut estimate));
         // Four of the six layouts have a ship on A1.

@@ -15,7 +15,9 @@ mod likely;
 mod odds;
 mod packed;
 mod propagation;
+mod weights;
 
 pub(crate) use crowding::Crowding;
 pub(crate) use estimator::{Estimator, Spacing};
 pub(crate) use odds::{Estimate, KindOdds};
+pub(crate) use weights::Weights;

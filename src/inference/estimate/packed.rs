@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::estimator::Estimator;
 use super::odds::{Estimate, search_cost};
+use super::weights::Weights;
 use crate::board::{Observation, Rules, Ship, Shot};
 use crate::inference::exact::{Diagram, DiagramTables, FORBIDDEN};
 use crate::inference::{Evidence, LayoutIndex, Placements, with_board_size};
@@ -132,11 +133,14 @@ impl<const WORDS: usize> PackedEstimator<WORDS> {
 }
 
 impl<const WORDS: usize> Estimator for PackedEstimator<WORDS> {
-    fn set_weights(&mut self, weight: &dyn Fn(Ship) -> f32) {
-        for kind in 0..self.placements.kinds.len() {
-            for placement in self.placements.at(kind, self.placements.all(kind)) {
-                let number = number(&self.placements, kind, placement.ship);
-                self.weights[number] = weight(placement.ship).into();
+    fn set_weights(&mut self, weights: &Weights) {
+        let frame = self.placements.frame;
+        let width = frame.stride - frame.margin;
+        for (old, new) in self.weights.chunks_mut(frame.area).zip(weights.starts.as_flattened()) {
+            for (old, new) in old.chunks_mut(frame.stride).zip(new.chunks_exact(width)) {
+                for (old, &new) in old.iter_mut().zip(new) {
+                    *old = new.into();
+                }
             }
         }
     }
@@ -169,7 +173,7 @@ mod tests {
 
     fn weighted(rules: &Rules) -> Box<dyn Estimator> {
         let mut estimator = packed_estimator(rules).unwrap();
-        estimator.set_weights(&weight);
+        estimator.set_weights(&Weights::new(rules, weight));
         estimator
     }
 
