@@ -90,9 +90,26 @@ impl Rng {
     /// of the weights, and must not be empty.
     pub(crate) fn weighted_index(&mut self, totals: &[f64]) -> usize {
         let last = totals.len() - 1;
-        let fraction = (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
-        let point = fraction * totals[last];
+        let point = self.fraction() * totals[last];
         totals[..last].partition_point(|&total| total <= point)
+    }
+
+    /// A random index, with these chances, which sum to 1. It suits chances that are used just once.
+    pub(crate) fn weighted(&mut self, chances: impl Iterator<Item = f64>) -> usize {
+        let mut left = self.fraction();
+        let mut drawn = 0;
+        for (index, chance) in chances.enumerate() {
+            if left >= 0.0 && chance > 0.0 {
+                drawn = index;
+                left -= chance;
+            }
+        }
+        drawn
+    }
+
+    /// A number from 0 up to 1.
+    pub(crate) fn fraction(&mut self) -> f64 {
+        (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// [`below`](Self::below) for a positive bound of up to 128 bits.

@@ -195,6 +195,12 @@ impl Rules {
         [rows, cell.column().min(self.width - 1 - cell.column())]
     }
 
+    /// The steps to the nearest edge from a ship's ends, and from its sides.
+    pub(crate) fn steps_from_ship_to_edge(&self, ship: Ship) -> [usize; 2] {
+        let [first, last] = [ship.start(), ship.end()].map(|cell| self.steps_to_edge(cell));
+        ship.along_and_across([first[0].min(last[0]), first[1].min(last[1])])
+    }
+
     /// The number of hits that end a game.
     pub(crate) fn ship_cells(&self) -> usize {
         self.fleet.iter().sum()

@@ -134,8 +134,13 @@ impl Ship {
         rows + columns == 1
     }
 
+    /// Turns a distance in rows and columns into one along this ship and across it.
+    pub(crate) fn along_and_across(self, [rows, columns]: [usize; 2]) -> [usize; 2] {
+        if self.direction() == Direction::Down { [rows, columns] } else { [columns, rows] }
+    }
+
     /// The distance between the nearest cells of the two ships, in rows and in columns.
-    fn steps_to(self, other: Self) -> (usize, usize) {
+    pub(crate) fn steps_to(self, other: Self) -> (usize, usize) {
         let along = |axis: fn(Cell) -> usize| {
             let later_start = axis(self.start()).max(axis(other.start()));
             later_start.saturating_sub(axis(self.end()).min(axis(other.end())))

@@ -2,8 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
-use super::Placer;
 use super::samplers::Sampler;
+use super::{Placer, Prior};
 use crate::board::{
     BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship, Symmetry,
 };
@@ -32,7 +32,12 @@ enum Supply {
 impl Fleets {
     /// Fleets that a placer draws at random. Fails if it cannot draw any under these rules.
     pub fn drawn(rules: &Rules, placer: Placer) -> Result<Self, RulesError> {
-        Ok(Self::new(rules, Supply::Drawn { placer, sampler: placer.sampler(rules)? }))
+        Self::following(rules, placer, placer.prior(rules))
+    }
+
+    /// Like [`drawn`](Self::drawn), with this prior in place of the placer's own.
+    pub fn following(rules: &Rules, placer: Placer, prior: Prior) -> Result<Self, RulesError> {
+        Ok(Self::new(rules, Supply::Drawn { placer, sampler: placer.sampler(rules, prior)? }))
     }
 
     /// Every legal layout once. Fails if there are none, or too many to play.
@@ -108,6 +113,11 @@ impl Fleets {
             Supply::Every(_) => Some(Placer::Uniform),
             Supply::Stored(_) => None,
         }
+    }
+
+    /// The placer's revision, if it has one.
+    pub fn revision(&self) -> Option<u32> {
+        self.placer()?.revision()
     }
 
     /// A hash of the fleets of a file, which does not depend on the file's format.

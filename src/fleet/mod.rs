@@ -3,9 +3,11 @@
 
 mod evasive;
 mod fleets;
+mod guarded;
 mod placer;
 mod samplers;
 mod search;
+pub(crate) mod surroundings;
 
 pub(crate) use evasive::{EVASIVE, entry as evasive};
 pub(crate) use fleets::Fleets;

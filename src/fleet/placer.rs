@@ -4,12 +4,15 @@
 //! [`Placer::prior`]. Its fleets are then drawn from that description, and `adaptive` can be told to
 //! expect it. Only a prior with [`Spacing::Together`] also needs a sampler of its own.
 //!
-//! The descriptions decide which fleet a seed gives, so they must never change.
+//! The descriptions decide which fleet a seed gives, so they must never change. Only `Guarded` may,
+//! under a higher revision.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::guarded::{self, Gibbs};
 use super::samplers::{self, NoSampler, Sampler};
+use super::surroundings::Table;
 use crate::board::{BadRules, Cell, Remedy, Rules, RulesError, Ship};
 use crate::inference::Spacing;
 use crate::text::joined;
@@ -22,6 +25,8 @@ pub(crate) struct Prior {
     /// The weight of a placement. A weight of 0 forbids it.
     pub weight: Box<dyn Fn(Ship) -> f64 + Send>,
     pub spacing: Spacing,
+    /// If there is a table, a placement's weight comes from it instead, and depends on the other ships.
+    pub table: Option<Table>,
 }
 
 impl Prior {
@@ -32,7 +37,12 @@ impl Prior {
 
     /// Gives each placement a weight that does not depend on where the other ships lie.
     pub fn weighted(weight: impl Fn(Ship) -> f64 + Send + 'static) -> Self {
-        Self { weight: Box::new(weight), spacing: Spacing::Indifferent }
+        Self { weight: Box::new(weight), spacing: Spacing::Indifferent, table: None }
+    }
+
+    /// Weighs each placement by its surroundings.
+    pub fn by_surroundings(table: Table) -> Self {
+        Self { table: Some(table), ..Self::uniform() }
     }
 }
 
@@ -53,11 +63,20 @@ pub enum Placer {
     Clustered,
     /// As people hide them: more often along the edge, by weights fitted to 59,708 real fleets.
     Human,
+    /// Trained to cost the most to a shooter who knows it. A later release may retrain it.
+    Guarded,
 }
 
 impl Placer {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Uniform, Self::Sequential, Self::Edges, Self::Spread, Self::Clustered, Self::Human];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Uniform,
+        Self::Sequential,
+        Self::Edges,
+        Self::Spread,
+        Self::Clustered,
+        Self::Human,
+        Self::Guarded,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -67,10 +86,28 @@ impl Placer {
             Self::Spread => "spread",
             Self::Clustered => "clustered",
             Self::Human => "human",
+            Self::Guarded => "guarded",
         }
     }
 
-    /// The prior that this placer's fleets follow. For `Sequential` and `Clustered` it is only an
+    pub(crate) fn about(self) -> &'static str {
+        match self {
+            Self::Uniform => "Every legal layout is equally likely",
+            Self::Sequential => "Longest ship first, each retried until it fits",
+            Self::Edges => "Every ship has a cell on the edge",
+            Self::Spread => "No two ships touch",
+            Self::Clustered => "Every ship lies against another's side",
+            Self::Human => "As people hide them: more often along the edge",
+            Self::Guarded => "Trained to cost the most to a shooter who knows it",
+        }
+    }
+
+    /// For a trained placer, a number that rises whenever its fleets change.
+    pub(crate) fn revision(self) -> Option<u32> {
+        (self == Self::Guarded).then_some(guarded::REVISION)
+    }
+
+    /// The prior that this placer's fleets follow. For `Sequential`, `Clustered` and `Guarded` it is only an
     /// approximation, which is good enough for a strategy to aim by.
     pub(crate) fn prior(self, rules: &Rules) -> Prior {
         let rules = rules.clone();
@@ -84,12 +121,21 @@ impl Placer {
             Self::Human => Prior::weighted(move |ship| {
                 ship.cells().map(|cell| human_weight(&rules, cell)).product()
             }),
+            Self::Guarded => Prior::by_surroundings(guarded::table()),
         }
     }
 
-    /// The sampler that draws this placer's fleets. It follows the prior, where that is exact.
-    pub(super) fn sampler(self, rules: &Rules) -> Result<Box<dyn Sampler>, RulesError> {
-        let Prior { weight, spacing } = self.prior(rules);
+    /// The sampler that draws this placer's fleets. It follows `prior`, where that is exact.
+    pub(super) fn sampler(
+        self,
+        rules: &Rules,
+        prior: Prior,
+    ) -> Result<Box<dyn Sampler>, RulesError> {
+        let Prior { weight, spacing, table } = prior;
+        if let Some(table) = table {
+            let uniform = Self::Uniform.sampler(rules, Prior::uniform())?;
+            return Ok(Box::new(Gibbs::new(rules, uniform, table)));
+        }
         let sampler = match (self, spacing) {
             (Self::Sequential, _) => samplers::sequential(rules),
             (Self::Clustered, _) => samplers::clustered(rules),

@@ -58,7 +58,7 @@ impl Adaptive {
         let mixture = match Placer::ALL.into_iter().find(|placer| placer.name() == expected) {
             None if expected == "any" => Mixture::new(rules, &starting_shares(rules)),
             None => return Err(unknown_placer(&expected)),
-            Some(placer @ (Placer::Uniform | Placer::Sequential)) => {
+            Some(placer @ (Placer::Uniform | Placer::Sequential | Placer::Guarded)) => {
                 Mixture::new(rules, &[(placer, 1.0)])
             }
             Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, UNIFORM_SHARE)]),

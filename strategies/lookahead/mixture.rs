@@ -1,5 +1,6 @@
 //! The odds of a position when the fleet may come from any of several priors.
 
+use super::weighing::Weighing;
 use crate::fleet::Prior;
 use crate::inference::{Crowding, Estimate, Estimator, Spacing, Weights};
 use crate::{Observation, Placer, Rules, Ship, cpu};
@@ -89,6 +90,8 @@ impl Mixture {
 /// One prior of a mixture, with the estimator that works out its odds.
 pub struct Component {
     prior: Prior,
+    /// There is one if the prior's weights depend on the other ships.
+    weighing: Option<Weighing>,
     estimator: Box<dyn Estimator>,
     /// The total weight of all layouts. It is 0 if the prior allows no layout under these rules.
     total: f64,
@@ -98,7 +101,9 @@ pub struct Component {
 impl Component {
     pub fn new(rules: &Rules, prior: Prior) -> Self {
         let estimator = Crowding::of(rules).estimator(rules, prior.spacing);
-        let mut component = Self { prior, estimator, total: 0.0, estimate: Estimate::new(rules) };
+        let weighing = prior.table.clone().map(|table| Weighing::new(rules, table));
+        let mut component =
+            Self { prior, weighing, estimator, total: 0.0, estimate: Estimate::new(rules) };
         component.load_weights(rules);
         component
     }
@@ -107,6 +112,12 @@ impl Component {
     pub fn set_weight(&mut self, rules: &Rules, weight: impl Fn(Ship) -> f64 + Send + 'static) {
         self.prior.weight = Box::new(weight);
         self.load_weights(rules);
+    }
+
+    /// Works out later odds by these weights. It is quick, but leaves the chances of answers and of
+    /// fleets out of scale, so it suits only a mixture of one component.
+    pub fn aim_by(&mut self, weights: &Weights) {
+        self.estimator.set_weights(weights);
     }
 
     fn load_weights(&mut self, rules: &Rules) {
@@ -136,6 +147,9 @@ impl Component {
 
     /// Like [`Mixture::forecast`], for this prior alone.
     fn forecast(&mut self, seen: &Observation) -> f64 {
+        if let Some(weighing) = &mut self.weighing {
+            self.estimator.set_weights(weighing.weights(seen));
+        }
         let fits = self.total > 0.0 && self.estimator.estimate(seen, &mut self.estimate);
         if fits { self.estimate.layouts / self.total } else { 0.0 }
     }

@@ -15,6 +15,7 @@ mod policy;
 mod survey;
 #[cfg(feature = "train")]
 pub mod train;
+pub(super) mod weighing;
 
 use self::endgame::EndgameSearch;
 use self::mixture::Mixture;

@@ -376,6 +376,10 @@ impl<const WORDS: usize, const N: usize> Estimator for SizedEstimator<WORDS, N> 
         let stride = self.placements.frame.stride;
         for (kind, weights) in self.weights.iter_mut().enumerate() {
             for (weights, new) in weights.iter_mut().zip(&new.starts[kind]) {
+                if stride == self.width {
+                    weights[..new.len()].copy_from_slice(new);
+                    continue;
+                }
                 for (row, new) in weights.chunks_mut(stride).zip(new.chunks_exact(self.width)) {
                     row[..self.width].copy_from_slice(new);
                 }
