@@ -44,6 +44,7 @@ pub(crate) fn entry() -> HiderEntry {
             is_evading: false,
         })
     })
+    .described("Hides where this opponent looks last", 1)
 }
 
 struct Evasive {

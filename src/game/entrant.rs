@@ -43,6 +43,14 @@ impl Entrant {
         }
     }
 
+    pub fn placer_revision(&self) -> Option<u32> {
+        match &self.placer {
+            PlacerKind::Random => self.dealer.fleets().revision(),
+            PlacerKind::Hider(entry) => entry.revision,
+            PlacerKind::Own => None,
+        }
+    }
+
     /// Returns true if its strategy or its placer is told about each game of a match.
     pub fn learns(&self) -> bool {
         self.config.entry.learns || !matches!(self.placer, PlacerKind::Random)

@@ -194,6 +194,11 @@ impl Timing {
     }
 }
 
+/// A placer's revision as a setting. Documents from before placers had revisions were made with the first.
+pub(super) fn placer_revision(revision: Option<u32>) -> String {
+    revision.unwrap_or(1).to_string()
+}
+
 /// What was played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Identity {

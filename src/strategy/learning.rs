@@ -72,6 +72,9 @@ type Constructor = dyn Fn(&Rules) -> Result<Box<dyn Hider>, StrategyError> + Sen
 #[derive(Clone)]
 pub(crate) struct HiderEntry {
     pub name: String,
+    pub about: &'static str,
+    /// For a built-in one, a number that rises whenever its fleets change.
+    pub revision: Option<u32>,
     construct: Arc<Constructor>,
 }
 
@@ -82,8 +85,14 @@ impl HiderEntry {
     ) -> Self {
         Self {
             name: name.into(),
+            about: "Added by this program",
+            revision: None,
             construct: Arc::new(move |rules| Ok(Box::new(construct(rules)?))),
         }
+    }
+
+    pub fn described(self, about: &'static str, revision: u32) -> Self {
+        Self { about, revision: Some(revision), ..self }
     }
 
     pub fn build(&self, rules: &Rules) -> Result<Box<dyn Hider>, StrategyError> {

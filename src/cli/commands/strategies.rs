@@ -1,10 +1,13 @@
 //! `strategies`
 
 use clap::Args;
+use serde::Serialize;
 
 use crate::cli::args::Format;
 use crate::cli::exit::Outcome;
 use crate::cli::render::{print_json, print_plain};
+use crate::fleet::{Placer, evasive};
+use crate::game::OWN;
 use crate::strategy::{Catalog, Entry};
 
 const BOTS: [(&str, &str); 2] = [
@@ -12,34 +15,82 @@ const BOTS: [(&str, &str); 2] = [
     ("hackerrank:COMMAND", "A bot written for HackerRank"),
 ];
 
-/// List the strategies, with their parameters and defaults
+/// List the strategies, with their parameters and defaults, and the placers
 #[derive(Args)]
 #[command(after_help = "Examples:
-  battleship strategies --format json")]
+  battleship strategies --format json
+  battleship strategies --placers --format json")]
 pub struct Strategies {
     /// What to print
     #[arg(long, short, default_value = "text")]
     format: Format,
+
+    /// List only the placers. Without this, JSON has only the strategies
+    #[arg(long)]
+    placers: bool,
+}
+
+#[derive(Serialize)]
+struct PlacerRecord {
+    name: String,
+    about: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    revision: Option<u32>,
+    needs_match: bool,
 }
 
 impl Strategies {
     pub fn run(self, catalog: &Catalog) -> Outcome {
-        if self.format == Format::Json {
-            return print_json(&catalog.entries());
+        match (self.format == Format::Json, self.placers) {
+            (true, true) => print_json(&placers(catalog)),
+            (true, false) => print_json(&catalog.entries()),
+            (false, true) => print_plain(&placer_list(catalog)),
+            (false, false) => {
+                print_plain(&format!("{}\n{}", strategy_list(catalog), placer_list(catalog)))
+            }
         }
-        let describe = |entry: &Entry| {
-            let parameters = entry
-                .parameters
-                .iter()
-                .map(|p| format!("    {}={}: {}\n", p.name, p.default, p.about));
-            format!("{}\n    {}\n{}", entry.name, entry.about, parameters.collect::<String>())
-        };
-        let bots = BOTS.iter().map(|(name, about)| format!("{name}\n    {about}\n"));
-        let list: String = catalog.entries().iter().map(describe).chain(bots).collect();
-        print_plain(&format!(
-            "{list}\nSet a parameter as NAME:key=value. The values shown are the defaults.\n"
-        ))
     }
+}
+
+fn strategy_list(catalog: &Catalog) -> String {
+    let describe = |entry: &Entry| {
+        let parameters =
+            entry.parameters.iter().map(|p| format!("    {}={}: {}\n", p.name, p.default, p.about));
+        format!("{}\n    {}\n{}", entry.name, entry.about, parameters.collect::<String>())
+    };
+    let bots = BOTS.iter().map(|(name, about)| format!("{name}\n    {about}\n"));
+    let list: String = catalog.entries().iter().map(describe).chain(bots).collect();
+    format!("{list}\nSet a parameter as NAME:key=value. The values shown are the defaults.\n")
+}
+
+fn placer_list(catalog: &Catalog) -> String {
+    let mut list = String::from("Placers, for --placer or PLACER/STRATEGY:\n");
+    for PlacerRecord { name, about, revision, needs_match } in placers(catalog) {
+        let only = if needs_match { "; only in a match" } else { "" };
+        let revision = revision.map_or(String::new(), |number| format!(" (revision {number})"));
+        list += &format!("  {name:<11} {about}{only}{revision}\n");
+    }
+    list
+}
+
+/// The built-in placers, and then those of the catalog, which take the place of any of the same name.
+fn placers(catalog: &Catalog) -> Vec<PlacerRecord> {
+    let record = |name: &str, about, revision, needs_match| PlacerRecord {
+        name: name.into(),
+        about,
+        revision,
+        needs_match,
+    };
+    let mut placers = Vec::new();
+    for placer in Placer::ALL {
+        placers.push(record(placer.name(), placer.about(), placer.revision(), false));
+    }
+    placers.push(record(OWN, "The bot places its own ships", None, true));
+    for hider in [&evasive()].into_iter().chain(catalog.hiders()) {
+        placers.retain(|listed| listed.name != hider.name);
+        placers.push(record(&hider.name, hider.about, hider.revision, true));
+    }
+    placers
 }
 
 /// A line for each strategy, for `--help`.

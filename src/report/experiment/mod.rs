@@ -14,7 +14,9 @@ pub(crate) use self::comparison::Verdict;
 pub use self::result::StrategyResult;
 use self::result::{AdjustedResult, Sums};
 use super::document::{Damage, Document, ReportError, check_rules, check_run};
-use super::header::{Identity, Kind, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION};
+use super::header::{
+    Identity, Kind, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION, placer_revision,
+};
 use super::json;
 use crate::board::Rules;
 use crate::stats::{Adjusted, Decision, Distribution, Tally, pairs};
@@ -43,6 +45,9 @@ pub struct Report {
     pub(crate) rules: RulesRecord,
     /// A placer's name, `boards` for a file of fleets, or `exhaustive` for every layout.
     pub(crate) placer: String,
+    /// Rises whenever the fleets of a placer that learns or is trained change. Other placers have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) placer_revision: Option<u32>,
     pub(crate) seed: u64,
     /// Whether every game asked of this run, or of this shard, was played.
     pub(crate) complete: bool,
@@ -79,6 +84,7 @@ impl Report {
     pub(crate) fn blank(
         rules: &Rules,
         placer: &str,
+        placer_revision: Option<u32>,
         seed: u64,
         run: Run,
         strategies: Vec<Identity>,
@@ -89,6 +95,7 @@ impl Report {
             version: VERSION.into(),
             rules: rules.into(),
             placer: placer.into(),
+            placer_revision,
             seed,
             complete: false,
             run,
@@ -215,6 +222,7 @@ impl Document for Report {
         vec![
             ("rules", format!("({})", self.rules.describe())),
             ("placer", quoted(&self.placer)),
+            ("placer revision", placer_revision(self.placer_revision)),
             ("boards", optional(self.run.boards.as_deref().map(|hash| format!("{hash:?}")))),
             ("seed", self.seed.to_string()),
             ("strategies", each(|result| format!("{:?}", result.identity.strategy))),

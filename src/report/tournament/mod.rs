@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::schedule::{Schedule, ScheduleError};
 pub(crate) use self::standings::{EntrantRecord, PairResult, Standing};
 use super::document::{Damage, Document, ReportError, check_rules, check_run};
-use super::header::{Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION};
+use super::header::{
+    Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION, placer_revision,
+};
 use super::json;
 use crate::board::Rules;
 use crate::stats::{PairTally, SideTally, can_rate, pairs};
@@ -170,6 +172,7 @@ impl Document for TournamentReport {
             ("placers", each(|entrant| format!("{:?}", entrant.placer))),
             ("names", each(|entrant| format!("{:?}", entrant.identity.name))),
             ("revisions", each(|entrant| entrant.identity.revision.to_string())),
+            ("placer revisions", each(|entrant| placer_revision(entrant.placer_revision))),
             ("games", self.games.to_string()),
             ("match", self.match_length.to_string()),
         ]

@@ -12,6 +12,9 @@ pub(crate) struct EntrantRecord {
     #[serde(flatten)]
     pub identity: Identity,
     pub placer: String,
+    /// Rises whenever the fleets of a placer that learns or is trained change. Other placers have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placer_revision: Option<u32>,
     /// Whether it may remember within a match. Older documents do not say, so any of their entrants may.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learns: Option<bool>,

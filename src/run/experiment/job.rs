@@ -90,6 +90,7 @@ impl ExperimentJob {
         Report::blank(
             self.rules(),
             fleets.name(),
+            fleets.revision(),
             self.dealer.seed(),
             run,
             strategies,

@@ -43,6 +43,7 @@ impl TournamentJob {
         let record = |entrant: &Entrant| EntrantRecord {
             identity: (&entrant.config).into(),
             placer: entrant.placer_name().into(),
+            placer_revision: entrant.placer_revision(),
             learns: Some(entrant.learns()),
         };
         let entrants = self.entrants.iter().map(record).collect();
