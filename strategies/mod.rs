@@ -25,5 +25,6 @@ strategies! {
     exact,
     lookahead,
     adaptive,
+    guarded,
     optimal,
 }

@@ -1,6 +1,6 @@
 //! Turns and mirror images of a board.
 
-use super::{Cell, Layout, Rules, Ship};
+use super::{Answer, Cell, Layout, Rules, Ship, Shot};
 
 /// A turn or mirror image of a board. It may mirror the rows, mirror the columns, and then swap
 /// rows with columns.
@@ -44,6 +44,14 @@ impl Symmetry {
 
     pub fn ship(self, ship: Ship) -> Ship {
         Ship::between(self.cell(ship.start()), self.cell(ship.end())).expect("lines stay lines")
+    }
+
+    pub fn shot(self, shot: Shot) -> Shot {
+        let answer = match shot.answer() {
+            Answer::SunkShip(ship) => Answer::SunkShip(self.ship(ship)),
+            other => other,
+        };
+        Shot::new(self.cell(shot.cell()), answer)
     }
 
     pub fn layout(self, layout: &Layout) -> Layout {

@@ -11,7 +11,7 @@ use crate::{Cell, Observation, Rules, Shot};
 /// The policy, together with the odds that it plays by.
 pub struct Planner {
     pub mixture: Mixture,
-    policy: Policy,
+    pub policy: Policy,
     /// The board's cells, in reading order.
     cells: Vec<Cell>,
     /// The ranked cells of the positions that this game's playouts have reached.
@@ -39,7 +39,7 @@ impl Planner {
 
     /// The cells that are worth a shot, in reading order. There are none if the position cannot be
     /// estimated.
-    fn choices(&mut self, seen: &Observation) -> impl Iterator<Item = ScoredCell> {
+    pub fn choices(&mut self, seen: &Observation) -> impl Iterator<Item = ScoredCell> {
         let candidates = match self.mixture.forecast(seen) {
             Some(estimate) => self.policy.score(estimate, seen).candidates.as_slice(),
             None => &[],

@@ -6,7 +6,7 @@ use super::survey::Survey;
 use crate::inference::{Bits, Estimate, with_board_size};
 use crate::{Observation, Rules, cpu};
 
-/// A cell is a candidate if its [`merit`](Survey::merit) is above this share of the best.
+/// The usual [`Policy::candidate_share`].
 const CANDIDATE_SHARE: f32 = 0.55;
 /// The most candidates in a position. If there are more, those of most merit are kept.
 const MAX_CANDIDATES: usize = 80;
@@ -28,6 +28,8 @@ pub struct Policy {
     activations: Activations,
     choices: Choices,
     is_crowded: bool,
+    /// A cell is a candidate if its [`merit`](Survey::merit) is above this share of the best.
+    pub candidate_share: f32,
     /// If true, even a position with one candidate gets its features. Training needs them.
     pub describes_all: bool,
 }
@@ -52,6 +54,7 @@ impl Policy {
             network,
             choices: Choices { position: [0.0; POSITION_FEATURES], candidates: Vec::new() },
             is_crowded,
+            candidate_share: CANDIDATE_SHARE,
             describes_all: false,
         }
     }
@@ -59,7 +62,7 @@ impl Policy {
     /// Finds the candidates of a position, and scores them.
     pub fn score(&mut self, estimate: &Estimate, seen: &Observation) -> &Choices {
         let Self { survey, network, activations, choices, .. } = self;
-        survey.describe(estimate, seen, self.describes_all, choices);
+        survey.describe(estimate, seen, self.candidate_share, self.describes_all, choices);
         if choices.candidates.len() > 1 && !self.is_crowded {
             cpu::fastest_on(
                 activations,
@@ -86,6 +89,7 @@ trait Describer: Send {
         &mut self,
         estimate: &Estimate,
         seen: &Observation,
+        share: f32,
         always: bool,
         choices: &mut Choices,
     );
@@ -96,6 +100,7 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
         &mut self,
         estimate: &Estimate,
         seen: &Observation,
+        share: f32,
         always: bool,
         choices: &mut Choices,
     ) {
@@ -105,7 +110,7 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
             #[inline(always)]
             |survey, choices| {
                 survey.read_odds(estimate);
-                survey.shortlist(&mut choices.candidates);
+                survey.shortlist(share, &mut choices.candidates);
                 if choices.candidates.len() > usize::from(!always) && !survey.is_crowded {
                     survey.plan();
                     choices.position = survey.position_features(estimate, seen);
@@ -119,10 +124,10 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
 impl<const WORDS: usize, const N: usize> Survey<WORDS, N> {
     /// Lists the candidates in reading order, with no features yet.
     #[inline(always)]
-    fn shortlist(&self, candidates: &mut Vec<Candidate>) {
+    fn shortlist(&self, share: f32, candidates: &mut Vec<Candidate>) {
         let merit = self.merit();
         let most_merit = merit.greatest();
-        let mut cells = merit.above::<WORDS>(CANDIDATE_SHARE * most_merit);
+        let mut cells = merit.above::<WORDS>(share * most_merit);
         if cells.len() > MAX_CANDIDATES {
             let mut best_first: Vec<usize> = cells.iter().collect();
             best_first.sort_by(|&a, &b| merit[b].total_cmp(&merit[a]));

@@ -74,6 +74,8 @@ struct Spread {
 pub(crate) struct FleetSearch<'a> {
     /// Uniform fleets, to begin from.
     fleets: &'a Fleets,
+    /// Other fleets to begin from.
+    known: Vec<Layout>,
     views: &'a [Symmetry],
     mover: Mover,
     rng: Rng,
@@ -94,6 +96,7 @@ impl<'a> FleetSearch<'a> {
     pub fn new(fleets: &'a Fleets, views: &'a [Symmetry], seed: u64, budget: u64) -> Self {
         Self {
             fleets,
+            known: Vec::new(),
             views,
             mover: Mover::new(fleets.rules()),
             rng: Rng::stream(seed, 0, Purpose::Search),
@@ -110,6 +113,12 @@ impl<'a> FleetSearch<'a> {
         Self { first_scores: 1, ..self }
     }
 
+    /// Evolves from these fleets too. The budget must have far more scores than there are fleets.
+    #[cfg(feature = "train")]
+    pub fn beginning_with(self, known: Vec<Layout>) -> Self {
+        Self { known, ..self }
+    }
+
     /// The hardest of just these fleets. The budget must have two scores for each.
     pub fn choose(mut self, among: &[Layout], wanted: usize, judge: &mut Judge) -> Vec<Layout> {
         self.populate(among, 1, judge);
@@ -121,7 +130,8 @@ impl<'a> FleetSearch<'a> {
         let children = (self.budget / SCORES_PER_CHILD).clamp(FEWEST_CHILDREN, MOST_CHILDREN);
         let survivors = (children as usize / 2).max(wanted);
         let count = (POPULATIONS as u64 * children).min(self.budget / 2);
-        let founders: Vec<Layout> = (0..count).filter_map(|_| self.stranger()).collect();
+        let mut founders = std::mem::take(&mut self.known);
+        founders.extend((0..count).filter_map(|_| self.stranger()));
         self.populate(&founders, POPULATIONS, judge);
 
         let is_noisy = self.spread.noise > 0.0;

@@ -10,12 +10,14 @@
 //! Neither side loses by turning the board at random. So the program has a variable only for each
 //! *orbit*: a layout with its turns and mirror images.
 
+use std::sync::Arc;
+
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
 use super::search::{Goal, Shortlist, Solution, Spend};
 use super::small_game::{Bounds, SmallGame};
 use super::views;
-use crate::board::{Board, Cell, Layout};
+use crate::board::{Board, Layout};
 use crate::inference::OutOfWork;
 
 /// Chances become whole numbers with about this sum, so that no rounding can make a bound false.
@@ -29,11 +31,10 @@ const VIEWS: u64 = views::VIEWS as u64;
 const SMOOTHING: f64 = 0.8;
 
 /// A strategy, as the linear program sees it.
-#[derive(PartialEq)]
 struct Column {
     /// For each orbit, the mean misses on its layouts, times [`VIEWS`].
     misses: Vec<u64>,
-    first_shot: Option<Cell>,
+    strategy: Arc<Solution>,
 }
 
 /// A solution of the linear program.
@@ -138,7 +139,7 @@ impl<'a> Minimax<'a> {
         let endgame = game.endgame(&weights);
         let mut search = game.search(&endgame, Goal::Mean, spend);
         game.raise_limit(&mut search, weights.len() as u64, &mut bounds.lower)?;
-        self.add(&search.solution());
+        self.add(search.solution());
         search.add_to(&mut self.shortlist);
         Ok(())
     }
@@ -149,7 +150,7 @@ impl<'a> Minimax<'a> {
         let endgame = game.endgame(weights);
         let mut search = game.search(&endgame, Goal::Mean, spend);
         let cost = search.least_cost_below(self.least_cost_so_far(weights) + 1)?;
-        self.add(&search.solution());
+        self.add(search.solution());
         search.add_to(&mut self.shortlist);
 
         // The search gave the weight 1 to layouts with none. Take off the most that they can cost.
@@ -168,7 +169,7 @@ impl<'a> Minimax<'a> {
         if search.least_cost_below(limit)? >= limit {
             return Ok(false);
         }
-        self.add(&search.solution());
+        self.add(search.solution());
         Ok(true)
     }
 
@@ -186,7 +187,7 @@ impl<'a> Minimax<'a> {
     }
 
     /// Plays a strategy against every layout, through the referee, and adds its column if that is new.
-    fn add(&mut self, strategy: &Solution) {
+    fn add(&mut self, strategy: Solution) {
         let mut board = Board::new(self.game.empty.rules());
         let mut misses = vec![0; self.orbits.len()];
         for (orbit, misses) in self.orbits.iter().zip(&mut misses) {
@@ -201,9 +202,12 @@ impl<'a> Minimax<'a> {
                 }
             }
         }
-        let column = Column { misses, first_shot: strategy.shot(&self.game.empty) };
-        if !self.columns.contains(&column) {
-            self.columns.push(column);
+        let first_shot = |strategy: &Solution| strategy.shot(&self.game.empty);
+        let is_same = |old: &Column| {
+            old.misses == misses && first_shot(&old.strategy) == first_shot(&strategy)
+        };
+        if !self.columns.iter().any(is_same) {
+            self.columns.push(Column { misses, strategy: Arc::new(strategy) });
         }
     }
 
@@ -233,16 +237,21 @@ impl<'a> Minimax<'a> {
     fn offer(&self, mixture: &[f64], bounds: &mut Bounds) {
         let mut costs = vec![0; self.orbits.len()];
         let mut total = 0;
-        let mut first_shots = Vec::new();
+        let mut shooter = Vec::new();
         for (column, chance) in self.columns.iter().zip(mixture).filter(|it| *it.1 > NOISE) {
             let weight = (WEIGHT * chance).round() as u64;
             total += weight * VIEWS;
             for (cost, misses) in costs.iter_mut().zip(&column.misses) {
                 *cost += weight * misses;
             }
-            first_shots.extend(column.first_shot);
+            shooter.push((Arc::clone(&column.strategy), *chance));
         }
         let upper = self.game.shots(costs.into_iter().max().unwrap_or(0), total);
+        let first_shots =
+            shooter.iter().filter_map(|(strategy, _)| strategy.shot(&self.game.empty));
         bounds.offer(self.game.empty.rules(), upper, first_shots);
+        if bounds.upper == Some(upper) {
+            bounds.shooter = shooter;
+        }
     }
 }

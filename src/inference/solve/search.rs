@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::views::{View, Views};
 use super::{Endgame, State, likeliest};
-use crate::board::{Answer, Cell, Observation, Shot};
+use crate::board::{Answer, Cell, Observation, Shot, Symmetry};
 use crate::inference::OutOfWork;
 
 /// The most states on a [`Shortlist`], which then takes under 200 MB.
@@ -29,12 +29,14 @@ impl Endgame<'_> {
 }
 
 /// The best shot for a position, and for every position that best play can lead to.
+#[derive(Debug)]
 pub(crate) struct Solution {
     /// The shots that led to the solved position.
     earlier_shots: Vec<Shot>,
     first: Option<PlannedShot>,
 }
 
+#[derive(Debug)]
 struct PlannedShot {
     cell: Cell,
     /// The next shot after each answer that does not end the game.
@@ -44,8 +46,18 @@ struct PlannedShot {
 impl Solution {
     /// The best shot, if `seen` came from the solved position by following this solution.
     pub fn shot(&self, seen: &Observation) -> Option<Cell> {
+        self.after(seen.shots().strip_prefix(self.earlier_shots.as_slice())?.iter().copied())
+    }
+
+    /// Like [`shot`](Self::shot), for a solution of the empty board that sees the board in this view.
+    pub fn shot_in_view(&self, seen: &Observation, view: Symmetry) -> Option<Cell> {
+        let cell = self.after(seen.shots().iter().map(|&shot| view.shot(shot)))?;
+        Some(view.inverse().cell(cell))
+    }
+
+    fn after(&self, shots: impl Iterator<Item = Shot>) -> Option<Cell> {
         let mut planned = self.first.as_ref()?;
-        for shot in seen.shots().strip_prefix(self.earlier_shots.as_slice())? {
+        for shot in shots {
             if shot.cell() != planned.cell {
                 return None;
             }

@@ -1,9 +1,10 @@
 //! A whole game that is small enough to search, and the bounds that a search proves for it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Endgame;
-use super::search::{Goal, Search, Spend};
+use super::search::{Goal, Search, Solution, Spend};
 use super::views::Views;
 use crate::board::{Cell, Layout, Observation, Rules, Symmetry};
 use crate::inference::{OutOfWork, list_layouts};
@@ -20,6 +21,9 @@ pub(crate) struct Bounds {
     /// The chance of each layout in a mixture that costs every strategy at least `lower`. It is
     /// empty if the uniform one does.
     pub hider: Vec<(Layout, f64)>,
+    /// The chance of each strategy in the best mixture that a search for the minimax value found.
+    /// It is to be played with the board turned at random.
+    pub shooter: Vec<(Arc<Solution>, f64)>,
 }
 
 impl Bounds {
@@ -27,7 +31,13 @@ impl Bounds {
     pub const TOLERANCE: f64 = 1e-6;
 
     pub fn at_least(lower: f64) -> Self {
-        Self { lower, upper: None, first_shots: BTreeSet::new(), hider: Vec::new() }
+        Self {
+            lower,
+            upper: None,
+            first_shots: BTreeSet::new(),
+            hider: Vec::new(),
+            shooter: Vec::new(),
+        }
     }
 
     pub fn is_solved(&self) -> bool {

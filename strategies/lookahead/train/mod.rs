@@ -41,6 +41,30 @@ pub struct Progress {
     pub weights: Vec<u8>,
 }
 
+/// The lengths of the games since the last report.
+#[derive(Default)]
+pub struct Scores {
+    games: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Scores {
+    pub fn add(&mut self, shots: f32) {
+        self.games += 1.0;
+        self.sum += f64::from(shots);
+        self.squares += f64::from(shots * shots);
+    }
+
+    /// Reports on these games, with their standard deviation as the error, and forgets them.
+    pub fn report(&mut self, games: u64, weights: Vec<u8>) -> Progress {
+        let Self { games: count, sum, squares } = std::mem::take(self);
+        let mean_shots = sum / count;
+        let error = (squares / count - mean_shots * mean_shots).sqrt();
+        Progress { games, mean_shots, error, weights }
+    }
+}
+
 /// Trains the network for a family of rules. Plays about this many games, and reports along the
 /// way and at the end.
 pub fn train<E>(

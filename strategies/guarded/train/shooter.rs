@@ -1,0 +1,138 @@
+//! Fits the strategy's weights while one search after another looks for its hardest fleets.
+//!
+//! Every game of a search is a lesson, so the weights rise wherever the search finds a weakness. Uniform
+//! fleets are mixed in, and so are the hardest of earlier searches, so that none is forgotten.
+
+use super::fit::Fit;
+use super::luck::{Outcome, Worths};
+use super::{GAMES_PER_STEP, PLAYERS, SEED, STEPS_PER_REPORT, first_guess, play_all, terms};
+use crate::board::Symmetry;
+use crate::fleet::surroundings::Surroundings;
+use crate::fleet::{FleetSearch, Fleets};
+use crate::rng::Purpose;
+use crate::strategies::guarded::hedger::Hedger;
+use crate::strategies::lookahead::train::{Progress, Scores};
+use crate::strategies::lookahead::weighing::Weighing;
+use crate::{Announce, Board, Layout, Placer, Rng, Rules};
+
+const SHARPNESS: f32 = 6.0;
+const RATE: f32 = 0.03;
+/// The searches take these announcement levels in turn.
+const LEVELS: [Announce; 2] = [Announce::Length, Announce::Sunk];
+const SCORES_PER_SEARCH: u64 = 25_000;
+/// A score is the mean of this many games. They are followed by one on a uniform fleet, or on a hard one.
+const GAMES_PER_SCORE: usize = 2;
+const WINNERS_PER_SEARCH: usize = 8;
+/// A search begins with this many of the latest winners, beside its uniform fleets.
+const KNOWN_FOUNDERS: usize = 64;
+
+/// Plays about this many games, and reports along the way and at the end.
+pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
+    let mut training = Training {
+        fit: Fit::new(first_guess(), SHARPNESS),
+        worths: Worths::new(),
+        scores: Scores::default(),
+        played: 0,
+        hard: Vec::new(),
+    };
+    let mut next_report = 0;
+    for (number, &announce) in LEVELS.iter().cycle().enumerate() {
+        let rules = Rules::default().with_announce(announce);
+        let uniform = Fleets::drawn(&rules, Placer::Uniform).expect("the fleet fits");
+        let mut arena = Arena::new(&uniform, &training.fit);
+        let views = Symmetry::all(&rules);
+        let search = FleetSearch::new(&uniform, &views, SEED + number as u64, SCORES_PER_SEARCH);
+        let known = training.hard[training.hard.len().saturating_sub(KNOWN_FOUNDERS)..].to_vec();
+        let winners = search.beginning_with(known).evolve(WINNERS_PER_SEARCH, &mut |layouts| {
+            if training.played < games {
+                training.judge(layouts, &mut arena, games)
+            } else {
+                Vec::new()
+            }
+        });
+        training.hard.extend(winners);
+        if training.played >= next_report.min(games) {
+            report(training.scores.report(training.played, training.fit.to_bytes()))?;
+            next_report += STEPS_PER_REPORT * GAMES_PER_STEP;
+        }
+        if training.played >= games {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The players and the uniform fleets for one set of rules.
+struct Arena<'a> {
+    players: Vec<(Hedger, Board)>,
+    uniform: &'a Fleets,
+    empty: Surroundings,
+}
+
+impl<'a> Arena<'a> {
+    fn new(uniform: &'a Fleets, fit: &Fit) -> Self {
+        let rules = uniform.rules();
+        let player = |_| (Hedger::new(rules, fit.table()), Board::new(rules));
+        Self {
+            players: (0..PLAYERS).map(player).collect(),
+            empty: Surroundings::new(rules),
+            uniform,
+        }
+    }
+}
+
+struct Training {
+    fit: Fit,
+    worths: Worths,
+    /// Those of the uniform fleets.
+    scores: Scores,
+    played: u64,
+    /// The winners of the searches so far.
+    hard: Vec<Layout>,
+}
+
+impl Training {
+    /// Scores these fleets, and learns from the games. Training ends after `games`.
+    fn judge(&mut self, layouts: &[Layout], arena: &mut Arena, games: u64) -> Vec<Option<f64>> {
+        let each = GAMES_PER_SCORE + 1;
+        let play = |(hedger, board): &mut (Hedger, Board), index: usize| {
+            let game = self.played + index as u64;
+            let rng = &mut Rng::stream(SEED, game, Purpose::Strategy);
+            let fleet = match rng.choose(&self.hard) {
+                _ if index % each < GAMES_PER_SCORE => &layouts[index / each],
+                Some(hard) if !is_uniform_turn(index / each) => hard,
+                _ => &arena.uniform.layout(SEED, game),
+            };
+            (Outcome::of(hedger, board, fleet.ships(), rng), terms(&arena.empty, fleet.ships()))
+        };
+        let results = play_all(&mut arena.players, each * layouts.len(), play);
+        let mut costs = Vec::new();
+        for (outcome, terms) in &results {
+            let shots = self.worths.settle(outcome);
+            self.fit.add(terms, shots);
+            costs.push(shots);
+        }
+        self.played += results.len() as u64;
+        if self.fit.games() >= GAMES_PER_STEP {
+            self.fit.step(RATE, (self.played as f32 / games as f32).min(1.0));
+            let weighing = Weighing::new(arena.uniform.rules(), self.fit.table());
+            for (hedger, _) in &mut arena.players {
+                hedger.weighing = weighing.clone();
+            }
+        }
+        let mut scores = Vec::new();
+        for (score, costs) in costs.chunks(each).enumerate() {
+            if is_uniform_turn(score) {
+                self.scores.add(costs[GAMES_PER_SCORE]);
+            }
+            let total: f32 = costs[..GAMES_PER_SCORE].iter().sum();
+            scores.push(Some(f64::from(total) / GAMES_PER_SCORE as f64));
+        }
+        scores
+    }
+}
+
+/// Returns true if the game that follows a batch's score of this index is on a uniform fleet.
+fn is_uniform_turn(score: usize) -> bool {
+    score.is_multiple_of(2)
+}
