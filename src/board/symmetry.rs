@@ -26,6 +26,15 @@ impl Symmetry {
         (0..count).map(numbered).collect()
     }
 
+    /// [`all`](Self::all) if the board is turned, or else the identity alone.
+    pub fn views(rules: &Rules, is_turned: bool) -> Vec<Self> {
+        let mut views = Self::all(rules);
+        if !is_turned {
+            views.truncate(1);
+        }
+        views
+    }
+
     pub fn inverse(self) -> Self {
         if self.transpose {
             Self { mirror_rows: self.mirror_columns, mirror_columns: self.mirror_rows, ..self }

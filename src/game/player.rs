@@ -85,10 +85,7 @@ impl Player {
     /// strategy with memory must see the board as it is, or what it remembers would be wrong.
     fn with_turning(entrant: &Entrant, instances: usize, is_turned: bool) -> Self {
         let rules = entrant.config.rules();
-        let mut views = Symmetry::all(rules);
-        if !is_turned {
-            views.truncate(1);
-        }
+        let views = Symmetry::views(rules, is_turned);
         Self {
             entrant: entrant.clone(),
             instances,
