@@ -79,14 +79,14 @@ fn the_solvers_keep_the_contract_on_full_boards() {
         "--rules gamepigeon-8",
         "--no-touch",
     ] {
-        check(&["exact".into(), "lookahead".into(), "adaptive".into()], rules, 8);
+        check(&["exact".into(), "lookahead".into(), "adaptive".into(), "guarded".into()], rules, 8);
     }
 }
 
 #[test]
 fn the_solvers_keep_the_contract_on_nearly_empty_boards() {
     for rules in ["--size 16 --fleet 1", "--size 20 --fleet 3,2,1", "--size 26 --fleet 1"] {
-        check(&["exact".into(), "lookahead".into(), "adaptive".into()], rules, 1);
+        check(&["exact".into(), "lookahead".into(), "adaptive".into(), "guarded".into()], rules, 1);
     }
 }
 

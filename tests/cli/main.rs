@@ -14,6 +14,7 @@ mod exploit;
 mod exploit_bots;
 mod fleets;
 mod formats;
+mod guarded;
 mod long_runs;
 mod lookahead;
 mod luck;

@@ -45,7 +45,7 @@ impl Train {
     pub fn run(self) -> Outcome {
         let report = |Progress { games, mean_shots, error, weights }| {
             note(format!(
-                "{}: {mean_shots:.2} shots while exploring, error {error:.3}",
+                "{}: {mean_shots:.2} shots in training, error {error:.3}",
                 counted(games, "game")
             ));
             std::fs::write(&self.output, weights).map_err(|error| {

@@ -15,6 +15,8 @@ const LAST_PACE: f32 = 0.2;
 pub struct Fit {
     /// The logarithm of each term.
     logs: Vec<f32>,
+    /// The least and the greatest that each may become.
+    pub limits: Vec<[f32; 2]>,
     /// The mean of `logs` over the latest steps, which cancels their noise.
     averages: Vec<f32>,
     /// By how much a fleet's logarithm should rise for each shot that it costs.
@@ -43,6 +45,7 @@ impl Fit {
     pub fn new(logs: Vec<f32>, sharpness: f32) -> Self {
         let by_term = vec![Residuals::default(); logs.len()];
         Self {
+            limits: vec![[f32::MIN, f32::MAX]; logs.len()],
             averages: logs.clone(),
             logs,
             sharpness,
@@ -74,6 +77,8 @@ impl Fit {
         let share = 4.0 / (self.steps + 4) as f32;
         for (term, Residuals { games, sum }) in self.by_term.iter().enumerate() {
             self.logs[term] += rate * (sum - usual * games) / (games + SMOOTHING);
+            let [least, greatest] = self.limits[term];
+            self.logs[term] = self.logs[term].clamp(least, greatest);
             self.averages[term] += share * (self.logs[term] - self.averages[term]);
         }
         self.by_term.fill(Residuals::default());

@@ -60,3 +60,31 @@ fn terms(empty: &Surroundings, fleet: &[Ship]) -> Vec<usize> {
     }
     terms
 }
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+    use crate::cpu;
+    use crate::strategies::lookahead::train::Progress;
+
+    #[test]
+    fn training_moves_the_weights_and_threads_do_not_change_it() {
+        let untrained = fit::Fit::new(first_guess(), 1.0).to_bytes();
+        for is_placer in [true, false] {
+            let [alone, threaded] = [1, 3].map(|threads| {
+                let mut last = Vec::new();
+                let report = |progress: Progress| {
+                    last = progress.weights;
+                    Ok::<(), Infallible>(())
+                };
+                let train = if is_placer { placer::train } else { shooter::train };
+                let Ok(()) = cpu::on_threads(threads, || train(GAMES_PER_STEP, report));
+                last
+            });
+            assert!(alone == threaded && alone != untrained);
+            assert_eq!(alone.len(), 4 * TERMS);
+        }
+    }
+}

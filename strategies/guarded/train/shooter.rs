@@ -15,8 +15,10 @@ use crate::strategies::lookahead::train::{Progress, Scores};
 use crate::strategies::lookahead::weighing::Weighing;
 use crate::{Announce, Board, Layout, Placer, Rng, Rules};
 
-const SHARPNESS: f32 = 6.0;
-const RATE: f32 = 0.03;
+const SHARPNESS: f32 = 4.0;
+const RATE: f32 = 0.025;
+/// The most by which a term for other ships may raise the logarithm of a weight.
+const MOST_RAISED: f32 = 0.8;
 /// The searches take these announcement levels in turn.
 const LEVELS: [Announce; 2] = [Announce::Length, Announce::Sunk];
 const SCORES_PER_SEARCH: u64 = 25_000;
@@ -35,6 +37,7 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         played: 0,
         hard: Vec::new(),
     };
+    training.fit.limits = limits();
     let mut next_report = 0;
     for (number, &announce) in LEVELS.iter().cycle().enumerate() {
         let rules = Rules::default().with_announce(announce);
@@ -60,6 +63,24 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
         }
     }
     Ok(())
+}
+
+/// Other ships may raise a placement's weight, but never lower it. Lowering it saves almost nothing,
+/// and a search then finds some rare surroundings in which the placement is left until last.
+fn limits() -> Vec<[f32; 2]> {
+    let first = first_guess();
+    let mut limits: Vec<[f32; 2]> = first.iter().map(|&log| [log, log + MOST_RAISED]).collect();
+    let rules = Rules::default();
+    let empty = Surroundings::new(&rules);
+    for placement in rules.kinds().flat_map(|(length, _)| empty.open(length)) {
+        let [by_edge, by_ships @ ..] = empty.terms(placement);
+        limits[by_edge] = [f32::MIN, f32::MAX];
+        // Raising these would lower every placement that has a ship near it.
+        for term in by_ships {
+            limits[term] = [first[term]; 2];
+        }
+    }
+    limits
 }
 
 /// The players and the uniform fleets for one set of rules.

@@ -31,13 +31,13 @@ const LEAST_NOISE: f32 = 0.4;
 const POLICY_WIDTH: usize = 1;
 const CRITIC_WIDTH: usize = 2;
 
-/// A report on the games since the last report. They were played with exploration.
+/// A report on the games since the last report.
 pub struct Progress {
     pub games: u64,
     pub mean_shots: f64,
     /// The root of the mean squared error of the fit, in shots.
     pub error: f64,
-    /// The weights so far, as a file of `weights/` holds them.
+    /// The weights so far, as their file holds them.
     pub weights: Vec<u8>,
 }
 

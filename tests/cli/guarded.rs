@@ -1,0 +1,104 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Fleets that cost `density`, `lookahead` and `adaptive` over 60 shots, and two with a ship in a pocket.
+const HARD_FLEETS: [&str; 5] = [
+    "A2-E2 G4-J4 H10-J10 A3-C3 A1-B1",
+    "C2-C6 D9-G9 A8-A10 E1-G1 I1-J1",
+    "I3-I7 D8-G8 A5-A7 E4-E6 J3-J4",
+    "A3-E3 A1-D1 C4-C6 D2-F2 A2-B2",
+    "A1-A5 D2-G2 A6-A8 B8-B10 A9-A10",
+];
+
+fn mean(result: &Value) -> f64 {
+    number(&result.get("adjusted").unwrap_or(result)["mean"])
+}
+
+#[test]
+fn it_costs_little_on_uniform_fleets() {
+    let shots = mean(&run("simulate -s guarded --announce length -n 1000 --luck").result());
+    assert!((45.5..46.8).contains(&shots), "{shots}");
+}
+
+#[test]
+fn the_fleets_that_beat_other_strategies_are_ordinary_for_it() {
+    let lab = Lab::new();
+    for fleet in HARD_FLEETS {
+        lab.write("fleets", format!("{fleet}\n").repeat(400));
+        let shots =
+            mean(&lab.run("simulate -s guarded --announce length --boards fleets").result());
+        assert!(shots < 49.0, "{fleet}: {shots}");
+    }
+}
+
+#[test]
+fn its_shots_depend_on_the_seed_alone() {
+    for rules in ["--size 7 --fleet 4,3,2", "--size 3 --fleet 3,2 --announce cells"] {
+        let line = format!("simulate -s guarded {rules} -n 200");
+        let [alone, threaded] = [1, 3].map(|threads| run(&format!("{line} -j {threads}")).ok());
+        assert_eq!(untimed(&alone), untimed(&threaded));
+    }
+    let first_shot =
+        |seed| run(&format!("advise -s guarded --seed {seed} -f json")).json()["shot"].take();
+    assert!((1..10).any(|seed| first_shot(seed) != first_shot(0)));
+}
+
+#[test]
+fn on_a_small_board_no_fleet_costs_it_more_than_the_minimax_value() {
+    let rules = "--size 4x3 --fleet 2 --announce length";
+    let value = number(&run(&format!("solve --objective minimax {rules} -f json")).json()["upper"]);
+    let search = run(&format!("exploit guarded {rules} -n 100k --top 1 -f json")).json();
+    let hardest = number(&search["results"][0]["hardest"][0]["mean"]);
+    assert!((hardest - value).abs() < 0.06, "{hardest} against {value}");
+}
+
+#[test]
+fn its_placer_costs_a_shooter_who_knows_it_more_than_uniform_fleets_do() {
+    let line =
+        "compare adaptive:expect=guarded lookahead --placer guarded --announce length -n 4000";
+    let report = run(&format!("{line} -f json")).json();
+    let [knowing, blind] = [0, 1].map(|index| mean(&report["results"][index]));
+    // Uniform fleets cost 43.64.
+    assert!(44.1 < knowing && knowing + 0.3 < blind, "{knowing} {blind}");
+}
+
+#[test]
+fn its_placer_is_broad_and_serves_every_preset() {
+    let drawn = run("layouts --placer guarded -n 5000").ok();
+    assert_eq!(drawn.lines().collect::<std::collections::HashSet<_>>().len(), 5000);
+    let lab = Lab::new();
+    for rules in ["--rules russian", "--rules gamepigeon-9", "--size 26x1", "--size 1 --fleet 1"] {
+        lab.write("fleets", lab.run(&format!("layouts --placer guarded -n 20 {rules}")).ok());
+        let played = lab.run(&format!("simulate -s hunt --boards fleets {rules}")).result();
+        assert_eq!(played["games"], 20, "{rules}");
+    }
+}
+
+#[test]
+fn results_record_a_placers_revision_and_never_merge_two() {
+    let listed = run("strategies --placers -f json").json();
+    let revision = |name: &str| {
+        let placer = listed.as_array().unwrap().iter().find(|placer| placer["name"] == name);
+        placer.unwrap()["revision"].clone()
+    };
+    assert!(revision("guarded").is_u64() && revision("evasive").is_u64());
+    assert!(revision("uniform").is_null());
+    assert_has(&run("strategies").ok(), "\n  guarded     Trained");
+    assert!(run("simulate -s hunt -n 2").json().get("placer_revision").is_none());
+
+    for (line, key, placer) in [
+        ("simulate -s hunt --placer guarded -n 4", "/placer_revision", "guarded"),
+        ("tournament evasive/hunt hunt -n 4 --match 2", "/entrants/0/placer_revision", "evasive"),
+    ] {
+        let lab = Lab::new();
+        for shard in 1..=2 {
+            lab.run(&format!("{line} --shard {shard}/2 -o {shard}")).ok();
+        }
+        assert_eq!(lab.run("merge 1 2").json().pointer(key), Some(&revision(placer)));
+        let mut later: Value = serde_json::from_str(&lab.read("2")).unwrap();
+        *later.pointer_mut(key).unwrap() = 99.into();
+        lab.write("2", later.to_string());
+        lab.run("merge 1 2").fails(2, "placer revision");
+    }
+}
