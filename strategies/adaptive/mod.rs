@@ -3,8 +3,12 @@
 //!
 //! `docs/adaptive.md` explains the method.
 
+mod caution;
 mod memory;
 
+use std::sync::Arc;
+
+use self::caution::{Caution, Shared, rehearse};
 use self::memory::Memory;
 use super::density::PlacementCounter;
 use super::lookahead::endgame::EndgameSearch;
@@ -13,7 +17,7 @@ use super::lookahead::planner::{Planner, ScoredCell};
 use crate::strategy::SharedOpenings;
 use crate::text::{joined, quoted};
 use crate::{
-    Cell, Debrief, Entry, Observation, Placer, Rng, Rules, Setup, Strategy, StrategyError,
+    Cell, Debrief, Entry, Observation, Placer, Rng, Rules, Setup, Ship, Strategy, StrategyError,
 };
 
 /// In a match, each cell's score is raised at random by up to this many shots. Mirror-image cells
@@ -26,12 +30,14 @@ const UNIFORM_SHARE: f64 = 1e-6;
 const CLASSIC_COVERAGE: f64 = 0.17;
 
 pub fn entry() -> Entry {
+    let shared = Arc::new(Shared::default());
     let expect = "The placer to expect, or any to work it out";
-    Entry::new("adaptive", "Works out how the fleet was hidden, and learns in a match", |setup| {
-        Ok(SharedOpenings::large(Adaptive::new(setup)?, setup).unless(setup.is_match))
+    let about = "Works out how the fleet was hidden, and learns in a match";
+    Entry::new("adaptive", about, move |setup| {
+        Ok(SharedOpenings::large(Adaptive::new(setup, &shared)?, setup).unless(setup.is_match))
     })
     .parameter("expect", "any", expect)
-    .revision(2)
+    .revision(3)
     .deterministic()
     .learns()
     .costly_unless(|rules| rules.area() <= 200)
@@ -46,13 +52,18 @@ struct Adaptive {
     /// A lone ship shows nothing of its placer until it is found, so outside a match it is hunted as
     /// `lookahead` would hunt it.
     search: Option<EndgameSearch>,
+    /// Decides when to play as `guarded`. There is one if it learns in a match.
+    caution: Option<Caution>,
+    rules: Rules,
     is_match: bool,
     /// The shots that it fired in the latest game.
     shots: Vec<Cell>,
+    /// False if a person won that game before it could sink the fleet.
+    has_finished: bool,
 }
 
 impl Adaptive {
-    fn new(setup: &Setup) -> Result<Self, StrategyError> {
+    fn new(setup: &Setup, shared: &Arc<Shared>) -> Result<Self, StrategyError> {
         let rules = setup.rules();
         let expected: String = setup.parameter("expect")?;
         let mixture = match Placer::ALL.into_iter().find(|placer| placer.name() == expected) {
@@ -64,7 +75,11 @@ impl Adaptive {
             Some(placer) => Mixture::new(rules, &[(placer, 1.0), (Placer::Uniform, UNIFORM_SHARE)]),
         };
         let is_lone = rules.fleet().len() == 1 && expected == "any" && !setup.is_match;
+        let is_learning = expected == "any" && setup.is_match;
         Ok(Self {
+            caution: is_learning.then(|| Caution::new(rules, Arc::clone(shared))),
+            rules: rules.clone(),
+            has_finished: false,
             search: is_lone.then(|| EndgameSearch::new(rules, 1)),
             memory: (expected == "any").then(|| Memory::new(rules)),
             planner: Planner::new(rules, mixture),
@@ -72,6 +87,49 @@ impl Adaptive {
             is_match: setup.is_match,
             shots: Vec::new(),
         })
+    }
+
+    fn start_models(&mut self) {
+        self.fallback.start();
+        self.planner.clear_cache();
+        if let Some(memory) = &mut self.memory {
+            memory.reuse.start();
+        }
+    }
+
+    /// The shot that its models favour.
+    fn shoot_by_models(
+        &mut self,
+        seen: &Observation,
+        rng: &mut Rng,
+    ) -> Result<Cell, StrategyError> {
+        let jitter = || if self.is_match { JITTER * rng.below(1024) as f32 / 1024.0 } else { 0.0 };
+        let Some(ScoredCell { cell, chance, .. }) = self.planner.best(seen, jitter) else {
+            return self.fallback.shoot(seen, rng);
+        };
+        if let Some(search) = &self.search {
+            return Ok(search.shot(seen, &mut self.planner).unwrap_or(cell));
+        }
+        let chance_if_new = self.planner.mixture.chance_of_answers();
+        // Fire at a cell of an earlier fleet if that is likelier to hit. Each side of the
+        // comparison is the chance of the answers so far and then a hit.
+        match self.memory.as_mut().and_then(|memory| memory.reuse.best_shot(seen)) {
+            Some((old_cell, old_chance)) if old_chance > chance_if_new * f64::from(chance) => {
+                Ok(old_cell)
+            }
+            _ => Ok(cell),
+        }
+    }
+
+    /// The shots that its models needed on the latest fleet. If they did not play that game to its
+    /// end, they play it now.
+    fn shots_by_models(&mut self, fleet: &[Ship], has_guarded: bool) -> usize {
+        if self.has_finished && !has_guarded {
+            return self.shots.len();
+        }
+        self.start_models();
+        let mut rng = Rng::new(self.shots.len() as u64);
+        rehearse(&self.rules.clone(), fleet, |seen| self.shoot_by_models(seen, &mut rng))
     }
 }
 
@@ -93,38 +151,30 @@ fn unknown_placer(name: &str) -> StrategyError {
 
 impl Strategy for Adaptive {
     fn start(&mut self) {
-        self.fallback.start();
-        self.planner.clear_cache();
-        if let Some(memory) = &mut self.memory {
-            memory.reuse.start();
+        self.start_models();
+        if let Some(caution) = &mut self.caution {
+            caution.start();
         }
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        let jitter = || if self.is_match { JITTER * rng.below(1024) as f32 / 1024.0 } else { 0.0 };
-        let Some(ScoredCell { cell, chance, .. }) = self.planner.best(seen, jitter) else {
-            return self.fallback.shoot(seen, rng);
-        };
-        if let Some(search) = &self.search {
-            return Ok(search.shot(seen, &mut self.planner).unwrap_or(cell));
-        }
-        let chance_if_new = self.planner.mixture.chance_of_answers();
-        // Fire at a cell of an earlier fleet if that is likelier to hit. Each side of the
-        // comparison is the chance of the answers so far and then a hit.
-        match self.memory.as_mut().and_then(|memory| memory.reuse.best_shot(seen)) {
-            Some((old_cell, old_chance)) if old_chance > chance_if_new * f64::from(chance) => {
-                Ok(old_cell)
-            }
-            _ => Ok(cell),
+        match self.caution.as_mut().and_then(|caution| caution.shot(seen, rng)) {
+            Some(shot) => shot,
+            None => self.shoot_by_models(seen, rng),
         }
     }
 
     fn finish(&mut self, seen: &Observation) {
+        self.has_finished = seen.hits().count() == self.rules.ship_cells();
         self.shots.clear();
         self.shots.extend(seen.shots().iter().map(|shot| shot.cell()));
     }
 
     fn learn(&mut self, game: &Debrief) {
+        if let Some(mut caution) = self.caution.take() {
+            caution.learn(self.shots_by_models(game.their_fleet().ships(), caution.is_guarding()));
+            self.caution = Some(caution);
+        }
         if let Some(memory) = &mut self.memory {
             memory.learn(game.their_fleet().ships(), &self.shots, &mut self.planner.mixture);
         }
