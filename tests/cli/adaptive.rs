@@ -76,6 +76,14 @@ fn it_learns_a_fleet_that_never_changes() {
 }
 
 #[test]
+fn evasive_is_no_easier_than_uniform_for_a_shooter_that_expects_it() {
+    let line = "tournament evasive/hunt adaptive --announce length -n 2000 --match 5 -f json";
+    let shots = number(&run(line).json()["pairs"][0]["b_mean_shots"]);
+    // Uniform fleets cost 44.1.
+    assert!(shots > 44.0, "{shots}");
+}
+
+#[test]
 fn learners_give_the_same_bytes_on_any_threads_and_in_shards() {
     let lab = Lab::new();
     let line = "tournament evasive/adaptive adaptive --size 6 --fleet 3,2 -n 60 --match 15 -f json";

@@ -1,74 +1,105 @@
-//! The placer `evasive`: hides its ships where the opponent looks last. If the opponent starts to
-//! predict that, it goes back to random fleets.
+//! The placer `evasive`: has several ways of hiding, and shifts toward those that have cost this
+//! opponent most. Some of them hide where the opponent looks last, an idea from AdminGodZ's Broadside.
 //!
-//! The idea is from AdminGodZ's Broadside. Only sums, products and quotients are used, in a fixed
-//! order, so every processor hides the same fleets.
+//! Only sums, products, quotients and roots are used, in a fixed order, so every processor hides the
+//! same fleets.
 
+mod ledger;
 mod risks;
 
 use std::sync::{Arc, OnceLock};
 
-use self::risks::{Finds, OpponentShots, Risks};
+use self::ledger::Ledger;
+use self::risks::{OpponentShots, Risks};
 use super::samplers::running_totals;
 use super::{Fleets, Placer};
-use crate::board::{Layout, Rules, Ship};
+use crate::board::{Layout, MAX_SHIPS, Rules, RulesError, Ship};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Hider, HiderEntry, StrategyError};
 
 pub(crate) const EVASIVE: &str = "evasive";
 
-/// How many times each ship is moved to a safe placement, given the other ships.
+/// How many times each evading ship is moved to a safe placement, given the other ships.
 const ROUNDS: usize = 2;
-/// Below this credit, the placer assumes that the opponent predicts it, and stops evading. Bad luck
-/// alone seldom costs so much.
-const LEAST_CREDIT: f64 = -5.0;
-/// The cap on credit, so that the placer soon notices when an opponent starts to predict it.
-const MOST_CREDIT: f64 = 10.0;
-/// The share of the credit that is kept after each game. Negative credit fades too, so the placer
-/// tries evading again from time to time.
-const CREDIT_KEPT: f64 = 0.98;
 
-/// The placer's entry. It serves one set of rules, because all its matches share a sampler.
+/// A way of hiding: a placer's fleet, in which the shortest ships then move to safe placements.
+#[derive(Clone, Copy)]
+struct Way {
+    placer: Placer,
+    /// How many ships move.
+    evading: usize,
+    /// How strongly they favour the safest placements; see [`Risks::weighted_placements`].
+    squarings: usize,
+    /// How much more than is usual it is first expected to cost, as a share of the board's cells.
+    head_start: f64,
+}
+
+/// Against an opponent who learns, evading costs a little in the long run, and clusters more.
+const WAYS: [Way; 4] = [
+    Way { placer: Placer::Guarded, evading: 0, squarings: 0, head_start: 0.0 },
+    Way { placer: Placer::Guarded, evading: 1, squarings: 4, head_start: -0.01 },
+    Way { placer: Placer::Guarded, evading: MAX_SHIPS, squarings: 6, head_start: 0.01 },
+    Way { placer: Placer::Clustered, evading: 1, squarings: 4, head_start: -0.04 },
+];
+
+/// The indices of the ways for the first games of a match, which are too few to learn from. One
+/// evading ship is safe in them, while a whole evading fleet has a pattern that a shooter may see at once.
+const OPENING: [usize; 5] = [0, 1, 1, 1, 1];
+
+/// The ways that the rules allow, each with its placer's fleets.
+type Repertoire = Arc<[(Way, Arc<Fleets>)]>;
+
+fn repertoire(rules: &Rules) -> Result<Repertoire, RulesError> {
+    let guarded = Arc::new(Fleets::drawn(rules, Placer::Guarded)?);
+    let clustered = Fleets::drawn(rules, Placer::Clustered).ok().map(Arc::new);
+    let with_fleets = |way: Way| match way.placer {
+        Placer::Clustered => Some((way, clustered.clone()?)),
+        _ => Some((way, Arc::clone(&guarded))),
+    };
+    Ok(WAYS.into_iter().filter_map(with_fleets).collect())
+}
+
+/// The placer's entry. It serves one set of rules, because all its matches share their samplers.
 pub(crate) fn entry() -> HiderEntry {
-    let fallback = OnceLock::new();
+    let shared = OnceLock::new();
     HiderEntry::new(EVASIVE, move |rules| {
-        let drawn = || {
-            // Prefer `human`: it covers the cells almost evenly, so no cell is a much better guess.
-            let human = Fleets::drawn(rules, Placer::Human);
-            human.or_else(|_| Fleets::drawn(rules, Placer::Uniform)).map(Arc::new)
-        };
+        let ways = shared.get_or_init(|| repertoire(rules)).clone()?;
+        let ledger = Ledger::new(ways.iter().map(|(way, _)| way.head_start));
         Ok(Evasive {
-            fallback: fallback.get_or_init(drawn).clone()?,
+            rules: rules.clone(),
+            ways,
+            ledger,
             risks: Risks::new(rules),
-            credit: 0.0,
-            is_evading: false,
+            way: OPENING[0],
+            games: 0,
         })
     })
-    .described("Hides where this opponent looks last", 1)
+    .described("Hides in whichever way has cost this opponent most", 2)
 }
 
 struct Evasive {
-    /// The random fleets that it hides when it is not evading, and starts from when it is.
-    fallback: Arc<Fleets>,
+    rules: Rules,
+    ways: Repertoire,
+    ledger: Ledger,
     risks: Risks,
-    /// How well evading has worked: how many fewer ships were found than if placed at random.
-    credit: f64,
-    /// True if the next fleet evades. The first never does, since no shots have been seen yet.
-    is_evading: bool,
+    /// The index of the way in which the next fleet is hidden.
+    way: usize,
+    games: usize,
 }
 
 impl Evasive {
-    fn rules(&self) -> &Rules {
-        self.fallback.rules()
-    }
-
-    /// Draws a placement for a ship that fits among the others, and favours the safe ones. It keeps
-    /// away from their sides if it can, since shots that finish one ship often hit its neighbour.
-    fn safe_placement(&self, length: usize, others: &[Ship], rng: &mut Rng) -> Ship {
-        let mut placements = self.risks.weighted_placements(length);
-        placements.retain(|&(ship, _)| self.rules().check_placement(ship, others).is_ok());
-        let is_apart =
-            |&(ship, _): &(Ship, f64)| !others.iter().any(|&other| ship.shares_side_with(other));
+    /// Draws a placement for a ship that fits among the others, and favours the safe ones.
+    ///
+    /// Shots that finish one ship often hit its neighbour. That matters most for the shortest ship,
+    /// which is otherwise the likeliest to be found last, so it is kept from the others' sides.
+    fn safe_placement(&self, length: usize, others: &[Ship], way: Way, rng: &mut Rng) -> Ship {
+        let mut placements = self.risks.weighted_placements(length, way.squarings);
+        placements.retain(|&(ship, _)| self.rules.check_placement(ship, others).is_ok());
+        let is_shortest = |ship: Ship| Some(&ship.length()) == self.rules.fleet().last();
+        let is_apart = |&(ship, _): &(Ship, f64)| {
+            let mut neighbours = others.iter().filter(|&&other| ship.shares_side_with(other));
+            !neighbours.any(|&other| is_shortest(ship) || is_shortest(other))
+        };
         if placements.iter().any(is_apart) {
             placements.retain(is_apart);
         }
@@ -79,34 +110,24 @@ impl Evasive {
 
 impl Hider for Evasive {
     fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
-        let layout = self.fallback.layout(rng.next_u64(), 0);
-        if !self.is_evading {
-            return Ok(layout);
-        }
-        // Moving the ships of a legal fleet cannot fail, however crowded the board. The shortest
-        // goes first, since it is the likeliest to be found last.
-        let mut ships = layout.ships().to_vec();
+        let (way, fleets) = &self.ways[self.way];
+        // Moving the ships of a legal fleet cannot fail, however crowded the board.
+        let mut ships = fleets.layout(rng.next_u64(), 0).ships().to_vec();
         for _ in 0..ROUNDS {
-            for index in (0..ships.len()).rev() {
+            for index in (0..ships.len()).rev().take(way.evading) {
                 let length = ships.remove(index).length();
-                ships.insert(index, self.safe_placement(length, &ships, rng));
+                ships.insert(index, self.safe_placement(length, &ships, *way, rng));
             }
         }
         Ok(Layout::new(ships))
     }
 
     fn learn(&mut self, game: &Debrief) {
-        let shots = OpponentShots::new(self.rules(), game.own_fleet(), game.their_shots());
-        let usual_risk = self.risks.record(&shots).risk(1.0, 1.0);
-        self.credit *= CREDIT_KEPT;
-        if self.is_evading {
-            let mut own = Finds::default();
-            for &ship in game.own_fleet().ships() {
-                own += shots.finds(ship);
-            }
-            self.credit = MOST_CREDIT.min(self.credit + usual_risk * own.by_chance - own.made);
-        }
-        self.is_evading = self.credit >= LEAST_CREDIT;
+        let fleet = game.own_fleet();
+        self.games += 1;
+        self.risks.record(&OpponentShots::new(&self.rules, fleet, game.their_shots()));
+        self.ledger.record(self.way, ledger::cost(&self.rules, fleet, game.their_shots()));
+        self.way = OPENING.get(self.games).copied().unwrap_or_else(|| self.ledger.choose());
     }
 }
 
@@ -135,16 +156,22 @@ mod tests {
     }
 
     #[test]
-    fn it_evades_a_fixed_search_unless_its_ships_are_found_at_once() {
-        let top_half: Vec<Cell> = Rules::default().cells().take(50).collect();
-        assert!(fleets_in_bottom_half(|_| top_half.clone()) >= 90);
-        let reader = |fleet: &Layout| {
-            let ships = fleet.ships().iter().flat_map(|ship| ship.cells());
-            let mut shots: Vec<Cell> = ships.collect();
-            let rest: Vec<Cell> = top_half.iter().copied().filter(|c| !shots.contains(c)).collect();
-            shots.extend(rest);
-            shots
+    fn it_evades_a_fixed_search_unless_that_is_expected() {
+        let sweep = |fleet: &Layout, mut cells: Vec<Cell>| {
+            let is_hit = |cell: &Cell| fleet.ships().iter().any(|ship| ship.contains(*cell));
+            cells.truncate(cells.iter().rposition(is_hit).unwrap() + 1);
+            cells
         };
-        assert!(fleets_in_bottom_half(reader) <= 10);
+        let downward: Vec<Cell> = Rules::default().cells().collect();
+        let halfway = |_: &Layout| downward[..50].to_vec();
+        assert!(fleets_in_bottom_half(halfway) >= 85);
+        // It seems to leave the bottom half until last, but sinks any fleet there at once.
+        let trap = |fleet: &Layout| {
+            if fleet.ships().iter().all(|ship| ship.start().row() >= 5) {
+                return fleet.ships().iter().flat_map(|ship| ship.cells()).collect();
+            }
+            sweep(fleet, downward.clone())
+        };
+        assert!(fleets_in_bottom_half(trap) <= 15);
     }
 }

@@ -11,18 +11,18 @@ use crate::board::{Cell, Grid, Layout, Rules, Ship, Symmetry};
 const ORBIT_SMOOTHING: f64 = 4.0;
 /// How many finds it takes to move a placement's risk away from that of its orbit. This is high
 /// because most opponents favour no corner.
-const PLACEMENT_SMOOTHING: f64 = 16.0;
+const PLACEMENT_SMOOTHING: f64 = 64.0;
 /// The share of past finds that is kept after each game, so that risks follow a changing opponent.
 const EVIDENCE_KEPT: f64 = 0.98;
-/// A placement's weight is 1 / risk, squared this many times. That is the 16th power.
-const SQUARINGS: usize = 4;
+/// No risk is taken to be lower than this, so that no weight overflows.
+const LEAST_RISK: f64 = 1e-3;
 
 struct PlacementRisk {
     ship: Ship,
     /// The number of its orbit, which it shares with its turned and mirrored images.
     orbit: usize,
     finds: Finds,
-    weight: f64,
+    risk: f64,
 }
 
 /// How soon the opponent tends to find a ship, for every placement of every length in the fleet.
@@ -41,54 +41,54 @@ impl Risks {
                 ship,
                 orbit: orbit_of[&ship],
                 finds: Finds::default(),
-                weight: 1.0,
+                risk: 1.0,
             });
         }
         Self(placements)
     }
 
-    /// Updates the risks with one game's shots. Returns that game's finds, summed over all
-    /// placements.
-    pub fn record(&mut self, shots: &OpponentShots) -> Finds {
-        let mut all = Finds::default();
+    /// Updates the risks with one game's shots.
+    pub fn record(&mut self, shots: &OpponentShots) {
         let mut by_orbit = vec![Finds::default(); self.0.len()];
         for placement in &mut self.0 {
-            let finds = shots.finds(placement.ship);
-            all += finds;
             placement.finds.made *= EVIDENCE_KEPT;
             placement.finds.by_chance *= EVIDENCE_KEPT;
-            placement.finds += finds;
+            placement.finds += shots.finds(placement.ship);
             by_orbit[placement.orbit] += placement.finds;
         }
         for placement in &mut self.0 {
             let shared = by_orbit[placement.orbit].risk(1.0, ORBIT_SMOOTHING);
-            placement.weight = 1.0 / placement.finds.risk(shared, PLACEMENT_SMOOTHING);
-            for _ in 0..SQUARINGS {
-                placement.weight *= placement.weight;
-            }
+            placement.risk = placement.finds.risk(shared, PLACEMENT_SMOOTHING).max(LEAST_RISK);
         }
-        all
     }
 
-    /// The placements for a ship of this length, with their weights. Safer ones weigh far more.
-    pub fn weighted_placements(&self, length: usize) -> Vec<(Ship, f64)> {
-        let placements = self.0.iter().filter(|placement| placement.ship.length() == length);
-        placements.map(|placement| (placement.ship, placement.weight)).collect()
+    /// The placements for a ship of this length. Each one's weight is 1 over its risk, squared this
+    /// many times.
+    pub fn weighted_placements(&self, length: usize, squarings: usize) -> Vec<(Ship, f64)> {
+        let mut weighted = Vec::new();
+        for placement in self.0.iter().filter(|placement| placement.ship.length() == length) {
+            let mut weight = 1.0 / placement.risk;
+            for _ in 0..squarings {
+                weight *= weight;
+            }
+            weighted.push((placement.ship, weight));
+        }
+        weighted
     }
 }
 
 /// How often the opponent found a placement, and how often random shots would have in that time.
 /// Unlike a mean time, this is not biased by games that end early (compare the log-rank test).
 #[derive(Clone, Copy, Default)]
-pub struct Finds {
-    pub made: f64,
-    pub by_chance: f64,
+struct Finds {
+    made: f64,
+    by_chance: f64,
 }
 
 impl Finds {
     /// The finds made, divided by those expected by chance. To steady the ratio, it counts
     /// `smoothing` more expected finds, at the risk `default`.
-    pub fn risk(self, default: f64, smoothing: f64) -> f64 {
+    fn risk(self, default: f64, smoothing: f64) -> f64 {
         (self.made + smoothing * default) / (self.by_chance + smoothing)
     }
 }
@@ -140,7 +140,7 @@ impl OpponentShots {
     }
 
     /// The finds that these shots would have made, had a ship lain at this placement.
-    pub fn finds(&self, ship: Ship) -> Finds {
+    fn finds(&self, ship: Ship) -> Finds {
         let first = ship.cells().map(|cell| self.times[cell]).min().unwrap_or(0);
         let (is_found, exposure) = self.steps[first];
         Finds { made: f64::from(u8::from(is_found)), by_chance: exposure * ship.length() as f64 }
