@@ -8,8 +8,10 @@ use crate::board::{Cell, Layout, Rules};
 const DECAY: f64 = 0.98;
 /// Each way starts as if it had cost the usual shots, plus its head start, in this many games.
 const STARTING_GAMES: f64 = 4.0;
-/// A way is favoured by this much, divided by the root of its games, so that each is tried in time.
-const CURIOSITY: f64 = 0.04;
+/// A way is favoured by this much, divided by the root of its games, and times the fourth root of
+/// the match's games up to a limit. So each is tried in time.
+const CURIOSITY: f64 = 0.02;
+const MOST_GAMES: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 struct Account {
@@ -18,21 +20,26 @@ struct Account {
     total: f64,
 }
 
-pub struct Ledger(Vec<Account>);
+pub struct Ledger {
+    accounts: Vec<Account>,
+    games: f64,
+}
 
 impl Ledger {
     /// Each way is first expected to cost this much more than is usual.
     pub fn new(head_starts: impl Iterator<Item = f64>) -> Self {
-        Self(head_starts.map(|head_start| Account { head_start, games: 0.0, total: 0.0 }).collect())
+        let account = |head_start| Account { head_start, games: 0.0, total: 0.0 };
+        Self { accounts: head_starts.map(account).collect(), games: 0.0 }
     }
 
     pub fn record(&mut self, way: usize, cost: f64) {
-        for account in &mut self.0 {
+        self.games += 1.0;
+        for account in &mut self.accounts {
             account.games *= DECAY;
             account.total *= DECAY;
         }
-        self.0[way].games += 1.0;
-        self.0[way].total += cost;
+        self.accounts[way].games += 1.0;
+        self.accounts[way].total += cost;
     }
 
     /// The index of the most promising way. A game must have been recorded.
@@ -41,17 +48,18 @@ impl Ledger {
         // not raise what is expected of the others.
         let mut usual = 0.0;
         let mut weights = 0.0;
-        for account in &self.0 {
+        for account in &self.accounts {
             usual += (account.total - account.games * account.head_start) / (account.games + 1.0);
             weights += account.games / (account.games + 1.0);
         }
         usual /= weights;
+        let curiosity = CURIOSITY * self.games.min(MOST_GAMES).sqrt().sqrt();
         let promise = |way: usize| {
-            let Account { head_start, games, total } = self.0[way];
+            let Account { head_start, games, total } = self.accounts[way];
             let mean = (total + STARTING_GAMES * (usual + head_start)) / (games + STARTING_GAMES);
-            mean + CURIOSITY / (games + STARTING_GAMES).sqrt()
+            mean + curiosity / (games + 1.0).sqrt()
         };
-        (0..self.0.len())
+        (0..self.accounts.len())
             .max_by(|&one, &other| promise(one).total_cmp(&promise(other)))
             .unwrap_or(0)
     }

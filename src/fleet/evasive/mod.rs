@@ -37,14 +37,15 @@ struct Way {
 /// Against an opponent who learns, evading costs a little in the long run, and clusters more.
 const WAYS: [Way; 4] = [
     Way { placer: Placer::Guarded, evading: 0, squarings: 0, head_start: 0.0 },
-    Way { placer: Placer::Guarded, evading: 1, squarings: 4, head_start: -0.01 },
-    Way { placer: Placer::Guarded, evading: MAX_SHIPS, squarings: 6, head_start: 0.01 },
-    Way { placer: Placer::Clustered, evading: 1, squarings: 4, head_start: -0.04 },
+    Way { placer: Placer::Guarded, evading: 1, squarings: 4, head_start: -0.02 },
+    Way { placer: Placer::Guarded, evading: MAX_SHIPS, squarings: 6, head_start: 0.0 },
+    Way { placer: Placer::Clustered, evading: 1, squarings: 4, head_start: -0.03 },
 ];
 
 /// The indices of the ways for the first games of a match, which are too few to learn from. One
-/// evading ship is safe in them, while a whole evading fleet has a pattern that a shooter may see at once.
-const OPENING: [usize; 5] = [0, 1, 1, 1, 1];
+/// evading ship is safe in them. A whole evading fleet has a pattern that a shooter may see at once, so
+/// it waits for a match that is long enough to repay a failed try.
+const OPENING: [usize; 6] = [0, 1, 1, 1, 1, 2];
 
 /// The ways that the rules allow, each with its placer's fleets.
 type Repertoire = Arc<[(Way, Arc<Fleets>)]>;
