@@ -136,7 +136,10 @@ impl Ship {
 
     /// Turns a distance in rows and columns into one along this ship and across it.
     pub(crate) fn along_and_across(self, [rows, columns]: [usize; 2]) -> [usize; 2] {
-        if self.direction() == Direction::Down { [rows, columns] } else { [columns, rows] }
+        // A ship of one cell has no direction of its own, so the greater distance is across it.
+        let is_down =
+            if self.length() == 1 { rows < columns } else { self.direction() == Direction::Down };
+        if is_down { [rows, columns] } else { [columns, rows] }
     }
 
     /// The distance between the nearest cells of the two ships, in rows and in columns.

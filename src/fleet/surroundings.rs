@@ -300,7 +300,12 @@ mod tests {
                 let mut others = fleet.ships().to_vec();
                 others.remove(index);
                 let fits = |ship: &Ship| rules.check_placement(*ship, &others).is_ok();
-                let blocked = Vec::from_iter(rules.cells().filter(|&at| !fits(&Ship::single(at))));
+                let is_blocked = |&cell: &Cell| {
+                    others
+                        .iter()
+                        .any(|other| other.is_within(usize::from(!touch), Ship::single(cell)))
+                };
+                let blocked = Vec::from_iter(rules.cells().filter(is_blocked));
                 let legal = rules.placements(moved.length()).filter(fits).count();
                 for view in Symmetry::all(&rules) {
                     let images = Vec::from_iter(fleet.ships().iter().map(|&ship| view.ship(ship)));
