@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::fleet::Fleets;
+use crate::inference::Crowding;
 use crate::strategies::guarded::{Guarded, Searches};
 use crate::{Board, Cell, Observation, Placer, Rng, Rules, Ship, Strategy, StrategyError};
 
@@ -25,6 +26,8 @@ const LEAST_FACTOR: f64 = 0.1;
 const ALLOWANCE: f64 = 0.1;
 /// That mean is measured over this many games on 100 cells or fewer, and over fewer on larger boards.
 const BENCHMARK_GAMES: usize = 500;
+/// Games on a packed board are about ten times as slow.
+const PACKED_BENCHMARK_GAMES: usize = 100;
 
 /// What every match shares, by rules.
 #[derive(Default)]
@@ -98,7 +101,9 @@ impl Benchmark {
         let Ok(fleets) = drawn(Placer::Uniform).or_else(|_| drawn(Placer::Sequential)) else {
             return Self { mean: rules.area() as f64, deviation: 1.0 };
         };
-        let games = BENCHMARK_GAMES * 100 / rules.area().max(100);
+        let most =
+            if Crowding::of(rules).is_packed { PACKED_BENCHMARK_GAMES } else { BENCHMARK_GAMES };
+        let games = most * 100 / rules.area().max(100);
         let mut guarded = Guarded::new(rules, searches);
         let mut rng = Rng::new(0);
         let mut sum = 0.0;

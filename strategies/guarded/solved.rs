@@ -6,8 +6,8 @@ use crate::board::Symmetry;
 use crate::inference::{Bounds, OutOfWork, SmallGame, Solution};
 use crate::{Cell, Observation, Rng, Rules};
 
-/// The most states to search, which takes about a second.
-const MAX_STATES: u64 = 1_000_000;
+/// The most states to search, which takes up to a second or two.
+const MAX_STATES: u64 = 150_000;
 /// A search that is cut short is of use only if its worst case is proven to be within this factor of
 /// the least possible.
 const CLOSE_ENOUGH: f64 = 1.05;
