@@ -48,6 +48,9 @@ pub struct Entry {
     #[serde(skip)]
     earlier_revision: fn(&Rules) -> Option<u32>,
     pub(crate) deterministic: bool,
+    /// Whether it uses chance in a match, though it is deterministic outside one.
+    #[serde(skip)]
+    pub(crate) draws_in_match: bool,
     pub(crate) learns: bool,
     /// Whether a game can take seconds under some rules.
     pub(crate) costly: bool,
@@ -82,6 +85,7 @@ impl Entry {
             revision: 1,
             earlier_revision: |_| None,
             deterministic: false,
+            draws_in_match: false,
             learns: false,
             costly: false,
             is_quick: |_| true,
@@ -143,6 +147,10 @@ impl Entry {
 
     pub(crate) fn revision_under(&self, rules: &Rules) -> u32 {
         (self.earlier_revision)(rules).unwrap_or(self.revision)
+    }
+
+    pub(crate) fn draws_in_match(self) -> Self {
+        Self { draws_in_match: true, ..self }
     }
 
     pub(crate) fn costly_unless(self, is_quick: fn(&Rules) -> bool) -> Self {

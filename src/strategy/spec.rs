@@ -98,6 +98,7 @@ impl StrategyConfig {
     /// Tells the strategy that an opponent will watch its play over several games.
     pub fn in_match(mut self) -> Self {
         self.setup.is_match = true;
+        self.entry.deterministic &= !self.entry.draws_in_match;
         self
     }
 

@@ -39,6 +39,7 @@ pub fn entry() -> Entry {
     .parameter("expect", "any", expect)
     .revision(3)
     .deterministic()
+    .draws_in_match()
     .learns()
     .costly_unless(|rules| rules.area() <= 200)
 }

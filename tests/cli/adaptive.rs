@@ -52,6 +52,7 @@ fn it_learns_a_habit_over_a_match() {
     let report = run("tournament adaptive edges/random --announce length -n 200 -f json").json();
     assert_no_failures(&report);
     assert!(number(&report["pairs"][0]["a_mean_shots"]) < 35.0, "{report}");
+    assert_eq!(report["entrants"][0]["deterministic"], false);
 }
 
 struct Stubborn;
