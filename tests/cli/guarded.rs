@@ -55,12 +55,12 @@ fn on_a_small_board_no_fleet_costs_it_more_than_the_minimax_value() {
 
 #[test]
 fn its_placer_costs_a_shooter_who_knows_it_more_than_uniform_fleets_do() {
-    let line =
-        "compare adaptive:expect=guarded lookahead --placer guarded --announce length -n 4000";
-    let report = run(&format!("{line} -f json")).json();
-    let [knowing, blind] = [0, 1].map(|index| mean(&report["results"][index]));
-    // Uniform fleets cost 43.64.
-    assert!(44.1 < knowing && knowing + 0.3 < blind, "{knowing} {blind}");
+    let knowing = "simulate -s adaptive:expect=guarded --announce length";
+    let shots = mean(&run(&format!("{knowing} --placer guarded -n 4000")).result());
+    // Uniform fleets cost a shooter who expects them 43.64, and one who does not more.
+    assert!(shots > 44.3, "{shots}");
+    let misled = mean(&run(&format!("{knowing} -n 500 --luck")).result());
+    assert!(misled > 44.0, "{misled}");
 }
 
 #[test]
@@ -68,6 +68,8 @@ fn its_placer_is_broad_and_serves_every_preset() {
     let drawn = run("layouts --placer guarded -n 5000").ok();
     assert_eq!(drawn.lines().collect::<std::collections::HashSet<_>>().len(), 5000);
     let lab = Lab::new();
+    lab.write("list", lab.run("layouts --placer guarded -n 3 -f json").ok());
+    assert_eq!(lab.run("simulate -s hunt --boards list").result()["games"], 3);
     for rules in ["--rules russian", "--rules gamepigeon-9", "--size 26x1", "--size 1 --fleet 1"] {
         lab.write("fleets", lab.run(&format!("layouts --placer guarded -n 20 {rules}")).ok());
         let played = lab.run(&format!("simulate -s hunt --boards fleets {rules}")).result();
@@ -84,6 +86,8 @@ fn results_record_a_placers_revision_and_never_merge_two() {
     };
     assert!(revision("guarded").is_u64() && revision("evasive").is_u64());
     assert!(revision("uniform").is_null());
+    let drawn = run("layouts --placer guarded -n 1 -f json").json();
+    assert_eq!(drawn["placer_revision"], revision("guarded"));
     assert_has(&run("strategies").ok(), "\n  guarded     Trained");
     assert!(run("simulate -s hunt -n 2").json().get("placer_revision").is_none());
 

@@ -254,6 +254,8 @@ pub(crate) struct LayoutList<'a> {
     /// Already serialized, so that the rules are printed on one line.
     rules: Box<RawValue>,
     placer: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    placer_revision: Option<u32>,
     seed: u64,
     layouts: LazyLayouts<'a>,
 }
@@ -269,7 +271,7 @@ impl<'a> LayoutList<'a> {
     pub fn new(fleets: &'a Fleets, seed: u64, games: Range<u64>) -> Self {
         let layouts = LazyLayouts { fleets, seed, games };
         let rules = to_raw_value(&RulesRecord::from(fleets.rules())).expect("rules have text keys");
-        Self { rules, placer: fleets.name(), seed, layouts }
+        Self { rules, placer: fleets.name(), placer_revision: fleets.revision(), seed, layouts }
     }
 
     pub fn write(&self, mut file: impl Write) -> io::Result<()> {
