@@ -26,7 +26,7 @@ SEED = 20261229
 STANDARD_ERRORS = 3
 
 FAST = ["random", "hunt", "parity", "density"]
-SLOW = ["exact", "lookahead", "adaptive", "optimal"]
+SLOW = ["exact", "lookahead", "adaptive", "guarded", "optimal"]
 FAST_GAMES = 50_000
 SLOW_GAMES = 3_000
 # With --quick, each strategy plays this share of its games.

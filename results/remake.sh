@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 battleship=${BATTLESHIP:-../target/release/battleship}
-[ -n "${BATTLESHIP:-}" ] || cargo build --release
+[ -n "${BATTLESHIP:-}" ] || cargo build --release --bins --example sparring
+sparring=$(dirname "$battleship")/examples/sparring
 mkdir -p data
 
 # No strategy was tuned on this seed.
@@ -20,8 +21,10 @@ for level in length sunk; do
     run "$strategy-$level" simulate --strategy "$strategy" --games "${entry#*:}" \
       --announce "$level" --threads 1
   done
-  run "lookahead-$level" simulate --strategy lookahead --games 50k --announce "$level" --luck \
-    --threads 1
+  for strategy in lookahead guarded; do
+    run "$strategy-$level" simulate --strategy $strategy --games 50k --announce "$level" --luck \
+      --threads 1
+  done
 done
 run effort-10 simulate --strategy lookahead:effort=10 --games 10k --announce length --luck \
   --threads 1
@@ -40,16 +43,38 @@ by_rules size-12 30k --size 12
 by_rules gamepigeon-8 10k --rules gamepigeon-8
 by_rules gamepigeon-9 10k --rules gamepigeon-9
 by_rules russian 30k --rules russian
-for placer in uniform edges spread clustered human; do
-  run "placer-$placer" compare density lookahead adaptive --placer $placer --announce length \
+for placer in uniform edges spread clustered human guarded; do
+  run "placer-$placer" compare density lookahead adaptive guarded --placer $placer --announce length \
     --games 10k
 done
-run match tournament evasive/adaptive uniform/density --announce length --games 10k
+run placer-known simulate --strategy adaptive:expect=guarded --placer guarded --announce length \
+  --games 40k
+run placer-learnt tournament adaptive guarded/random --announce length --games 20k --match 1000
+for entry in uniform/density:10k uniform/adaptive:4k shy/sampler:2k uniform/counter:2k \
+  searcher/density:4k switcher/parity:4k; do
+  partner=${entry%:*}
+  for match in 5 100; do
+    for placer in evasive uniform; do
+      battleship=$sparring run "match-$match-$placer-${partner/\//-}" tournament \
+        $placer/adaptive "$partner" --announce length --games "${entry#*:}" --match $match
+    done
+  done
+done
 run lattice compare 'hunt:lattice={n}' -L n 1,2,3,4,5 --games 100k
 run details compare hunt density --games 100k --details
+
 # A search cannot be resumed.
-[ -f data/exploit.json ] || "$battleship" exploit random hunt parity density exact lookahead adaptive \
-  --announce length --turn --seed 20261225 --output data/exploit.json > /dev/null
+search() {
+  local name=$1
+  shift
+  [ -f "data/$name.json" ] ||
+    "$battleship" exploit "$@" --turn --seed 20261225 --output "data/$name.json" > /dev/null
+}
+search exploit random hunt parity density exact lookahead adaptive guarded --announce length
+search exploit-size-8 parity density lookahead guarded --games 60k --size 8
+search exploit-no-touch parity density lookahead guarded --games 60k --no-touch
+search exploit-none parity density lookahead guarded --games 60k --announce none
+search exploit-russian parity density lookahead guarded --games 60k --rules russian
 
 python3 plot.py data/{random,hunt,parity,density,lookahead}-sunk.json --output distribution.png
 python3 plot.py data/{density,exact,lookahead}-{length,sunk}.json --kind means --output means.png

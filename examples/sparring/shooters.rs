@@ -4,7 +4,7 @@ use battleship_lab::{
     Announce, Cell, Debrief, Observation, Rng, Rules, Ship, Strategy, StrategyError,
 };
 
-/// The layouts that are tried for each shot. That makes `sampler` about as strong as Dreadnought.
+/// The layouts that are tried for each shot. With far fewer, its odds are too noisy to play well.
 const SAMPLES: usize = 1500;
 
 /// Weighs a layout down for each pair of ships that touch, as Dreadnought does.

@@ -22,7 +22,7 @@ pub type Searches = Mutex<HashMap<Rules, Option<Mixture>>>;
 
 pub fn entry() -> Entry {
     let searches = Searches::default();
-    let about = "Mixes its shots so that no fleet is much harder than another; the safest";
+    let about = "Mixes its shots, to be hard to exploit";
     Entry::new("guarded", about, move |setup| Ok(Guarded::new(setup.rules(), &searches)))
         .costly_unless(|rules| (Endgame::MAX_CELLS + 1..=200).contains(&rules.area()))
 }
