@@ -11,7 +11,7 @@ use crate::board::{Cell, Grid, Layout, Rules, Ship, Symmetry};
 const ORBIT_SMOOTHING: f64 = 4.0;
 /// How many finds it takes to move a placement's risk away from that of its orbit. This is high
 /// because most opponents favour no corner.
-const PLACEMENT_SMOOTHING: f64 = 64.0;
+const PLACEMENT_SMOOTHING: f64 = 16.0;
 /// The share of past finds that is kept after each game, so that risks follow a changing opponent.
 const EVIDENCE_KEPT: f64 = 0.98;
 /// No risk is taken to be lower than this, so that no weight overflows.
