@@ -22,18 +22,18 @@ struct Account {
 
 pub struct Ledger {
     accounts: Vec<Account>,
-    games: f64,
+    pub games: usize,
 }
 
 impl Ledger {
     /// Each way is first expected to cost this much more than is usual.
     pub fn new(head_starts: impl Iterator<Item = f64>) -> Self {
         let account = |head_start| Account { head_start, games: 0.0, total: 0.0 };
-        Self { accounts: head_starts.map(account).collect(), games: 0.0 }
+        Self { accounts: head_starts.map(account).collect(), games: 0 }
     }
 
     pub fn record(&mut self, way: usize, cost: f64) {
-        self.games += 1.0;
+        self.games += 1;
         for account in &mut self.accounts {
             account.games *= DECAY;
             account.total *= DECAY;
@@ -53,7 +53,7 @@ impl Ledger {
             weights += account.games / (account.games + 1.0);
         }
         usual /= weights;
-        let curiosity = CURIOSITY * self.games.min(MOST_GAMES).sqrt().sqrt();
+        let curiosity = CURIOSITY * (self.games as f64).min(MOST_GAMES).sqrt().sqrt();
         let promise = |way: usize| {
             let Account { head_start, games, total } = self.accounts[way];
             let mean = (total + STARTING_GAMES * (usual + head_start)) / (games + STARTING_GAMES);

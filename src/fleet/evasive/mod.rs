@@ -72,7 +72,6 @@ pub(crate) fn entry() -> HiderEntry {
             ledger,
             risks: Risks::new(rules),
             way: OPENING[0],
-            games: 0,
         })
     })
     .described("Hides in whichever way has cost this opponent most", 2)
@@ -85,7 +84,6 @@ struct Evasive {
     risks: Risks,
     /// The index of the way in which the next fleet is hidden.
     way: usize,
-    games: usize,
 }
 
 impl Evasive {
@@ -125,10 +123,9 @@ impl Hider for Evasive {
 
     fn learn(&mut self, game: &Debrief) {
         let fleet = game.own_fleet();
-        self.games += 1;
         self.risks.record(&OpponentShots::new(&self.rules, fleet, game.their_shots()));
         self.ledger.record(self.way, ledger::cost(&self.rules, fleet, game.their_shots()));
-        self.way = OPENING.get(self.games).copied().unwrap_or_else(|| self.ledger.choose());
+        self.way = OPENING.get(self.ledger.games).copied().unwrap_or_else(|| self.ledger.choose());
     }
 }
 
