@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::entrant::PlacerKind;
-use super::{Dealer, Entrant, OWN};
+use super::{Dealer, Entrant, OWN, placers};
 use crate::board::Rules;
 use crate::bot::{self, Timeouts};
-use crate::fleet::{EVASIVE, Placer, evasive};
+use crate::fleet::Placer;
 use crate::strategy::{Catalog, Spec, StrategyConfig, StrategyError};
 use crate::text::{joined, nearest, quoted};
 
@@ -103,19 +103,11 @@ impl<'a> Resolver<'a> {
     /// Finds the placer of this name, in any letter case. Also returns the random placer for its
     /// entrant's dealer: itself, or else `Uniform`.
     fn placer(&self, name: &str) -> Result<(PlacerKind, Placer), StrategyError> {
-        let mut known: Vec<(&str, PlacerKind, Placer)> = Vec::new();
-        for entry in self.catalog.hiders() {
-            known.push((&entry.name, PlacerKind::Hider(entry.clone()), Placer::Uniform));
+        let known = placers(self.catalog);
+        if let Some(placer) = known.iter().find(|placer| placer.is_named(name)) {
+            return Ok((placer.kind.clone(), placer.dealt_by));
         }
-        known.extend(Placer::ALL.map(|placer| (placer.name(), PlacerKind::Random, placer)));
-        known.push((EVASIVE, PlacerKind::Hider(evasive()), Placer::Uniform));
-        known.push((OWN, PlacerKind::Own, Placer::Uniform));
-        for (known_name, kind, dealt_by) in &known {
-            if known_name.eq_ignore_ascii_case(name) {
-                return Ok((kind.clone(), *dealt_by));
-            }
-        }
-        let names = || known.iter().map(|&(name, ..)| name);
+        let names = || known.iter().map(|placer| placer.name.as_str());
         let guess = nearest(name, names())
             .map_or(".".into(), |nearest| format!("; did you mean '{nearest}'?"));
         Err(StrategyError::new(format!(

@@ -1,13 +1,11 @@
 //! `strategies`
 
 use clap::Args;
-use serde::Serialize;
 
 use crate::cli::args::Format;
 use crate::cli::exit::Outcome;
 use crate::cli::render::{print_json, print_plain};
-use crate::fleet::{Placer, evasive};
-use crate::game::OWN;
+use crate::game::{ListedPlacer, placers};
 use crate::strategy::{Catalog, Entry};
 
 const BOTS: [(&str, &str); 2] = [
@@ -28,15 +26,6 @@ pub struct Strategies {
     /// List only the placers. Without this, JSON has only the strategies
     #[arg(long)]
     placers: bool,
-}
-
-#[derive(Serialize)]
-struct PlacerRecord {
-    name: String,
-    about: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    revision: Option<u32>,
-    needs_match: bool,
 }
 
 impl Strategies {
@@ -65,32 +54,12 @@ fn strategy_list(catalog: &Catalog) -> String {
 
 fn placer_list(catalog: &Catalog) -> String {
     let mut list = String::from("Placers, for --placer or PLACER/STRATEGY:\n");
-    for PlacerRecord { name, about, revision, needs_match } in placers(catalog) {
+    for ListedPlacer { name, about, revision, needs_match, .. } in placers(catalog) {
         let only = if needs_match { "; only in a match" } else { "" };
         let revision = revision.map_or(String::new(), |number| format!(" (revision {number})"));
         list += &format!("  {name:<11} {about}{only}{revision}\n");
     }
     list
-}
-
-/// The built-in placers, and then those of the catalog, which take the place of any of the same name.
-fn placers(catalog: &Catalog) -> Vec<PlacerRecord> {
-    let record = |name: &str, about, revision, needs_match| PlacerRecord {
-        name: name.into(),
-        about,
-        revision,
-        needs_match,
-    };
-    let mut placers = Vec::new();
-    for placer in Placer::ALL {
-        placers.push(record(placer.name(), placer.about(), placer.revision(), false));
-    }
-    placers.push(record(OWN, "The bot places its own ships", None, true));
-    for hider in [&evasive()].into_iter().chain(catalog.hiders()) {
-        placers.retain(|listed| listed.name != hider.name);
-        placers.push(record(&hider.name, hider.about, hider.revision, true));
-    }
-    placers
 }
 
 /// A line for each strategy, for `--help`.
