@@ -152,7 +152,8 @@ impl Placer {
         let placer =
             if self == Self::Uniform { String::new() } else { format!(" with the placer {self}") };
         let board = format!("on {}x{}{touch}{placer}", rules.width(), rules.height());
-        let other = if self == Self::Uniform { Self::Sequential } else { Self::Uniform };
+        let needs_uniform = matches!(self, Self::Uniform | Self::Guarded);
+        let other = if needs_uniform { Self::Sequential } else { Self::Uniform };
         let (cause, remedy) = match reason {
             NoSampler::CannotFit => (format!("{fleet} cannot fit {board}"), Remedy::MoreRoom),
             NoSampler::TooCrowded => (

@@ -41,11 +41,30 @@ impl<'a> Resolver<'a> {
         let (entry, parameters) = match bot::entry(&spec, self.timeouts.clone()) {
             Some(entry) => (entry?, BTreeMap::new()),
             None => {
-                let entry = self.catalog.find(spec.name)?;
+                let entry =
+                    self.catalog.find(spec.name).map_err(|error| self.unknown(text, error))?;
                 (entry.clone(), spec.parameters(entry)?)
             }
         };
         StrategyConfig::new(&spec, entry, parameters, self.rules)
+    }
+
+    /// Explains an entrant that was given where a strategy belongs. Any other `error` stays.
+    fn unknown(&self, text: &str, error: StrategyError) -> StrategyError {
+        let Ok((Some(placer), strategy)) = split_entrant(text) else { return error };
+        let text = quoted(text);
+        let strategy = quoted(strategy);
+        match self.placer(placer) {
+            Ok((PlacerKind::Random, _)) => StrategyError::new(format!(
+                "{text} names a placer too, as only the entrant of a match may; give the strategy as \
+                 {strategy}, and the placer with --placer"
+            )),
+            Ok(_) => StrategyError::new(format!(
+                "{text} names a placer that plays only in a match; use tournament, or give just \
+                 {strategy}"
+            )),
+            Err(_) => error,
+        }
     }
 
     /// The strategies of one run, with a copy for each value of each list, and no two of one name.
@@ -92,7 +111,11 @@ impl<'a> Resolver<'a> {
             self.check(&placer, &config)?;
             let dealer = match dealers.get(&dealt_by) {
                 Some(dealer) => dealer.clone(),
-                None => Dealer::new(self.rules, dealt_by, 0)?,
+                None => Dealer::new(self.rules, dealt_by, 0).map_err(|error| match placer {
+                    PlacerKind::Random => error,
+                    // Its substitute fleets are uniform, whatever the default placer is.
+                    _ => error.without_other_placer(),
+                })?,
             };
             dealers.insert(dealt_by, dealer.clone());
             entrants.push(Entrant { config, placer, dealer });

@@ -51,7 +51,9 @@ const OPENING: [usize; 6] = [0, 1, 1, 1, 1, 2];
 type Repertoire = Arc<[(Way, Arc<Fleets>)]>;
 
 fn repertoire(rules: &Rules) -> Result<Repertoire, RulesError> {
-    let guarded = Arc::new(Fleets::drawn(rules, Placer::Guarded)?);
+    let guarded =
+        Fleets::drawn(rules, Placer::Guarded).map_err(RulesError::without_other_placer)?;
+    let guarded = Arc::new(guarded);
     let clustered = Fleets::drawn(rules, Placer::Clustered).ok().map(Arc::new);
     let with_fleets = |way: Way| match way.placer {
         Placer::Clustered => Some((way, clustered.clone()?)),
