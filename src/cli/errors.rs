@@ -173,6 +173,14 @@ impl From<StoreError> for Exit {
             }
             StoreError::WouldReplaceFinished(_) => format!("{error}; use another --output"),
             StoreError::WouldLoseGames(_) => format!("{error}; use another --output, or delete it"),
+            StoreError::Resume(name, ResumeError::Differs(difference))
+                if difference.setting.contains("revision") =>
+            {
+                format!(
+                    "cannot resume '{name}': it and this release differ in {difference}; finish it with \
+                     the release that began it, or use another --output"
+                )
+            }
             StoreError::Resume(name, reason) => {
                 let reason = match reason {
                     ResumeError::Differs(difference) => {

@@ -104,6 +104,8 @@ fn results_record_a_placers_revision_and_never_merge_two() {
         *later.pointer_mut(key).unwrap() = 99.into();
         lab.write("2", later.to_string());
         lab.run("merge 1 2").fails(2, "placer revision");
+        let resumed = lab.run(&format!("{line} --shard 2/2 -o 2 --resume"));
+        resumed.fails(2, "finish it with the release that began it");
     }
 }
 
