@@ -119,3 +119,10 @@ fn advice_about_placers_can_be_followed() {
     let evasive = run(&format!("tournament evasive/hunt hunt {crowded}"));
     assert!(!evasive.fails(2, "too crowded to sample").contains("--placer"));
 }
+
+#[test]
+fn advice_from_a_random_seed_can_be_repeated() {
+    let first = run("advise -s guarded --seed random --no-odds E5=miss");
+    let seed = first.err.split("--seed ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
+    assert_eq!(run(&format!("advise -s guarded --seed {seed} --no-odds E5=miss")).ok(), first.ok());
+}

@@ -49,7 +49,7 @@ pub struct Advise {
     #[arg(long)]
     no_odds: bool,
 
-    /// For an adviser that uses randomness
+    /// For an adviser that uses randomness: a number, or random, which a real opponent cannot foresee
     #[arg(long, default_value = "0", value_parser = numbers::seed)]
     seed: Seed,
 
@@ -110,8 +110,12 @@ impl Advise {
         let rules = self.rules.rules()?;
         let config = self.bots.resolver(catalog, &rules).strategy(&self.strategy)?;
         let mut adviser = Shooter::of(&config, 1)?;
-        self.seed = Seed::Fixed(self.seed.draw());
         let mut position = self.position(&rules)?;
+        if matches!(self.seed, Seed::Random) {
+            let seed = self.seed.draw();
+            note(format!("--seed {seed} repeats this advice"));
+            self.seed = Seed::Fixed(seed);
+        }
         let advice = self.advise(&position, &mut adviser);
         if !self.no_odds {
             note_meaning_of_hit(&position);
