@@ -145,9 +145,8 @@ fn starting_shares(rules: &Rules) -> Vec<(Placer, f64)> {
 }
 
 fn unknown_placer(name: &str) -> StrategyError {
-    let others = Placer::ALL.into_iter().filter(|&placer| placer != Placer::Sequential);
-    let others = joined(others, ", ");
-    StrategyError::new(format!("expect must be any, sequential, {others}, not {}", quoted(name)))
+    let placers = joined(Placer::ALL, ", ");
+    StrategyError::new(format!("expect must be any or a placer ({placers}), not {}", quoted(name)))
 }
 
 impl Strategy for Adaptive {

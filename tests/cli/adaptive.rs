@@ -19,7 +19,8 @@ fn it_finds_a_habit_within_one_game_or_is_told() {
     // A wrong expectation costs shots, but never the game.
     let misled = mean("adaptive:expect=edges");
     assert!((46.5..50.0).contains(&misled), "{misled}");
-    run("simulate -s adaptive:expect=corners").fails(2, "must be any, sequential, uniform");
+    run("simulate -s adaptive:expect=corners")
+        .fails(2, "must be any or a placer (uniform, sequential");
 }
 
 #[test]
