@@ -1,27 +1,27 @@
 //! The strategy `optimal`: plays for the least possible mean, in positions small enough to solve.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use crate::board::Remedy;
 use crate::inference::{Endgame, OutOfWork, Solution};
+use crate::strategy::ByRules;
 use crate::text::grouped;
-use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
+use crate::{Cell, Entry, Observation, Rng, Strategy, StrategyError};
 
 /// The solutions for empty boards, so that all threads share one search.
-type OpeningSolutions = Mutex<HashMap<Rules, Result<Arc<Solution>, OutOfWork>>>;
+type OpeningSolutions = ByRules<Result<Arc<Solution>, OutOfWork>>;
 
 pub fn entry() -> Entry {
-    let openings = Arc::new(OpeningSolutions::default());
+    let openings = OpeningSolutions::default();
     Entry::new("optimal", "The provably least mean, on small boards", move |_| {
-        Ok(Optimal { openings: Arc::clone(&openings), solution: None })
+        Ok(Optimal { openings: openings.clone(), solution: None })
     })
     .deterministic()
     .costly_unless(|rules| rules.area() <= 9)
 }
 
 struct Optimal {
-    openings: Arc<OpeningSolutions>,
+    openings: OpeningSolutions,
     /// The solution that this game is following.
     solution: Option<Arc<Solution>>,
 }
@@ -33,8 +33,7 @@ impl Optimal {
         if !seen.shots().is_empty() {
             return solve();
         }
-        let mut openings = self.openings.lock().unwrap_or_else(PoisonError::into_inner);
-        openings.entry(seen.rules().clone()).or_insert_with(solve).clone()
+        self.openings.get(seen.rules(), solve)
     }
 }
 

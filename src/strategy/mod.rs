@@ -1,5 +1,6 @@
 //! The `Strategy` trait, and how strategies are named, listed and built.
 
+mod by_rules;
 mod catalog;
 mod entry;
 mod error;
@@ -9,6 +10,7 @@ mod spec;
 #[cfg(test)]
 pub(crate) mod twins;
 
+pub(crate) use by_rules::ByRules;
 pub use catalog::Catalog;
 pub(crate) use entry::Batched;
 pub use entry::{Entry, Setup};
