@@ -5,12 +5,10 @@
 //! Whatever the fleets, trusting them then costs a bounded number of shots in the whole match. The
 //! rule is (A,B)-Prod, from Sani, Neu and Lazaric (2014).
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-
 use crate::fleet::Fleets;
 use crate::inference::Crowding;
 use crate::strategies::guarded::{Guarded, Searches};
+use crate::strategy::ByRules;
 use crate::{Board, Cell, Observation, Placer, Rng, Rules, Ship, Strategy, StrategyError};
 
 const STARTING_ODDS: f64 = 15.0;
@@ -30,10 +28,10 @@ const BENCHMARK_GAMES: usize = 500;
 const PACKED_BENCHMARK_GAMES: usize = 100;
 
 /// What every match shares, by rules.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shared {
     searches: Searches,
-    benchmarks: Mutex<HashMap<Rules, Benchmark>>,
+    benchmarks: ByRules<Benchmark>,
 }
 
 /// The shots of `guarded` on uniform fleets.
@@ -45,20 +43,33 @@ struct Benchmark {
 
 pub struct Caution {
     rules: Rules,
-    shared: Arc<Shared>,
+    shared: Shared,
     /// Built when first needed, which in most matches is never.
     guarded: Option<Guarded>,
     odds: f64,
+    /// The shots that the models needed in the latest game, until they are counted in `odds`. That waits
+    /// for the next game, so that a match of one game never measures the benchmark.
+    uncounted: Option<usize>,
     /// Whether this game is played as `guarded`. It is drawn at the first shot.
     is_guarding: Option<bool>,
 }
 
 impl Caution {
-    pub fn new(rules: &Rules, shared: Arc<Shared>) -> Self {
-        Self { rules: rules.clone(), shared, guarded: None, odds: STARTING_ODDS, is_guarding: None }
+    pub fn new(rules: &Rules, shared: Shared) -> Self {
+        Self {
+            rules: rules.clone(),
+            shared,
+            guarded: None,
+            odds: STARTING_ODDS,
+            uncounted: None,
+            is_guarding: None,
+        }
     }
 
     pub fn start(&mut self) {
+        if let Some(shots) = self.uncounted.take() {
+            self.count(shots);
+        }
         self.is_guarding = None;
         if let Some(guarded) = &mut self.guarded {
             guarded.start();
@@ -84,10 +95,12 @@ impl Caution {
 
     /// Notes the shots that trusting the models needed on the latest fleet, or would have needed.
     pub fn learn(&mut self, shots: usize) {
-        let mut benchmarks = self.shared.benchmarks.lock().unwrap_or_else(PoisonError::into_inner);
+        self.uncounted = Some(shots);
+    }
+
+    fn count(&mut self, shots: usize) {
         let measure = || Benchmark::of(&self.rules, &self.shared.searches);
-        let Benchmark { mean, deviation } =
-            *benchmarks.entry(self.rules.clone()).or_insert_with(measure);
+        let Benchmark { mean, deviation } = self.shared.benchmarks.get(&self.rules, measure);
         let saved = (mean - shots as f64) / deviation + ALLOWANCE;
         let factor = (1.0 + RATE * saved).max(LEAST_FACTOR);
         self.odds = (self.odds * factor).clamp(LEAST_ODDS, MOST_ODDS);
@@ -149,8 +162,8 @@ mod tests {
         let rules = Rules::default();
         let shared = Shared::default();
         let benchmark = Benchmark { mean: 46.0, deviation: 10.0 };
-        shared.benchmarks.lock().unwrap().insert(rules.clone(), benchmark);
-        Caution::new(&rules, Arc::new(shared))
+        shared.benchmarks.get(&rules, || benchmark);
+        Caution::new(&rules, shared)
     }
 
     #[test]
@@ -165,7 +178,7 @@ mod tests {
             for _ in 0..100 {
                 let shots = if trust(&caution) > threshold { hard } else { easy };
                 lost += trust(&caution) * (shots as f64 - 47.0);
-                caution.learn(shots);
+                caution.count(shots);
             }
             // The floor on the odds adds a little to the bound in each game.
             let bound = (libm::log(1.0 + STARTING_ODDS) + 100.0 * LEAST_ODDS) * 10.0 / RATE;
@@ -178,7 +191,7 @@ mod tests {
         let mut caution = caution();
         for (shots, games, is_trusted) in [(25, 50, true), (62, 20, false), (25, 20, true)] {
             for _ in 0..games {
-                caution.learn(shots);
+                caution.count(shots);
             }
             assert!((trust(&caution) - f64::from(u8::from(is_trusted))).abs() < 0.02, "{shots}");
         }

@@ -6,8 +6,6 @@
 mod caution;
 mod memory;
 
-use std::sync::Arc;
-
 use self::caution::{Caution, Shared, rehearse};
 use self::memory::Memory;
 use super::density::PlacementCounter;
@@ -30,7 +28,7 @@ const UNIFORM_SHARE: f64 = 1e-6;
 const CLASSIC_COVERAGE: f64 = 0.17;
 
 pub fn entry() -> Entry {
-    let shared = Arc::new(Shared::default());
+    let shared = Shared::default();
     let expect = "The placer to expect, or any to work it out";
     let about = "Works out how the fleet was hidden, and learns in a match";
     Entry::new("adaptive", about, move |setup| {
@@ -64,7 +62,7 @@ struct Adaptive {
 }
 
 impl Adaptive {
-    fn new(setup: &Setup, shared: &Arc<Shared>) -> Result<Self, StrategyError> {
+    fn new(setup: &Setup, shared: &Shared) -> Result<Self, StrategyError> {
         let rules = setup.rules();
         let expected: String = setup.parameter("expect")?;
         let mixture = match Placer::ALL.into_iter().find(|placer| placer.name() == expected) {
@@ -78,7 +76,7 @@ impl Adaptive {
         let is_lone = rules.fleet().len() == 1 && expected == "any" && !setup.is_match;
         let is_learning = expected == "any" && setup.is_match;
         Ok(Self {
-            caution: is_learning.then(|| Caution::new(rules, Arc::clone(shared))),
+            caution: is_learning.then(|| Caution::new(rules, shared.clone())),
             rules: rules.clone(),
             has_finished: false,
             search: is_lone.then(|| EndgameSearch::new(rules, 1)),

@@ -8,17 +8,12 @@ mod solved;
 #[cfg(feature = "train")]
 pub mod train;
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
-
 use self::hedger::Hedger;
-use self::solved::{Mixture, Solved};
+pub use self::solved::Searches;
+use self::solved::Solved;
 use crate::fleet::surroundings::read_table;
 use crate::inference::Endgame;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
-
-/// The result of the search under each set of rules, so that all threads share one.
-pub type Searches = Mutex<HashMap<Rules, Option<Mixture>>>;
 
 pub fn entry() -> Entry {
     let searches = Searches::default();
@@ -28,31 +23,28 @@ pub fn entry() -> Entry {
 }
 
 pub struct Guarded {
-    solved: Option<Solved>,
-    hedger: Hedger,
+    solved: Solved,
+    /// Plays the games that are too large to solve.
+    unsolved: Box<dyn Strategy>,
 }
 
 impl Guarded {
     pub fn new(rules: &Rules, searches: &Searches) -> Self {
-        let hedger = Hedger::new(rules, read_table(include_bytes!("weights.bin")));
-        let mut searches = searches.lock().unwrap_or_else(PoisonError::into_inner);
-        let mixture = searches.entry(rules.clone()).or_insert_with(|| solved::search(rules));
-        Self { solved: mixture.clone().map(|mixture| Solved::new(rules, mixture)), hedger }
+        let unsolved = Box::new(Hedger::new(rules, read_table(include_bytes!("weights.bin"))));
+        Self { solved: Solved::new(rules, searches.clone()), unsolved }
     }
 }
 
 impl Strategy for Guarded {
     fn start(&mut self) {
-        self.hedger.start();
-        if let Some(solved) = &mut self.solved {
-            solved.start();
-        }
+        self.solved.start();
+        self.unsolved.start();
     }
 
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
-        match self.solved.as_mut().and_then(|solved| solved.shot(seen, rng)) {
+        match self.solved.shot(seen, rng) {
             Some(cell) => Ok(cell),
-            None => self.hedger.shoot(seen, rng),
+            None => self.unsolved.shoot(seen, rng),
         }
     }
 }

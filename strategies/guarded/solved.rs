@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::board::Symmetry;
 use crate::inference::{Bounds, OutOfWork, SmallGame, Solution};
+use crate::strategy::ByRules;
 use crate::{Cell, Observation, Rng, Rules};
 
 /// The most states to search, which takes up to a second or two.
@@ -13,10 +14,12 @@ const MAX_STATES: u64 = 150_000;
 const CLOSE_ENOUGH: f64 = 1.05;
 
 /// Strategies, each with its chance of being played.
-pub type Mixture = Arc<[(Arc<Solution>, f64)]>;
+type Mixture = Arc<[(Arc<Solution>, f64)]>;
+/// The results of the searches, so that all threads share them.
+pub type Searches = ByRules<Option<Mixture>>;
 
 /// Returns `None` if the game is too large.
-pub fn search(rules: &Rules) -> Option<Mixture> {
+fn search(rules: &Rules) -> Option<Mixture> {
     let mut bounds = Bounds::at_least(0.0);
     let mut states = 0;
     let mut spend = |_| {
@@ -29,28 +32,30 @@ pub fn search(rules: &Rules) -> Option<Mixture> {
 }
 
 pub struct Solved {
-    mixture: Mixture,
+    searches: Searches,
     views: Vec<Symmetry>,
-    /// The indices of the strategy and of the view that were drawn for this game.
-    drawn: Option<(usize, usize)>,
+    /// The strategy and the view that were drawn for this game.
+    drawn: Option<(Arc<Solution>, Symmetry)>,
 }
 
 impl Solved {
-    pub fn new(rules: &Rules, mixture: Mixture) -> Self {
-        Self { mixture, views: Symmetry::all(rules), drawn: None }
+    pub fn new(rules: &Rules, searches: Searches) -> Self {
+        Self { searches, views: Symmetry::all(rules), drawn: None }
     }
 
     pub fn start(&mut self) {
         self.drawn = None;
     }
 
-    /// Returns `None` if the earlier shots were not those of this game's strategy.
+    /// Returns `None` if the game is too large, or if the earlier shots were not its own.
     pub fn shot(&mut self, seen: &Observation, rng: &mut Rng) -> Option<Cell> {
-        let (strategy, view) = *self.drawn.get_or_insert_with(|| {
-            let chances = self.mixture.iter().map(|&(_, chance)| chance);
-            (rng.weighted(chances), rng.below(self.views.len()))
-        });
-        self.mixture[strategy].0.shot_in_view(seen, self.views[view])
+        if seen.shots().is_empty() {
+            let mixture = self.searches.get(seen.rules(), || search(seen.rules()))?;
+            let strategy = rng.weighted(mixture.iter().map(|&(_, chance)| chance));
+            self.drawn = Some((Arc::clone(&mixture[strategy].0), *rng.choose(&self.views)?));
+        }
+        let (strategy, view) = self.drawn.as_ref()?;
+        strategy.shot_in_view(seen, *view)
     }
 }
 
@@ -62,22 +67,21 @@ mod tests {
 
     /// The mean shots on the hardest layout, from playing every strategy in every view.
     fn worst_case(rules: &Rules) -> f64 {
-        let mut solved = Solved::new(rules, search(rules).unwrap());
+        let mixture = search(rules).unwrap();
+        let views = Symmetry::all(rules);
         let fleets = Fleets::exhaustive(rules).unwrap();
         let mut board = Board::new(rules);
         let mut worst: f64 = 0.0;
         for game in 0..fleets.games().unwrap() {
             let mut mean = 0.0;
-            for strategy in 0..solved.mixture.len() {
-                for view in 0..solved.views.len() {
-                    solved.drawn = Some((strategy, view));
+            for (strategy, chance) in mixture.iter() {
+                for &view in &views {
                     fleets.with(0, game, |ships| board.reset(ships));
                     while !board.all_sunk() {
-                        let cell = solved.shot(board.observation(), &mut Rng::new(0)).unwrap();
+                        let cell = strategy.shot_in_view(board.observation(), view).unwrap();
                         board.shoot(cell).unwrap();
                     }
-                    let chance = solved.mixture[strategy].1 / solved.views.len() as f64;
-                    mean += chance * board.shots_used() as f64;
+                    mean += chance / views.len() as f64 * board.shots_used() as f64;
                 }
             }
             worst = worst.max(mean);
