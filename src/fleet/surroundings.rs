@@ -43,20 +43,19 @@ enum Zone {
     Corner,
     /// Two steps away, in a straight line.
     Beyond,
-    /// Within reach, but in none of those.
-    Near,
     Under,
 }
 
 impl Zone {
-    fn of(cell: Cell, ship: Ship) -> Self {
+    /// Returns `None` for a cell that cannot change the placement's terms.
+    fn of(cell: Cell, ship: Ship) -> Option<Self> {
         match ship.along_and_across(ship.steps_to(Ship::single(cell)).into()) {
-            [0, 0] => Self::Under,
-            [0, 1] => Self::Side,
-            [1, 0] => Self::End,
-            [1, 1] => Self::Corner,
-            [0, 2] | [2, 0] => Self::Beyond,
-            _ => Self::Near,
+            [0, 0] => Some(Self::Under),
+            [0, 1] => Some(Self::Side),
+            [1, 0] => Some(Self::End),
+            [1, 1] => Some(Self::Corner),
+            [0, 2] | [2, 0] => Some(Self::Beyond),
+            _ => None,
         }
     }
 }
@@ -87,7 +86,7 @@ pub(crate) struct Surroundings {
     chart: Arc<Chart>,
     is_blocked: Vec<bool>,
     /// For each placement, the blocked cells in each [`Zone`].
-    blocked_in: Vec<[u8; 6]>,
+    blocked_in: Vec<[u8; 5]>,
     /// By kind and cell, the open placements over it.
     open_over: Vec<u8>,
 }
@@ -105,7 +104,7 @@ impl Surroundings {
                 let placement = Placement { ship, kind: kind as u8, steps_to_edge, index };
                 placements.push(placement);
                 for cell in cells_within_reach(rules, ship) {
-                    let zone = Zone::of(cell, ship);
+                    let Some(zone) = Zone::of(cell, ship) else { continue };
                     within_reach[rules.index(cell)].push((placement, zone));
                     over[kind * rules.area() + rules.index(cell)] += u8::from(zone == Zone::Under);
                 }
@@ -113,7 +112,7 @@ impl Surroundings {
         }
         Self {
             is_blocked: vec![false; rules.area()],
-            blocked_in: vec![[0; 6]; placements.len()],
+            blocked_in: vec![[0; 5]; placements.len()],
             open_over: over.clone(),
             chart: Arc::new(Chart { rules: rules.clone(), placements, within_reach, over }),
         }
@@ -121,7 +120,7 @@ impl Surroundings {
 
     pub fn clear(&mut self) {
         self.is_blocked.fill(false);
-        self.blocked_in.fill([0; 6]);
+        self.blocked_in.fill([0; 5]);
         self.open_over.copy_from_slice(&self.chart.over);
     }
 
@@ -269,7 +268,8 @@ mod tests {
             ..=3 => (ship.cells().map(over).min().unwrap(), ship.cells().map(over).max().unwrap()),
             _ => (6, 0),
         };
-        let count = |zone| blocked.iter().filter(|&&cell| Zone::of(cell, ship) == zone).count();
+        let count =
+            |zone| blocked.iter().filter(|&&cell| Zone::of(cell, ship) == Some(zone)).count();
         let [sides, ends, corners, beyond] =
             [Zone::Side, Zone::End, Zone::Corner, Zone::Beyond].map(count);
         let [end, side] = rules.steps_from_ship_to_edge(ship);
