@@ -185,7 +185,7 @@ impl Surroundings {
     }
 
     /// The indices in the table of an open placement's terms.
-    #[inline]
+    #[inline(always)]
     pub fn terms(&self, placement: Placement) -> [usize; 4] {
         let Placement { ship, kind, steps_to_edge, index } = placement;
         let rules = &self.chart.rules;
@@ -200,14 +200,13 @@ impl Surroundings {
         }
         let length = (length_class(ship), LENGTH_CLASSES);
         let [end, side] = steps_to_edge.map(usize::from);
-        let [sides, ends, corners, beyond, ..] =
+        let [sides, ends, corners, beyond, _] =
             self.blocked_in[usize::from(index)].map(usize::from);
-        let contact = [length, (sides, 4), (ends, 3), (corners, 3), (beyond, 4)];
         let at_edge = [length, (sides, 3), (ends, 2), (corners + beyond, 2), (side, 3), (end, 3)];
         [
             number([length, (side, 5), (end, 5)]),
             enclosure_term(length.0, fewest, most),
-            CONTACT + number(contact),
+            contact_term(length.0, [sides, ends, corners, beyond]),
             CONTACT_AT_EDGE + number(at_edge),
         ]
     }
@@ -231,6 +230,16 @@ pub(crate) fn length_class(ship: Ship) -> usize {
 /// and at `most` this many.
 pub(crate) fn enclosure_term(length_class: usize, fewest: usize, most: usize) -> usize {
     ENCLOSURE + number([(length_class, LENGTH_CLASSES), (fewest, COUNTS), (most, COUNTS)])
+}
+
+/// The term for a placement with this many blocked cells in each of those zones.
+#[inline(always)]
+pub(crate) fn contact_term(
+    length_class: usize,
+    [sides, ends, corners, beyond]: [usize; 4],
+) -> usize {
+    let length = (length_class, LENGTH_CLASSES);
+    CONTACT + number([length, (sides, 4), (ends, 3), (corners, 3), (beyond, 4)])
 }
 
 /// Numbers a combination of values. Each is given with its count of classes, the last of which takes

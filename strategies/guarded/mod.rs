@@ -30,7 +30,11 @@ pub struct Guarded {
 
 impl Guarded {
     pub fn new(rules: &Rules, searches: &Searches) -> Self {
-        let unsolved = Box::new(Hedger::new(rules, read_table(include_bytes!("weights.bin"))));
+        let unsolved = if rules.touch() {
+            Box::new(Hedger::new(rules, read_table(include_bytes!("weights/touching.bin"))))
+        } else {
+            Box::new(Hedger::new(rules, read_table(include_bytes!("weights/apart.bin"))))
+        };
         Self { solved: Solved::new(rules, searches.clone()), unsolved }
     }
 }

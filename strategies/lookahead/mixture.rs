@@ -114,12 +114,6 @@ impl Component {
         self.load_weights(rules);
     }
 
-    /// Works out later odds by these weights. It is quick, but leaves the chances of answers and of
-    /// fleets out of scale, so it suits only a mixture of one component.
-    pub fn aim_by(&mut self, weights: &Weights) {
-        self.estimator.set_weights(weights);
-    }
-
     fn load_weights(&mut self, rules: &Rules) {
         self.estimator.set_weights(&Weights::new(rules, |ship| (self.prior.weight)(ship) as f32));
         self.estimator.estimate(&Observation::new(rules), &mut self.estimate);

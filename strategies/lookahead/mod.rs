@@ -5,13 +5,13 @@
 
 pub(super) mod endgame;
 pub mod family;
-mod features;
+pub(super) mod features;
 mod geometry;
-mod hunt;
+pub(super) mod hunt;
 pub(super) mod mixture;
 mod network;
 pub(super) mod planner;
-mod policy;
+pub(super) mod policy;
 mod survey;
 #[cfg(feature = "train")]
 pub mod train;

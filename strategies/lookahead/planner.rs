@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::family::Family;
 use super::features::Candidate;
 use super::mixture::Mixture;
 use super::policy::Policy;
@@ -30,16 +29,13 @@ pub struct ScoredCell {
 
 impl Planner {
     pub fn new(rules: &Rules, mixture: Mixture) -> Self {
-        let policy = match Family::of(rules) {
-            Some(family) => Policy::new(rules, family.network()),
-            None => Policy::crowded(rules),
-        };
+        let policy = Policy::of(rules);
         Self { mixture, policy, cells: rules.cells().collect(), cache: FxHashMap::default() }
     }
 
     /// The cells that are worth a shot, in reading order. There are none if the position cannot be
     /// estimated.
-    pub fn choices(&mut self, seen: &Observation) -> impl Iterator<Item = ScoredCell> {
+    fn choices(&mut self, seen: &Observation) -> impl Iterator<Item = ScoredCell> {
         let candidates = match self.mixture.forecast(seen) {
             Some(estimate) => self.policy.score(estimate, seen).candidates.as_slice(),
             None => &[],

@@ -1,20 +1,42 @@
 //! The fitted policy: scores the likelier cells by the misses that a shot there should save.
 
+use super::family::Family;
 use super::features::{Candidate, POSITION_FEATURES, PositionFeatures, SHOT_FEATURES};
+use super::hunt::greater;
 use super::network::{Activations, Network};
 use super::survey::Survey;
-use crate::inference::{Bits, Estimate, with_board_size};
+use crate::inference::{Bits, Estimate, Plane, update, with_board_size};
 use crate::{Observation, Rules, cpu};
 
-/// The usual [`Policy::candidate_share`].
-const CANDIDATE_SHARE: f32 = 0.55;
 /// The most candidates in a position. If there are more, those of most merit are kept.
 const MAX_CANDIDATES: usize = 80;
 /// An output of 1 from the network is worth this many shots.
 pub const SCORE_UNIT: f32 = 0.2;
-/// The score, in shots, of the cell of most merit before the network's output is added. Other cells
-/// get less in proportion to their merit, so an untrained network plays greedily.
-const GREED: f32 = 0.6;
+
+/// How candidates are chosen, and what they score before the network's output is added.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// A cell is a candidate if its [`merit`](Survey::merit) is above this share of the best.
+    pub share: f32,
+    /// The score, in shots, of the cell of most merit. Other cells get less in proportion to their
+    /// merit, so an untrained network plays greedily.
+    pub greed: f32,
+    pub lattice: Option<Lattice>,
+}
+
+impl Style {
+    /// The style that the networks were trained with.
+    pub const USUAL: Self = Self { share: 0.55, greed: 0.6, lattice: None };
+}
+
+/// One of the shortest ship's [lattices](super::geometry::Geometry::lattices), to take candidates from.
+#[derive(Clone, Copy)]
+pub struct Lattice {
+    pub slant: usize,
+    pub offset: usize,
+    /// Any other cell competes to be a candidate with only this share of its merit.
+    pub discount: f32,
+}
 
 /// The features of a position, and its candidates in reading order.
 pub struct Choices {
@@ -28,8 +50,7 @@ pub struct Policy {
     activations: Activations,
     choices: Choices,
     is_crowded: bool,
-    /// A cell is a candidate if its [`merit`](Survey::merit) is above this share of the best.
-    pub candidate_share: f32,
+    pub style: Style,
     /// If true, even a position with one candidate gets its features. Training needs them.
     pub describes_all: bool,
 }
@@ -39,10 +60,13 @@ impl Policy {
         Self::with(rules, network, false)
     }
 
-    /// Goes by merit alone. The estimates for a crowded fleet are so rough that a network learns
-    /// their errors, and plays worse.
-    pub fn crowded(rules: &Rules) -> Self {
-        Self::with(rules, Network::zeros(1, 1), true)
+    /// The policy that ships for these rules. For a crowded fleet it goes by merit alone, because the
+    /// estimates are so rough that a network learns their errors, and plays worse.
+    pub fn of(rules: &Rules) -> Self {
+        match Family::of(rules) {
+            Some(family) => Self::new(rules, family.network()),
+            None => Self::with(rules, Network::zeros(1, 1), true),
+        }
     }
 
     fn with(rules: &Rules, network: Network, is_crowded: bool) -> Self {
@@ -54,7 +78,7 @@ impl Policy {
             network,
             choices: Choices { position: [0.0; POSITION_FEATURES], candidates: Vec::new() },
             is_crowded,
-            candidate_share: CANDIDATE_SHARE,
+            style: Style::USUAL,
             describes_all: false,
         }
     }
@@ -62,7 +86,7 @@ impl Policy {
     /// Finds the candidates of a position, and scores them.
     pub fn score(&mut self, estimate: &Estimate, seen: &Observation) -> &Choices {
         let Self { survey, network, activations, choices, .. } = self;
-        survey.describe(estimate, seen, self.candidate_share, self.describes_all, choices);
+        survey.describe(estimate, seen, self.style, self.describes_all, choices);
         if choices.candidates.len() > 1 && !self.is_crowded {
             cpu::fastest_on(
                 activations,
@@ -89,7 +113,7 @@ trait Describer: Send {
         &mut self,
         estimate: &Estimate,
         seen: &Observation,
-        share: f32,
+        style: Style,
         always: bool,
         choices: &mut Choices,
     );
@@ -100,7 +124,7 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
         &mut self,
         estimate: &Estimate,
         seen: &Observation,
-        share: f32,
+        style: Style,
         always: bool,
         choices: &mut Choices,
     ) {
@@ -110,7 +134,7 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
             #[inline(always)]
             |survey, choices| {
                 survey.read_odds(estimate);
-                survey.shortlist(share, &mut choices.candidates);
+                survey.shortlist(style, &mut choices.candidates);
                 if choices.candidates.len() > usize::from(!always) && !survey.is_crowded {
                     survey.plan();
                     choices.position = survey.position_features(estimate, seen);
@@ -124,10 +148,16 @@ impl<const WORDS: usize, const N: usize> Describer for Survey<WORDS, N> {
 impl<const WORDS: usize, const N: usize> Survey<WORDS, N> {
     /// Lists the candidates in reading order, with no features yet.
     #[inline(always)]
-    fn shortlist(&self, share: f32, candidates: &mut Vec<Candidate>) {
+    fn shortlist(&self, style: Style, candidates: &mut Vec<Candidate>) {
         let merit = self.merit();
         let most_merit = merit.greatest();
-        let mut cells = merit.above::<WORDS>(share * most_merit);
+        let mut cells = match style.lattice {
+            Some(lattice) => {
+                let discounted = self.discounted(&merit, lattice);
+                discounted.above::<WORDS>(style.share * discounted.greatest())
+            }
+            None => merit.above::<WORDS>(style.share * most_merit),
+        };
         if cells.len() > MAX_CANDIDATES {
             let mut best_first: Vec<usize> = cells.iter().collect();
             best_first.sort_by(|&a, &b| merit[b].total_cmp(&merit[a]));
@@ -136,8 +166,17 @@ impl<const WORDS: usize, const N: usize> Survey<WORDS, N> {
         candidates.clear();
         for index in cells.iter() {
             let chance = self.chance.lanes()[index];
-            let score = GREED * merit[index] / most_merit;
+            let score = style.greed * merit[index] / most_merit;
             candidates.push(Candidate { index, chance, score, features: [0.0; SHOT_FEATURES] });
         }
+    }
+
+    #[inline(always)]
+    fn discounted(&self, merit: &Plane<N>, lattice: Lattice) -> Plane<N> {
+        let lattices = &self.geometry.lattices[self.hunts.len() - 1];
+        let mut discounted = Plane::ZERO;
+        discounted.copy_where(merit, lattices[lattice.slant][lattice.offset]);
+        update(&mut discounted, merit, |on, merit| greater(on, lattice.discount * merit));
+        discounted
     }
 }

@@ -2,17 +2,26 @@ use serde_json::Value;
 
 use crate::support::*;
 
-/// Fleets that cost `density`, `lookahead` and `adaptive` over 60 shots, and two with a ship in a pocket.
-const HARD_FLEETS: [&str; 5] = [
+/// Fleets that cost `density`, `lookahead` and `adaptive` over 60 shots, and four with a ship in a pocket.
+const HARD_FLEETS: [&str; 7] = [
     "A2-E2 G4-J4 H10-J10 A3-C3 A1-B1",
     "C2-C6 D9-G9 A8-A10 E1-G1 I1-J1",
     "I3-I7 D8-G8 A5-A7 E4-E6 J3-J4",
     "A3-E3 A1-D1 C4-C6 D2-F2 A2-B2",
     "A1-A5 D2-G2 A6-A8 B8-B10 A9-A10",
+    "F1-J1 J2-J5 F5-H5 I2-I4 G2-G3",
+    "B1-F1 D6-G6 B2-B4 C5-E5 D2-D3",
 ];
 
 fn mean(result: &Value) -> f64 {
     number(&result.get("adjusted").unwrap_or(result)["mean"])
+}
+
+/// The mean shots on a file that holds this fleet so many times.
+fn mean_on(fleet: &str, copies: usize, flags: &str) -> f64 {
+    let lab = Lab::new();
+    lab.write("fleets", format!("{fleet}\n").repeat(copies));
+    mean(&lab.run(&format!("simulate {flags} --boards fleets")).result())
 }
 
 #[test]
@@ -23,11 +32,8 @@ fn it_costs_little_on_uniform_fleets() {
 
 #[test]
 fn the_fleets_that_beat_other_strategies_are_ordinary_for_it() {
-    let lab = Lab::new();
     for fleet in HARD_FLEETS {
-        lab.write("fleets", format!("{fleet}\n").repeat(400));
-        let shots =
-            mean(&lab.run("simulate -s guarded --announce length --boards fleets").result());
+        let shots = mean_on(fleet, 400, "-s guarded --announce length");
         assert!(shots < 49.0, "{fleet}: {shots}");
     }
 }
@@ -121,8 +127,21 @@ fn advice_about_placers_can_be_followed() {
 }
 
 #[test]
+fn where_ships_may_not_touch_packing_them_along_the_edge_gains_little() {
+    let shots = mean_on("J1-J5 J7-J10 A3-A5 H8-H10 D2-D3", 600, "-s guarded --no-touch");
+    assert!(shots < 42.5, "{shots}");
+}
+
+#[test]
 fn advice_from_a_random_seed_can_be_repeated() {
     let first = run("advise -s guarded --seed random --no-odds E5=miss");
     let seed = first.err.split("--seed ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
     assert_eq!(run(&format!("advise -s guarded --seed {seed} --no-odds E5=miss")).ok(), first.ok());
+}
+
+#[test]
+fn it_goes_back_to_ships_that_only_seemed_sunk() {
+    // The ship at G8 hides among the hits on two others.
+    let shots = mean_on("G3-G7 A2-A5 B3-D3 F7-F9 G8-H8", 300, "-s guarded --announce none");
+    assert!(shots < 50.0, "{shots}");
 }

@@ -22,9 +22,9 @@ pub struct Train {
     #[arg(long, default_value = "touching")]
     family: Family,
 
-    /// Fit one side of guarded instead
-    #[arg(long, value_name = "SIDE", conflicts_with = "family")]
-    guarded: Option<Side>,
+    /// Fit one table of guarded instead
+    #[arg(long, value_name = "TABLE", conflicts_with = "family")]
+    guarded: Option<Table>,
 
     /// Games of self-play
     #[arg(long, value_name = "N", value_parser = numbers::games)]
@@ -36,26 +36,29 @@ pub struct Train {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    Strategy,
+enum Table {
+    /// The strategy's table for ships that may touch
+    Touching,
+    /// The strategy's table for ships that may not
+    Apart,
+    /// The placer's table
     Placer,
 }
 
 impl Train {
     pub fn run(self) -> Outcome {
         let report = |Progress { games, mean_shots, error, weights }| {
-            note(format!(
-                "{}: {mean_shots:.2} shots in training, error {error:.3}",
-                counted(games, "game")
-            ));
+            let error = Option::map_or(error, String::new(), |error| format!(", error {error:.3}"));
+            note(format!("{}: {mean_shots:.2} shots in training{error}", counted(games, "game")));
             std::fs::write(&self.output, weights).map_err(|error| {
                 Exit::failed(format!("cannot write {}: {error}", name_of(&self.output)))
             })
         };
         match self.guarded {
             None => train(self.family, self.games, report),
-            Some(Side::Strategy) => shooter::train(self.games, report),
-            Some(Side::Placer) => placer::train(self.games, report),
+            Some(Table::Touching) => shooter::train(true, self.games, report),
+            Some(Table::Apart) => shooter::train(false, self.games, report),
+            Some(Table::Placer) => placer::train(self.games, report),
         }
     }
 }

@@ -33,7 +33,7 @@ impl Outcome {
         let mut luck = [0.0; CLASSES];
         while !board.all_sunk() {
             let shot = hedger.shoot(board.observation(), rng).expect("a layout fits");
-            let hit_chance: f32 = hedger.options.iter().map(|(it, drawn)| it.chance * drawn).sum();
+            let hit_chance: f32 = hedger.choices.iter().map(|it| it.chance * it.hit_chance).sum();
             let search =
                 ((1.0 / hit_chance / SHOTS_PER_SEARCH_CLASS) as usize).min(SEARCH_CLASSES - 1);
             let class = |cell: Cell| {
@@ -44,9 +44,9 @@ impl Outcome {
                 let others = (unhit.len() - 1).min(UNHIT_CLASSES - 1);
                 Some((length_class(ship) * UNHIT_CLASSES + others) * SEARCH_CLASSES + search)
             };
-            for &(choice, chance) in &hedger.options {
+            for choice in &hedger.choices {
                 if let Some(class) = class(choice.cell) {
-                    luck[class] += f32::from(choice.cell == shot) - chance;
+                    luck[class] += f32::from(choice.cell == shot) - choice.chance;
                 }
             }
             unhit.retain(|ship| !ship.contains(shot));

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use crate::Ship;
 use crate::fleet::surroundings::{Surroundings, TERMS, enclosure_term};
+use crate::strategies::lookahead::train::Progress;
 
 /// The seed of the training games. No figure in the manual is measured on it.
 const SEED: u64 = 0x6775_6172;
@@ -18,6 +19,26 @@ const GAMES_PER_STEP: u64 = 2048;
 const STEPS_PER_REPORT: u64 = 50;
 /// The games of a batch are shared out among this many players, so at most as many threads work.
 const PLAYERS: usize = 16;
+
+/// The lengths of the games since the last report.
+#[derive(Default)]
+struct Scores {
+    games: f64,
+    shots: f64,
+}
+
+impl Scores {
+    fn add(&mut self, shots: f32) {
+        self.games += 1.0;
+        self.shots += f64::from(shots);
+    }
+
+    /// Reports on these games, and forgets them. `games` counts all that were played.
+    fn report(&mut self, games: u64, weights: Vec<u8>) -> Progress {
+        let scores = std::mem::take(self);
+        Progress { games, mean_shots: scores.shots / scores.games, error: None, weights }
+    }
+}
 
 /// The logarithms that training starts from. A short ship weighs more where fewer placements share
 /// its cells. Pockets are rare, so the fit alone would be slow to learn that.
@@ -67,7 +88,6 @@ mod tests {
 
     use super::*;
     use crate::cpu;
-    use crate::strategies::lookahead::train::Progress;
 
     #[test]
     fn training_moves_the_weights_and_threads_do_not_change_it() {
@@ -79,8 +99,13 @@ mod tests {
                     last = progress.weights;
                     Ok::<(), Infallible>(())
                 };
-                let train = if is_placer { placer::train } else { shooter::train };
-                let Ok(()) = cpu::on_threads(threads, || train(GAMES_PER_STEP, report));
+                let Ok(()) = cpu::on_threads(threads, || {
+                    if is_placer {
+                        placer::train(GAMES_PER_STEP, report)
+                    } else {
+                        shooter::train(true, GAMES_PER_STEP, report)
+                    }
+                });
                 last
             });
             assert!(alone == threaded && alone != untrained);

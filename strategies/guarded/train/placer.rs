@@ -1,12 +1,14 @@
 //! Fits the placer's weights against a shooter that knows them.
 
 use super::fit::Fit;
-use super::{GAMES_PER_STEP, PLAYERS, SEED, STEPS_PER_REPORT, first_guess, play_all, terms};
+use super::{
+    GAMES_PER_STEP, PLAYERS, SEED, STEPS_PER_REPORT, Scores, first_guess, play_all, terms,
+};
 use crate::fleet::surroundings::Surroundings;
 use crate::fleet::{Fleets, Prior};
 use crate::strategies::lookahead::mixture::{Component, Mixture};
 use crate::strategies::lookahead::planner::Planner;
-use crate::strategies::lookahead::train::{Progress, Scores};
+use crate::strategies::lookahead::train::Progress;
 use crate::{Announce, Board, Placer, Rules};
 
 const SHARPNESS: f32 = 10.0;

@@ -5,22 +5,26 @@
 
 use super::fit::Fit;
 use super::luck::{Outcome, Worths};
-use super::{GAMES_PER_STEP, PLAYERS, SEED, STEPS_PER_REPORT, first_guess, play_all, terms};
+use super::{
+    GAMES_PER_STEP, PLAYERS, SEED, STEPS_PER_REPORT, Scores, first_guess, play_all, terms,
+};
 use crate::board::Symmetry;
-use crate::fleet::surroundings::Surroundings;
+use crate::fleet::surroundings::{Surroundings, contact_term};
 use crate::fleet::{FleetSearch, Fleets};
 use crate::rng::Purpose;
 use crate::strategies::guarded::hedger::Hedger;
-use crate::strategies::lookahead::train::{Progress, Scores};
+use crate::strategies::lookahead::train::Progress;
 use crate::strategies::lookahead::weighing::Weighing;
 use crate::{Announce, Board, Layout, Placer, Rng, Rules};
 
-const SHARPNESS: f32 = 4.0;
+const SHARPNESS: f32 = 6.0;
 const RATE: f32 = 0.025;
 /// The most by which a term for other ships may raise the logarithm of a weight.
 const MOST_RAISED: f32 = 0.8;
-/// The searches take these announcement levels in turn.
-const LEVELS: [Announce; 2] = [Announce::Length, Announce::Sunk];
+/// The logarithm that each cell of a nearby ship adds to the floor of a ship of two cells, and the most
+/// that they add.
+const RAISED_PER_CELL: f32 = 0.17;
+const MOST_FLOOR: f32 = 0.7;
 const SCORES_PER_SEARCH: u64 = 25_000;
 /// A score is the mean of this many games. They are followed by one on a uniform fleet, or on a hard one.
 const GAMES_PER_SCORE: usize = 2;
@@ -28,22 +32,37 @@ const WINNERS_PER_SEARCH: usize = 8;
 /// A search begins with this many of the latest winners, beside its uniform fleets.
 const KNOWN_FOUNDERS: usize = 64;
 
-/// Plays about this many games, and reports along the way and at the end.
-pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -> Result<(), E> {
+/// The rules that the searches take in turn.
+fn lessons(touch: bool) -> Vec<Rules> {
+    let classic = Rules::default();
+    if touch {
+        vec![classic.clone().with_announce(Announce::Length), classic]
+    } else {
+        vec![classic.with_touch(false)]
+    }
+}
+
+/// Fits the table for rules under which ships may `touch`, or may not. Plays about this many games, and
+/// reports along the way and at the end.
+pub fn train<E>(
+    touch: bool,
+    games: u64,
+    mut report: impl FnMut(Progress) -> Result<(), E>,
+) -> Result<(), E> {
     let mut training = Training {
-        fit: Fit::new(first_guess(), SHARPNESS),
+        fit: Fit::new(floors(touch), SHARPNESS),
         worths: Worths::new(),
         scores: Scores::default(),
         played: 0,
         hard: Vec::new(),
     };
-    training.fit.limits = limits();
+    let lessons = lessons(touch);
+    training.fit.limits = limits(&lessons[0]);
     let mut next_report = 0;
-    for (number, &announce) in LEVELS.iter().cycle().enumerate() {
-        let rules = Rules::default().with_announce(announce);
-        let uniform = Fleets::drawn(&rules, Placer::Uniform).expect("the fleet fits");
+    for (number, rules) in lessons.iter().cycle().enumerate() {
+        let uniform = Fleets::drawn(rules, Placer::Uniform).expect("the fleet fits");
         let mut arena = Arena::new(&uniform, &training.fit);
-        let views = Symmetry::all(&rules);
+        let views = Symmetry::all(rules);
         let search = FleetSearch::new(&uniform, &views, SEED + number as u64, SCORES_PER_SEARCH);
         let known = training.hard[training.hard.len().saturating_sub(KNOWN_FOUNDERS)..].to_vec();
         let winners = search.beginning_with(known).evolve(WINNERS_PER_SEARCH, &mut |layouts| {
@@ -65,13 +84,29 @@ pub fn train<E>(games: u64, mut report: impl FnMut(Progress) -> Result<(), E>) -
     Ok(())
 }
 
+/// The logarithms that training starts from. The misses that finish a ship fall beside any placement
+/// that is two steps away, and leave it in a pocket. The fit alone raises those too little.
+fn floors(touch: bool) -> Vec<f32> {
+    let mut logs = first_guess();
+    if touch {
+        for ends in 0..=2 {
+            for corners in 0..=2 {
+                for beyond in 0..=3 {
+                    let log = RAISED_PER_CELL * (corners + beyond) as f32;
+                    logs[contact_term(1, [0, ends, corners, beyond])] = log.min(MOST_FLOOR);
+                }
+            }
+        }
+    }
+    logs
+}
+
 /// Other ships may raise a placement's weight, but never lower it. Lowering it saves almost nothing,
 /// and a search then finds some rare surroundings in which the placement is left until last.
-fn limits() -> Vec<[f32; 2]> {
-    let first = first_guess();
+fn limits(rules: &Rules) -> Vec<[f32; 2]> {
+    let first = floors(rules.touch());
     let mut limits: Vec<[f32; 2]> = first.iter().map(|&log| [log, log + MOST_RAISED]).collect();
-    let rules = Rules::default();
-    let empty = Surroundings::new(&rules);
+    let empty = Surroundings::new(rules);
     for placement in rules.kinds().flat_map(|(length, _)| empty.open(length)) {
         let [by_edge, by_ships @ ..] = empty.terms(placement);
         limits[by_edge] = [f32::MIN, f32::MAX];

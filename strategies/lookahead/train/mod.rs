@@ -35,34 +35,10 @@ const CRITIC_WIDTH: usize = 2;
 pub struct Progress {
     pub games: u64,
     pub mean_shots: f64,
-    /// The root of the mean squared error of the fit, in shots.
-    pub error: f64,
+    /// The root of the mean squared error of the critic, in shots, if there is a critic.
+    pub error: Option<f64>,
     /// The weights so far, as their file holds them.
     pub weights: Vec<u8>,
-}
-
-/// The lengths of the games since the last report.
-#[derive(Default)]
-pub struct Scores {
-    games: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Scores {
-    pub fn add(&mut self, shots: f32) {
-        self.games += 1.0;
-        self.sum += f64::from(shots);
-        self.squares += f64::from(shots * shots);
-    }
-
-    /// Reports on these games, with their standard deviation as the error, and forgets them.
-    pub fn report(&mut self, games: u64, weights: Vec<u8>) -> Progress {
-        let Self { games: count, sum, squares } = std::mem::take(self);
-        let mean_shots = sum / count;
-        let error = (squares / count - mean_shots * mean_shots).sqrt();
-        Progress { games, mean_shots, error, weights }
-    }
 }
 
 /// Trains the network for a family of rules. Plays about this many games, and reports along the
@@ -119,7 +95,7 @@ pub fn train<E>(
             report(Progress {
                 games: (step + 1) * GAMES_PER_STEP,
                 mean_shots: shots as f64 / played as f64,
-                error: (squared_errors / shots as f64).sqrt(),
+                error: Some((squared_errors / shots as f64).sqrt()),
                 weights: average.to_bytes(),
             })?;
             played = 0;
@@ -160,7 +136,7 @@ mod tests {
         let mut last = None;
         let Ok(()) = pool.install(|| {
             train::<Infallible>(Family::Touching, steps * GAMES_PER_STEP, |progress| {
-                last = Some((progress.weights, progress.error));
+                last = Some((progress.weights, progress.error.unwrap()));
                 Ok(())
             })
         });
