@@ -20,13 +20,13 @@ pub fn entry() -> Entry {
         .earlier_revision(super::density::earlier_revision)
 }
 
-struct Parity {
+pub struct Parity {
     tracker: Tracker,
     search: LatticeSearch,
 }
 
 impl Parity {
-    fn new(rules: &Rules) -> Self {
+    pub fn new(rules: &Rules) -> Self {
         Self { tracker: Tracker::new(rules), search: LatticeSearch::new(rules) }
     }
 }

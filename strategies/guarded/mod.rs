@@ -7,10 +7,12 @@ mod hedger;
 mod solved;
 #[cfg(feature = "train")]
 pub mod train;
+mod turned;
 
 use self::hedger::Hedger;
 pub use self::solved::Searches;
 use self::solved::Solved;
+use self::turned::TurnedParity;
 use crate::fleet::surroundings::read_table;
 use crate::inference::Endgame;
 use crate::{Cell, Entry, Observation, Rng, Rules, Strategy, StrategyError};
@@ -30,7 +32,9 @@ pub struct Guarded {
 
 impl Guarded {
     pub fn new(rules: &Rules, searches: &Searches) -> Self {
-        let unsolved = if rules.touch() {
+        let unsolved: Box<dyn Strategy> = if TurnedParity::suits(rules) {
+            Box::new(TurnedParity::new(rules))
+        } else if rules.touch() {
             Box::new(Hedger::new(rules, read_table(include_bytes!("weights/touching.bin"))))
         } else {
             Box::new(Hedger::new(rules, read_table(include_bytes!("weights/apart.bin"))))

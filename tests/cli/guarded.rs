@@ -127,6 +127,31 @@ fn advice_about_placers_can_be_followed() {
 }
 
 #[test]
+fn a_lone_ship_costs_it_little_more_in_one_place_than_in_another() {
+    for rules in ["--size 6 --fleet 3", "--fleet 5", "--size 12x7 --fleet 2 --announce none"] {
+        let search = run(&format!("exploit guarded parity {rules} -n 200k --top 1 -f json")).json();
+        let [guarded, parity] = [0, 1].map(|index| &search["results"][index]);
+        let hardest = |result: &Value| number(&result["hardest"][0]["mean"]);
+        assert!(hardest(guarded) < 1.05 * number(&parity["uniform"]["mean"]), "{rules}");
+        assert!(hardest(guarded) < hardest(parity), "{rules}");
+    }
+}
+
+#[test]
+fn a_game_that_is_mostly_one_hunt_costs_it_no_more_than_it_costs_parity() {
+    // Each is a fleet that a search found hard for play by the odds.
+    for (rules, fleet) in [
+        ("--size 8 --fleet 2,2", "B5-B6 E2-F2"),
+        ("--size 8 --fleet 3,1 --announce cells", "H4-H6 E1"),
+        ("--size 13x7 --fleet 6,3,2,1", "C7-C12 B5-B7 E3-E4 F12"),
+    ] {
+        let guarded = mean_on(fleet, 5000, &format!("-s guarded {rules} --turn"));
+        let parity = mean_on(fleet, 5000, &format!("-s parity {rules} --turn"));
+        assert!(guarded < parity + 0.5, "{rules}: {guarded} against {parity}");
+    }
+}
+
+#[test]
 fn where_ships_may_not_touch_packing_them_along_the_edge_gains_little() {
     let shots = mean_on("J1-J5 J7-J10 A3-A5 H8-H10 D2-D3", 600, "-s guarded --no-touch");
     assert!(shots < 42.5, "{shots}");
