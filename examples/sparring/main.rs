@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use battleship_lab::{Catalog, Entry, cli};
 
-use self::hiders::{Searcher, Shy, Switcher};
+use self::hiders::{Scripted, Searcher, Shy, Switcher};
 use self::shooters::{Counter, Sampler};
 
 fn main() -> ExitCode {
@@ -26,6 +26,7 @@ fn main() -> ExitCode {
         .with(counter.learns())
         .with_placer("shy", Shy::new)
         .with_placer("searcher", Searcher::new)
+        .with_placer("scripted", Scripted::new)
         .with_placer("switcher", Switcher::new);
     cli::main(catalog)
 }
