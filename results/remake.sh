@@ -47,6 +47,7 @@ for placer in uniform edges spread clustered human guarded; do
   run "placer-$placer" compare density lookahead adaptive guarded --placer $placer --announce length \
     --games 10k
 done
+run placer-others compare random hunt parity exact --placer guarded --announce length --games 10k
 run placer-known simulate --strategy adaptive:expect=guarded --placer guarded --announce length \
   --games 40k
 run placer-learnt tournament adaptive guarded/random --announce length --games 20k --match 1000
@@ -68,13 +69,64 @@ search() {
   local name=$1
   shift
   [ -f "data/$name.json" ] ||
-    "$battleship" exploit "$@" --turn --seed 20261225 --output "data/$name.json" > /dev/null
+    "$battleship" exploit "$@" --seed "${seed:-20261225}" --output "data/$name.json" > /dev/null
 }
-search exploit random hunt parity density exact lookahead adaptive guarded --announce length
-search exploit-size-8 parity density lookahead guarded --games 60k --size 8
-search exploit-no-touch parity density lookahead guarded --games 60k --no-touch
-search exploit-none parity density lookahead guarded --games 60k --announce none
-search exploit-russian parity density lookahead guarded --games 60k --rules russian
+search exploit random hunt parity density exact lookahead adaptive --announce length --turn
+search exploit-guarded guarded --announce length --turn
+
+# A short search is enough to show that the slow strategies are less safe than guarded.
+search_by_rules() {
+  search "exploit-$1" random hunt parity density lookahead guarded --games 60k --turn "${@:2}"
+  search "exploit-$1-slow" exact adaptive --games 4k --turn "${@:2}"
+}
+search_by_rules size-8 --size 8
+search_by_rules no-touch --no-touch
+search_by_rules none --announce none
+search exploit-russian parity density lookahead guarded --games 60k --turn --rules russian
+
+# Each of these takes about 20 minutes of one core.
+for level in length sunk; do
+  for each in 20261225 20261226 20261227; do
+    seed=$each search "exploit-guarded-$level-$each" guarded --announce $level --games 2M
+  done
+done
+
+# A hider who knows adaptive. Fleets that beat its models end its trust in them, and then keep it
+# from returning. The others are hard for guarded. None repeats, since adaptive would learn it.
+hardest() {
+  for each in $(seq "$1"); do
+    "$battleship" exploit "${@:2}" --announce length --seed "$each" --format layouts
+  done
+}
+finalists() {
+  for file in "$@"; do
+    python3 -c 'import json, sys
+for fleet in json.load(sys.stdin)["results"][0]["hardest"]: print(fleet["layout"])' < "$file"
+  done
+}
+if [ ! -f data/knowing-hider.txt ]; then
+  mapfile -t for_models < <(hardest 35 adaptive --turn --games 4k --top 1)
+  mapfile -t for_guarded < <(
+    finalists data/exploit-guarded{,-{length,sunk}-2026122{5,6,7}}.json
+    hardest 24 guarded --games 25k --top 5
+  )
+  searches=$((${#for_guarded[@]} / 5))
+  used=0
+  for game in {0..99}; do
+    if ((game < 14 || game % 4 == 0)); then
+      echo "${for_models[used++]}"
+    else
+      # The fleets of one search are alike, so the searches take turns.
+      turn=$((game - used))
+      echo "${for_guarded[turn % searches * 5 + turn / searches]}"
+    fi
+  done > data/knowing-hider.txt
+fi
+SPARRING_FLEETS=data/knowing-hider.txt battleship=$sparring run match-knowing tournament adaptive \
+  scripted/random --announce length --games 10k --match 100
+for placer in uniform edges spread; do
+  run "match-$placer" tournament adaptive $placer/random --announce length --games 10k --match 100
+done
 
 python3 plot.py data/{random,hunt,parity,density,lookahead}-sunk.json --output distribution.png
 python3 plot.py data/{density,exact,lookahead}-{length,sunk}.json --kind means --output means.png
@@ -82,4 +134,4 @@ python3 plot.py data/{random,hunt,parity,density,exact,lookahead}-length.json \
   data/effort-10.json --kind cost --output cost.png
 python3 plot.py data/lattice.json --kind sweep --parameter lattice --output sweep.png
 python3 plot.py data/details.json --kind heat --output heat.png
-python3 plot.py data/exploit.json --output exploit.png
+python3 plot.py data/exploit{,-guarded}.json --output exploit.png

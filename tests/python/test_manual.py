@@ -44,12 +44,17 @@ def test_the_readme_quotes_the_reference_results():
     row = r"^\| `(\w+)` \|.*\| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|"
     rows = re.findall(row, PAGES[0].read_text(), re.MULTILINE)
     assert len(rows) >= 6
-    searches = json.loads((ROOT / "results" / "data" / "exploit.json").read_text())["results"]
-    hardest = {result["name"]: result["hardest"][0]["mean"] for result in searches}
+    data = ROOT / "results" / "data"
+    hardest = {}
+    for pattern in ["exploit.json", "exploit-guarded.json", "exploit-guarded-length-*.json"]:
+        for path in data.glob(pattern):
+            for result in json.loads(path.read_text())["results"]:
+                name = result["name"]
+                hardest[name] = max(hardest.get(name, 0), result["hardest"][0]["mean"])
     for name, *means, worst in rows:
         assert f"{hardest[name]:.1f}" == worst, name
         for level, mean in zip(["sunk", "length"], means, strict=True):
-            stored = json.loads((ROOT / "results" / "data" / f"{name}-{level}.json").read_text())
+            stored = json.loads((data / f"{name}-{level}.json").read_text())
             [result] = stored["results"]
             assert f"{result.get('adjusted', result)['mean']:.2f}" == mean, name
 
