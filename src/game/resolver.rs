@@ -49,8 +49,18 @@ impl<'a> Resolver<'a> {
         StrategyConfig::new(&spec, entry, parameters, self.rules)
     }
 
-    /// Explains an entrant that was given where a strategy belongs. Any other `error` stays.
+    /// Explains a placer or an entrant that was given where a strategy belongs. Any other `error` stays.
     fn unknown(&self, text: &str, error: StrategyError) -> StrategyError {
+        if let Some(placer) = placers(self.catalog).iter().find(|placer| placer.name == text) {
+            let place = if placer.needs_match { "" } else { "with --placer, or " };
+            return StrategyError::new(format!(
+                "{} is a placer, which only hides ships; give it {place}in a match as {}. The \
+                 strategies are {}",
+                quoted(text),
+                quoted(&format!("{text}/STRATEGY")),
+                joined(self.catalog.names(), ", "),
+            ));
+        }
         let Ok((Some(placer), strategy)) = split_entrant(text) else { return error };
         let text = quoted(text);
         let strategy = quoted(strategy);
@@ -131,6 +141,14 @@ impl<'a> Resolver<'a> {
             return Ok((placer.kind.clone(), placer.dealt_by));
         }
         let names = || known.iter().map(|placer| placer.name.as_str());
+        if self.catalog.find(name).is_ok() {
+            return Err(StrategyError::new(format!(
+                "{} is a strategy, and the placer comes first, as in {}. The placers are {}",
+                quoted(name),
+                quoted(&format!("uniform/{name}")),
+                joined(names(), ", "),
+            )));
+        }
         let guess = nearest(name, names())
             .map_or(".".into(), |nearest| format!("; did you mean '{nearest}'?"));
         Err(StrategyError::new(format!(

@@ -119,6 +119,10 @@ fn results_record_a_placers_revision_and_never_merge_two() {
 fn advice_about_placers_can_be_followed() {
     run("simulate -s guarded/guarded").fails(2, "as 'guarded', and the placer with --placer");
     run("simulate -s evasive/adaptive").fails(2, "plays only in a match; use tournament");
+    run("simulate -s edges").fails(2, "give it with --placer, or in a match");
+    run("tournament evasive hunt").fails(2, "give it in a match as 'evasive/STRATEGY'");
+    run("tournament adaptive/evasive hunt")
+        .fails(2, "placer comes first, as in 'uniform/adaptive'");
     run("simulate -s gaurded/hunt").fails(2, "no strategy is named");
     let crowded = "--size 14 --fleet 9,9,8,8,7,7,6,6,5,5,4,4,3,3,2,2,10,10,11,11";
     run(&format!("layouts --placer guarded {crowded}")).fails(2, "--placer sequential");
