@@ -164,6 +164,7 @@ fn where_ships_may_not_touch_packing_them_along_the_edge_gains_little() {
 #[test]
 fn advice_from_a_random_seed_can_be_repeated() {
     let first = run("advise -s guarded --seed random --no-odds E5=miss");
+    assert!(first.err.contains("keep it for the rest of this game"));
     let seed = first.err.split("--seed ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
     assert_eq!(run(&format!("advise -s guarded --seed {seed} --no-odds E5=miss")).ok(), first.ok());
 }

@@ -113,7 +113,7 @@ impl Advise {
         let mut position = self.position(&rules)?;
         if matches!(self.seed, Seed::Random) {
             let seed = self.seed.draw();
-            note(format!("--seed {seed} repeats this advice"));
+            note(format!("--seed {seed} repeats this advice; keep it for the rest of this game"));
             self.seed = Seed::Fixed(seed);
         }
         let advice = self.advise(&position, &mut adviser);
