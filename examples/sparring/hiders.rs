@@ -147,6 +147,7 @@ impl Scripted {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let mut fleets = Vec::new();
         for (index, line) in text.lines().enumerate() {
+            let line = line.split('#').next().unwrap_or_default();
             if !line.trim().is_empty() {
                 let at_line = |error| refuse(&format!("line {}: {error}", index + 1));
                 fleets.push(Self::read(rules, line).map_err(at_line)?);
@@ -162,7 +163,9 @@ impl Scripted {
         let fleet: Layout = line.parse()?;
         let mut board = Board::new(rules);
         for ship in fleet.ships() {
-            board.place(ship.start(), ship.length(), ship.direction())?;
+            board.place(ship.start(), ship.length(), ship.direction()).map_err(|error| {
+                format!("{ship} breaks the rules; move it, or play by the file's rules: {error}")
+            })?;
         }
         if fleet.ships().len() < rules.fleet().len() {
             return Err(format!("the fleet needs {} ships", rules.fleet().len()).into());
@@ -204,6 +207,8 @@ mod tests {
         for bad in ["junk", "A1-A3", "A1-A3 A1-B1", "A1-A3 F1-F2", "A1-A4 C1-C2"] {
             assert!(Scripted::read(&rules, bad).is_err(), "{bad}");
         }
+        let off_board = Scripted::read(&rules, "A1-A3 F1-F2").unwrap_err();
+        assert!(off_board.to_string().starts_with("F1-F2 breaks the rules"));
         let fleets = vec![Scripted::read(&rules, "A1-A3 C2-D2").unwrap()];
         let mut scripted = Scripted { rules: rules.clone(), fleets, games: 0 };
         let mut rng = Rng::new(1);
