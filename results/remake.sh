@@ -21,7 +21,7 @@ for level in length sunk; do
     run "$strategy-$level" simulate --strategy "$strategy" --games "${entry#*:}" \
       --announce "$level" --threads 1
   done
-  for strategy in lookahead guarded; do
+  for strategy in lookahead adaptive guarded; do
     run "$strategy-$level" simulate --strategy $strategy --games 50k --announce "$level" --luck \
       --threads 1
   done
