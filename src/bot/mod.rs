@@ -22,6 +22,12 @@ pub(crate) use timeouts::Timeouts;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
 
+/// How the bots of a run are run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BotSettings {
+    pub timeouts: Timeouts,
+}
+
 /// The most threads, up to `wanted`, that the limit on open files allows if each runs `bots` bots.
 pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {
     /// A bot's standard input, output and error.
@@ -37,13 +43,13 @@ pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {
 }
 
 /// The catalog entry for a bot, or `None` if `spec` does not name one.
-pub(crate) fn entry(spec: &Spec<'_>, timeouts: Timeouts) -> Option<Result<Entry, StrategyError>> {
+pub(crate) fn entry(spec: &Spec<'_>, bots: &BotSettings) -> Option<Result<Entry, StrategyError>> {
     let entry = match spec.name {
         "exec" => exec::entry,
         "hackerrank" => hackerrank::entry,
         _ => return None,
     };
-    Some(command(spec).map(|command| entry(command, timeouts).revision(0)))
+    Some(command(spec).map(|command| entry(command, bots.timeouts.clone()).revision(0)))
 }
 
 /// The files that a bot's command may read: its program, and any file that an argument names.

@@ -31,6 +31,11 @@ impl Timeouts {
         Self { each_move, start, is_cancelled: Arc::default() }
     }
 
+    /// The same limits, which cancelling this run's bots will not touch.
+    pub fn for_new_run(&self) -> Self {
+        Self { is_cancelled: Arc::default(), ..*self }
+    }
+
     /// Ends every wait for a reply, now and later, so that a run can stop its bots at once.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);

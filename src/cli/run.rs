@@ -100,7 +100,7 @@ impl RunnerArgs {
             catalog: catalog.clone(),
             seed,
             threads: self.threads.threads,
-            timeouts: bots.timeouts(),
+            bots: bots.settings(),
             shard: self.shard,
             output: self.output.clone(),
             resume: self.resume,

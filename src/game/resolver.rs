@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::entrant::PlacerKind;
 use super::{Dealer, Entrant, OWN, placers};
 use crate::board::Rules;
-use crate::bot::{self, Timeouts};
+use crate::bot::{self, BotSettings};
 use crate::fleet::Placer;
 use crate::strategy::{Catalog, Spec, StrategyConfig, StrategyError};
 use crate::text::{joined, nearest, quoted};
@@ -24,21 +24,21 @@ pub(crate) struct ParameterList {
 pub(crate) struct Resolver<'a> {
     pub catalog: &'a Catalog,
     pub rules: &'a Rules,
-    pub timeouts: Timeouts,
+    pub bots: BotSettings,
 }
 
 /// A strategy's text, with the list values that were put into it.
 type Variant = (String, BTreeMap<String, String>);
 
 impl<'a> Resolver<'a> {
-    pub fn new(catalog: &'a Catalog, rules: &'a Rules, timeouts: Timeouts) -> Self {
-        Self { catalog, rules, timeouts }
+    pub fn new(catalog: &'a Catalog, rules: &'a Rules, bots: BotSettings) -> Self {
+        Self { catalog, rules, bots }
     }
 
     /// Reads `[LABEL=]NAME[:ARGUMENTS]`.
     pub fn strategy(&self, text: &str) -> Result<StrategyConfig, StrategyError> {
         let spec = Spec::parse(text)?;
-        let (entry, parameters) = match bot::entry(&spec, self.timeouts.clone()) {
+        let (entry, parameters) = match bot::entry(&spec, &self.bots) {
             Some(entry) => (entry?, BTreeMap::new()),
             None => {
                 let entry =

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Resolver;
 use crate::board::{Cell, Observation, Rules};
-use crate::bot::Timeouts;
+use crate::bot::BotSettings;
 use crate::rng::Rng;
 use crate::strategy::{Catalog, GameLoop, StrategyConfig, StrategyError};
 
@@ -32,7 +32,7 @@ impl Shooter {
     /// # Errors
     /// The catalog has no such strategy, or it refuses the rules or its parameters.
     pub fn new(catalog: &Catalog, strategy: &str, rules: &Rules) -> Result<Self, StrategyError> {
-        Self::of(&Resolver::new(catalog, rules, Timeouts::default()).strategy(strategy)?, 1)
+        Self::of(&Resolver::new(catalog, rules, BotSettings::default()).strategy(strategy)?, 1)
     }
 
     /// `instances` is how many shooters exist at once. They share the memory for caches.

@@ -29,7 +29,7 @@ pub(crate) use exploit::{MAX_SEARCH_GAMES, MAX_TIMEOUTS};
 pub(crate) use fleets::{FleetSource, games_from};
 pub(crate) use job::Job;
 pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_reports, read_results};
-pub(crate) use replay::flags_for;
+pub(crate) use replay::{flags_for, flags_for_bots};
 pub(crate) use runner::{End, Event, Runner};
 pub(crate) use settings::{RunSettings, Seed, thread_count};
 pub(crate) use solve::{MAX_STATES, Progress, Solve};

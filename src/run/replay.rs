@@ -1,22 +1,17 @@
 //! The command that shows one game again. Documents hold it, so the library must be able to write it.
 
 use crate::board::{Layout, Rules};
-use crate::bot::Timeouts;
+use crate::bot::{BotSettings, Timeouts};
 use crate::text::joined;
 
 /// The part of a `replay` command that is the same for all the games of one strategy.
 pub(super) struct ReplayCommand(String);
 
 impl ReplayCommand {
-    pub fn new(program: &str, strategy: &str, rules: &Rules, timeouts: &Timeouts) -> Self {
+    pub fn new(program: &str, strategy: &str, rules: &Rules, bots: &BotSettings) -> Self {
         let mut words = vec![shell_words::join([program, "replay", "--strategy", strategy])];
         words.extend(flags_for(rules));
-        if timeouts.each_move != Timeouts::default().each_move {
-            words.push(format!("--move-timeout {}", timeouts.each_move.as_secs_f64()));
-        }
-        if timeouts.start != Timeouts::new(timeouts.each_move, None).start {
-            words.push(format!("--start-timeout {}", timeouts.start.as_secs_f64()));
-        }
+        words.extend(flags_for_bots(bots));
         Self(words.join(" "))
     }
 
@@ -24,6 +19,19 @@ impl ReplayCommand {
     pub fn of(&self, layout: &Layout, seed: u64, game: u64) -> String {
         format!("{} --layout '{layout}' --seed {seed} --game {game}", self.0)
     }
+}
+
+/// The fewest flags that run bots in this way.
+pub(crate) fn flags_for_bots(bots: &BotSettings) -> Vec<String> {
+    let timeouts = &bots.timeouts;
+    let mut flags = Vec::new();
+    if timeouts.each_move != Timeouts::default().each_move {
+        flags.push(format!("--move-timeout {}", timeouts.each_move.as_secs_f64()));
+    }
+    if timeouts.start != Timeouts::new(timeouts.each_move, None).start {
+        flags.push(format!("--start-timeout {}", timeouts.start.as_secs_f64()));
+    }
+    flags
 }
 
 /// The fewest flags that give these rules.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::store::Store;
 use super::{RunError, RunFile, StoreError, check_output_name};
 use crate::board::Rules;
-use crate::bot::{self, Timeouts};
+use crate::bot::{self, BotSettings};
 use crate::files::log::{self, LogSettings};
 use crate::files::{is_same_file, name_of};
 use crate::game::{Entrant, Resolver};
@@ -47,7 +47,7 @@ pub(crate) struct RunSettings {
     pub seed: Seed,
     /// 0 means one for each core.
     pub threads: usize,
-    pub timeouts: Timeouts,
+    pub bots: BotSettings,
     /// `[k, n]` plays only part k of n.
     pub shard: Option<[u64; 2]>,
     /// The file for the result and its checkpoints.
@@ -65,7 +65,7 @@ impl RunSettings {
             catalog: Catalog::default(),
             seed: Seed::Fixed(0),
             threads: 0,
-            timeouts: Timeouts::default(),
+            bots: BotSettings::default(),
             shard: None,
             output: None,
             resume: false,
@@ -76,8 +76,9 @@ impl RunSettings {
     /// The resolver for one run. Its time-outs are new, so that cancelling this run's bots does not
     /// cancel those of another run from the same builder.
     pub(super) fn resolver(&self) -> Resolver<'_> {
-        let timeouts = Timeouts::new(self.timeouts.each_move, Some(self.timeouts.start));
-        Resolver::new(&self.catalog, &self.rules, timeouts)
+        let mut bots = self.bots.clone();
+        bots.timeouts = bots.timeouts.for_new_run();
+        Resolver::new(&self.catalog, &self.rules, bots)
     }
 
     pub(super) fn thread_count(&self) -> Result<usize, RunError> {

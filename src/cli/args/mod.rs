@@ -14,8 +14,9 @@ pub(super) use fleets::FleetArgs;
 pub(super) use rules::RulesArgs;
 
 use crate::board::Rules;
-use crate::bot::Timeouts;
+use crate::bot::{BotSettings, Timeouts};
 use crate::game::{ParameterList, Resolver};
+use crate::run::flags_for_bots;
 use crate::strategy::Catalog;
 
 /// The strategy that gives hints and advice, and that `review` compares with.
@@ -75,19 +76,18 @@ pub struct BotArgs {
 }
 
 impl BotArgs {
-    pub fn timeouts(&self) -> Timeouts {
+    pub fn settings(&self) -> BotSettings {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
-        Timeouts::new(each_move, self.start_timeout)
+        BotSettings { timeouts: Timeouts::new(each_move, self.start_timeout) }
     }
 
     pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {
-        Resolver::new(catalog, rules, self.timeouts())
+        Resolver::new(catalog, rules, self.settings())
     }
 
-    /// The flags as given, ready for a shell.
-    pub fn flags(&self) -> impl Iterator<Item = String> {
-        let given = [("move", self.move_timeout), ("start", self.start_timeout)].into_iter();
-        given.filter_map(|(name, time)| Some(format!("--{name}-timeout {}", time?.as_secs_f64())))
+    /// The flags, ready for a shell.
+    pub fn flags(&self) -> Vec<String> {
+        flags_for_bots(&self.settings())
     }
 }
 

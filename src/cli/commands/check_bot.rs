@@ -107,7 +107,7 @@ impl CheckBot {
         };
         match self.format {
             Format::Json => print_json(&result)?,
-            Format::Text => print_plain(&result.text(&resolver.timeouts))?,
+            Format::Text => print_plain(&result.text(&resolver.bots.timeouts))?,
         }
         let Some(problem) = result.problem else { return Ok(()) };
         // If both streams go to one place, the problem need not be printed twice.

@@ -200,7 +200,7 @@ impl Experiment {
             log,
         };
         let blank = job.blank_report(goal, settings.shard);
-        Runner::start(job, blank, store, settings, resolver.timeouts)
+        Runner::start(job, blank, store, settings, resolver.bots.timeouts)
     }
 
     fn check_goal(&self) -> Result<(), RunError> {

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use crate::board::Layout;
-use crate::bot::Timeouts;
+use crate::bot::BotSettings;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, FIRST_PRACTICE_GAME, Player, Resolver, Trials};
 use crate::stats::luck::{self, LeastSquares, Weights};
@@ -88,7 +88,7 @@ impl Pilot {
     fn fit(&self, model: &str) -> Weights {
         let rules = self.dealer.rules();
         let catalog = Catalog::default();
-        let config = Resolver::new(&catalog, rules, Timeouts::default()).strategy(model);
+        let config = Resolver::new(&catalog, rules, BotSettings::default()).strategy(model);
         let entrant = Entrant::new(config.expect("models play any rules"), self.dealer.clone());
         let mut fit = LeastSquares::new(Weights::LENGTH);
         self.play(Player::new(&entrant, 1), self.fleets.len() as u64, |terms, shots| {

@@ -123,6 +123,6 @@ impl Tournament {
         let log = settings.log_settings(has_bots, store.earlier())?;
         let job = TournamentJob::new(&settings.rules, entrants, schedule, seed, log);
         let blank = job.blank_report(settings.shard);
-        Runner::start(job, blank, store, settings, resolver.timeouts)
+        Runner::start(job, blank, store, settings, resolver.bots.timeouts)
     }
 }
