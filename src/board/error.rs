@@ -164,6 +164,7 @@ pub(crate) enum Remedy {
     AnnounceCells,
     SquareBoard,
     MoveTime,
+    GameTime,
     StartTime,
     TimeToPlace,
     MissingShards,

@@ -6,10 +6,10 @@ use sha2::{Digest, Sha256};
 
 use super::fault::{Fault, Transcript};
 use super::process::Process;
-use super::timeouts::Timeouts;
-use crate::board::{Cell, Layout, NotationError, Observation, Remedy, Rules, Shot};
+use super::timeouts::{Clock, Timeouts};
+use crate::board::{Cell, HasRemedy, Layout, NotationError, Observation, Remedy, Rules, Shot};
 use crate::rng::Rng;
-use crate::strategy::{Debrief, Entry, Failure, Hider, Strategy, StrategyError};
+use crate::strategy::{Debrief, Entry, Failure, Hider, MoveTime, Strategy, StrategyError};
 use crate::text::quoted;
 
 const PROTOCOL: u32 = 1;
@@ -18,7 +18,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
     Entry::new("exec", "A bot that speaks the line protocol", move |setup| {
         Ok(ExecBot {
             command: command.clone(),
-            timeouts: timeouts.clone(),
+            clock: Clock::new(&timeouts),
             greeting: greeting(setup.rules()),
             process: None,
             has_shot: false,
@@ -33,7 +33,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
 
 struct ExecBot {
     command: Vec<String>,
-    timeouts: Timeouts,
+    clock: Clock,
     greeting: String,
     /// The bot's process. It is started at the first request, and again after a failure.
     process: Option<Process>,
@@ -63,6 +63,7 @@ impl ExecBot {
         };
         if self.answers_sent.is_none() {
             self.answers_sent = Some(0);
+            self.clock.start_game();
             let _ = writeln!(self.outgoing, "game {}", private_seed(rng));
         }
         self.queue_answers(shots);
@@ -70,11 +71,13 @@ impl ExecBot {
         self.outgoing.push('\n');
 
         let process = self.process.insert(process);
-        let deadline = &mut self.timeouts.deadline(!self.has_shot);
         self.transcript.add_request(&self.outgoing);
-        process.send(self.outgoing.as_bytes(), deadline)?;
-        self.outgoing.clear();
-        Ok(self.transcript.add_reply(process.read_line(deadline)?))
+        let reply = self.clock.time(!self.has_shot, |deadline| {
+            process.send(self.outgoing.as_bytes(), deadline)?;
+            self.outgoing.clear();
+            process.read_line(deadline)
+        })?;
+        Ok(self.transcript.add_reply(reply))
     }
 
     fn ask_shot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, Fault> {
@@ -149,6 +152,10 @@ impl Strategy for ExecBot {
     fn own_hider(&mut self) -> Option<&mut dyn Hider> {
         Some(self)
     }
+
+    fn take_time(&mut self) -> MoveTime {
+        std::mem::take(&mut self.clock.time)
+    }
 }
 
 impl Hider for ExecBot {
@@ -160,7 +167,8 @@ impl Hider for ExecBot {
             Err(fault) => self.fail(fault),
         };
         // A bot that cannot place a fleet ignores the request, and so it times out.
-        let is_silent = error.failure() == Some(Failure::Timeout);
+        let is_silent =
+            error.failure() == Some(Failure::Timeout) && error.remedy() != Some(Remedy::GameTime);
         Err(if is_silent { error.with_remedy(Remedy::TimeToPlace) } else { error })
     }
 }
@@ -168,7 +176,7 @@ impl Hider for ExecBot {
 impl Drop for ExecBot {
     fn drop(&mut self) {
         if let Some(process) = &mut self.process {
-            let _ = process.send(self.outgoing.as_bytes(), &mut self.timeouts.deadline(false));
+            let _ = process.send(self.outgoing.as_bytes(), &mut self.clock.farewell());
             process.ask_to_exit();
         }
     }

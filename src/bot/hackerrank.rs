@@ -5,11 +5,11 @@ use std::path::{self, Path};
 use super::fault::Fault;
 use super::process::Process;
 use super::registry::Folder;
-use super::timeouts::{Deadline, Timeouts};
+use super::timeouts::{Clock, Deadline, Timeouts};
 use crate::board::picture::{self, Glyph};
 use crate::board::{Announce, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, Ship};
 use crate::rng::Rng;
-use crate::strategy::{Entry, Failure, Hider, Strategy, StrategyError};
+use crate::strategy::{Entry, Failure, Hider, MoveTime, Strategy, StrategyError};
 use crate::text::quoted;
 
 pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
@@ -18,7 +18,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
         check_rules(setup.rules())?;
         Ok(HackerRankBot {
             command: command.clone(),
-            timeouts: timeouts.clone(),
+            clock: Clock::new(&timeouts),
             folder: None,
             has_run: false,
             has_just_placed: false,
@@ -56,7 +56,7 @@ fn with_absolute_paths(mut command: Vec<String>) -> Vec<String> {
 
 struct HackerRankBot {
     command: Vec<String>,
-    timeouts: Timeouts,
+    clock: Clock,
     /// This game's working folder, where the bot may keep its state.
     folder: Option<Folder>,
     /// True if the program has run before, and so needs no extra time to load.
@@ -66,6 +66,11 @@ struct HackerRankBot {
 }
 
 impl HackerRankBot {
+    fn start_game(&mut self) {
+        self.folder = None;
+        self.clock.start_game();
+    }
+
     fn launch(&mut self) -> Result<Process, Fault> {
         let folder = self.folder.take().map_or_else(Folder::new, Ok).map_err(|error| {
             Fault::external(format!("its working folder cannot be made: {error}; check TMPDIR"))
@@ -82,9 +87,9 @@ impl HackerRankBot {
     ) -> Result<T, StrategyError> {
         let has_run = std::mem::replace(&mut self.has_run, true);
         let mut process = self.launch().map_err(|fault| fault.explain(&[], ""))?;
-        let deadline = &mut self.timeouts.deadline(!has_run);
         let mut exchanges: Vec<_> = input.lines().map(|line| format!("> {line}")).collect();
-        let reply = process.send(input.as_bytes(), deadline).and_then(|()| {
+        let reply = self.clock.time(!has_run, |deadline| {
+            process.send(input.as_bytes(), deadline)?;
             process.close_input();
             read(&mut process, deadline, &mut exchanges)
         });
@@ -95,7 +100,7 @@ impl HackerRankBot {
 impl Strategy for HackerRankBot {
     fn start(&mut self) {
         if !std::mem::take(&mut self.has_just_placed) {
-            self.folder = None;
+            self.start_game();
         }
     }
 
@@ -112,11 +117,15 @@ impl Strategy for HackerRankBot {
     fn own_hider(&mut self) -> Option<&mut dyn Hider> {
         Some(self)
     }
+
+    fn take_time(&mut self) -> MoveTime {
+        std::mem::take(&mut self.clock.time)
+    }
 }
 
 impl Hider for HackerRankBot {
     fn place(&mut self, _: &mut Rng) -> Result<Layout, StrategyError> {
-        self.folder = None;
+        self.start_game();
         self.has_just_placed = true;
         self.run("INIT\n", |process, deadline, exchanges| {
             let mut ships = Vec::new();

@@ -225,6 +225,9 @@ impl Process {
 
     /// The error for a bot that did not reply in time, with the likeliest cause.
     fn diagnose_silence(&mut self, deadline: &mut Deadline, blank_lines: usize) -> Fault {
+        if let Some(fault) = deadline.out_of_game_time() {
+            return fault;
+        }
         if let Some(text) = self.extra_output() {
             return deadline
                 .missed(&format!("it printed {} with no newline after it", quoted(&text)));

@@ -42,6 +42,7 @@ fn in_flags(remedy: &Remedy) -> String {
         Remedy::AnnounceCells => "add --announce cells or --rules hackerrank".into(),
         Remedy::SquareBoard => "use a square --size".into(),
         Remedy::MoveTime => "if it is just slow, raise --move-timeout".into(),
+        Remedy::GameTime => "if it is just slow, raise --game-time".into(),
         Remedy::StartTime => {
             "if it is just slow, raise --move-timeout, or --start-timeout for its first move".into()
         }

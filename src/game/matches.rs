@@ -2,8 +2,11 @@
 
 use super::{Player, Side, winner};
 use crate::board::Board;
-use crate::strategy::StrategyError;
+use crate::strategy::{MoveTime, StrategyError};
 use crate::text::printable;
+
+/// Reading the clock takes a few percent of the quickest games, so only one in this many is timed.
+const TIMED_EVERY: u64 = 16;
 
 /// Duels between two players. They depend only on the entrants, the seed and the games' numbers.
 /// Dropping the match clears what the players have learnt.
@@ -12,11 +15,13 @@ pub(crate) struct Match<'a> {
     seed: u64,
     /// Who moved first in the latest game.
     first: Side,
+    /// True until its first game has been played.
+    is_new: bool,
 }
 
 impl<'a> Match<'a> {
     pub fn new(players: [&'a mut Player; 2], seed: u64) -> Self {
-        Self { players, seed, first: Side::A }
+        Self { players, seed, first: Side::A, is_new: true }
     }
 
     /// Plays the game of this number, which must be below 2^63. Side A moves first in the even
@@ -35,8 +40,13 @@ impl<'a> Match<'a> {
         a.aim(b.fleet(), self.seed, 2 * number);
         b.aim(a.fleet(), self.seed, 2 * number + 1);
         for player in &mut self.players {
-            player.fire();
+            if number.is_multiple_of(TIMED_EVERY) || self.is_new {
+                player.fire_timed();
+            } else {
+                player.fire();
+            }
         }
+        self.is_new = false;
         for player in &self.players {
             if let Some(error) = player.error()
                 && error.failure().is_none()
@@ -56,6 +66,11 @@ impl<'a> Match<'a> {
     #[inline]
     pub fn player(&self, side: Side) -> &Player {
         self.players[side as usize]
+    }
+
+    /// The time that each side's moves have taken since the last call.
+    pub fn take_times(&mut self) -> [MoveTime; 2] {
+        self.players.each_mut().map(|player| player.take_time())
     }
 
     /// Who moved first in the latest game.

@@ -10,7 +10,7 @@ use super::lockstep::Lockstep;
 use super::{Dealer, Entrant, FIRST_PRACTICE_GAME, Game, Shooter};
 use crate::board::{Board, Cell, HasRemedy, Layout, Remedy, Ship, Symmetry};
 use crate::rng::{Purpose, Rng};
-use crate::strategy::{Debrief, Failure, Hider, StrategyError};
+use crate::strategy::{Debrief, Failure, Hider, MoveTime, StrategyError};
 use crate::text::printable;
 
 /// These words begin the message of a failure to place a fleet.
@@ -37,6 +37,8 @@ pub(crate) struct Player {
     pub(super) given_up: Option<GivenUp>,
     /// An error in learning from one game, which loses the next.
     next_error: Option<StrategyError>,
+    /// The moves of [`fire_timed`](Self::fire_timed). A bot's own clock times all of its moves.
+    time: MoveTime,
 
     /// The ships that it placed for this game.
     fleet: Vec<Ship>,
@@ -96,6 +98,7 @@ impl Player {
             views,
             given_up: None,
             next_error: None,
+            time: MoveTime::default(),
             fleet: Vec::new(),
             game: Game::new(rules),
             error: None,
@@ -180,6 +183,26 @@ impl Player {
         });
         if let Err(error) = played {
             self.error = Some(error);
+        }
+    }
+
+    /// [`fire`](Self::fire), which also counts toward [`take_time`](Self::take_time).
+    pub fn fire_timed(&mut self) {
+        if self.entrant.config.is_bot || self.error.is_some() {
+            return self.fire();
+        }
+        // Building a strategy is no part of a move, so it comes before the clock starts.
+        self.error = self.catch_panic(|player| player.shooter_and_game().map(drop)).err();
+        let started = Instant::now();
+        self.fire();
+        self.time.merge(MoveTime::of_moves(self.game.shots(), started.elapsed()));
+    }
+
+    /// The moves that were timed since the last call.
+    pub fn take_time(&mut self) -> MoveTime {
+        match &mut self.shooter {
+            Some(shooter) if self.entrant.config.is_bot => shooter.strategy.take_time(),
+            _ => std::mem::take(&mut self.time),
         }
     }
 

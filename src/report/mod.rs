@@ -19,4 +19,6 @@ pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, St
 pub(crate) use merge::{MergeError, merge};
 pub(crate) use solve::{HiddenFleet, Objective, SolveEnding, SolveReport};
 pub use tournament::TournamentReport;
-pub(crate) use tournament::{EntrantRecord, PairResult, Schedule, ScheduleError, Standing};
+pub(crate) use tournament::{
+    EntrantRecord, PairResult, Schedule, ScheduleError, Standing, TournamentTally,
+};

@@ -31,6 +31,9 @@ pub(crate) fn flags_for_bots(bots: &BotSettings) -> Vec<String> {
     if timeouts.start != Timeouts::new(timeouts.each_move, None).start {
         flags.push(format!("--start-timeout {}", timeouts.start.as_secs_f64()));
     }
+    if let Some(time) = timeouts.game {
+        flags.push(format!("--game-time {}", time.as_secs_f64()));
+    }
     flags
 }
 

@@ -5,6 +5,7 @@ mod catalog;
 mod entry;
 mod error;
 mod learning;
+mod move_time;
 mod openings;
 mod spec;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub(crate) use error::Failure;
 pub use error::StrategyError;
 pub(crate) use learning::HiderEntry;
 pub use learning::{Debrief, Hider};
+pub(crate) use move_time::MoveTime;
 pub(crate) use openings::SharedOpenings;
 pub(crate) use spec::{Spec, StrategyConfig};
 
@@ -83,6 +85,12 @@ pub trait Strategy {
     #[doc(hidden)]
     fn own_hider(&mut self) -> Option<&mut dyn Hider> {
         None
+    }
+
+    /// The time that its moves took since the last call, if it is a bot, which plays on a clock.
+    #[doc(hidden)]
+    fn take_time(&mut self) -> MoveTime {
+        MoveTime::default()
     }
 
     /// A shortcut for built-in strategies: the answer to the shot just chosen, while it is still in

@@ -73,12 +73,18 @@ pub struct BotArgs {
     /// The time a bot has to start and make its first move [default: 5 moves' time, at least 10s]
     #[arg(long, value_name = "TIME", value_parser = numbers::timeout)]
     start_timeout: Option<Duration>,
+
+    /// The time a bot has for all its moves of one game [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = numbers::timeout)]
+    game_time: Option<Duration>,
 }
 
 impl BotArgs {
     pub fn settings(&self) -> BotSettings {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
-        BotSettings { timeouts: Timeouts::new(each_move, self.start_timeout) }
+        let mut timeouts = Timeouts::new(each_move, self.start_timeout);
+        timeouts.game = self.game_time;
+        BotSettings { timeouts }
     }
 
     pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {

@@ -2,6 +2,7 @@
 
 mod schedule;
 mod standings;
+mod timing;
 
 use std::collections::HashSet;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::schedule::{Schedule, ScheduleError};
 pub(crate) use self::standings::{EntrantRecord, PairResult, Standing};
+use self::timing::{EntrantTiming, TournamentTiming};
 use super::document::{Damage, Document, ReportError, check_rules, check_run};
 use super::header::{
     Kind, LogMark, RulesRecord, Run, SCHEMA, Stop, Timing, VERSION, placer_revision,
@@ -17,6 +19,7 @@ use super::header::{
 use super::json;
 use crate::board::Rules;
 use crate::stats::{PairTally, SideTally, can_rate, pairs};
+use crate::strategy::MoveTime;
 use crate::text::joined;
 
 /// The result of a [`Tournament`](crate::Tournament), as the command line writes it.
@@ -49,7 +52,23 @@ pub struct TournamentReport {
     pub(crate) standings: Vec<Standing>,
     /// One for each pair of entrants.
     pub(crate) pairs: Vec<PairResult>,
-    timing: Timing,
+    pub(crate) timing: TournamentTiming,
+}
+
+/// The sums from which a tournament's figures are made.
+pub(crate) struct TournamentTally {
+    pub pairs: Vec<PairTally>,
+    /// For each entrant.
+    pub times: Vec<MoveTime>,
+}
+
+impl TournamentTally {
+    pub fn new(entrants: usize) -> Self {
+        Self {
+            pairs: pairs(entrants).map(|_| PairTally::default()).collect(),
+            times: vec![MoveTime::default(); entrants],
+        }
+    }
 }
 
 /// What was asked for and what was played, counted in matches.
@@ -107,7 +126,7 @@ impl TournamentReport {
         schedule: Schedule,
         shard: Option<[u64; 2]>,
     ) -> Self {
-        let tallies = pairs(entrants.len()).map(|_| PairTally::default()).collect();
+        let tally = TournamentTally::new(entrants.len());
         let mut report = Self {
             schema: SCHEMA,
             kind: "tournament".into(),
@@ -121,15 +140,15 @@ impl TournamentReport {
             entrants,
             standings: Vec::new(),
             pairs: Vec::new(),
-            timing: Timing::default(),
+            timing: TournamentTiming::default(),
         };
-        report.summarise(&tallies);
+        report.summarise(&tally);
         report
     }
 }
 
 impl Document for TournamentReport {
-    type Tally = Vec<PairTally>;
+    type Tally = TournamentTally;
 
     const KIND: Kind = Kind::Tournament;
 
@@ -142,11 +161,11 @@ impl Document for TournamentReport {
     }
 
     fn timing(&self) -> Timing {
-        self.timing
+        self.timing.run
     }
 
     fn set_timing(&mut self, timing: Timing) {
-        self.timing = timing;
+        self.timing.run = timing;
     }
 
     fn seed(&self) -> u64 {
@@ -179,12 +198,17 @@ impl Document for TournamentReport {
     }
 
     fn tally(&self) -> Self::Tally {
-        self.pairs.iter().map(|pair| pair.counts).collect()
+        let mut tally = TournamentTally::new(self.entrants.len());
+        self.merge_tally(&mut tally);
+        tally
     }
 
     fn merge_tally(&self, total: &mut Self::Tally) {
-        for (total, pair) in total.iter_mut().zip(&self.pairs) {
+        for (total, pair) in total.pairs.iter_mut().zip(&self.pairs) {
             total.merge(&pair.counts);
+        }
+        for (total, entrant) in total.times.iter_mut().zip(&self.timing.entrants) {
+            total.merge(entrant.sums());
         }
     }
 
@@ -193,11 +217,15 @@ impl Document for TournamentReport {
         self.complete = self.run.stopped != Stop::Unfinished;
         let cells = (self.rules.width * self.rules.height) as u64;
         let entrants = &self.entrants;
-        self.standings = standings::standings(entrants, tally, cells);
+        self.standings = standings::standings(entrants, &tally.pairs, cells);
         self.pairs = pairs(entrants.len())
-            .zip(tally)
+            .zip(&tally.pairs)
             .map(|((a, b), &counts)| PairResult::new([&entrants[a], &entrants[b]], counts, cells))
             .collect();
+        self.timing.entrants.clear();
+        for (entrant, &time) in entrants.iter().zip(&tally.times) {
+            self.timing.entrants.push(EntrantTiming::new(&entrant.identity.name, time));
+        }
     }
 
     fn check(&self) -> Result<(), ReportError> {

@@ -7,15 +7,22 @@ use crate::board::Rules;
 use crate::cpu;
 use crate::files::log::{DUEL_COLUMNS, DuelFields, LogSettings, LogWriter, Rows, Score};
 use crate::game::{Entrant, Match, Player, Side, Trials};
-use crate::report::{EntrantRecord, Schedule, TournamentReport};
+use crate::report::{EntrantRecord, Schedule, TournamentReport, TournamentTally};
 use crate::run::job::{Batch, Units};
 use crate::run::{Fatal, Job};
 use crate::stats::{PairTally, SideTally, pairs};
-use crate::strategy::StrategyError;
+use crate::strategy::{MoveTime, StrategyError};
 use crate::text::is_spelling_of;
 
-/// A tally for each match of a batch, with the index of its pair.
-type MatchResults = Vec<(usize, PairTally)>;
+pub(crate) struct PlayedMatch {
+    /// The index of its pair, and of each of the two entrants.
+    pair: usize,
+    entrants: [usize; 2],
+    counts: PairTally,
+    times: [MoveTime; 2],
+}
+
+type MatchResults = Vec<PlayedMatch>;
 
 /// Everything that decides a tournament's games and what is kept of them.
 pub(crate) struct TournamentJob {
@@ -96,9 +103,12 @@ impl Job for TournamentJob {
         self.schedule.games_in(matches)
     }
 
-    fn add(tally: &mut Vec<PairTally>, results: &MatchResults) {
-        for (pair, more) in results {
-            tally[*pair].merge(more);
+    fn add(tally: &mut TournamentTally, results: &MatchResults) {
+        for played in results {
+            tally.pairs[played.pair].merge(&played.counts);
+            for (entrant, time) in played.entrants.into_iter().zip(played.times) {
+                tally.times[entrant].merge(time);
+            }
         }
     }
 
@@ -208,7 +218,8 @@ impl MatchWorker<'_> {
                 }
             }
         }
-        batch.results.push((pair, PairTally::of_match(games.end - games.start, tallies)));
+        let counts = PairTally::of_match(games.end - games.start, tallies);
+        batch.results.push(PlayedMatch { pair, entrants, counts, times: the_match.take_times() });
         true
     }
 }
