@@ -60,6 +60,16 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{plural}")
 }
 
+/// A number of bytes in the largest unit that keeps it whole: `512M`, `1G`.
+pub(crate) fn in_binary_units(bytes: u64) -> String {
+    for (unit, bits) in [("G", 30), ("M", 20), ("K", 10)] {
+        if bytes.trailing_zeros() >= bits {
+            return format!("{}{unit}", bytes >> bits);
+        }
+    }
+    bytes.to_string()
+}
+
 /// The text with `'` added wherever a spreadsheet could take it for a formula. That includes text
 /// after a semicolon or a tab, where some spreadsheets begin a new cell.
 pub(crate) fn formula_safe(text: &str) -> String {

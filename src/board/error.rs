@@ -167,6 +167,7 @@ pub(crate) enum Remedy {
     GameTime,
     StartTime,
     TimeToPlace,
+    Bubblewrap,
     MissingShards,
 }
 

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::fault::{Fault, Transcript};
 use super::process::Process;
+use super::program::Program;
 use super::timeouts::{Clock, Timeouts};
 use crate::board::{Cell, HasRemedy, Layout, NotationError, Observation, Remedy, Rules, Shot};
 use crate::rng::Rng;
@@ -14,10 +15,10 @@ use crate::text::quoted;
 
 const PROTOCOL: u32 = 1;
 
-pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
+pub(super) fn entry(program: Program, timeouts: Timeouts) -> Entry {
     Entry::new("exec", "A bot that speaks the line protocol", move |setup| {
         Ok(ExecBot {
-            command: command.clone(),
+            program: program.clone(),
             clock: Clock::new(&timeouts),
             greeting: greeting(setup.rules()),
             process: None,
@@ -32,7 +33,7 @@ pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
 }
 
 struct ExecBot {
-    command: Vec<String>,
+    program: Program,
     clock: Clock,
     greeting: String,
     /// The bot's process. It is started at the first request, and again after a failure.
@@ -58,7 +59,7 @@ impl ExecBot {
                 self.outgoing = format!("{}\n", self.greeting);
                 self.answers_sent = None;
                 self.has_shot = false;
-                Process::start(&self.command, None)?
+                self.program.start()?
             }
         };
         if self.answers_sent.is_none() {
@@ -122,7 +123,8 @@ impl ExecBot {
     /// Stops the bot, and returns an error that says what it did wrong.
     fn fail(&mut self, fault: Fault) -> StrategyError {
         let errors = self.process.take().map(Process::stop_and_read_errors).unwrap_or_default();
-        fault.explain(&std::mem::take(&mut self.transcript).lines(), &errors)
+        let exchanges = std::mem::take(&mut self.transcript).lines();
+        fault.within(self.program.sandbox()).explain(&exchanges, &errors)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
+use super::Sandbox;
 use crate::board::{Remedy, ShotError};
 use crate::strategy::{Failure, StrategyError};
 use crate::text::printable;
@@ -33,6 +34,18 @@ impl Fault {
 
     pub fn with_remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Adds the limits of the sandbox, if the bot crashed in one, since they may be the cause.
+    pub fn within(mut self, sandbox: Option<&Sandbox>) -> Self {
+        if let Some(sandbox) = sandbox.filter(|_| self.failure == Some(Failure::Crash)) {
+            self.message = format!("{}\n{}", self.message, sandbox.describe());
+        }
+        self
     }
 
     /// Adds the last exchanges, and the end of the bot's standard error.

@@ -4,7 +4,7 @@ use std::path::{self, Path};
 
 use super::fault::Fault;
 use super::process::Process;
-use super::registry::Folder;
+use super::program::{Program, Workspace};
 use super::timeouts::{Clock, Deadline, Timeouts};
 use crate::board::picture::{self, Glyph};
 use crate::board::{Announce, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, Ship};
@@ -12,12 +12,11 @@ use crate::rng::Rng;
 use crate::strategy::{Entry, Failure, Hider, MoveTime, Strategy, StrategyError};
 use crate::text::quoted;
 
-pub(super) fn entry(command: Vec<String>, timeouts: Timeouts) -> Entry {
-    let command = with_absolute_paths(command);
+pub(super) fn entry(program: Program, timeouts: Timeouts) -> Entry {
     Entry::new("hackerrank", "A bot written for HackerRank", move |setup| {
         check_rules(setup.rules())?;
         Ok(HackerRankBot {
-            command: command.clone(),
+            program: program.clone(),
             clock: Clock::new(&timeouts),
             folder: None,
             has_run: false,
@@ -40,7 +39,7 @@ fn check_rules(rules: &Rules) -> Result<(), StrategyError> {
 }
 
 /// Makes each path in the command absolute, because the bot runs in another folder.
-fn with_absolute_paths(mut command: Vec<String>) -> Vec<String> {
+pub(super) fn with_absolute_paths(mut command: Vec<String>) -> Vec<String> {
     for (index, word) in command.iter_mut().enumerate() {
         let path = Path::new(word);
         let is_on_search_path = index == 0 && path.components().count() == 1;
@@ -55,10 +54,10 @@ fn with_absolute_paths(mut command: Vec<String>) -> Vec<String> {
 }
 
 struct HackerRankBot {
-    command: Vec<String>,
+    program: Program,
     clock: Clock,
     /// This game's working folder, where the bot may keep its state.
-    folder: Option<Folder>,
+    folder: Option<Workspace>,
     /// True if the program has run before, and so needs no extra time to load.
     has_run: bool,
     /// True if the bot has just placed its fleet, and so the next game already has its folder.
@@ -72,10 +71,8 @@ impl HackerRankBot {
     }
 
     fn launch(&mut self) -> Result<Process, Fault> {
-        let folder = self.folder.take().map_or_else(Folder::new, Ok).map_err(|error| {
-            Fault::external(format!("its working folder cannot be made: {error}; check TMPDIR"))
-        })?;
-        Process::start(&self.command, Some(self.folder.insert(folder).path()))
+        let folder = self.folder.take().map_or_else(|| self.program.workspace(), Ok)?;
+        self.program.start_in(self.folder.insert(folder))
     }
 
     /// Runs the bot once on this input. `read` reads its reply, and adds each line of the reply to
@@ -93,7 +90,11 @@ impl HackerRankBot {
             process.close_input();
             read(&mut process, deadline, &mut exchanges)
         });
-        reply.map_err(|fault| fault.explain(&exchanges, &process.stop_and_read_errors()))
+        reply.map_err(|fault| {
+            fault
+                .within(self.program.sandbox())
+                .explain(&exchanges, &process.stop_and_read_errors())
+        })
     }
 }
 

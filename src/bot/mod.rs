@@ -1,24 +1,31 @@
 //! Bots: outside programs that act as strategies and placers.
 //!
-//! `exec.rs` and `hackerrank.rs` are the two protocols. Both talk to a bot through `process.rs`.
+//! `exec.rs` and `hackerrank.rs` are the two protocols. Both start a bot through `program.rs`,
+//! which may put it in a sandbox, and talk to it through `process.rs`.
 
 mod exec;
 mod fault;
+mod files;
 mod hackerrank;
 #[cfg_attr(unix, path = "os/unix.rs")]
 #[cfg_attr(not(unix), path = "os/portable.rs")]
 mod os;
 mod process;
+mod program;
 mod registry;
+mod sandbox;
 mod timeouts;
+mod toolchain;
 
 use std::path::PathBuf;
 
 #[cfg(test)]
 pub(crate) use hackerrank::read_move as read_hackerrank_move;
 pub(crate) use registry::{adopt_orphans, shut_down};
+pub(crate) use sandbox::Sandbox;
 pub(crate) use timeouts::Timeouts;
 
+use self::program::Program;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
 
@@ -26,6 +33,8 @@ use crate::text::quoted;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BotSettings {
     pub timeouts: Timeouts,
+    /// Without one, bots have the user's rights.
+    pub sandbox: Option<Sandbox>,
 }
 
 /// The most threads, up to `wanted`, that the limit on open files allows if each runs `bots` bots.
@@ -49,7 +58,13 @@ pub(crate) fn entry(spec: &Spec<'_>, bots: &BotSettings) -> Option<Result<Entry,
         "hackerrank" => hackerrank::entry,
         _ => return None,
     };
-    Some(command(spec).map(|command| entry(command, bots.timeouts.clone()).revision(0)))
+    let program = command(spec).and_then(|mut words| {
+        if spec.name == "hackerrank" {
+            words = hackerrank::with_absolute_paths(words);
+        }
+        Program::of_command(words, bots.sandbox.as_ref())
+    });
+    Some(program.map(|program| entry(program, bots.timeouts.clone()).revision(0)))
 }
 
 /// The files that a bot's command may read: its program, and any file that an argument names.
@@ -57,10 +72,15 @@ pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
     let spec = Spec::parse(strategy).ok().filter(Spec::is_bot);
     let Some(Ok(words)) = spec.as_ref().map(command) else { return Vec::new() };
     let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let mut files: Vec<PathBuf> =
-        std::env::split_paths(&search_path).map(|folder| folder.join(&words[0])).collect();
-    for word in &words {
-        files.push(word.into());
+    let programs = std::env::split_paths(&search_path).map(|folder| folder.join(&words[0]));
+    programs.filter(|program| program.is_file()).chain(files_in(&words)).collect()
+}
+
+/// The files that the words of a command name.
+fn files_in(words: &[String]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for word in words {
+        files.push(PathBuf::from(word));
         // A word may be `key=file`, a whole command for `sh -c`, or the name of a Python module.
         files.extend(word.split([' ', '=', ';', '<', '\'', '"']).map(PathBuf::from));
         files.push(format!("{word}.py").into());

@@ -3,13 +3,13 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
-use std::path::Path;
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::fault::Fault;
+use super::registry::Folder;
 use super::timeouts::Deadline;
 use super::{os, registry};
 use crate::board::Remedy;
@@ -33,12 +33,15 @@ pub(super) struct Process {
     status: Option<io::Result<ExitStatus>>,
     /// True once the bot has replied. A later silence is then not from forgetting to flush.
     has_answered: bool,
+    /// The folder in which it runs, if that is to be removed when it ends.
+    folder: Option<Folder>,
 }
 
 impl Process {
-    pub fn start(words: &[String], folder: Option<&Path>) -> Result<Self, Fault> {
-        Self::spawn(words, folder).map_err(|error| {
-            let program = quoted(&words[0]);
+    /// The command must make a process group of its own.
+    pub fn start(mut command: Command) -> Result<Self, Fault> {
+        Self::spawn(&mut command).map_err(|error| {
+            let program = quoted(&command.get_program().to_string_lossy());
             if os::is_shortage(&error) {
                 return Fault::external(format!(
                     "this machine has no room to start {program}: {error}; use fewer threads or \
@@ -51,17 +54,9 @@ impl Process {
         })
     }
 
-    fn spawn(words: &[String], folder: Option<&Path>) -> io::Result<Self> {
-        let mut command = Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        if let Some(folder) = folder {
-            command.current_dir(folder);
-        }
-        let mut child = registry::spawn(&mut command)?;
+    fn spawn(command: &mut Command) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = registry::spawn(command)?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -78,12 +73,25 @@ impl Process {
             error_reader: None,
             status: None,
             has_answered: false,
+            folder: None,
         };
         process.input = Some(os::Input::new(input)?);
         let tail = Arc::clone(&process.errors);
         process.error_reader =
             Some(thread::Builder::new().spawn(move || read_errors(errors, &tail))?);
         Ok(process)
+    }
+
+    pub fn owning(mut self, folder: Folder) -> Self {
+        self.folder = Some(folder);
+        self
+    }
+
+    /// Returns true if its first line is this one, which does not count as a reply.
+    pub fn announces(&mut self, line: &str, deadline: &mut Deadline) -> bool {
+        let first = self.read_line(deadline);
+        self.has_answered = false;
+        first.is_ok_and(|first| first == line)
     }
 
     /// Writes to the bot. It is not an error if the bot has closed its input, because it may have
@@ -289,10 +297,12 @@ fn read_errors(mut pipe: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::bot::program::Program;
 
     #[test]
     fn a_full_pipe_times_out_and_does_not_hang() {
-        let mut process = Process::start(&["sleep".into(), "600".into()], None).unwrap();
+        let mut process =
+            Program::of_command(vec!["sleep".into(), "600".into()], None).unwrap().start().unwrap();
         let mut deadline = Deadline::after(Duration::from_millis(50));
         let fault = process.send(&vec![b'\n'; 1 << 22], &mut deadline).unwrap_err();
         assert!(format!("{fault:?}").contains("does not read its input"), "{fault:?}");

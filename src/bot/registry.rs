@@ -43,7 +43,7 @@ fn open() -> io::Result<MutexGuard<'static, Registry>> {
 }
 
 pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    os::isolate(command);
+    os::mark_as_ours(command);
     let mut registry = open()?;
     if registry.adopts && !registry.has_spawned {
         registry.has_other_children = os::has_children();
@@ -62,13 +62,17 @@ pub(super) fn kill(bot: u32) {
     }
 }
 
-/// An empty folder that is removed when dropped.
+/// A private folder that is removed when dropped.
 pub(super) struct Folder(TempDir);
 
 impl Folder {
-    pub fn new() -> io::Result<Self> {
+    /// No bot starts while `fill` runs. It would inherit the open files for a moment, and a program
+    /// that is open for writing cannot be run.
+    pub fn new(fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<Self> {
         let mut registry = open()?;
         let folder = TempDir::with_prefix("battleship-bot-")?;
+        os::make_private(folder.path())?;
+        fill(folder.path())?;
         registry.folders.push(folder.path().into());
         Ok(Self(folder))
     }

@@ -51,6 +51,11 @@ fn in_flags(remedy: &Remedy) -> String {
              --start-timeout for its first fleet"
                 .into()
         }
+        Remedy::Bubblewrap => {
+            "it needs the package bubblewrap, 0.8 or later, and permission to make user namespaces. To \
+             run the bots with your own rights instead, use --no-sandbox"
+                .into()
+        }
         Remedy::MissingShards => {
             "add their shards, finish them with --resume, or accept the gaps with --partial".into()
         }

@@ -1,8 +1,8 @@
 //! The command that shows one game again. Documents hold it, so the library must be able to write it.
 
 use crate::board::{Layout, Rules};
-use crate::bot::{BotSettings, Timeouts};
-use crate::text::joined;
+use crate::bot::{BotSettings, Sandbox, Timeouts};
+use crate::text::{in_binary_units, joined};
 
 /// The part of a `replay` command that is the same for all the games of one strategy.
 pub(super) struct ReplayCommand(String);
@@ -33,6 +33,12 @@ pub(crate) fn flags_for_bots(bots: &BotSettings) -> Vec<String> {
     }
     if let Some(time) = timeouts.game {
         flags.push(format!("--game-time {}", time.as_secs_f64()));
+    }
+    if let Some(sandbox) = &bots.sandbox {
+        flags.push("--sandbox".into());
+        if sandbox.memory != Sandbox::DEFAULT_MEMORY {
+            flags.push(format!("--memory {}", in_binary_units(sandbox.memory)));
+        }
     }
     flags
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender, TrySendError};
 use std::thread;
@@ -66,11 +67,24 @@ pub fn has_exited(child: &mut Child) -> bool {
 }
 
 // Without process groups only the bot itself is killed, when its `Process` is dropped.
-pub fn isolate(_: &mut Command) {}
+pub fn start_own_group(_: &mut Command) {}
+pub fn mark_as_ours(_: &mut Command) {}
 pub fn kill_group(_: u32) {}
 pub fn reap_group(_: u32) {}
 pub fn adopt_orphans() {}
 pub fn kill_adopted(_: bool) {}
+
+pub fn is_root() -> bool {
+    false
+}
+
+pub fn make_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn open_to_all(_: &Path) -> io::Result<()> {
+    Ok(())
+}
 
 pub fn has_children() -> bool {
     false

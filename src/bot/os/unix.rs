@@ -1,9 +1,11 @@
-//! Pipes with time limits, and process groups, on Unix.
+//! Pipes with time limits, process groups and permissions, on Unix.
 
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::time::Duration;
 
@@ -52,9 +54,26 @@ fn is_ready(pipe: &impl AsFd, event: PollFlags, timeout: Duration) -> bool {
 }
 
 /// Gives the bot a process group, so that its children can be killed with it.
-pub fn isolate(command: &mut Command) {
+pub fn start_own_group(command: &mut Command) {
     command.process_group(0);
+}
+
+pub fn mark_as_ours(command: &mut Command) {
     command.env(RUN_VARIABLE, std::process::id().to_string());
+}
+
+pub fn is_root() -> bool {
+    process::getuid().is_root()
+}
+
+/// Keeps other users out of a folder.
+pub fn make_private(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
+
+/// Lets any user who can reach a file read and write it.
+pub fn open_to_all(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, Permissions::from_mode(0o666))
 }
 
 /// Returns true if a bot did not start because the machine ran out of files, processes or memory.

@@ -14,7 +14,7 @@ pub(super) use fleets::FleetArgs;
 pub(super) use rules::RulesArgs;
 
 use crate::board::Rules;
-use crate::bot::{BotSettings, Timeouts};
+use crate::bot::{BotSettings, Sandbox, Timeouts};
 use crate::game::{ParameterList, Resolver};
 use crate::run::flags_for_bots;
 use crate::strategy::Catalog;
@@ -77,6 +77,18 @@ pub struct BotArgs {
     /// The time a bot has for all its moves of one game [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = numbers::timeout)]
     game_time: Option<Duration>,
+
+    /// Confine each bot to its own files, with no network. It needs Linux and bubblewrap
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+
+    /// Run bots with your own rights. Only contest and check-bot PATH need to be told so
+    #[arg(long, overrides_with = "sandbox")]
+    no_sandbox: bool,
+
+    /// The memory for each bot, such as 512M. It turns the sandbox on [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = numbers::memory, conflicts_with = "no_sandbox")]
+    memory: Option<u64>,
 }
 
 impl BotArgs {
@@ -84,7 +96,9 @@ impl BotArgs {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
         let mut timeouts = Timeouts::new(each_move, self.start_timeout);
         timeouts.game = self.game_time;
-        BotSettings { timeouts }
+        let memory = self.memory.unwrap_or(Sandbox::DEFAULT_MEMORY);
+        let is_sandboxed = self.sandbox || self.memory.is_some();
+        BotSettings { timeouts, sandbox: is_sandboxed.then(|| Sandbox::new(memory)) }
     }
 
     pub fn resolver<'a>(&self, catalog: &'a Catalog, rules: &'a Rules) -> Resolver<'a> {
