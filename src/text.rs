@@ -2,6 +2,9 @@
 
 use std::fmt::{Display, Write};
 
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
 /// The most characters of a user's text that a message quotes.
 const QUOTED_CHARACTERS: usize = 60;
 
@@ -91,6 +94,11 @@ pub(crate) fn is_spelling_of(stored: &str, text: &str) -> bool {
 
 pub(crate) fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The SHA-256 of a value's JSON, in hexadecimal.
+pub(crate) fn sha256(value: &impl Serialize) -> String {
+    hexadecimal(&Sha256::digest(serde_json::to_vec(value).expect("our values have text keys")))
 }
 
 /// The name that is most like `typed`, if one is close enough to suggest.

@@ -30,6 +30,7 @@ pub(super) fn entry(program: Program, timeouts: Timeouts) -> Entry {
         })
     })
     .learns()
+    .bot()
 }
 
 struct ExecBot {

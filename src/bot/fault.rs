@@ -51,24 +51,26 @@ impl Fault {
     /// Adds the last exchanges, and the end of the bot's standard error.
     pub fn explain(self, exchanges: &[String], errors: &str) -> StrategyError {
         let Some(failure) = self.failure else { return StrategyError::external(self.message) };
-        let mut message = self.message;
-        let errors: Vec<_> = errors.trim_end().lines().map(String::from).collect();
-        let sections = [
-            ("Last exchanges (> to the bot, < from it)", exchanges),
-            ("End of its standard error", &errors),
-        ];
-        for (title, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            let _ = write!(message, "\n{title}:");
-            for line in &lines[lines.len().saturating_sub(LINES_SHOWN)..] {
-                let _ = write!(
-                    message,
-                    "\n  {}",
-                    printable(&line.chars().take(LINE_WIDTH).collect::<String>())
-                );
-            }
-        }
-        StrategyError::failed(failure, message).with_remedy(self.remedy)
+        let exchanges = indented("Last exchanges (> to the bot, < from it)", last_lines(exchanges));
+        let errors = Vec::from_iter(errors.trim_end().lines());
+        StrategyError::failed(failure, self.message + &exchanges)
+            .with_private(indented("End of its standard error", last_lines(&errors)))
+            .with_remedy(self.remedy)
     }
+}
+
+fn last_lines<T>(lines: &[T]) -> &[T] {
+    &lines[lines.len().saturating_sub(LINES_SHOWN)..]
+}
+
+/// A section for the end of a message. It is empty if there are no lines.
+pub(super) fn indented(title: &str, lines: &[impl AsRef<str>]) -> String {
+    let mut section = if lines.is_empty() { String::new() } else { format!("\n{title}:") };
+    for line in lines {
+        let line: String = line.as_ref().chars().take(LINE_WIDTH).collect();
+        let _ = write!(section, "\n  {}", printable(&line.replace('\t', "    ")));
+    }
+    section
 }
 
 impl From<ShotError> for Fault {

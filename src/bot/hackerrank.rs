@@ -23,6 +23,7 @@ pub(super) fn entry(program: Program, timeouts: Timeouts) -> Entry {
             has_just_placed: false,
         })
     })
+    .bot()
 }
 
 fn check_rules(rules: &Rules) -> Result<(), StrategyError> {

@@ -1,7 +1,8 @@
 //! Bots: outside programs that act as strategies and placers.
 //!
 //! `exec.rs` and `hackerrank.rs` are the two protocols. Both start a bot through `program.rs`,
-//! which may put it in a sandbox, and talk to it through `process.rs`.
+//! which may put it in a sandbox, and talk to it through `process.rs`. `submission/` makes a
+//! program from the files that a student hands in.
 
 mod exec;
 mod fault;
@@ -14,20 +15,28 @@ mod process;
 mod program;
 mod registry;
 mod sandbox;
+mod submission;
 mod timeouts;
 mod toolchain;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[cfg(test)]
 pub(crate) use hackerrank::read_move as read_hackerrank_move;
+pub(crate) use os::make_private;
+pub(crate) use program::check_sandbox;
 pub(crate) use registry::{adopt_orphans, shut_down};
 pub(crate) use sandbox::Sandbox;
+pub(crate) use submission::{Submission, is_clutter, name_from_file};
 pub(crate) use timeouts::Timeouts;
 
+use self::files::Files;
 use self::program::Program;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
+
+/// `entry:PATH` names a [`Submission`].
+pub(crate) const SUBMISSION: &str = "entry";
 
 /// How the bots of a run are run.
 #[derive(Clone, Debug, Default)]
@@ -53,23 +62,41 @@ pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {
 
 /// The catalog entry for a bot, or `None` if `spec` does not name one.
 pub(crate) fn entry(spec: &Spec<'_>, bots: &BotSettings) -> Option<Result<Entry, StrategyError>> {
-    let entry = match spec.name {
-        "exec" => exec::entry,
-        "hackerrank" => hackerrank::entry,
-        _ => return None,
-    };
-    let program = command(spec).and_then(|mut words| {
-        if spec.name == "hackerrank" {
-            words = hackerrank::with_absolute_paths(words);
+    let program = |words| Program::of_command(words, bots.sandbox.as_ref());
+    let timeouts = bots.timeouts.clone();
+    Some(match spec.name {
+        "exec" => command(spec).and_then(program).map(|program| exec::entry(program, timeouts)),
+        "hackerrank" => {
+            let program = command(spec).map(hackerrank::with_absolute_paths).and_then(program);
+            program.map(|program| hackerrank::entry(program, timeouts))
         }
-        Program::of_command(words, bots.sandbox.as_ref())
-    });
-    Some(program.map(|program| entry(program, bots.timeouts.clone()).revision(0)))
+        SUBMISSION => {
+            let read = Submission::read(Path::new(spec.arguments));
+            read.and_then(|read| read.build(bots, None))
+                .map_err(|error| error.context(quoted(spec.strategy)))
+        }
+        _ => return None,
+    })
+}
+
+/// A digest of a bot's own files, which changes whenever they do.
+pub(crate) fn digest(strategy: &str) -> Result<String, StrategyError> {
+    let spec = Spec::parse(strategy)?;
+    if spec.name == SUBMISSION {
+        return Ok(Submission::read(Path::new(spec.arguments))?.digest());
+    }
+    let unreadable = |error| StrategyError::new(format!("its files cannot be read: {error}"));
+    let here = std::env::current_dir().map_err(unreadable)?;
+    let mut files = Files::default();
+    for (index, path) in program::own_paths(&command(&spec)?, &here).iter().enumerate() {
+        files.add(Path::new(&index.to_string()), path).map_err(unreadable)?;
+    }
+    Ok(files.digest())
 }
 
 /// The files that a bot's command may read: its program, and any file that an argument names.
 pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
-    let spec = Spec::parse(strategy).ok().filter(Spec::is_bot);
+    let spec = Spec::parse(strategy).ok().filter(Spec::is_command);
     let Some(Ok(words)) = spec.as_ref().map(command) else { return Vec::new() };
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let programs = std::env::split_paths(&search_path).map(|folder| folder.join(&words[0]));
@@ -92,16 +119,19 @@ fn files_in(words: &[String]) -> Vec<PathBuf> {
 /// Splits the command into words as a shell would. The command is not run by a shell.
 fn command(spec: &Spec<'_>) -> Result<Vec<String>, StrategyError> {
     let name = spec.name;
-    let text = quoted(spec.arguments);
-    match split(spec.arguments, cfg!(windows)) {
-        Ok(words) if !words.is_empty() => Ok(words),
-        Ok(_) => Err(StrategyError::new(format!(
-            "{name} needs a command, as in '{name}:python3 bot.py'"
-        ))),
-        Err(_) => {
-            Err(StrategyError::new(format!("the command {text} has a quote that is never closed")))
-        }
+    let words = words_of(spec.arguments)?;
+    if words.is_empty() {
+        let message = format!("{name} needs a command, as in '{name}:python3 bot.py'");
+        return Err(StrategyError::new(message));
     }
+    Ok(words)
+}
+
+fn words_of(command: &str) -> Result<Vec<String>, StrategyError> {
+    split(command, cfg!(windows)).map_err(|_| {
+        let command = quoted(command);
+        StrategyError::new(format!("the command {command} has a quote that is never closed"))
+    })
 }
 
 /// Splits a command into words. On Windows a backslash is part of a path, and is not an escape.

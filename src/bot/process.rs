@@ -173,6 +173,11 @@ impl Process {
         }
     }
 
+    /// The exit status, or `None` if the deadline passes first.
+    pub fn wait(&mut self, deadline: &mut Deadline) -> Option<ExitStatus> {
+        if self.exits_by(deadline) { self.end().as_ref().ok().copied() } else { None }
+    }
+
     /// Returns true if the bot is known to have exited with success.
     pub fn has_succeeded(&self) -> bool {
         matches!(&self.status, Some(Ok(status)) if status.success())

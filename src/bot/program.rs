@@ -134,7 +134,7 @@ impl Program {
     /// Starts a process. If the program has files of its own, its changes to them end with it.
     pub fn start(&self) -> Result<Process, Fault> {
         match &self.place {
-            Place::Here => Process::start(self.plain_command()),
+            Place::Here => Process::start(self.plain_command(None)),
             Place::Copy(_) => {
                 let workspace = self.workspace()?;
                 Ok(self.start_in(&workspace)?.owning(workspace.0))
@@ -151,14 +151,19 @@ impl Program {
             let archive = folder.path().join(ARCHIVE_NAME);
             return start_sandbox(enclosure.command(&self.words, &archive, true));
         }
-        let mut command = self.plain_command();
-        command.current_dir(folder.path());
-        Process::start(command)
+        Process::start(self.plain_command(Some(folder.path())))
     }
 
-    fn plain_command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
+    fn plain_command(&self, folder: Option<&Path>) -> Command {
+        // Windows would look for `./bot` in our own current folder.
+        let mut command = match folder.zip(self.words[0].strip_prefix("./")) {
+            Some((folder, name)) if cfg!(windows) => Command::new(folder.join(name)),
+            _ => Command::new(&self.words[0]),
+        };
         command.args(&self.words[1..]);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         if matches!(self.place, Place::Copy(_)) {
             make_repeatable(&mut command);
         }
@@ -236,7 +241,7 @@ fn enclose_command(words: &[String], sandbox: &Sandbox) -> io::Result<Place> {
 }
 
 /// The absolute paths of the files and folders that belong to a command's bot.
-fn own_paths(words: &[String], here: &Path) -> Vec<PathBuf> {
+pub(super) fn own_paths(words: &[String], here: &Path) -> Vec<PathBuf> {
     let folders = words.iter().map(PathBuf::from).filter(|path| path.is_dir());
     let mut paths = Vec::new();
     for path in super::files_in(words).into_iter().chain(folders) {

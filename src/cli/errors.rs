@@ -47,8 +47,8 @@ fn in_flags(remedy: &Remedy) -> String {
             "if it is just slow, raise --move-timeout, or --start-timeout for its first move".into()
         }
         Remedy::TimeToPlace => {
-            "if it only shoots, leave out own/. If it is just slow, raise --move-timeout, or \
-             --start-timeout for its first fleet"
+            "if it only shoots, leave out own/, or give an entry a bot.toml with placer = \"uniform\". \
+             If it is just slow, raise --move-timeout, or --start-timeout for its first fleet"
                 .into()
         }
         Remedy::Bubblewrap => {

@@ -20,7 +20,7 @@ pub(crate) use entrant::{Entrant, OWN};
 pub(crate) use matches::Match;
 pub(crate) use placers::{ListedPlacer, placers};
 pub(crate) use player::{GameError, PLACING, Player};
-pub(crate) use resolver::{ParameterList, Resolver, split_entrant};
+pub(crate) use resolver::{ParameterList, Resolver, placer_in_contest, split_entrant, unique_name};
 pub(crate) use review::{Judge, Review, WeakMove};
 pub use shooter::Shooter;
 pub use solo::Game;

@@ -1,13 +1,13 @@
 //! Turns the strategies and entrants that a user wrote into checked descriptions of them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::entrant::PlacerKind;
 use super::{Dealer, Entrant, OWN, placers};
 use crate::board::Rules;
-use crate::bot::{self, BotSettings};
+use crate::bot::{self, BotSettings, Submission};
 use crate::fleet::Placer;
-use crate::strategy::{Catalog, Spec, StrategyConfig, StrategyError};
+use crate::strategy::{Catalog, Entry, Spec, StrategyConfig, StrategyError};
 use crate::text::{joined, nearest, quoted};
 
 /// Every pair has a histogram, so memory grows with the square of this.
@@ -38,7 +38,10 @@ impl<'a> Resolver<'a> {
     /// Reads `[LABEL=]NAME[:ARGUMENTS]`.
     pub fn strategy(&self, text: &str) -> Result<StrategyConfig, StrategyError> {
         let spec = Spec::parse(text)?;
-        let (entry, parameters) = match bot::entry(&spec, &self.bots) {
+        // A program may have given this name to a strategy of its own before it meant a submission.
+        let is_taken = spec.name == bot::SUBMISSION && self.catalog.find(spec.name).is_ok();
+        let bot = if is_taken { None } else { bot::entry(&spec, &self.bots) };
+        let (entry, parameters) = match bot {
             Some(entry) => (entry?, BTreeMap::new()),
             None => {
                 let entry =
@@ -108,29 +111,53 @@ impl<'a> Resolver<'a> {
         default_placer: &str,
     ) -> Result<Vec<Entrant>, StrategyError> {
         self.placer(default_placer)?;
-        // Making a dealer can take a second, so entrants share them.
-        let mut dealers: HashMap<Placer, Dealer> = HashMap::new();
         let mut taken = HashSet::new();
         let mut entrants = Vec::new();
         for text in texts {
             let spec = Spec::parse(text)?;
             let (placer, strategy) = split_entrant(text)?;
-            let (placer, dealt_by) = self.placer(placer.unwrap_or(default_placer))?;
-            let mut config = self.strategy(strategy)?.in_match();
+            let placer = placer.unwrap_or(default_placer);
+            self.placer(placer)?;
+            let mut config = self.strategy(strategy)?;
             config.name = unique_name(spec.label.unwrap_or(spec.strategy), &mut taken);
-            self.check(&placer, &config)?;
-            let dealer = match dealers.get(&dealt_by) {
-                Some(dealer) => dealer.clone(),
-                None => Dealer::new(self.rules, dealt_by, 0).map_err(|error| match placer {
-                    PlacerKind::Random => error,
-                    // Its substitute fleets are uniform, whatever the default placer is.
-                    _ => error.without_other_placer(),
-                })?,
-            };
-            dealers.insert(dealt_by, dealer.clone());
-            entrants.push(Entrant { config, placer, dealer });
+            entrants.push(self.entrant(config, placer, &entrants)?);
         }
         Ok(entrants)
+    }
+
+    /// Gives a strategy the placer of this name. Making a dealer can take a second, so it shares one
+    /// with any of the `others` that has the same.
+    pub fn entrant(
+        &self,
+        config: StrategyConfig,
+        placer: &str,
+        others: &[Entrant],
+    ) -> Result<Entrant, StrategyError> {
+        let (placer, dealt_by) = self.placer(placer)?;
+        self.check(&placer, &config)?;
+        let mut dealers = others.iter().map(|other| &other.dealer);
+        let dealer = match dealers.find(|dealer| dealer.fleets().name() == dealt_by.name()) {
+            Some(dealer) => dealer.clone(),
+            None => Dealer::new(self.rules, dealt_by, 0).map_err(|error| match placer {
+                PlacerKind::Random => error,
+                // Its substitute fleets are uniform, whatever the default placer is.
+                _ => error.without_other_placer(),
+            })?,
+        };
+        Ok(Entrant { config: config.in_match(), placer, dealer })
+    }
+
+    /// The entrant for a submission that has been built. `path` names it in results.
+    pub fn submission(
+        &self,
+        path: &str,
+        built: Entry,
+        placer: &str,
+        others: &[Entrant],
+    ) -> Result<Entrant, StrategyError> {
+        let text = format!("{}:{path}", bot::SUBMISSION);
+        let config = StrategyConfig::new(&Spec::parse(&text)?, built, BTreeMap::new(), self.rules)?;
+        self.entrant(config, placer, others)
     }
 
     /// Finds the placer of this name, in any letter case. Also returns the random placer for its
@@ -176,6 +203,11 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// The placer of a submission. Its manifest may choose one only if the contest's is [`OWN`].
+pub(crate) fn placer_in_contest<'a>(submission: &'a Submission, contests: &'a str) -> &'a str {
+    submission.placer().filter(|_| contests.eq_ignore_ascii_case(OWN)).unwrap_or(contests)
+}
+
 /// The placer that an entrant's text names, if any, and its strategy.
 pub(crate) fn split_entrant(text: &str) -> Result<(Option<&str>, &str), StrategyError> {
     let unlabelled = Spec::parse(text)?.strategy;
@@ -214,7 +246,7 @@ impl ParameterList {
 }
 
 /// Takes `base`, or else the first of `base#2`, `base#3`... that is free.
-fn unique_name(base: &str, taken: &mut HashSet<String>) -> String {
+pub(crate) fn unique_name(base: &str, taken: &mut HashSet<String>) -> String {
     let mut name = base.to_owned();
     let mut repeat = 1;
     while !taken.insert(name.clone()) {

@@ -52,6 +52,8 @@ pub struct Entry {
     #[serde(skip)]
     pub(crate) draws_in_match: bool,
     pub(crate) learns: bool,
+    #[serde(skip)]
+    pub(super) is_bot: bool,
     /// Whether a game can take seconds under some rules.
     pub(crate) costly: bool,
     /// Whether a game under these rules is so quick that `play` may run one for comparison.
@@ -87,6 +89,7 @@ impl Entry {
             deterministic: false,
             draws_in_match: false,
             learns: false,
+            is_bot: false,
             costly: false,
             is_quick: |_| true,
             parameters: Vec::new(),
@@ -128,6 +131,11 @@ impl Entry {
     #[must_use]
     pub fn learns(self) -> Self {
         Self { learns: true, ..self }
+    }
+
+    /// Marks an outside program. Its revision is 0, since we cannot know when its play changes.
+    pub(crate) fn bot(self) -> Self {
+        Self { is_bot: true, revision: 0, ..self }
     }
 
     /// Declares a parameter, which users set as `NAME:key=value`.

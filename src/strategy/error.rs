@@ -34,7 +34,7 @@ impl Failure {
 
 /// A strategy could not be built, or could not choose a shot.
 #[derive(Clone, Debug, Error)]
-#[error("{}", .0.message)]
+#[error("{}{}", .0.message, .0.private)]
 pub struct StrategyError(Box<Details>);
 
 /// Boxed, so that the result of a shot fits in registers.
@@ -42,6 +42,8 @@ pub struct StrategyError(Box<Details>);
 struct Details {
     cause: Cause,
     message: String,
+    /// Lines that follow the message, and that only the bot's author and the user may see.
+    private: String,
     remedy: Option<Remedy>,
 }
 
@@ -77,7 +79,8 @@ impl StrategyError {
     }
 
     fn with_cause(cause: Cause, message: impl Display) -> Self {
-        Self(Box::new(Details { cause, message: message.to_string(), remedy: None }))
+        let message = message.to_string();
+        Self(Box::new(Details { cause, message, private: String::new(), remedy: None }))
     }
 
     #[cold]
@@ -105,6 +108,21 @@ impl StrategyError {
     pub(crate) fn with_remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
         self.0.remedy = remedy.into();
         self
+    }
+
+    /// Adds lines such as a bot's standard error. They must begin with a line break.
+    pub(crate) fn with_private(mut self, lines: String) -> Self {
+        self.0.private = lines;
+        self
+    }
+
+    /// The text without its private lines.
+    pub(crate) fn public(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn private(&self) -> &str {
+        &self.0.private
     }
 
     /// The same error, with these words before its message.

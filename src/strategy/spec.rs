@@ -31,7 +31,8 @@ impl<'a> Spec<'a> {
         Ok(Self { label, strategy, name, arguments })
     }
 
-    pub fn is_bot(&self) -> bool {
+    /// Returns true if its arguments are a bot's command.
+    pub fn is_command(&self) -> bool {
         ["exec", "hackerrank"].contains(&self.name)
     }
 
@@ -85,8 +86,8 @@ impl StrategyConfig {
             name: spec.label.unwrap_or(spec.strategy).into(),
             strategy: spec.strategy.into(),
             parameters,
+            is_bot: entry.is_bot,
             entry,
-            is_bot: spec.is_bot(),
             setup: Setup { rules: rules.clone(), values, instances: 1, is_match: false },
         };
         match config.build(1) {

@@ -1,0 +1,208 @@
+//! The languages that need no manifest, and the commands that build and run each.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use shell_words::quote;
+
+use crate::bot::files::{Files, with_slashes};
+use crate::text::joined;
+
+pub(crate) struct Language {
+    pub name: &'static str,
+    extensions: &'static [&'static str],
+    /// Text that a program's main file has, and its other files rarely do.
+    marks_of_main: &'static [&'static str],
+    pub(super) is_compiled: bool,
+    /// A program that does nothing.
+    pub(super) empty_program: &'static str,
+    commands: fn(&Source<'_>, &Files) -> Commands,
+}
+
+/// Shell commands, to be run in a bot's folder.
+pub(super) struct Commands {
+    pub build: Option<String>,
+    pub run: String,
+}
+
+/// A file of source code.
+pub(super) struct Source<'a> {
+    pub path: &'a Path,
+    pub language: &'static Language,
+    text: Cow<'a, str>,
+}
+
+static LANGUAGES: [Language; 7] = [
+    Language {
+        name: "Python",
+        extensions: &["py"],
+        marks_of_main: &["stdin", "input("],
+        is_compiled: false,
+        empty_program: "",
+        commands: |main, _| main.interpreted_by(if cfg!(windows) { "python" } else { "python3" }),
+    },
+    Language {
+        name: "JavaScript",
+        extensions: &["js", "mjs", "cjs"],
+        marks_of_main: &["stdin"],
+        is_compiled: false,
+        empty_program: "",
+        commands: |main, _| main.interpreted_by("node"),
+    },
+    Language {
+        name: "Java",
+        extensions: &["java"],
+        marks_of_main: &["void main"],
+        is_compiled: true,
+        empty_program: "class Bot { public static void main(String[] words) {} }",
+        commands: java_commands,
+    },
+    Language {
+        name: "C",
+        extensions: &["c"],
+        marks_of_main: &["main(", "main ("],
+        is_compiled: true,
+        empty_program: "#include <stdio.h>\nint main(void) { return 0; }",
+        commands: |main, files| c_commands("cc", main, files),
+    },
+    Language {
+        name: "C++",
+        extensions: &["cpp", "cc", "cxx"],
+        marks_of_main: &["main(", "main ("],
+        is_compiled: true,
+        empty_program: "#include <cstdio>\nint main() {}",
+        commands: |main, files| c_commands("c++", main, files),
+    },
+    Language {
+        name: "Rust",
+        extensions: &["rs"],
+        marks_of_main: &["fn main"],
+        is_compiled: true,
+        empty_program: "fn main() {}",
+        commands: rust_commands,
+    },
+    Language {
+        name: "shell",
+        extensions: &["sh"],
+        marks_of_main: &[],
+        is_compiled: false,
+        empty_program: "",
+        commands: |main, _| {
+            let first_line = main.text.lines().next().unwrap_or_default();
+            main.interpreted_by(if first_line.ends_with("bash") { "bash" } else { "sh" })
+        },
+    },
+];
+
+impl Language {
+    pub(super) fn of(path: &Path) -> Option<&'static Self> {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension.as_str()))
+    }
+
+    /// One extension of each language, for a message.
+    pub(super) fn extensions() -> String {
+        joined(LANGUAGES.iter().map(|language| format!(".{}", language.extensions[0])), ", ")
+    }
+
+    pub(super) fn plain_file_name(&self) -> String {
+        format!("bot.{}", self.extensions[0])
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(path: &'a Path, language: &'static Language, bytes: &'a [u8]) -> Self {
+        Self { path, language, text: String::from_utf8_lossy(bytes) }
+    }
+
+    pub fn all_in(files: &'a Files) -> impl Iterator<Item = Self> {
+        files.iter().filter_map(|(path, bytes)| Some(Self::new(path, Language::of(path)?, bytes)))
+    }
+
+    pub fn commands(&self, files: &Files) -> Commands {
+        (self.language.commands)(self, files)
+    }
+
+    pub fn looks_like_main(&self) -> bool {
+        self.language.marks_of_main.iter().any(|mark| self.text.contains(mark))
+    }
+
+    /// The folder in which its author ran it: its own, or the one that holds `src`.
+    pub fn project_folder(&self) -> PathBuf {
+        self.folder().iter().take_while(|part| *part != "src").collect()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(self.path)
+    }
+
+    /// The name that a lone file is given. Java insists on that of the public class.
+    pub fn plain_name(&self) -> String {
+        if self.language.name == "Java" {
+            let public = java_classes(&self.text).find(|(line, _)| line.starts_with("public"));
+            return format!("{}.java", public.map_or("Bot", |(_, class)| class));
+        }
+        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+        format!("bot.{}", extension.display())
+    }
+
+    /// Its path as a word of a command. `./` keeps a name from being taken for a flag.
+    fn argument(&self) -> String {
+        let path = with_slashes(self.path);
+        let start = if path.starts_with(char::is_alphanumeric) { "" } else { "./" };
+        quote(&format!("{start}{path}")).into()
+    }
+
+    fn interpreted_by(&self, interpreter: &str) -> Commands {
+        Commands { build: None, run: format!("{interpreter} {}", self.argument()) }
+    }
+
+    /// The files of the same language in its folder or below, itself among them.
+    fn relatives<'b>(&self, files: &'b Files) -> impl Iterator<Item = Source<'b>> {
+        Source::all_in(files).filter(|other| {
+            other.language.name == self.language.name && other.path.starts_with(self.folder())
+        })
+    }
+}
+
+fn c_commands(compiler: &str, main: &Source<'_>, files: &Files) -> Commands {
+    // Another file with a `main` is a test or an old version, and would not link with this one.
+    let sources =
+        main.relatives(files).filter(|other| other.path == main.path || !other.looks_like_main());
+    let sources = joined(sources.map(|source| source.argument()), " ");
+    Commands { build: Some(format!("{compiler} -O2 -o bot {sources} -lm")), run: "./bot".into() }
+}
+
+/// A Cargo project is built without Cargo, since there is no network to fetch crates from.
+fn rust_commands(main: &Source<'_>, files: &Files) -> Commands {
+    let is_2024 = files.iter().any(|(path, bytes)| {
+        path == "Cargo.toml" && String::from_utf8_lossy(bytes).contains("edition = \"2024\"")
+    });
+    let edition = if is_2024 { 2024 } else { 2021 };
+    let flags = format!("-O -C strip=symbols --edition {edition} --crate-name bot -o bot");
+    Commands { build: Some(format!("rustc {flags} {}", main.argument())), run: "./bot".into() }
+}
+
+fn java_commands(main: &Source<'_>, files: &Files) -> Commands {
+    let sources = joined(main.relatives(files).map(|source| source.argument()), " ");
+    let before_main = main.text.split("void main").next().unwrap_or_default();
+    let file_stem = main.path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut class =
+        java_classes(before_main).last().map_or(&*file_stem, |(_, class)| class).to_owned();
+    if let Some(package) = main.text.lines().find_map(|line| line.trim().strip_prefix("package ")) {
+        class = format!("{}.{class}", package.split(';').next().unwrap_or_default().trim());
+    }
+    Commands {
+        build: Some(format!("javac -d . {sources}")),
+        run: format!("java -cp . {}", quote(&class)),
+    }
+}
+
+/// The line and the name of each outermost class, which is one that is declared with no indent.
+fn java_classes(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| {
+        let mut words = line.split(|each: char| !each.is_alphanumeric() && each != '_');
+        let first = words.find(|word| !["public", "final", "abstract", ""].contains(word))?;
+        words.find(|word| !word.is_empty()).filter(|_| first == "class").map(|class| (line, class))
+    })
+}

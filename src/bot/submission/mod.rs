@@ -1,0 +1,115 @@
+//! A submission: a bot as its author hands it in, as a file, a folder or a zip. The manual calls it an
+//! entry, a word that in the code belongs to the catalog.
+
+mod build;
+mod language;
+mod main_file;
+mod manifest;
+mod unpack;
+
+use std::path::Path;
+
+pub(crate) use self::language::Language;
+use self::language::{Commands, Source};
+use self::manifest::{Manifest, Protocol};
+pub(crate) use self::unpack::{is_clutter, name_from_file};
+use super::files::Files;
+use super::program::Program;
+use super::{BotSettings, exec, hackerrank};
+use crate::strategy::{Entry, StrategyError};
+
+pub(crate) struct Submission {
+    manifest: Manifest,
+    files: Files,
+    commands: Commands,
+    /// The language whose toolchain runs it, unless its manifest names some other program.
+    language: Option<&'static Language>,
+}
+
+impl Submission {
+    /// Reads the files, and works out how to build and run them. Nothing of theirs is run.
+    pub fn read(path: &Path) -> Result<Self, StrategyError> {
+        let files = unpack::read(path)?;
+        let (folder, manifest) = match Manifest::find(&files)? {
+            Some(found) => found,
+            None => (main_file::find(&files)?.project_folder(), Manifest::default()),
+        };
+        let files = files.within(&folder);
+        let usual = main_file::find(&files).map(|main| (main.language, main.commands(&files)));
+        let (language, mut commands) = match (&manifest.run, usual) {
+            (None, usual) => usual.map(|(language, commands)| (Some(language), commands))?,
+            // `run = "java Bot"` still needs the usual build.
+            (Some(run), Ok((language, usual))) if first_word(run) == first_word(&usual.run) => {
+                (Some(language), Commands { run: run.clone(), ..usual })
+            }
+            (Some(run), _) => (None, Commands { build: None, run: run.clone() }),
+        };
+        if let Some(build) = &manifest.build {
+            commands.build = Some(build.clone()).filter(|build| !build.trim().is_empty());
+        }
+        Ok(Self { manifest, files, commands, language })
+    }
+
+    /// The name that its manifest gives it.
+    pub fn name(&self) -> Option<&str> {
+        self.manifest.name.as_deref()
+    }
+
+    pub fn placer(&self) -> Option<&str> {
+        self.manifest.placer.as_deref()
+    }
+
+    pub fn build_command(&self) -> Option<&str> {
+        self.commands.build.as_deref()
+    }
+
+    pub fn run_command(&self) -> &str {
+        &self.commands.run
+    }
+
+    /// It changes whenever any of the files does.
+    pub fn digest(&self) -> String {
+        self.files.digest()
+    }
+
+    /// Builds the bot. A build is kept in the private folder `cache`, and is not made again.
+    pub fn build(&self, bots: &BotSettings, cache: Option<&Path>) -> Result<Entry, StrategyError> {
+        let sandbox = bots.sandbox.as_ref();
+        if sandbox.is_some() {
+            super::check_sandbox()?;
+        }
+        for command in self.commands.build.iter().chain([&self.commands.run]) {
+            build::check_installed(first_word(command))?;
+        }
+        let archive = build::archive(&self.files, self.build_command(), sandbox, cache);
+        let archive = archive.map_err(|error| self.check_toolchain(bots).err().unwrap_or(error))?;
+        let run = self.run_command();
+        let program = Program::in_folder(shell_words(run)?, first_word(run), archive, sandbox);
+        let entry = match self.manifest.protocol {
+            Protocol::Exec => exec::entry,
+            Protocol::Hackerrank => hackerrank::entry,
+        };
+        Ok(entry(program, bots.timeouts.clone()))
+    }
+
+    /// Fails if this machine cannot build and run even an empty program in the bot's language. Then
+    /// the bot's own failure says nothing about the bot.
+    pub fn check_toolchain(&self, bots: &BotSettings) -> Result<(), StrategyError> {
+        self.language.map_or(Ok(()), |language| build::try_out(language, bots.sandbox.as_ref()))
+    }
+}
+
+fn first_word(command: &str) -> &str {
+    command.split_whitespace().next().unwrap_or_default()
+}
+
+/// The words that have a shell run the command. Windows has no such shell, so there it is only split.
+fn shell_words(command: &str) -> Result<Vec<String>, StrategyError> {
+    if cfg!(windows) {
+        return super::words_of(command);
+    }
+    Ok(vec!["/bin/sh".into(), "-c".into(), command.into()])
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,77 @@
+use std::fs;
+
+use super::*;
+
+/// The commands for a folder with these files, as `BUILD | RUN`, or else the error.
+fn commands(files: &[(&str, &str)]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    describe(folder.path())
+}
+
+fn describe(path: &Path) -> String {
+    match Submission::read(path) {
+        Ok(read) => format!("{} | {}", read.build_command().unwrap_or("-"), read.run_command()),
+        Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn the_main_file_is_found_in_the_usual_layouts() {
+    let java = "package a.b;\nclass Cell {}\npublic final class Player {\n  static class In {}\n  public static void main";
+    let cases: [(&[(&str, &str)], &str); 10] = [
+        (&[("helper.js", "stdin"), ("bot.js", "")], "- | node bot.js"),
+        (&[("bot.js", ""), ("Main.js", "")], "- | node Main.js"),
+        (&[("grid.js", ""), ("my player.js", "stdin")], "- | node 'my player.js'"),
+        (&[("README.md", ""), ("a/b/-x.js", ""), ("__MACOSX/a/y.js", "")], "- | node ./-x.js"),
+        (&[("player.js", ""), ("old/bot.js", "")], "- | node player.js"),
+        (&[("build.sh", ""), ("p/src/bot.js", "")], "- | node src/bot.js"),
+        (
+            &[("bot.c", ""), ("play.c", "int main("), ("tests/t.c", "int main(")],
+            "cc -O2 -o bot bot.c play.c -lm | ./bot",
+        ),
+        (
+            &[("src/a/b/Player.java", java), ("src/a/b/Bot.java", "")],
+            "javac -d . src/a/b/Bot.java src/a/b/Player.java | java -cp . a.b.Player",
+        ),
+        (
+            &[("Bot.java", ""), ("bot.toml", "run = 'java -ea Bot'")],
+            "javac -d . Bot.java | java -ea Bot",
+        ),
+        (&[("x.c", ""), ("in/Bot.toml.txt", "\u{feff}run = 'ruby b.rb'\r\n")], "- | ruby b.rb"),
+    ];
+    for (files, expected) in cases {
+        assert_eq!(commands(files), expected);
+    }
+}
+
+#[test]
+fn what_is_ambiguous_or_wrong_is_named() {
+    let cases: [(&[(&str, &str)], &str); 9] = [
+        (&[("a.js", ""), ("b.js", "")], "both 'a.js' and 'b.js' could be the bot"),
+        (&[("v1/bot.js", ""), ("v2/main.js", "")], "both 'v1/bot.js' and 'v2/main.js'"),
+        (&[("a/bot.toml", ""), ("b/bot.toml", "")], "both 'a/bot.toml' and 'b/bot.toml'"),
+        (&[("essay.pdf", "")], "it holds no file that ends in .py"),
+        (&[("bot.toml", "\nrn = 'x'")], "line 2: unknown field `rn`"),
+        (&[("bot.toml", "name = Kraken")], "line 1"),
+        (&[("bot.toml", "name = ' '")], "give one line of 1 to 60 characters"),
+        (&[("bot.toml", "protocol = 'uci'")], "expected `exec` or `hackerrank`"),
+        (&[("bot.zip", "not a zip")], "its zip cannot be opened"),
+    ];
+    for (files, expected) in cases {
+        assert!(commands(files).contains(expected), "{}", commands(files));
+    }
+}
+
+#[test]
+fn a_lone_java_file_takes_the_name_of_its_public_class() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("José García.JAVA");
+    fs::write(&path, "// class Old\nclass Cell {}\npublic class Kraken{\n  void main").unwrap();
+    assert_eq!(describe(&path), "javac -d . Kraken.java | java -cp . Kraken");
+    assert_eq!(name_from_file(&path), "José García");
+}
