@@ -1,6 +1,6 @@
 """A bot that shoots, hides its own fleet, and learns about its opponent during a match.
 
-    battleship check-bot 'own/exec:python3 bot.py'
+    battleship check-bot .
     battleship tournament 'me=own/exec:python3 bot.py' hunt edges/parity
 
 Start from here: `shoot` and `place` are the two methods to improve.
