@@ -93,11 +93,19 @@ pub struct BotArgs {
 
 impl BotArgs {
     pub fn settings(&self) -> BotSettings {
+        self.settings_with(self.sandbox || self.memory.is_some())
+    }
+
+    /// The settings for a contest's entries, which are in the sandbox unless the user says otherwise.
+    pub fn for_contest(&self) -> BotSettings {
+        self.settings_with(!self.no_sandbox)
+    }
+
+    fn settings_with(&self, is_sandboxed: bool) -> BotSettings {
         let each_move = self.move_timeout.unwrap_or(Timeouts::default().each_move);
         let mut timeouts = Timeouts::new(each_move, self.start_timeout);
         timeouts.game = self.game_time;
         let memory = self.memory.unwrap_or(Sandbox::DEFAULT_MEMORY);
-        let is_sandboxed = self.sandbox || self.memory.is_some();
         BotSettings { timeouts, sandbox: is_sandboxed.then(|| Sandbox::new(memory)) }
     }
 

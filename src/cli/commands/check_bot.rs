@@ -1,21 +1,26 @@
 //! `check-bot`
 
+use std::path::Path;
+
 use clap::Args;
 use same_file::Handle;
 use serde::Serialize;
 
 use crate::board::{Layout, Shot};
-use crate::bot::Timeouts;
+use crate::bot::{BotSettings, Submission, check_sandbox, name_from_file};
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::interrupt;
 use crate::cli::render::{print_json, print_plain};
+use crate::cli::spinner::Spinner;
 use crate::fleet::Placer;
-use crate::game::{Dealer, Entrant, Match, Player, Side, split_entrant};
+use crate::game::{
+    Dealer, Entrant, Match, OWN, Player, Resolver, Side, placer_in_contest, split_entrant,
+};
 use crate::run::Seed;
 use crate::strategy::{Catalog, StrategyError};
-use crate::text::{counted, printable};
+use crate::text::{counted, printable, quoted};
 
 /// The opponent of a bot that is checked in a match.
 const OPPONENT: &str = "uniform/parity";
@@ -24,13 +29,19 @@ const MAX_GAMES: u64 = 10_000;
 /// Test a bot against the protocol, and say what is wrong
 #[derive(Args)]
 #[command(after_help = "Examples:
-  battleship init mybot
+  battleship init mybot --language python
+  battleship check-bot mybot
   battleship check-bot 'exec:python3 mybot/bot.py'
   battleship check-bot 'own/exec:python3 mybot/bot.py'")]
 pub struct CheckBot {
-    /// exec:COMMAND or hackerrank:COMMAND; own/ before it checks placing too, in a match
+    /// A contest's entry, as a file, a folder or a zip. Or exec:COMMAND or hackerrank:COMMAND, where
+    /// own/ before it checks placing too
     #[arg(value_name = "BOT")]
     bot: String,
+
+    /// Who hides its ships, as in contest [default: own, for an entry]
+    #[arg(long, value_name = "NAME")]
+    placer: Option<String>,
 
     /// Games to play, up to 10000. Each is played twice
     #[arg(long, short = 'n', value_name = "N", default_value = "5")]
@@ -82,16 +93,14 @@ impl CheckBot {
             )));
         }
         let rules = self.rules.rules()?;
-        let resolver = self.bots.resolver(catalog, &rules);
+        let is_entry = self.is_entry(catalog);
+        let bots = if is_entry { self.bots.for_contest() } else { self.bots.settings() };
+        let resolver = Resolver::new(catalog, &rules, bots);
         let seed = self.seed.draw();
-        let (name, runs) = if let (Some(placer), _) = split_entrant(&self.bot)? {
-            let entrants = resolver.entrants(&[self.bot.clone(), OPPONENT.into()], placer)?;
-            (entrants[0].name().to_owned(), two_matches(&entrants, seed, self.games))
+        let (name, runs) = if is_entry {
+            self.check_entry(&resolver, seed)?
         } else {
-            let config = resolver.strategy(&self.bot)?;
-            let dealer = Dealer::new(&rules, Placer::Uniform, seed)?;
-            let bot = Entrant::new(config, dealer.clone());
-            (bot.name().to_owned(), forward_and_backward(&bot, &dealer, self.games))
+            self.check_command(&resolver, seed).map_err(|exit| self.add_path_hint(exit))?
         };
         interrupt::check()?;
         let warning = runs.as_ref().ok().and_then(first_change);
@@ -107,7 +116,7 @@ impl CheckBot {
         };
         match self.format {
             Format::Json => print_json(&result)?,
-            Format::Text => print_plain(&result.text(&resolver.bots.timeouts))?,
+            Format::Text => print_plain(&result.text(&resolver.bots))?,
         }
         let Some(problem) = result.problem else { return Ok(()) };
         // If both streams go to one place, the problem need not be printed twice.
@@ -116,6 +125,65 @@ impl CheckBot {
         }
         Err(Exit::failed(format!("{} {problem}", printable(&name))))
     }
+
+    /// A strategy's name means the strategy, even if a folder has that name too.
+    fn is_entry(&self, catalog: &Catalog) -> bool {
+        Path::new(&self.bot).exists() && catalog.find(&self.bot).is_err()
+    }
+
+    fn check_entry(&self, resolver: &Resolver<'_>, seed: u64) -> Outcome<(String, Runs)> {
+        if resolver.bots.sandbox.is_some() {
+            check_sandbox()?;
+        }
+        let mut entrants = resolver.entrants(&[OPPONENT.into()], self.placer())?;
+        let path = Path::new(&self.bot);
+        let file_name = name_from_file(&path.canonicalize().unwrap_or(path.into()));
+        let unusable = |error: StrategyError| Err(error.context("cannot play"));
+        let submission = match Submission::read(path) {
+            Ok(submission) => submission,
+            Err(error) => return Ok((file_name, unusable(error))),
+        };
+        let name = submission.name().map_or(file_name, String::from);
+        let _spinner = Spinner::start("Checking the entry");
+        let placer = placer_in_contest(&submission, self.placer());
+        let built = submission.build(&resolver.bots, None);
+        match built.and_then(|built| resolver.submission(&self.bot, built, placer, &entrants)) {
+            Ok(entrant) => entrants.insert(0, entrant),
+            Err(error) => return Ok((name, unusable(error))),
+        }
+        let runs = two_matches(&entrants, seed, self.games);
+        Ok((
+            name,
+            runs.or_else(|error| {
+                submission.check_toolchain(&resolver.bots).map_or_else(unusable, |()| Err(error))
+            }),
+        ))
+    }
+
+    fn check_command(&self, resolver: &Resolver<'_>, seed: u64) -> Outcome<(String, Runs)> {
+        if let Some(placer) = split_entrant(&self.bot)?.0.or(self.placer.as_deref()) {
+            let entrants = resolver.entrants(&[self.bot.clone(), OPPONENT.into()], placer)?;
+            return Ok((entrants[0].name().into(), two_matches(&entrants, seed, self.games)));
+        }
+        let config = resolver.strategy(&self.bot)?;
+        let dealer = Dealer::new(resolver.rules, Placer::Uniform, seed)?;
+        let bot = Entrant::new(config, dealer.clone());
+        Ok((bot.name().into(), forward_and_backward(&bot, &dealer, self.games)))
+    }
+
+    fn placer(&self) -> &str {
+        self.placer.as_deref().unwrap_or(OWN)
+    }
+
+    /// A mistyped path would otherwise be refused only as a strategy or a placer.
+    fn add_path_hint(&self, exit: Exit) -> Exit {
+        match exit {
+            Exit::Usage(why) if why.starts_with("no ") && !self.bot.contains(':') => {
+                Exit::usage(format!("there is no file or folder {}, and {why}", quoted(&self.bot)))
+            }
+            other => other,
+        }
+    }
 }
 
 fn is_output_mixed_with_errors() -> bool {
@@ -123,7 +191,7 @@ fn is_output_mixed_with_errors() -> bool {
 }
 
 impl CheckResult {
-    fn text(&self, timeouts: &Timeouts) -> String {
+    fn text(&self, bots: &BotSettings) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
             let problem = self.problem.as_deref().unwrap_or_default();
@@ -133,12 +201,16 @@ impl CheckResult {
             Some(warning) => format!("Warning: {warning}"),
             None => "OK: the same seed gave the same play.".into(),
         };
+        let game_time = bots.timeouts.game.map(|time| format!("It had {time:?} for each game.\n"));
+        let sandbox = bots.sandbox.as_ref().map(|sandbox| sandbox.describe() + "\n");
         format!(
-            "OK: {name} finished {}, in {mean:.1} shots on average.\n{repeats}\n\
+            "OK: {name} finished {}, in {mean:.1} shots on average.\n{repeats}\n{}{}\
              It had {:?} to start and {:?} for each move. Check with the limits of your contest.\n",
             counted(self.games, "game"),
-            timeouts.start,
-            timeouts.each_move,
+            sandbox.unwrap_or_default(),
+            game_time.unwrap_or_default(),
+            bots.timeouts.start,
+            bots.timeouts.each_move,
         )
     }
 }
