@@ -191,6 +191,18 @@ fn rename(mut from: TempPath, to: &Path) -> io::Result<()> {
     Ok(from.persist(to)?)
 }
 
+/// Replaces a file atomically, with no lock and no wait for the disk. It suits a file that can be
+/// made again.
+pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let folder = path.with_file_name(".");
+    // A temporary file would otherwise be readable only by its owner.
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".battleship-")
+        .make_in(folder, |path| File::create_new(path))?;
+    temporary.write_all(contents)?;
+    rename(temporary.into_temp_path(), path)
+}
+
 /// The absolute path after following symbolic links. The file need not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());

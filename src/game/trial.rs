@@ -20,7 +20,7 @@ pub(crate) const TRIAL_GAMES: u64 = 5;
 const LEAST_THREADS: usize = 4;
 
 /// Which of a run's entrants are given up. By default none is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Trials(Vec<Option<GivenUp>>);
 
 impl Trials {

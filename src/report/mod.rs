@@ -20,5 +20,5 @@ pub(crate) use merge::{MergeError, merge};
 pub(crate) use solve::{HiddenFleet, Objective, SolveEnding, SolveReport};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{
-    EntrantRecord, PairResult, Schedule, ScheduleError, Standing, TournamentTally,
+    EntrantRecord, PairResult, Schedule, ScheduleError, Standing, TournamentTally, is_valid_tally,
 };

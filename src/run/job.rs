@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use super::Fatal;
+use super::{Fatal, StoreError};
 use crate::files::log::{LogSettings, Rows, Spool};
 use crate::game::{GameError, Player};
 use crate::report::{Document, Run, Stop};
@@ -53,6 +53,11 @@ pub(crate) trait Job: Units {
 
     fn add(tally: &mut TallyOf<Self>, results: &Self::Results);
 
+    /// Keeps what the document does not hold of these results.
+    fn keep(&self, _: &Self::Results) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     /// The reason to stop now, if the run has a goal such as a precision and has reached it.
     fn stop(&self, _: &Run, _: &TallyOf<Self>) -> Option<Stop> {
         None
@@ -71,7 +76,7 @@ pub(crate) struct Batch<Results> {
     pub log: Option<Spool>,
     /// When a bot last crashed.
     pub crashed_at: Option<Instant>,
-    /// Each player's first failed game. These were scored, and the run went on.
+    /// Each player's first failed game of each kind. These were scored, and the run went on.
     pub failures: Vec<GameError>,
     /// The error that ends the run. The unit in which it came is not among `units`.
     pub fatal: Option<Fatal>,
@@ -97,7 +102,11 @@ impl<Results> Batch<Results> {
     #[cold]
     pub fn note_failure(&mut self, player: &Player, number: u64) {
         self.note_crash(player);
-        if self.failures.iter().all(|earlier| earlier.name != player.entrant().name()) {
+        let kind = player.error().and_then(StrategyError::failure);
+        let is_like = |earlier: &GameError| {
+            earlier.name == player.entrant().name() && earlier.error.failure() == kind
+        };
+        if !self.failures.iter().any(is_like) {
             self.failures.extend(player.game_error(number));
         }
     }

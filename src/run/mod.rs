@@ -33,4 +33,5 @@ pub(crate) use replay::{flags_for, flags_for_bots};
 pub(crate) use runner::{End, Event, Runner};
 pub(crate) use settings::{RunSettings, Seed, thread_count};
 pub(crate) use solve::{MAX_STATES, Progress, Solve};
+pub(crate) use tournament::PairRecord;
 pub use tournament::Tournament;

@@ -21,7 +21,7 @@ pub(crate) enum Event {
     /// The games played so far. It comes at least every 50 ms, and a `Break` in reply cancels the
     /// run.
     Played(u64),
-    /// A strategy's first failed game, in a run that scores such games and goes on.
+    /// A strategy's first failed game of one kind, in a run that scores such games and goes on.
     Failure(GameError),
     Warning(FileWarning),
 }
@@ -126,12 +126,14 @@ impl<J: Job> Runner<J> {
                 return Ok(End::Cancelled);
             }
             if let Some(batch) = self.advance(PROGRESS_EVERY) {
+                self.job.keep(&batch.results)?;
                 if let Some((log, rows)) = self.store.log().zip(batch.log) {
                     log.append(rows)?;
                 }
                 for error in batch.failures {
-                    if !failed.contains(&error.name) {
-                        failed.push(error.name.clone());
+                    let name_and_kind = (error.name.clone(), error.error.failure());
+                    if !failed.contains(&name_and_kind) {
+                        failed.push(name_and_kind);
                         let _ = tell(Event::Failure(error));
                     }
                 }

@@ -270,7 +270,7 @@ fn check_counts(report: &TournamentReport, cells: u64) -> Result<(), Damage> {
 }
 
 /// Returns true if real games could have given a pair's counts.
-fn is_valid_tally(counts: &PairTally, match_length: u64, cells: u64) -> bool {
+pub(crate) fn is_valid_tally(counts: &PairTally, match_length: u64, cells: u64) -> bool {
     let max_product = counts.games * match_length;
     let is_valid_side = |side: &SideTally| {
         let Some(finished) = counts.games.checked_sub(side.failures.total()) else { return false };

@@ -61,12 +61,22 @@ impl Schedule {
         self.rounds() * self.pairs
     }
 
+    /// The index of the pair that plays this match, and its round.
+    pub fn pair_and_round(self, number: u64) -> (usize, u64) {
+        ((number % self.pairs) as usize, number / self.pairs)
+    }
+
+    /// The games of a round, counted from each pair's own first game.
+    pub fn games_of_round(self, round: u64) -> Range<u64> {
+        self.games_before(round)..self.games_before(round + 1)
+    }
+
     /// The index of the pair that plays this match, and the numbers of its games.
     pub fn games_of(self, number: u64) -> (usize, Range<u64>) {
-        let pair = number % self.pairs;
-        let first = pair * self.games;
-        let round = number / self.pairs;
-        (pair as usize, first + self.games_before(round)..first + self.games_before(round + 1))
+        let (pair, round) = self.pair_and_round(number);
+        let first = pair as u64 * self.games;
+        let games = self.games_of_round(round);
+        (pair, first + games.start..first + games.end)
     }
 
     /// The number of matches and of games that this pair plays within a range of matches.

@@ -1,40 +1,49 @@
 //! A tournament as a job for the runner. Its unit of work is a whole match.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::records::{PlayedMatch, Records};
 use crate::board::Rules;
 use crate::cpu;
 use crate::files::log::{DUEL_COLUMNS, DuelFields, LogSettings, LogWriter, Rows, Score};
 use crate::game::{Entrant, Match, Player, Side, Trials};
 use crate::report::{EntrantRecord, Schedule, TournamentReport, TournamentTally};
 use crate::run::job::{Batch, Units};
-use crate::run::{Fatal, Job};
-use crate::stats::{PairTally, SideTally, pairs};
-use crate::strategy::{MoveTime, StrategyError};
+use crate::run::{Fatal, Job, StoreError};
+use crate::stats::{Highlights, PairTally, SideTally, pairs};
+use crate::strategy::StrategyError;
 use crate::text::is_spelling_of;
-
-pub(crate) struct PlayedMatch {
-    /// The index of its pair, and of each of the two entrants.
-    pair: usize,
-    entrants: [usize; 2],
-    counts: PairTally,
-    times: [MoveTime; 2],
-}
 
 type MatchResults = Vec<PlayedMatch>;
 
+/// Two entrants, and the games that they play.
+pub(crate) struct Pairing {
+    /// Its place among all the pairs of the entrants.
+    pub index: usize,
+    pub entrants: [usize; 2],
+    pub seed: u64,
+    /// The number that its first game has under that seed.
+    pub first_game: u64,
+}
+
 /// Everything that decides a tournament's games and what is kept of them.
 pub(crate) struct TournamentJob {
-    rules: Rules,
-    entrants: Vec<Entrant>,
-    pairs: Vec<(usize, usize)>,
-    schedule: Schedule,
-    seed: u64,
-    log: Option<LogSettings>,
+    pub rules: Rules,
+    pub entrants: Vec<Entrant>,
+    /// The pairs that the schedule goes through. In a contest, they are only those left to play.
+    pub pairings: Vec<Pairing>,
+    pub schedule: Schedule,
+    pub log: Option<LogSettings>,
+    /// The bots that are given up, if their trial has been held already.
+    pub trials: Option<Trials>,
+    /// A match that these hold already is not played.
+    pub records: Option<Arc<Records>>,
 }
 
 impl TournamentJob {
+    /// A job in which every pair plays, each with its own range of the games of one seed.
     pub fn new(
         rules: &Rules,
         entrants: Vec<Entrant>,
@@ -42,20 +51,32 @@ impl TournamentJob {
         seed: u64,
         log: Option<LogSettings>,
     ) -> Self {
-        let pairs = pairs(entrants.len()).collect();
-        Self { rules: rules.clone(), entrants, pairs, schedule, seed, log }
+        let mut pairings = Vec::new();
+        for (index, (a, b)) in pairs(entrants.len()).enumerate() {
+            let first_game = index as u64 * schedule.games;
+            pairings.push(Pairing { index, entrants: [a, b], seed, first_game });
+        }
+        Self {
+            rules: rules.clone(),
+            entrants,
+            pairings,
+            schedule,
+            log,
+            trials: None,
+            records: None,
+        }
     }
+}
 
-    pub fn blank_report(&self, shard: Option<[u64; 2]>) -> TournamentReport {
-        let record = |entrant: &Entrant| EntrantRecord {
-            identity: (&entrant.config).into(),
-            placer: entrant.placer_name().into(),
-            placer_revision: entrant.placer_revision(),
-            learns: Some(entrant.learns()),
-        };
-        let entrants = self.entrants.iter().map(record).collect();
-        TournamentReport::blank(&self.rules, self.seed, entrants, self.schedule, shard)
-    }
+/// The entrants as a document lists them.
+pub(crate) fn entrant_records(entrants: &[Entrant]) -> Vec<EntrantRecord> {
+    let record = |entrant: &Entrant| EntrantRecord {
+        identity: (&entrant.config).into(),
+        placer: entrant.placer_name().into(),
+        placer_revision: entrant.placer_revision(),
+        learns: Some(entrant.learns()),
+    };
+    entrants.iter().map(record).collect()
 }
 
 impl Units for TournamentJob {
@@ -68,7 +89,8 @@ impl Units for TournamentJob {
 
     fn prepare(&self, _: Option<u64>, threads: usize) -> Trials {
         let opponents = self.entrants.len() as u64 - 1;
-        Trials::hold(&self.entrants, self.schedule.games * opponents, threads)
+        let hold = || Trials::hold(&self.entrants, self.schedule.games * opponents, threads);
+        self.trials.clone().unwrap_or_else(hold)
     }
 
     fn worker<'a>(
@@ -92,7 +114,10 @@ impl Units for TournamentJob {
     }
 
     fn bytes(results: &MatchResults) -> usize {
-        size_of_val(&results[..])
+        /// Roughly what the maps and games of a match take, on the classic board.
+        const HIGHLIGHT_BYTES: usize = 5000;
+        let with_highlights = results.iter().filter(|played| played.highlights.is_some());
+        size_of_val(&results[..]) + HIGHLIGHT_BYTES * with_highlights.count()
     }
 }
 
@@ -112,18 +137,22 @@ impl Job for TournamentJob {
         }
     }
 
+    fn keep(&self, results: &MatchResults) -> Result<(), StoreError> {
+        let Some(records) = &self.records else { return Ok(()) };
+        results.iter().try_for_each(|played| records.add(played))
+    }
+
     fn log_header(&self) -> Option<String> {
         Some(self.log.as_ref()?.header(DUEL_COLUMNS))
     }
 
     fn is_log_of(&self, mut rows: Rows<'_>, report: &TournamentReport) -> bool {
         let rules = self.rules.settings();
-        let mut totals = vec![[0.0; 2]; self.pairs.len()];
+        let mut totals = vec![[0.0; 2]; self.pairings.len()];
         for number in report.run.played.iter().flat_map(|&[first, end]| first..end) {
             let (pair, games) = self.schedule.games_of(number);
-            let (a, b) = self.pairs[pair];
             for game in games {
-                for (total, entrant) in totals[pair].iter_mut().zip([a, b]) {
+                for (total, entrant) in totals[pair].iter_mut().zip(self.pairings[pair].entrants) {
                     let Some(Ok(row)) = rows.next() else { return false };
                     let is_ours = row.game == game && row.rules == rules;
                     if !is_ours || !is_spelling_of(&row.strategy, self.entrants[entrant].name()) {
@@ -174,18 +203,28 @@ impl MatchWorker<'_> {
         stop: &AtomicBool,
         batch: &mut Batch<MatchResults>,
     ) -> bool {
-        let (pair, games) = self.job.schedule.games_of(match_number);
-        let entrants = <[usize; 2]>::from(self.job.pairs[pair]);
+        let TournamentJob { schedule, records, .. } = self.job;
+        let (slot, round) = schedule.pair_and_round(match_number);
+        let Pairing { index: pair, entrants, seed, first_game } = self.job.pairings[slot];
+        if records.as_ref().is_some_and(|records| records.holds(pair, round)) {
+            return true;
+        }
+        let games = schedule.games_of_round(round);
+        let mut highlights = records.as_ref().map(|_| Box::<Highlights>::default());
         let players = self.players.get_disjoint_mut(entrants).expect("a pair is two entrants");
-        let mut the_match = Match::new(players, self.job.seed);
+        let mut the_match = Match::new(players, seed);
         let mut tallies = [SideTally::default(); 2];
-        for number in games.clone() {
+        for game in games.clone() {
+            let number = first_game + game;
             if stop.load(Ordering::Relaxed) {
                 return false;
             }
             if let Err(error) = the_match.play(number) {
                 batch.fatal = Some(Fatal::Match(error));
                 return false;
+            }
+            if let Some(highlights) = &mut highlights {
+                highlights.record(&the_match, number, round);
             }
             let winner = the_match.winner();
             for side in Side::BOTH {
@@ -201,9 +240,12 @@ impl MatchWorker<'_> {
                     tally.shots += player.score() as u64;
                 }
                 if let Some((log, spool)) = self.log.as_ref().zip(batch.log.as_mut()) {
+                    // A log numbers games and matches as if every pair were playing.
+                    let number = pair as u64 * schedule.games + game;
+                    let all_pairs = self.job.entrants.len() * (self.job.entrants.len() - 1) / 2;
                     let duel = Some(DuelFields {
                         opponent: entrants[side.other() as usize],
-                        match_number,
+                        match_number: round * all_pairs as u64 + pair as u64,
                         first: (the_match.first() == side).into(),
                         won: (winner == Some(side)).into(),
                     });
@@ -219,7 +261,16 @@ impl MatchWorker<'_> {
             }
         }
         let counts = PairTally::of_match(games.end - games.start, tallies);
-        batch.results.push(PlayedMatch { pair, entrants, counts, times: the_match.take_times() });
+        let times = the_match.take_times();
+        let played = PlayedMatch { pair, entrants, round, counts, times, highlights };
+        // Save at once, since the runner may be waiting for a slower match. But a crash may come from
+        // a signal that is about to stop the run too, so the runner saves those, and reports errors.
+        if let Some(records) = records.as_ref().filter(|records| records.has_files())
+            && batch.crashed_at.is_none()
+        {
+            let _ = records.add(&played);
+        }
+        batch.results.push(played);
         true
     }
 }

@@ -1,10 +1,13 @@
 //! The builder of tournaments, which the command line, Rust programs and Python all use.
 
 mod job;
+mod records;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use self::job::TournamentJob;
+pub(super) use self::job::{Pairing, TournamentJob, entrant_records};
+pub(crate) use self::records::{PairRecord, Records};
 use super::{ExperimentError, RunError, RunSettings, Runner, Seed};
 use crate::board::Rules;
 use crate::fleet::Placer;
@@ -29,6 +32,7 @@ pub struct Tournament {
     placer: String,
     games: u64,
     match_length: u64,
+    keeps_records: bool,
 }
 
 impl Tournament {
@@ -47,6 +51,7 @@ impl Tournament {
             placer: Placer::Uniform.name().into(),
             games: Self::DEFAULT_GAMES,
             match_length: Self::DEFAULT_MATCH,
+            keeps_records: false,
         }
     }
 
@@ -89,6 +94,11 @@ impl Tournament {
         self
     }
 
+    /// Has its job keep the [`Records`] that a page shows.
+    pub(crate) fn keep_records(self, keeps_records: bool) -> Self {
+        Self { keeps_records, ..self }
+    }
+
     /// Plays the matches. An entrant that fails a game only loses it.
     ///
     /// # Errors
@@ -121,8 +131,13 @@ impl Tournament {
         let seed = settings.draw_seed(store.earlier())?;
         let has_bots = entrants.iter().any(|entrant| entrant.config.is_bot);
         let log = settings.log_settings(has_bots, store.earlier())?;
-        let job = TournamentJob::new(&settings.rules, entrants, schedule, seed, log);
-        let blank = job.blank_report(settings.shard);
+        let listed = entrant_records(&entrants);
+        let blank =
+            TournamentReport::blank(&settings.rules, seed, listed, schedule, settings.shard);
+        let mut job = TournamentJob::new(&settings.rules, entrants, schedule, seed, log);
+        if self.keeps_records {
+            job.records = Some(Arc::new(Records::in_memory(job.pairings.len())));
+        }
         Runner::start(job, blank, store, settings, resolver.bots.timeouts)
     }
 }
