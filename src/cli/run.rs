@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-use super::args::{BotArgs, Printing, numbers};
+use super::args::{BotArgs, numbers};
 use super::errors::explain;
 use super::exit::{Exit, Outcome, note, warn};
 use super::interrupt::{self, Deferral};
@@ -112,30 +112,20 @@ impl RunnerArgs {
 /// Plays the run and prints its result. `how_to_replay` may say how to see a failed game again.
 pub(super) fn play_and_print<J: Job<Document: Printable>>(
     mut runner: Runner<J>,
-    printing: Printing,
+    print: impl FnOnce(&J::Document) -> Outcome,
     how_to_replay: impl Fn(&GameError) -> Option<String>,
 ) -> Outcome {
     let _deferral = Deferral::begin();
-    let bar = progress_bar(&runner);
     let mut failures = Vec::new();
-    let end = runner.play(|event| {
-        match event {
-            Event::Played(games) => bar.set_position(games),
-            Event::Warning(warning) => bar.suspend(|| warn(warning)),
-            Event::Failure(error) => {
-                // The command to replay it is printed later: it shows the seed, which may be a
-                // secret until the run ends.
-                bar.suspend(|| warn(explain(&error)));
-                failures.push(error);
-            }
-        }
-        interrupt::flow()
-    });
-    bar.finish_and_clear();
-    let end = end?;
+    let end = play(&mut runner, |error| {
+        // The command to replay it is printed later: it shows the seed, which may be a secret until
+        // the run ends.
+        warn(explain(&error));
+        failures.push(error);
+    })?;
     let report = runner.report();
     let saved = runner.store.save(&report);
-    runner.stop_threads(if matches!(end, End::Finished) { TIME_TO_EXIT } else { Duration::ZERO });
+    stop_threads(&runner, &end);
     for warning in runner.store.take_warnings() {
         warn(warning);
     }
@@ -145,7 +135,7 @@ pub(super) fn play_and_print<J: Job<Document: Printable>>(
             for advice in failures.iter().filter_map(how_to_replay) {
                 note(advice);
             }
-            let printed = report.print(printing);
+            let printed = print(&report);
             saved?;
             printed
         }
@@ -156,7 +146,7 @@ pub(super) fn play_and_print<J: Job<Document: Printable>>(
                 (Some(name), Ok(())) => note(format!(
                     "they are saved in {name}; run the same command with --resume to go on"
                 )),
-                _ => drop(report.print(printing)),
+                _ => drop(print(&report)),
             }
             Err(Exit::Interrupted)
         }
@@ -165,6 +155,28 @@ pub(super) fn play_and_print<J: Job<Document: Printable>>(
             Err(Exit::of_game(failed, advice))
         }
     }
+}
+
+/// Plays the run under a progress bar, until it ends or a signal comes.
+pub(super) fn play(
+    runner: &mut Runner<impl Job>,
+    mut on_failure: impl FnMut(GameError),
+) -> Outcome<End> {
+    let bar = progress_bar(runner);
+    let end = runner.play(|event| {
+        match event {
+            Event::Played(games) => bar.set_position(games),
+            Event::Warning(warning) => bar.suspend(|| warn(warning)),
+            Event::Failure(error) => bar.suspend(|| on_failure(error)),
+        }
+        interrupt::flow()
+    });
+    bar.finish_and_clear();
+    Ok(end?)
+}
+
+pub(super) fn stop_threads(runner: &Runner<impl Job>, end: &End) {
+    runner.stop_threads(if matches!(end, End::Finished) { TIME_TO_EXIT } else { Duration::ZERO });
 }
 
 /// The style of a bar for a known number of games. It tells the time left once it has a rate to go by.

@@ -16,7 +16,8 @@ pub(super) use rules::RulesArgs;
 use crate::board::Rules;
 use crate::bot::{BotSettings, Sandbox, Timeouts};
 use crate::game::{ParameterList, Resolver};
-use crate::run::flags_for_bots;
+use crate::report::Schedule;
+use crate::run::{Tournament, flags_for_bots};
 use crate::strategy::Catalog;
 
 /// The strategy that gives hints and advice, and that `review` compares with.
@@ -35,6 +36,57 @@ pub(super) enum ReportFormat {
     Json,
     Csv,
     Markdown,
+}
+
+/// The formats of a tournament, which can also be a page.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum TournamentFormat {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Html,
+}
+
+/// The flags that `tournament` and `contest` share.
+#[derive(Args)]
+pub struct MatchArgs {
+    /// Games for each pair, such as 500, 1e4 or 100k
+    #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
+    #[arg(default_value_t = Tournament::DEFAULT_GAMES, allow_negative_numbers = true)]
+    pub games: u64,
+
+    /// Games in a match, up to 100k. Entrants remember within a match, never between matches
+    #[arg(long = "match", value_name = "M", value_parser = numbers::games_up_to(Schedule::MAX_MATCH))]
+    #[arg(default_value_t = Tournament::DEFAULT_MATCH, allow_negative_numbers = true)]
+    pub match_length: u64,
+
+    /// What to print
+    #[arg(long, short, default_value = "text")]
+    format: TournamentFormat,
+
+    /// Add each pair's figures to text; in CSV, print them instead of the standings
+    #[arg(long)]
+    pairs: bool,
+}
+
+impl MatchArgs {
+    /// How to print the document, or `None` if a page is wanted instead.
+    pub(super) fn printing(&self) -> Option<Printing> {
+        let format = match self.format {
+            TournamentFormat::Text => ReportFormat::Text,
+            TournamentFormat::Json => ReportFormat::Json,
+            TournamentFormat::Csv => ReportFormat::Csv,
+            TournamentFormat::Markdown => ReportFormat::Markdown,
+            TournamentFormat::Html => return None,
+        };
+        Some(Printing { format, pairs: self.pairs })
+    }
+
+    /// The flags that set the games, ready for a shell.
+    pub fn flags(&self) -> String {
+        format!("--games {} --match {}", self.games, self.match_length)
+    }
 }
 
 /// How to print a result document.

@@ -6,6 +6,7 @@ use crate::cli::args::{
     self, BotArgs, FleetArgs, ListArgs, Printing, ReportFormat, RulesArgs, numbers,
 };
 use crate::cli::exit::{Outcome, note};
+use crate::cli::render::Printable;
 use crate::cli::run::{RunnerArgs, play_and_print};
 use crate::cli::spinner::Spinner;
 use crate::game::{Dealer, GameError};
@@ -144,7 +145,11 @@ impl ExperimentArgs {
         let runner = experiment.start(Spinner::start)?;
         self.note_unplayed_boards(runner.job());
         let dealer = runner.job().dealer.clone();
-        play_and_print(runner, printing, |error| Some(self.how_to_replay(error, &dealer)))
+        play_and_print(
+            runner,
+            |report| report.print(printing),
+            |error| Some(self.how_to_replay(error, &dealer)),
+        )
     }
 
     fn note_unplayed_boards(&self, job: &ExperimentJob) {

@@ -5,24 +5,25 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::advise::OddsRecord;
 use super::log_reader::{LogReader, PlayedGame};
 use crate::board::{Layout, Observation, Rules};
-use crate::cli::args::{BotArgs, FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::interrupt;
-use crate::cli::render::{board, percent, print_json, print_plain};
+use crate::cli::render::{board, page, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
 use crate::fleet::Fleets;
 use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;
 use crate::report::RulesRecord;
 use crate::run::Seed;
+use crate::stats::{StoredGame, StoredSide};
 use crate::strategy::{Catalog, Failure, StrategyError};
 use crate::text::{counted, printable};
 
@@ -84,6 +85,13 @@ pub struct Replay {
     bots: BotArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Html,
+}
+
 /// One player's shots, as JSON.
 #[derive(Serialize)]
 struct SideRecord<'a> {
@@ -133,6 +141,11 @@ impl<'a> SideRecord<'a> {
 
 impl Replay {
     pub fn run(mut self, catalog: &Catalog) -> Outcome {
+        if self.heat && self.format == Format::Html {
+            return Err(Exit::usage(
+                "a page shows no odds; leave out --heat, or use another --format",
+            ));
+        }
         self.fleets.seed = Seed::Fixed(self.fleets.seed.draw());
         let Some(path) = &self.log else {
             let game = self.play(catalog)?;
@@ -232,6 +245,15 @@ impl Replay {
                 heat: if self.heat { Some(self.odds_before_each_shot(seen)?) } else { None },
             });
         }
+        let of_seed = seed.map_or(String::new(), |seed| format!(" of seed {seed}"));
+        if self.format == Format::Html {
+            let title = format!("Game {}{of_seed}, played by {}", game.number, game.strategy);
+            return print_page(
+                title,
+                std::slice::from_ref(game),
+                game.failure.is_none().then_some(Side::A),
+            );
+        }
         let indices = match self.only.map(NonZeroUsize::get) {
             None => 0..shots,
             Some(only) if only <= shots => only - 1..only,
@@ -243,9 +265,8 @@ impl Replay {
             }
         };
         let title = format!(
-            "Game {}{}, played by {}\nRules: {}\nFleet: {}",
+            "Game {}{of_seed}, played by {}\nRules: {}\nFleet: {}",
             game.number,
-            seed.map_or(String::new(), |seed| format!(" of seed {seed}")),
             printable(&game.strategy),
             seen.rules(),
             Layout::new(game.board.ships()),
@@ -303,13 +324,32 @@ impl Replay {
             });
         }
         let [first, second] = sides.each_ref().map(|game| printable(&game.strategy));
-        let title = format!("Game {number}: {first} against {second}\nRules: {rules}");
+        let title = format!("Game {number}: {first} against {second}");
+        if self.format == Format::Html {
+            return print_page(title, sides, winner);
+        }
         self.show_frames(
-            &title,
+            &format!("{title}\nRules: {rules}"),
             duel_frames(sides).into_iter().map(Ok),
             &duel_ending(sides, winner),
         )
     }
+}
+
+/// `sides` holds a solo game, or the first mover's game and then its opponent's.
+fn print_page(title: String, sides: &[PlayedGame], winner: Option<Side>) -> Outcome {
+    // Only the first line of a failure is shown, because the rest may hold the bot's standard error.
+    let stored = |game: &PlayedGame| {
+        StoredSide::new(&game.board, game.reason.clone().or(game.failure.clone()))
+    };
+    let game = StoredGame {
+        number: sides[0].number,
+        first: 0,
+        winner: winner.map(|side| side as usize),
+        sides: sides.iter().map(stored).collect(),
+    };
+    let names = sides.iter().map(|game| game.strategy.as_str()).collect();
+    print_plain(&page::of_game(title, sides[0].board.observation().rules(), names, game))
 }
 
 /// Both boards after each shot, until one side wins or has no more shots in the log.

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::cli::args::{self, BotArgs, Printing, ReportFormat, RulesArgs, numbers};
+use crate::board::Rules;
+use crate::cli::args::{self, BotArgs, MatchArgs, RulesArgs, numbers};
 use crate::cli::exit::Outcome;
+use crate::cli::render::page::{Incident, TournamentPage};
+use crate::cli::render::{Printable, print_plain};
 use crate::cli::run::{RunnerArgs, play_and_print};
 use crate::game::GameError;
-use crate::report::Schedule;
-use crate::run::{Seed, Tournament};
+use crate::report::TournamentReport;
+use crate::run::{Seed, Tournament, flags_for};
 use crate::strategy::Catalog;
 use crate::text::printable;
 
@@ -18,21 +21,15 @@ use crate::text::printable;
 #[command(after_help = "Examples:
   battleship tournament hunt parity density edges/density
   battleship tournament rim=edges/parity density --games 200 --log duels.csv
-  battleship replay --log duels.csv --game 7")]
+  battleship replay --log duels.csv --game 7
+  battleship tournament hunt parity density --format html > tournament.html")]
 pub struct TournamentCommand {
     /// 2 to 100, each [LABEL=][PLACER/]STRATEGY, such as edges/parity or 'ann=own/exec:./bot'
     #[arg(required = true, value_name = "ENTRANT")]
     entrants: Vec<String>,
 
-    /// Games for each pair, such as 500, 1e4 or 100k
-    #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
-    #[arg(default_value_t = Tournament::DEFAULT_GAMES, allow_negative_numbers = true)]
-    games: u64,
-
-    /// Games in a match, up to 100k. Entrants remember within a match, never between matches
-    #[arg(long = "match", value_name = "M", value_parser = numbers::games_up_to(Schedule::MAX_MATCH))]
-    #[arg(default_value_t = Tournament::DEFAULT_MATCH, allow_negative_numbers = true)]
-    match_length: u64,
+    #[command(flatten)]
+    matches: MatchArgs,
 
     /// For entrants that name none: a placer of simulate, evasive, or own for a bot that places
     #[arg(long, value_name = "NAME", default_value = "uniform")]
@@ -41,14 +38,6 @@ pub struct TournamentCommand {
     /// Any 64-bit number, or 'random'
     #[arg(long, default_value = "0", value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: Seed,
-
-    /// What to print
-    #[arg(long, short, default_value = "text")]
-    format: ReportFormat,
-
-    /// Add each pair's figures to text; in CSV, print them instead of the standings
-    #[arg(long)]
-    pairs: bool,
 
     #[command(flatten)]
     runner: RunnerArgs,
@@ -62,18 +51,53 @@ pub struct TournamentCommand {
 
 impl TournamentCommand {
     pub fn run(self, catalog: &Catalog) -> Outcome {
-        let settings = self.runner.settings(self.rules.rules()?, catalog, self.seed, &self.bots);
+        let rules = self.rules.rules()?;
+        let settings = self.runner.settings(rules.clone(), catalog, self.seed, &self.bots);
+        let printing = self.matches.printing();
         let mut tournament = Tournament::with_settings(settings)
             .placer(&self.placer)
-            .games(self.games)
-            .match_length(self.match_length);
+            .games(self.matches.games)
+            .match_length(self.matches.match_length)
+            .keep_records(printing.is_none());
         for entrant in &self.entrants {
             tournament = tournament.entrant(entrant);
         }
-        let printing = Printing { format: self.format, pairs: self.pairs };
-        play_and_print(tournament.start()?, printing, |error| {
+        let runner = tournament.start()?;
+        let records = runner.job().records.clone();
+        let print = |report: &TournamentReport| match printing {
+            Some(printing) => report.print(printing),
+            None => {
+                let page = TournamentPage {
+                    title: "Battleship tournament".into(),
+                    report,
+                    records: &records.map(|records| records.to_vec()).unwrap_or_default(),
+                    commands: Vec::new(),
+                    rejected: Vec::new(),
+                    repeat: &|incident| self.how_to_repeat(incident, report, &rules),
+                };
+                print_plain(&page.public())
+            }
+        };
+        play_and_print(runner, print, |error| {
             self.runner.log.as_deref().map(|log| how_to_replay(error, log))
         })
+    }
+
+    /// The command that plays just the match of a failure, as a shard of this tournament.
+    fn how_to_repeat(
+        &self,
+        incident: &Incident<'_>,
+        report: &TournamentReport,
+        rules: &Rules,
+    ) -> String {
+        let mut words = vec!["tournament"];
+        words.extend(self.entrants.iter().map(String::as_str));
+        words.extend(["--placer", &self.placer]);
+        let part = incident.example.round * report.pairs.len() as u64 + incident.pair as u64 + 1;
+        let parts = report.run.games.unwrap_or(part);
+        let games =
+            format!("{} --seed {} --shard {part}/{parts}", self.matches.flags(), report.seed);
+        args::command_line(&words, [vec![games], flags_for(rules), self.bots.flags()].concat())
     }
 }
 

@@ -3,6 +3,7 @@
 pub(super) mod board;
 mod experiment;
 pub(super) mod exploit;
+pub(super) mod page;
 pub(super) mod solve;
 mod table;
 mod tournament;

@@ -1,6 +1,6 @@
 //! A tournament in each format: its tables and the words around them.
 
-mod tables;
+pub(super) mod tables;
 
 use super::table::escape_markdown;
 use super::{Printable, print_plain};
@@ -90,7 +90,7 @@ fn markdown(report: &TournamentReport) -> String {
 }
 
 /// The lines above the tables, which say what was played.
-fn caption(report: &TournamentReport) -> String {
+pub(super) fn caption(report: &TournamentReport) -> String {
     let mut caption = format!(
         "Rules: {}.\n{} for each pair, in matches of {}, seed {}.\n",
         report.rules.describe(),
@@ -120,7 +120,7 @@ fn failures_note(report: &TournamentReport) -> Option<String> {
 }
 
 /// A warning about the ratings, if they need one.
-fn ratings_note(report: &TournamentReport) -> Option<String> {
+pub(super) fn ratings_note(report: &TournamentReport) -> Option<String> {
     if report.complete && report.games_played() == 0 {
         return Some(
             "This shard has no match to play; use fewer shards or a lower --match.".into(),

@@ -103,12 +103,12 @@ fn add_opponents(table: &mut Table<Row<'_>>, report: &TournamentReport) {
     }
 }
 
-fn elo(report: &TournamentReport, standing: &Standing) -> Value {
+pub(in crate::cli::render) fn elo(report: &TournamentReport, standing: &Standing) -> Value {
     Value::formatted(report.has_ratings().then_some(standing.elo), |elo| whole(elo).to_string())
 }
 
 /// The interval of a rating. An end at the limit of the scale means no bound on that side.
-fn elo_interval(standing: &Standing) -> Value {
+pub(in crate::cli::render) fn elo_interval(standing: &Standing) -> Value {
     let [low, high] = standing.elo_ci95;
     Value::optional(match [low > -ELO_LIMIT, high < ELO_LIMIT] {
         [true, true] => Some(format!("{} to {}", whole(low), whole(high))),
@@ -131,7 +131,7 @@ fn whole(elo: f64) -> i64 {
     elo.round() as i64
 }
 
-fn share(wins: u64, games: u64) -> Option<f64> {
+pub(in crate::cli::render) fn share(wins: u64, games: u64) -> Option<f64> {
     (games > 0).then(|| wins as f64 / games as f64)
 }
 
