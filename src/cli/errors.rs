@@ -5,7 +5,7 @@ use crate::board::{HasRemedy, Refit, Remedy, RulesError};
 use crate::files::TextError;
 use crate::game::GameError;
 use crate::report::{Difference, MergeError, ScheduleError};
-use crate::run::{ResumeError, RunError, RunFile, StoreError};
+use crate::run::{ContestError, ResumeError, RunError, RunFile, StoreError};
 use crate::strategy::StrategyError;
 use crate::text::joined;
 
@@ -140,6 +140,15 @@ impl From<RunError> for Exit {
             }
             RunError::FileOfBot { file: RunFile::Output, .. } => format!("--output {error}"),
             RunError::FileOfBot { file: RunFile::Log, .. } => format!("--log {error}"),
+            RunError::Contest(ContestError::OutputInEntries) => {
+                format!("{error}; use another --output")
+            }
+            RunError::Contest(ContestError::FewEntrants(_)) => {
+                format!("{error}; add entries, or a house entrant such as --with density")
+            }
+            RunError::Contest(ContestError::Seed(_)) => {
+                format!("{error}; give --seed the one in result.json, or delete the file")
+            }
             RunError::Luck(_) => format!("{error}; leave out --luck"),
             RunError::Schedule(ScheduleError::Games(_)) => format!("{error}; lower --games"),
             RunError::Schedule(ScheduleError::Match) => format!("{error}; lower --match"),

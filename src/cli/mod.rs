@@ -76,7 +76,16 @@ fn command(catalog: &Catalog) -> clap::Command {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         command.after_help(format!("{strategies}\n{examples}"))
     };
-    let commands =
-        ["simulate", "compare", "tournament", "exploit", "replay", "review", "advise", "play"];
+    let commands = [
+        "simulate",
+        "compare",
+        "tournament",
+        "contest",
+        "exploit",
+        "replay",
+        "review",
+        "advise",
+        "play",
+    ];
     commands.into_iter().fold(list(Cli::command()), |all, name| all.mut_subcommand(name, list))
 }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::player::GivenUp;
 use super::{Entrant, FIRST_PRACTICE_GAME, Player};
 use crate::cpu::on_threads;
+use crate::strategy::Failure;
 
 pub(crate) const TRIAL_GAMES: u64 = 5;
 /// Waiting for a bot that hangs takes no processor time, so even a run on one thread tries several.
@@ -32,6 +33,16 @@ impl Trials {
         }
         let try_each = || entrants.par_iter().with_max_len(1).map(try_out).collect();
         Self(on_threads(threads.max(LEAST_THREADS), try_each))
+    }
+
+    /// How the entrant at this index failed its last trial game, if it is given up.
+    pub fn failure_of(&self, index: usize) -> Option<Failure> {
+        self.0.get(index)?.as_ref()?.error.failure()
+    }
+
+    /// Forgets the entrant at this index, which has left the run.
+    pub fn remove(&mut self, index: usize) {
+        self.0.remove(index);
     }
 
     /// The player for the entrant at this index, as one of this many that exist at once.

@@ -20,5 +20,6 @@ pub(crate) use merge::{MergeError, merge};
 pub(crate) use solve::{HiddenFleet, Objective, SolveEnding, SolveReport};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{
-    EntrantRecord, PairResult, Schedule, ScheduleError, Standing, TournamentTally, is_valid_tally,
+    EntrantRecord, PairResult, Rejected, Schedule, ScheduleError, Standing, TournamentTally,
+    is_valid_tally,
 };

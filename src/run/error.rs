@@ -1,6 +1,7 @@
 //! Why a run does not start or does not finish, and its warnings.
 
 use std::io;
+use std::path::PathBuf;
 
 use thiserror::Error;
 
@@ -80,11 +81,26 @@ pub(crate) enum RunError {
     #[error(transparent)]
     Schedule(#[from] ScheduleError),
     #[error(transparent)]
+    Contest(#[from] ContestError),
+    #[error(transparent)]
     Luck(#[from] LuckError),
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
     Fatal(#[from] Fatal),
+}
+
+/// Why a contest does not start.
+#[derive(Debug, Error)]
+pub(crate) enum ContestError {
+    #[error("cannot read the folder {}: {}; name a folder that holds the entries", name_of(.0), .1)]
+    Entries(PathBuf, io::Error),
+    #[error("the results would be among the files of the entries")]
+    OutputInEntries,
+    #[error("a contest needs two or more entrants that can play, and this one has {0}")]
+    FewEntrants(usize),
+    #[error("{} does not hold a seed", name_of(.0))]
+    Seed(PathBuf),
 }
 
 /// One of the files that a run writes.

@@ -2,8 +2,10 @@
 //!
 //! A builder, [`Experiment`] or [`Tournament`], checks its settings and makes a [`Job`]. The
 //! [`Runner`] plays any job on a pool of threads, and keeps its result and its log in a store.
-//! [`Exploit`] plans its games as it goes, so it drives the pool itself.
+//! [`Exploit`] plans its games as it goes, so it drives the pool itself. A [`Contest`] gives the job
+//! of a tournament the pairs that it has not played yet.
 
+mod contest;
 mod error;
 mod experiment;
 mod exploit;
@@ -20,8 +22,11 @@ mod stopping;
 mod store;
 mod tournament;
 
+pub(crate) use contest::{Contest, Draw, Field, Origin};
 pub use error::ExperimentError;
-pub(crate) use error::{Fatal, FileWarning, ResumeError, RunError, RunFile, StoreError};
+pub(crate) use error::{
+    ContestError, Fatal, FileWarning, ResumeError, RunError, RunFile, StoreError,
+};
 pub use experiment::Experiment;
 pub(crate) use experiment::ExperimentJob;
 pub use exploit::Exploit;

@@ -3,6 +3,7 @@
 mod advise;
 mod check_bot;
 mod completions;
+mod contest;
 mod experiment;
 mod exploit;
 mod init;
@@ -38,6 +39,7 @@ pub(super) enum Cli {
     Simulate(experiment::Simulate),
     Compare(experiment::Compare),
     Tournament(tournament::TournamentCommand),
+    Contest(contest::ContestCommand),
     Exploit(exploit::ExploitCommand),
     Solve(solve::SolveCommand),
     Merge(merge::Merge),
@@ -61,6 +63,7 @@ impl Cli {
             Self::Simulate(command) => command.run(catalog),
             Self::Compare(command) => command.run(catalog),
             Self::Tournament(command) => command.run(catalog),
+            Self::Contest(command) => command.run(catalog),
             Self::Exploit(command) => command.run(catalog),
             Self::Solve(command) => command.run(),
             Self::Merge(command) => command.run(),

@@ -23,7 +23,7 @@ pub struct Schema {
 enum DocumentKind {
     /// Of simulate and compare
     Result,
-    /// Of tournament
+    /// Of tournament and contest
     Tournament,
     /// Of exploit
     Exploit,

@@ -26,7 +26,7 @@ use crate::text::joined;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(
     title = "battleship-lab tournament",
-    description = "What tournament writes, and merge of its shards."
+    description = "What tournament and contest write, and merge of a tournament's shards."
 )]
 pub struct TournamentReport {
     /// The version of this format.
@@ -52,7 +52,18 @@ pub struct TournamentReport {
     pub(crate) standings: Vec<Standing>,
     /// One for each pair of entrants.
     pub(crate) pairs: Vec<PairResult>,
+    /// Only a contest has this key. It lists what was in its folder and did not play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rejected: Option<Vec<Rejected>>,
     pub(crate) timing: TournamentTiming,
+}
+
+/// Something in a contest's folder that is no entry, or could not be built. It has no score.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Rejected {
+    pub name: String,
+    /// One line, which the compiler's output may follow.
+    pub reason: String,
 }
 
 /// The sums from which a tournament's figures are made.
@@ -113,6 +124,10 @@ impl TournamentReport {
         json::to_text(self)
     }
 
+    pub(crate) fn is_contest(&self) -> bool {
+        self.rejected.is_some()
+    }
+
     /// Returns true once every pair has played. Until then each rating is 0, with no bounds.
     pub(crate) fn has_ratings(&self) -> bool {
         can_rate(self.pairs.iter().map(|pair| &pair.counts))
@@ -140,6 +155,7 @@ impl TournamentReport {
             entrants,
             standings: Vec::new(),
             pairs: Vec::new(),
+            rejected: None,
             timing: TournamentTiming::default(),
         };
         report.summarise(&tally);

@@ -7,13 +7,14 @@ use thiserror::Error;
 use crate::report::MAX_GAMES;
 use crate::text::grouped;
 
-const MAX_ENTRANTS: usize = 100;
-
 #[derive(Clone, Debug, Error)]
 pub(crate) enum ScheduleError {
     #[error("a tournament needs two or more entrants; add another, such as density")]
     FewEntrants,
-    #[error("a tournament takes at most {MAX_ENTRANTS} entrants; split them into groups")]
+    #[error(
+        "a tournament takes at most {} entrants; split them into groups",
+        Schedule::MAX_ENTRANTS
+    )]
     ManyEntrants,
     #[error("with these entrants, each pair may play 1 to {} games", grouped(.0))]
     Games(u64),
@@ -35,13 +36,14 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
+    pub const MAX_ENTRANTS: usize = 100;
     /// The most games in a match. A run that is stopped loses the whole of any unfinished match.
     pub const MAX_MATCH: u64 = 100_000;
 
     pub fn new(entrants: usize, games: u64, match_length: u64) -> Result<Self, ScheduleError> {
         let pairs = match entrants {
             0 | 1 => return Err(ScheduleError::FewEntrants),
-            2..=MAX_ENTRANTS => (entrants * (entrants - 1) / 2) as u64,
+            2..=Self::MAX_ENTRANTS => (entrants * (entrants - 1) / 2) as u64,
             _ => return Err(ScheduleError::ManyEntrants),
         };
         if !(1..=MAX_GAMES / pairs).contains(&games) {
@@ -51,6 +53,27 @@ impl Schedule {
             return Err(ScheduleError::Match);
         }
         Ok(Self { pairs, games, match_length: match_length.min(games) })
+    }
+
+    /// The same rounds for fewer pairs, but at least one.
+    pub fn for_pairs(self, pairs: usize) -> Self {
+        Self { pairs: pairs as u64, ..self }
+    }
+
+    /// All the matches of the pairs with these indices, as sorted ranges.
+    pub fn matches_of(self, pairs: &[usize]) -> Vec<[u64; 2]> {
+        let mut ranges: Vec<[u64; 2]> = Vec::new();
+        let rounds = if pairs.is_empty() { 0 } else { self.rounds() };
+        for round in 0..rounds {
+            for &pair in pairs {
+                let number = round * self.pairs + pair as u64;
+                match ranges.last_mut() {
+                    Some([_, end]) if *end == number => *end += 1,
+                    _ => ranges.push([number, number + 1]),
+                }
+            }
+        }
+        ranges
     }
 
     pub fn rounds(self) -> u64 {

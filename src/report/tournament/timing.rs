@@ -11,6 +11,9 @@ use crate::strategy::MoveTime;
 pub(crate) struct TournamentTiming {
     #[serde(flatten)]
     pub run: Timing,
+    /// For a contest, the pairs that this run had to play. It kept the others from earlier runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pairs_played: Option<usize>,
     /// In the order given. Older documents have none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub entrants: Vec<EntrantTiming>,

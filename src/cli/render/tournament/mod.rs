@@ -64,7 +64,8 @@ fn text(report: &TournamentReport, every_pair: bool) -> String {
     } else {
         parts.push(tables::standings(report).text());
         notes.push(SHOTS_NOTE.into());
-        if entrants > 2 {
+        // A contest has a page, which has room for a large crosstable.
+        if entrants > 2 && !(report.is_contest() && entrants > *ONE_TABLE.end()) {
             parts.push(tables::crosstable(report).text());
             notes.push(CROSSTABLE_NOTE.into());
         }
@@ -91,12 +92,13 @@ fn markdown(report: &TournamentReport) -> String {
 
 /// The lines above the tables, which say what was played.
 pub(super) fn caption(report: &TournamentReport) -> String {
+    // A contest may run again with new entries, so its seed stays a secret.
+    let seed = if report.is_contest() { String::new() } else { format!(", seed {}", report.seed) };
     let mut caption = format!(
-        "Rules: {}.\n{} for each pair, in matches of {}, seed {}.\n",
+        "Rules: {}.\n{} for each pair, in matches of {}{seed}.\n",
         report.rules.describe(),
         counted(report.games, "game"),
         grouped(report.match_length),
-        report.seed
     );
     let played = counted(report.games_played(), "game");
     if let Some([part, parts]) = report.run.shard {

@@ -1,0 +1,238 @@
+//! A contest: a tournament among the entries in a folder, which plays only the matches that it has
+//! not played before.
+//!
+//! Each pair plays as a tournament of just those two would, under a seed of its own. That seed is a
+//! hash of the contest's seed and both entries' files. So no other entry changes the pair's games, and
+//! seeing them tells a student nothing about the games that a changed entry will get.
+
+mod field;
+mod names;
+mod state;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+pub(crate) use self::field::{Field, Origin};
+use self::state::State;
+use super::store::Store;
+use super::tournament::{Pairing, Records, TournamentJob, entrant_records};
+use super::{ContestError, PairRecord, RunError, RunSettings, Runner};
+use crate::bot::{self, Timeouts};
+use crate::report::{Document, RulesRecord, Schedule, Stop, TournamentReport, TournamentTally};
+use crate::stats::pairs;
+use crate::text::sha256;
+
+/// The version of the format of a pair's file. It is part of the file's name.
+const RECORD_FORMAT: u32 = 1;
+
+/// The settings of a contest. Those in `run` have no output.
+pub(crate) struct Contest {
+    pub run: RunSettings,
+    /// The folder of entries, and that of results.
+    pub entries: PathBuf,
+    pub output: PathBuf,
+    /// The entrants that the host adds, as a tournament names them.
+    pub house: Vec<String>,
+    pub placer: String,
+    pub games: u64,
+    pub match_length: u64,
+}
+
+/// A contest whose entrants and seed are settled.
+pub(crate) struct Draw<'a> {
+    contest: &'a Contest,
+    field: &'a Field,
+    seed: u64,
+    schedule: Schedule,
+    /// For each pair, its seed and the file of its record.
+    pairs: Vec<(u64, PathBuf)>,
+}
+
+impl Contest {
+    /// Checks the settings, and then builds and tries each entry. `show_step` is told of each slow
+    /// step, and what it returns is dropped when the step ends.
+    pub fn gather<Guard>(
+        &self,
+        show_step: impl Fn(&'static str) -> Guard,
+    ) -> Result<Field, RunError> {
+        Schedule::new(2, self.games, self.match_length)?;
+        let threads = self.run.thread_count()?;
+        self.run.log_settings(true, None::<&TournamentReport>)?;
+        if self.run.bots.sandbox.is_some() {
+            bot::check_sandbox()?;
+        }
+        let paths = self.list_entries()?;
+        let mut resolver = self.run.resolver();
+        let house = field::house_entrants(&resolver, &self.house, &self.placer)?;
+        self.run.check_bot_files(&house)?;
+        let state = State::open(&self.output, self.run.shard)?;
+        if let Some(sandbox) = &mut resolver.bots.sandbox {
+            sandbox.hide(&self.entries);
+            sandbox.hide(&self.output);
+        }
+        let mut field = {
+            let _guard = show_step("Building the entries");
+            Field::build(&resolver, &paths, house, &self.placer, state, threads)?
+        };
+        let _guard = show_step("Playing trial games");
+        field.hold_trials(&resolver.bots, threads);
+        Ok(field)
+    }
+
+    pub fn draw<'a>(&'a self, field: &'a Field) -> Result<Draw<'a>, RunError> {
+        if field.entrants.len() < 2 {
+            return Err(ContestError::FewEntrants(field.entrants.len()).into());
+        }
+        let schedule = Schedule::new(field.entrants.len(), self.games, self.match_length)?;
+        let seed = field.state.seed(self.run.seed)?;
+        let listed = entrant_records(&field.entrants);
+        let mut drawn = Vec::new();
+        for (a, b) in pairs(listed.len()) {
+            let hash = sha256(&(seed, [a, b].map(|entrant| &field.origins[entrant].digest)));
+            // 52 bits, so that JSON readers do not round it.
+            let pair_seed = u64::from_str_radix(&hash[..13], 16).expect("a hash is hexadecimal");
+            let sides = [a, b].map(|entrant| {
+                let record = &listed[entrant];
+                let given_up = field.trials.failure_of(entrant).map(|failure| failure.name());
+                json!([record.identity.revision, record.placer, record.placer_revision, given_up])
+            });
+            let key = sha256(&json!([RECORD_FORMAT, hash, sides, self.settings(schedule)]));
+            drawn.push((pair_seed, field.state.pair_file(&key)));
+        }
+        Ok(Draw { contest: self, field, seed, schedule, pairs: drawn })
+    }
+
+    /// Every setting that can change a pair's result. A stored pair is found by these, so a new one
+    /// must be left out while it has its default.
+    fn settings(&self, schedule: Schedule) -> serde_json::Value {
+        let Timeouts { each_move, start, game, .. } = self.run.bots.timeouts;
+        let times =
+            [Some(each_move), Some(start), game].map(|time| time.map(|time| time.as_secs_f64()));
+        let memory = self.run.bots.sandbox.as_ref().map(|sandbox| sandbox.memory);
+        json!([
+            RulesRecord::from(&self.run.rules),
+            schedule.games,
+            schedule.match_length,
+            times,
+            memory
+        ])
+    }
+
+    /// Everything in the folder of entries but the results, in the order of their names.
+    fn list_entries(&self) -> Result<Vec<PathBuf>, ContestError> {
+        let unreadable = |error| ContestError::Entries(self.entries.clone(), error);
+        let entries = dunce::canonicalize(&self.entries).map_err(unreadable)?;
+        let output = absolute(&self.output);
+        if output.starts_with(&entries) && output.parent() != Some(&entries) {
+            return Err(ContestError::OutputInEntries);
+        }
+        let mut paths = Vec::new();
+        for child in self.entries.read_dir().map_err(unreadable)? {
+            let child = child.map_err(unreadable)?;
+            if entries.join(child.file_name()) != output {
+                paths.push(child.path());
+            }
+        }
+        paths.sort();
+        Ok(paths)
+    }
+}
+
+/// The path with its links followed, as far as it exists.
+fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for above in path.ancestors() {
+        if let (Ok(real), Ok(rest)) = (dunce::canonicalize(above), path.strip_prefix(above)) {
+            return real.join(rest);
+        }
+    }
+    path
+}
+
+impl Draw<'_> {
+    pub fn schedule(&self) -> Schedule {
+        self.schedule
+    }
+
+    pub fn seed_of(&self, pair: usize) -> u64 {
+        self.pairs[pair].0
+    }
+
+    /// Starts on the pairs of this shard that are not finished. `None` if there is none. A log needs
+    /// every game, so with one they are all played again.
+    pub fn start(&self) -> Result<Option<Runner<TournamentJob>>, RunError> {
+        let settings = &self.contest.run;
+        let entrants = &self.field.entrants;
+        let mut records = self.read_records();
+        if settings.log.is_some() {
+            records.fill(PairRecord::default());
+        }
+        let [part, parts] = settings.shard.unwrap_or([1, 1]);
+        let mut pairings = Vec::new();
+        for (index, (a, b)) in pairs(entrants.len()).enumerate() {
+            if index as u64 % parts == part - 1 && !records[index].is_complete(self.schedule) {
+                pairings.push(Pairing {
+                    index,
+                    entrants: [a, b],
+                    seed: self.seed_of(index),
+                    first_game: 0,
+                });
+            }
+        }
+        if pairings.is_empty() {
+            return Ok(None);
+        }
+        let schedule = self.schedule.for_pairs(pairings.len());
+        let paths = self.pairs.iter().map(|(_, path)| path.clone()).collect();
+        let job = TournamentJob {
+            rules: settings.rules.clone(),
+            entrants: entrants.clone(),
+            pairings,
+            schedule,
+            log: settings.log_settings(true, None::<&TournamentReport>)?,
+            trials: Some(self.field.trials.clone()),
+            records: Some(Arc::new(Records::in_files(records, paths))),
+        };
+        let blank = self.blank_report(schedule);
+        let store = Store::open(None, false)?;
+        Runner::start(job, blank, store, settings, self.field.timeouts.clone()).map(Some)
+    }
+
+    /// The document of all the pairs that any run or shard has finished, and each pair's record.
+    pub fn results(&self) -> (TournamentReport, Vec<PairRecord>) {
+        let entrants = self.field.entrants.len();
+        let mut records = self.read_records();
+        let mut tally = TournamentTally::new(entrants);
+        let mut finished = Vec::new();
+        for (index, (a, b)) in pairs(entrants).enumerate() {
+            let record = &mut records[index];
+            if record.is_complete(self.schedule) {
+                finished.push(index);
+                tally.pairs[index] = record.counts;
+                tally.times[a].merge(record.times[0]);
+                tally.times[b].merge(record.times[1]);
+            } else {
+                *record = PairRecord::default();
+            }
+        }
+        let mut report = self.blank_report(self.schedule);
+        report.run.played = self.schedule.matches_of(&finished);
+        if finished.len() == records.len() {
+            report.run.stopped = Stop::Games;
+        }
+        report.summarise(&tally);
+        (report, records)
+    }
+
+    fn read_records(&self) -> Vec<PairRecord> {
+        let cells = self.contest.run.rules.area();
+        self.pairs.iter().map(|(_, path)| PairRecord::read(path, self.schedule, cells)).collect()
+    }
+
+    fn blank_report(&self, schedule: Schedule) -> TournamentReport {
+        let entrants = entrant_records(&self.field.entrants);
+        TournamentReport::blank(&self.contest.run.rules, self.seed, entrants, schedule, None)
+    }
+}
