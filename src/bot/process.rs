@@ -38,7 +38,6 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// The command must make a process group of its own.
     pub fn start(mut command: Command) -> Result<Self, Fault> {
         Self::spawn(&mut command).map_err(|error| {
             let program = quoted(&command.get_program().to_string_lossy());

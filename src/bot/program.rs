@@ -14,7 +14,7 @@ use super::process::Process;
 use super::registry::Folder;
 use super::sandbox::{self, Enclosure, READY, Sandbox};
 use super::timeouts::Deadline;
-use super::toolchain::{self, Toolchain};
+use super::toolchain::{self, BUILT_PROGRAM, Toolchain};
 use crate::board::Remedy;
 use crate::strategy::StrategyError;
 use crate::text::printable;
@@ -167,7 +167,6 @@ impl Program {
         if matches!(self.place, Place::Copy(_)) {
             make_repeatable(&mut command);
         }
-        os::start_own_group(&mut command);
         command
     }
 }
@@ -210,7 +209,7 @@ fn try_sandbox() -> Result<(), StrategyError> {
         ))
     })?;
     let sandbox = Sandbox::new(Sandbox::DEFAULT_MEMORY);
-    let program = Program::in_folder(vec!["true".into()], "true", archive, Some(&sandbox));
+    let program = Program::in_folder(vec!["true".into()], BUILT_PROGRAM, archive, Some(&sandbox));
     program.start().map(drop).map_err(|fault| fault.explain(&[], ""))
 }
 

@@ -43,7 +43,7 @@ fn open() -> io::Result<MutexGuard<'static, Registry>> {
 }
 
 pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    os::mark_as_ours(command);
+    os::isolate(command);
     let mut registry = open()?;
     if registry.adopts && !registry.has_spawned {
         registry.has_other_children = os::has_children();

@@ -20,6 +20,15 @@ const SYSTEM_FOLDERS: [&str; 6] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 /// Programs need the files in `/etc` whose names begin so.
 const SYSTEM_SETTINGS: [&str; 4] = ["alternatives", "ld.so.cache", "java", "crypto-policies"];
+/// Without `/dev/tty`, a bot cannot type into the user's terminal. A new session would stop that too,
+/// but Linux schedules sessions apart, which slows quick bots by a sixth.
+const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
+const STREAMS: [(&str, &str); 4] = [
+    ("/dev/fd", "/proc/self/fd"),
+    ("/dev/stdin", "/proc/self/fd/0"),
+    ("/dev/stdout", "/proc/self/fd/1"),
+    ("/dev/stderr", "/proc/self/fd/2"),
+];
 /// The size of each folder that a bot can write, and of any one file.
 const DISK: u64 = 100 << 20;
 const OPEN_FILES: u64 = 128;
@@ -144,10 +153,9 @@ impl Enclosure {
     /// The command that runs these words on a copy of the archive's files. With `keeps_changes`, the
     /// copy is written back to the archive if they succeed.
     pub fn command(&self, words: &[String], archive: &Path, keeps_changes: bool) -> Command {
-        // A session of its own keeps the bot from typing into the user's terminal. It is also the
-        // process group that is killed. If memory runs out, `choom` has the kernel kill bots first.
-        let mut command = Command::new("setsid");
-        command.args(["choom", "-n", "1000", "--"]);
+        // If the machine runs out of memory, the kernel is to kill bots first.
+        let mut command = Command::new("choom");
+        command.args(["-n", "1000", "--"]);
         self.set_environment(&mut command);
         if os::is_root() {
             self.become_nobody(&mut command, archive);
@@ -161,19 +169,18 @@ impl Enclosure {
         } else {
             r#"exec "$@""#.into()
         };
-        let script =
-            format!(r#"echo {READY} && tar -xf {ARCHIVE} -C "$0" && cd "$1" && shift && {run}"#);
+        // The user's shell may have left files open for us, and they are not for the bot.
+        let script = format!(
+            r#"exec 3<&- 4<&- 5<&- 6<&- 7<&- 8<&- 9<&-; echo {READY}
+            tar -xf {ARCHIVE} -C "$0" && cd "$1" && shift && export LANG=C.UTF-8 && {run}"#
+        );
         command.args(["sh", "-c", &script]).args([&self.home, &self.working_folder]).args(words);
         command
     }
 
     /// Bubblewrap's own process can be seen from inside, so it gets the clean environment too.
     fn set_environment(&self, command: &mut Command) {
-        command
-            .env_clear()
-            .env("PATH", &self.search_path)
-            .env("HOME", "/tmp")
-            .env("LANG", "C.UTF-8");
+        command.env_clear().env("PATH", &self.search_path).env("HOME", "/tmp");
         // Runtimes choose their heaps and threads by the size of the machine, unless they are told.
         let megabytes = self.sandbox.memory >> 20;
         let heap = u64::max(megabytes / 2, megabytes.saturating_sub(256));
@@ -198,8 +205,18 @@ impl Enclosure {
                 Mount::Scratch => {}
             }
         }
-        command
-            .args(["--bind", "/proc", "/proc", "--dev", "/dev", "--dir", "/tmp", "--chdir", "/"]);
+        command.args([
+            "--bind",
+            "/proc",
+            "/proc",
+            "--dev-bind",
+            "/dev",
+            "/dev",
+            "--dir",
+            "/tmp",
+            "--chdir",
+            "/",
+        ]);
         command.args(["setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"]);
     }
 
@@ -216,16 +233,13 @@ impl Enclosure {
         }
         command.arg(if keeps_changes { "--bind" } else { "--ro-bind" }).arg(archive).arg(ARCHIVE);
         command.args(["--proc", "/proc", "--remount-ro", "/proc"]);
-        command.args([
-            "--dev",
-            "/dev",
-            "--size",
-            &size,
-            "--tmpfs",
-            "/dev/shm",
-            "--remount-ro",
-            "/dev",
-        ]);
+        for device in DEVICES {
+            command.args(["--dev-bind", device, device]);
+        }
+        for (link, target) in STREAMS {
+            command.args(["--symlink", target, link]);
+        }
+        command.args(["--size", &size, "--tmpfs", "/dev/shm"]);
         if self.home != Path::new("/") {
             command.args(["--remount-ro", "/"]);
         }

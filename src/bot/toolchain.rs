@@ -1,16 +1,19 @@
 //! Finds where interpreters and compilers are installed, so that the sandbox can show just those.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{Mutex, PoisonError};
 
-/// The toolchains that every bot sees, since a script or a makefile may call any of them.
+/// The toolchains that a script or a makefile may call.
 const USUAL: [&str; 5] = ["python3", "node", "javac", "cc", "rustc"];
+/// The program that the usual build of a compiled language makes.
+pub(super) const BUILT_PROGRAM: &str = "./bot";
 /// The parts of an installation that are shown. The rest may be private, as in `~/.local/share`.
 const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
 
-static USUAL_TOOLCHAINS: LazyLock<Vec<Toolchain>> =
-    LazyLock::new(|| USUAL.into_iter().filter_map(Toolchain::named).collect());
+/// Asking a program where it is takes a while, so each is asked once.
+static FOUND: Mutex<BTreeMap<String, Option<Toolchain>>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone)]
 pub(super) struct Toolchain {
@@ -20,10 +23,20 @@ pub(super) struct Toolchain {
     pub paths: Vec<PathBuf>,
 }
 
-/// The toolchain of this program, if it is installed, and then the usual ones.
+/// The toolchains for a command that begins with this program. Each slows the start of a sandbox a
+/// little, so a runtime gets only its own. Any other program gets the usual ones too.
 pub(super) fn toolchains_for(program: &str) -> Vec<Toolchain> {
-    let own = if USUAL.contains(&program) { None } else { Toolchain::named(program) };
-    own.into_iter().chain(USUAL_TOOLCHAINS.iter().cloned()).collect()
+    let others = match program {
+        "python3" | "python" | "node" | "java" | BUILT_PROGRAM => &[][..],
+        _ => &USUAL,
+    };
+    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut toolchains = Vec::new();
+    for &name in [program].iter().chain(others) {
+        toolchains
+            .extend(found.entry(name.into()).or_insert_with(|| Toolchain::named(name)).clone());
+    }
+    toolchains
 }
 
 /// Looks a bare name up on the search path. The current folder may be a student's, so it never counts.
@@ -35,7 +48,7 @@ pub(super) fn find(program: &str) -> Option<PathBuf> {
 }
 
 impl Toolchain {
-    pub fn named(program: &str) -> Option<Self> {
+    fn named(program: &str) -> Option<Self> {
         let found = find(program)?;
         // What is on the search path may be only a version manager's stand-in, as with pyenv, volta
         // and rustup. So the program is asked where it really is.

@@ -67,8 +67,7 @@ pub fn has_exited(child: &mut Child) -> bool {
 }
 
 // Without process groups only the bot itself is killed, when its `Process` is dropped.
-pub fn start_own_group(_: &mut Command) {}
-pub fn mark_as_ours(_: &mut Command) {}
+pub fn isolate(_: &mut Command) {}
 pub fn kill_group(_: u32) {}
 pub fn reap_group(_: u32) {}
 pub fn adopt_orphans() {}

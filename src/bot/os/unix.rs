@@ -54,11 +54,8 @@ fn is_ready(pipe: &impl AsFd, event: PollFlags, timeout: Duration) -> bool {
 }
 
 /// Gives the bot a process group, so that its children can be killed with it.
-pub fn start_own_group(command: &mut Command) {
+pub fn isolate(command: &mut Command) {
     command.process_group(0);
-}
-
-pub fn mark_as_ours(command: &mut Command) {
     command.env(RUN_VARIABLE, std::process::id().to_string());
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shell_words::quote;
 
 use crate::bot::files::{Files, with_slashes};
+use crate::bot::toolchain::BUILT_PROGRAM;
 use crate::text::joined;
 
 pub(crate) struct Language {
@@ -170,7 +171,10 @@ fn c_commands(compiler: &str, main: &Source<'_>, files: &Files) -> Commands {
     let sources =
         main.relatives(files).filter(|other| other.path == main.path || !other.looks_like_main());
     let sources = joined(sources.map(|source| source.argument()), " ");
-    Commands { build: Some(format!("{compiler} -O2 -o bot {sources} -lm")), run: "./bot".into() }
+    Commands {
+        build: Some(format!("{compiler} -O2 -o bot {sources} -lm")),
+        run: BUILT_PROGRAM.into(),
+    }
 }
 
 /// A Cargo project is built without Cargo, since there is no network to fetch crates from.
@@ -180,7 +184,10 @@ fn rust_commands(main: &Source<'_>, files: &Files) -> Commands {
     });
     let edition = if is_2024 { 2024 } else { 2021 };
     let flags = format!("-O -C strip=symbols --edition {edition} --crate-name bot -o bot");
-    Commands { build: Some(format!("rustc {flags} {}", main.argument())), run: "./bot".into() }
+    Commands {
+        build: Some(format!("rustc {flags} {}", main.argument())),
+        run: BUILT_PROGRAM.into(),
+    }
 }
 
 fn java_commands(main: &Source<'_>, files: &Files) -> Commands {
