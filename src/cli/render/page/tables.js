@@ -45,9 +45,9 @@ function entrantView(entrant, profile) {
   const row = page.standings[entrant];
   const tiles = [
     ["Place", `${entrant + 1}`, `of ${names.length}`],
-    ["Elo", row.elo, `95% interval: ${row.interval}`],
+    ["Elo", row.elo, `95%: ${row.interval}`],
     ["Won", row.won, "of its games"],
-    ["Shots", row.shots, `opponents needed ${row.against}`],
+    ["Shots", row.shots, `opponents: ${row.against}`],
     ["Time a move", row.time, profile.slowest ? `slowest: ${profile.slowest}` : ""],
     ["Failed", row.failed, "games"],
   ].map(([label, value, detail]) =>
