@@ -31,7 +31,7 @@ const FILES: [Template; 5] = [
 #[derive(Args)]
 #[command(after_help = "Examples:
   battleship init mybot
-  battleship init entries/ann --language java")]
+  battleship init kraken --language java")]
 pub struct Init {
     /// It is made if it is missing. Nothing in it is overwritten
     #[arg(value_name = "FOLDER")]

@@ -28,7 +28,7 @@ use crate::text::{counted, printable};
 #[command(after_help = "Examples:
   battleship init entries/ann --language python
   battleship init entries/bob --language c
-  battleship contest entries --with density")]
+  battleship contest entries --with density --games 100")]
 pub struct ContestCommand {
     /// Each file, folder or zip in it is an entry
     #[arg(value_name = "FOLDER")]
