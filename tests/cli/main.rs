@@ -6,6 +6,8 @@ mod boards;
 #[cfg(unix)]
 mod bots;
 mod compare;
+#[cfg(unix)]
+mod contest;
 mod contract;
 mod deciding;
 mod density;

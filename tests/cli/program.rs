@@ -2,7 +2,8 @@ use std::process::Stdio;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 17] = [
+    "contest",
     "play",
     "simulate",
     "compare",
