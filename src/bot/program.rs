@@ -179,13 +179,16 @@ fn make_repeatable(command: &mut Command) {
 /// Waits until the sandbox is up, so that its failure is never taken for the bot's.
 fn start_sandbox(mut command: Command) -> Result<Process, Fault> {
     make_repeatable(&mut command);
-    let failed =
-        |why: &str| Fault::external(format!("the sandbox cannot start: {}", printable(why)));
-    let mut process = Process::start(command).map_err(|fault| failed(fault.message()))?;
+    let mut process = Process::start(command).map_err(|fault| cannot_start(fault.message()))?;
     if process.announces(READY, &mut Deadline::after(TIME_TO_ENCLOSE)) {
         return Ok(process);
     }
-    Err(failed(process.stop_and_read_errors().lines().next().unwrap_or("it gave no reason")))
+    Err(cannot_start(&process.stop_and_read_errors()))
+}
+
+fn cannot_start(why: &str) -> Fault {
+    let why = printable(why.lines().next().unwrap_or("it gave no reason"));
+    Fault::external(format!("the sandbox cannot start: {why}"))
 }
 
 /// Checks that this machine can run the sandbox.
@@ -203,14 +206,19 @@ fn try_sandbox() -> Result<(), StrategyError> {
     if toolchain::find("bwrap").is_none() {
         return Err(StrategyError::external("the sandbox cannot start: bwrap is not installed"));
     }
-    let archive = Archive::temporary(&[]).map_err(|error| {
-        StrategyError::external(format!(
-            "the sandbox cannot start: TMPDIR cannot be written: {error}"
-        ))
-    })?;
+    let archive =
+        Files::default().to_tar().and_then(|tar| Archive::temporary(&tar)).map_err(|error| {
+            StrategyError::external(format!(
+                "the sandbox cannot start: TMPDIR cannot be written: {error}"
+            ))
+        })?;
     let sandbox = Sandbox::new(Sandbox::DEFAULT_MEMORY);
     let program = Program::in_folder(vec!["true".into()], BUILT_PROGRAM, archive, Some(&sandbox));
-    program.start().map(drop).map_err(|fault| fault.explain(&[], ""))
+    let mut process = program.start().map_err(|fault| fault.explain(&[], ""))?;
+    match process.wait(&mut Deadline::after(TIME_TO_ENCLOSE)) {
+        Some(status) if status.success() => Ok(()),
+        _ => Err(cannot_start(&process.stop_and_read_errors()).explain(&[], "")),
+    }
 }
 
 fn enclose_command(words: &[String], sandbox: &Sandbox) -> io::Result<Place> {
@@ -241,7 +249,7 @@ fn enclose_command(words: &[String], sandbox: &Sandbox) -> io::Result<Place> {
 
 /// The absolute paths of the files and folders that belong to a command's bot.
 pub(super) fn own_paths(words: &[String], here: &Path) -> Vec<PathBuf> {
-    let folders = words.iter().map(PathBuf::from).filter(|path| path.is_dir());
+    let folders = words[1..].iter().map(PathBuf::from).filter(|path| path.is_dir());
     let mut paths = Vec::new();
     for path in super::files_in(words).into_iter().chain(folders) {
         let mut path = without_dots(&here.join(path));

@@ -13,7 +13,7 @@ use super::os;
 use super::toolchain::{self, Toolchain};
 use crate::text::in_binary_units;
 
-/// The line that the sandbox prints before any code of the bot's runs.
+/// The sandbox prints this line before it touches anything of the bot's, even its archive.
 pub(super) const READY: &str = "ready";
 const ARCHIVE: &str = "/folder.tar";
 const SYSTEM_FOLDERS: [&str; 6] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
@@ -117,9 +117,9 @@ impl Sandbox {
             }
         }
         search_path.extend(SYSTEM_PATH.map(PathBuf::from));
-        for folder in &self.hidden {
+        for folder in self.hidden.iter().map(PathBuf::as_path).chain([working_folder]) {
             if folder.ancestors().any(|above| matches!(mounts.get(above), Some(Mount::ReadOnly))) {
-                mounts.insert(folder.clone(), Mount::Scratch);
+                mounts.insert(folder.into(), Mount::Scratch);
             }
         }
         mounts.insert("/tmp".into(), Mount::Scratch);
