@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use tar::{EntryType, Header};
 
-use crate::text::{grouped, hexadecimal};
+use crate::text::{grouped, hexadecimal, quoted};
 
 const MAX_MEGABYTES: u64 = 50;
 const MAX_FILES: usize = 10_000;
+const MAX_NAME_BYTES: usize = 255;
 /// Every file gets this time, in Unix seconds. `tar` warns about a time of 0.
 const MODIFIED: u64 = 1_000_000_000;
 /// What systems, editors and build tools leave in a folder. No bot needs it, and it changes when
@@ -87,6 +88,12 @@ impl Files {
     }
 
     fn insert(&mut self, path: &Path, item: Item) -> io::Result<()> {
+        if path.iter().any(|name| name.len() > MAX_NAME_BYTES) {
+            let name = quoted(&with_slashes(path));
+            return Err(io::Error::other(format!(
+                "the name {name} is over {MAX_NAME_BYTES} bytes"
+            )));
+        }
         self.items.insert(path.into(), item);
         if self.items.len() > MAX_FILES {
             return Err(io::Error::other(format!("there are over {}", grouped(MAX_FILES))));

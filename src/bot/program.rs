@@ -116,7 +116,9 @@ impl Program {
             }
         });
         folder.map(Workspace).map_err(|error| {
-            Fault::external(format!("its working folder cannot be made: {error}; check TMPDIR"))
+            Fault::external(format!(
+                "its working folder cannot be made: {error}; check its files, and TMPDIR"
+            ))
         })
     }
 

@@ -9,6 +9,7 @@ use crate::strategy::StrategyError;
 use crate::text::{printable, quoted};
 
 const MAX_NAME_CHARACTERS: usize = 60;
+const MAX_COMMAND_BYTES: usize = 4000;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,6 +74,13 @@ impl Manifest {
         }
         if manifest.run.as_ref().is_some_and(|run| run.trim().is_empty()) {
             return Err("has an empty run; give a command, or leave the key out".into());
+        }
+        // The system would refuse to start these, which would look like its own fault.
+        let mut commands = manifest.build.iter().chain(&manifest.run);
+        if commands.any(|command| command.len() > MAX_COMMAND_BYTES || command.contains('\0')) {
+            return Err(format!(
+                "has a command of over {MAX_COMMAND_BYTES} bytes, or with a NUL; put it in a script"
+            ));
         }
         Ok(manifest)
     }

@@ -85,6 +85,8 @@ impl Submission {
         let archive = archive.map_err(|error| self.check_toolchain(bots).err().unwrap_or(error))?;
         let run = self.run_command();
         let program = Program::in_folder(shell_words(run)?, first_word(run), archive, sandbox);
+        // Files that cannot be copied must keep this bot out, and not stop a run later.
+        program.workspace().map_err(|fault| fault.explain(&[], ""))?;
         let entry = match self.manifest.protocol {
             Protocol::Exec => exec::entry,
             Protocol::Hackerrank => hackerrank::entry,

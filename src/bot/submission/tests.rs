@@ -51,7 +51,7 @@ fn the_main_file_is_found_in_the_usual_layouts() {
 
 #[test]
 fn what_is_ambiguous_or_wrong_is_named() {
-    let cases: [(&[(&str, &str)], &str); 9] = [
+    let cases: [(&[(&str, &str)], &str); 10] = [
         (&[("a.js", ""), ("b.js", "")], "both 'a.js' and 'b.js' could be the bot"),
         (&[("v1/bot.js", ""), ("v2/main.js", "")], "both 'v1/bot.js' and 'v2/main.js'"),
         (&[("a/bot.toml", ""), ("b/bot.toml", "")], "both 'a/bot.toml' and 'b/bot.toml'"),
@@ -60,10 +60,33 @@ fn what_is_ambiguous_or_wrong_is_named() {
         (&[("bot.toml", "name = Kraken")], "line 1"),
         (&[("bot.toml", "name = ' '")], "give one line of 1 to 60 characters"),
         (&[("bot.toml", "protocol = 'uci'")], "expected `exec` or `hackerrank`"),
+        (&[("bot.toml", r#"run = "a\u0000""#)], "or with a NUL"),
         (&[("bot.zip", "not a zip")], "its zip cannot be opened"),
     ];
     for (files, expected) in cases {
         assert!(commands(files).contains(expected), "{}", commands(files));
+    }
+}
+
+#[test]
+fn a_zip_that_could_not_be_unpacked_is_refused_before_it_plays() {
+    let long_name = "船".repeat(90);
+    let cases = [
+        (["../bot.sh", "a"], "outside its own folder"),
+        (["bot.sh", &long_name], "is over 255 bytes"),
+        (["bot.sh", "bot.sh/inner"], "its working folder cannot be made"),
+    ];
+    for (names, expected) in cases {
+        let file = tempfile::NamedTempFile::with_suffix(".zip").unwrap();
+        let mut zip = zip::ZipWriter::new(file.as_file());
+        for name in names {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        }
+        zip.finish().unwrap();
+        let built = Submission::read(file.path())
+            .and_then(|read| read.build(&BotSettings::default(), None));
+        let error = built.map(drop).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
     }
 }
 
