@@ -20,12 +20,19 @@ const NOT_FOUND: i32 = 127;
 const NO_FAULT: &str = "That is no fault of the entry's";
 
 /// Fails if a command begins with the name of a program that this machine lacks.
-pub(super) fn check_installed(word: &str) -> Result<(), StrategyError> {
+pub(super) fn check_installed(word: &str, files: &Files) -> Result<(), StrategyError> {
     let is_name = !word.contains(['/', '\\', '=', '(', '{', '"', '\'', '$', ';']);
     let is_built_in =
         ["cd", "exec", "export", "set", "if", "for", "while", "exit", ".", ":"].contains(&word);
     if !is_name || is_built_in || toolchain::find(word).is_some() {
         return Ok(());
+    }
+    if files.iter().any(|(path, _)| path == word) {
+        return Err(StrategyError::new(format!(
+            "its command begins with its own file {}; put ./ or an interpreter, such as python3, \
+             before that",
+            quoted(word)
+        )));
     }
     Err(StrategyError::external(format!(
         "{} is not installed on this machine. {NO_FAULT}; install it, and run again",

@@ -14,10 +14,18 @@ pub(crate) struct Language {
     extensions: &'static [&'static str],
     /// Text that a program's main file has, and its other files rarely do.
     marks_of_main: &'static [&'static str],
-    pub(super) is_compiled: bool,
+    pub(super) kind: Kind,
     /// A program that does nothing.
     pub(super) empty_program: &'static str,
     commands: fn(&Source<'_>, &Files) -> Commands,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Compiled,
+    Interpreted,
+    /// Beside other code, a shell script is usually a helper, such as `build.sh`.
+    Shell,
 }
 
 /// Shell commands, to be run in a bot's folder.
@@ -33,12 +41,14 @@ pub(super) struct Source<'a> {
     text: Cow<'a, str>,
 }
 
+const C_MAIN: &[&str] = &["int main(", "int main (", "void main(", "\nmain(", "\nmain ("];
+
 static LANGUAGES: [Language; 7] = [
     Language {
         name: "Python",
         extensions: &["py"],
         marks_of_main: &["stdin", "input("],
-        is_compiled: false,
+        kind: Kind::Interpreted,
         empty_program: "",
         commands: |main, _| main.interpreted_by(if cfg!(windows) { "python" } else { "python3" }),
     },
@@ -46,7 +56,7 @@ static LANGUAGES: [Language; 7] = [
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs"],
         marks_of_main: &["stdin"],
-        is_compiled: false,
+        kind: Kind::Interpreted,
         empty_program: "",
         commands: |main, _| main.interpreted_by("node"),
     },
@@ -54,23 +64,23 @@ static LANGUAGES: [Language; 7] = [
         name: "Java",
         extensions: &["java"],
         marks_of_main: &["void main"],
-        is_compiled: true,
+        kind: Kind::Compiled,
         empty_program: "class Bot { public static void main(String[] words) {} }",
         commands: java_commands,
     },
     Language {
         name: "C",
         extensions: &["c"],
-        marks_of_main: &["main(", "main ("],
-        is_compiled: true,
+        marks_of_main: C_MAIN,
+        kind: Kind::Compiled,
         empty_program: "#include <stdio.h>\nint main(void) { return 0; }",
         commands: |main, files| c_commands("cc", main, files),
     },
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx"],
-        marks_of_main: &["main(", "main ("],
-        is_compiled: true,
+        marks_of_main: C_MAIN,
+        kind: Kind::Compiled,
         empty_program: "#include <cstdio>\nint main() {}",
         commands: |main, files| c_commands("c++", main, files),
     },
@@ -78,7 +88,7 @@ static LANGUAGES: [Language; 7] = [
         name: "Rust",
         extensions: &["rs"],
         marks_of_main: &["fn main"],
-        is_compiled: true,
+        kind: Kind::Compiled,
         empty_program: "fn main() {}",
         commands: rust_commands,
     },
@@ -86,7 +96,7 @@ static LANGUAGES: [Language; 7] = [
         name: "shell",
         extensions: &["sh"],
         marks_of_main: &[],
-        is_compiled: false,
+        kind: Kind::Shell,
         empty_program: "",
         commands: |main, _| {
             let first_line = main.text.lines().next().unwrap_or_default();
@@ -125,7 +135,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn looks_like_main(&self) -> bool {
-        self.language.marks_of_main.iter().any(|mark| self.text.contains(mark))
+        let is_compiled = self.language.kind == Kind::Compiled;
+        let code = if is_compiled { &without_comments(&self.text) } else { &*self.text };
+        self.language.marks_of_main.iter().any(|mark| code.contains(mark))
     }
 
     /// The folder in which its author ran it: its own, or the one that holds `src`.
@@ -139,11 +151,11 @@ impl<'a> Source<'a> {
 
     /// The name that a lone file is given. Java insists on that of the public class.
     pub fn plain_name(&self) -> String {
-        if self.language.name == "Java" {
+        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension == "java" {
             let public = java_classes(&self.text).find(|(line, _)| line.starts_with("public"));
             return format!("{}.java", public.map_or("Bot", |(_, class)| class));
         }
-        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
         format!("bot.{}", extension.display())
     }
 
@@ -164,6 +176,12 @@ impl<'a> Source<'a> {
             other.language.name == self.language.name && other.path.starts_with(self.folder())
         })
     }
+}
+
+/// Drops the comments of a language like C. It is only for guessing, so it takes no care over strings.
+fn without_comments(text: &str) -> String {
+    let lines = joined(text.lines().map(|line| line.split("//").next().unwrap_or_default()), "\n");
+    joined(lines.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, code)| code)), "")
 }
 
 fn c_commands(compiler: &str, main: &Source<'_>, files: &Files) -> Commands {

@@ -1,5 +1,6 @@
 //! Finds the file at which a submission's program starts.
 
+use super::language::Kind;
 use super::{Language, Source};
 use crate::bot::files::{Files, with_slashes};
 use crate::strategy::StrategyError;
@@ -9,12 +10,10 @@ use crate::text::quoted;
 const NAMES: [&str; 3] = ["main", "bot", "index"];
 
 pub(super) fn find(files: &Files) -> Result<Source<'_>, StrategyError> {
-    // Any other shell script beside a program is a helper, such as `build.sh`.
-    let mut candidates: Vec<_> = Source::all_in(files)
-        .filter(|source| {
-            source.language.name != "shell" || NAMES.iter().any(|name| is_named(source, name))
-        })
-        .collect();
+    let mut candidates = Vec::from_iter(Source::all_in(files));
+    narrow(&mut candidates, |source| {
+        source.language.kind != Kind::Shell || NAMES.iter().any(|name| is_named(source, name))
+    });
     let Some(least_depth) = candidates.iter().map(depth).min() else {
         return Err(StrategyError::new(format!(
             "it holds no file that ends in {}; add the bot, or a bot.toml that says how to run it",
@@ -25,7 +24,9 @@ pub(super) fn find(files: &Files) -> Result<Source<'_>, StrategyError> {
     let folder = candidates[0].project_folder();
     if candidates.iter().all(|source| source.project_folder() == folder) {
         // A compiled program can start only where `main` is, whatever the files are called.
-        narrow(&mut candidates, |source| source.looks_like_main() || !source.language.is_compiled);
+        narrow(&mut candidates, |source| {
+            source.looks_like_main() || source.language.kind != Kind::Compiled
+        });
         for name in NAMES {
             narrow(&mut candidates, |source| is_named(source, name));
         }

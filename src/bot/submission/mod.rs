@@ -13,10 +13,11 @@ pub(crate) use self::language::Language;
 use self::language::{Commands, Source};
 use self::manifest::{Manifest, Protocol};
 pub(crate) use self::unpack::{is_clutter, name_from_file};
-use super::files::Files;
+use super::files::{Files, with_slashes};
 use super::program::Program;
 use super::{BotSettings, exec, hackerrank};
 use crate::strategy::{Entry, StrategyError};
+use crate::text::quoted;
 
 pub(crate) struct Submission {
     manifest: Manifest,
@@ -34,6 +35,15 @@ impl Submission {
             Some(found) => found,
             None => (main_file::find(&files)?.project_folder(), Manifest::default()),
         };
+        if let Ok(main) = main_file::find(&files)
+            && !main.path.starts_with(&folder)
+        {
+            let [main, folder] = [main.path, &folder].map(|path| quoted(&with_slashes(path)));
+            return Err(StrategyError::new(format!(
+                "both {main} and the bot.toml in {folder} could be the bot; keep one, or move the \
+                 bot.toml to the top"
+            )));
+        }
         let files = files.within(&folder);
         let usual = main_file::find(&files).map(|main| (main.language, main.commands(&files)));
         let (language, mut commands) = match (&manifest.run, usual) {
@@ -79,7 +89,7 @@ impl Submission {
             super::check_sandbox()?;
         }
         for command in self.commands.build.iter().chain([&self.commands.run]) {
-            build::check_installed(first_word(command))?;
+            build::check_installed(first_word(command), &self.files)?;
         }
         let archive = build::archive(&self.files, self.build_command(), sandbox, cache);
         let archive = archive.map_err(|error| self.check_toolchain(bots).err().unwrap_or(error))?;

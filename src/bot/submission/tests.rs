@@ -23,7 +23,15 @@ fn describe(path: &Path) -> String {
 #[test]
 fn the_main_file_is_found_in_the_usual_layouts() {
     let java = "package a.b;\nclass Cell {}\npublic final class Player {\n  static class In {}\n  public static void main";
-    let cases: [(&[(&str, &str)], &str); 10] = [
+    let cases: [(&[(&str, &str)], &str); 12] = [
+        (&[("run.sh", "#!/bin/bash")], "- | bash run.sh"),
+        (
+            &[
+                ("a.c", "int\nmain(void)"),
+                ("b.c", "int ships_remain(); // int main(\n/* a\nint main( */"),
+            ],
+            "cc -O2 -o bot a.c b.c -lm | ./bot",
+        ),
         (&[("helper.js", "stdin"), ("bot.js", "")], "- | node bot.js"),
         (&[("bot.js", ""), ("Main.js", "")], "- | node Main.js"),
         (&[("grid.js", ""), ("my player.js", "stdin")], "- | node 'my player.js'"),
@@ -42,7 +50,7 @@ fn the_main_file_is_found_in_the_usual_layouts() {
             &[("Bot.java", ""), ("bot.toml", "run = 'java -ea Bot'")],
             "javac -d . Bot.java | java -ea Bot",
         ),
-        (&[("x.c", ""), ("in/Bot.toml.txt", "\u{feff}run = 'ruby b.rb'\r\n")], "- | ruby b.rb"),
+        (&[("in/x.c", ""), ("in/Bot.toml.txt", "\u{feff}run = 'ruby b.rb'\r\n")], "- | ruby b.rb"),
     ];
     for (files, expected) in cases {
         assert_eq!(commands(files), expected);
@@ -51,7 +59,8 @@ fn the_main_file_is_found_in_the_usual_layouts() {
 
 #[test]
 fn what_is_ambiguous_or_wrong_is_named() {
-    let cases: [(&[(&str, &str)], &str); 10] = [
+    let cases: [(&[(&str, &str)], &str); 11] = [
+        (&[("bot.js", ""), ("v1/bot.toml", "")], "both 'bot.js' and the bot.toml in 'v1'"),
         (&[("a.js", ""), ("b.js", "")], "both 'a.js' and 'b.js' could be the bot"),
         (&[("v1/bot.js", ""), ("v2/main.js", "")], "both 'v1/bot.js' and 'v2/main.js'"),
         (&[("a/bot.toml", ""), ("b/bot.toml", "")], "both 'a/bot.toml' and 'b/bot.toml'"),
