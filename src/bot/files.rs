@@ -13,8 +13,10 @@ use crate::text::{grouped, hexadecimal, quoted};
 const MAX_MEGABYTES: u64 = 50;
 const MAX_FILES: usize = 10_000;
 const MAX_NAME_BYTES: usize = 255;
-/// Every file gets this time, in Unix seconds. `tar` warns about a time of 0.
-const MODIFIED: u64 = 1_000_000_000;
+/// Files get these times, in Unix seconds. Text is the newer, so that `make` does not take a program
+/// that was built on its author's machine to be up to date.
+const BINARY_MODIFIED: u64 = 1_000_000_000;
+const TEXT_MODIFIED: u64 = 1_100_000_000;
 /// What systems, editors and build tools leave in a folder. No bot needs it, and it changes when
 /// the bot does not.
 const LITTER: [&str; 11] = [
@@ -143,7 +145,8 @@ impl Files {
         for (path, item) in &self.items {
             let mut header = Header::new_gnu();
             header.set_mode(0o755);
-            header.set_mtime(MODIFIED);
+            let is_binary = matches!(item, Item::File(bytes) if bytes.contains(&0));
+            header.set_mtime(if is_binary { BINARY_MODIFIED } else { TEXT_MODIFIED });
             header.set_size(0);
             match item {
                 Item::File(bytes) => {

@@ -1,9 +1,10 @@
 //! Builds a submission, and tells the machine's faults from its author's.
 
+use std::env::consts::ARCH;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::{Language, Source, first_word, shell_words};
 use crate::bot::fault::{Fault, indented};
@@ -55,11 +56,17 @@ pub(super) fn archive(
         run(command, &tar, sandbox.map(Sandbox::for_build).as_ref())
     };
     let Some(cache) = cache else { return Archive::temporary(&build()?).map_err(unwritable) };
-    let key = sha256(&(files.digest(), command, sandbox.is_some(), std::env::consts::ARCH));
+    // A compiler's date changes when it is replaced, and what the old one built may then not run.
+    let compiler = command.and_then(|command| toolchain::find(first_word(command)));
+    let compiler_date = compiler.and_then(|path| path.metadata().ok()?.modified().ok());
+    let compiler_date = compiler_date.and_then(|date| date.duration_since(UNIX_EPOCH).ok());
+    let key = sha256(&(files.digest(), command, compiler_date, sandbox.is_some(), ARCH));
     let path = cache.join(key).with_extension("tar");
-    // Shards that start together wait for one of them to build. Without locks, each builds.
+    // Shards that start together wait for one of them to build. If that fails, they all try at once.
     let lock = File::create(path.with_extension("lock")).map_err(unwritable)?;
-    let _ = lock.lock();
+    if lock.try_lock().is_err() {
+        let _ = lock.lock_shared();
+    }
     if !path.exists() {
         let partial = path.with_extension(format!("{}.partial", std::process::id()));
         write_archive(&partial, &build()?).map_err(unwritable)?;
