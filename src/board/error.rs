@@ -168,6 +168,7 @@ pub(crate) enum Remedy {
     StartTime,
     TimeToPlace,
     Bubblewrap,
+    MissingProgram,
     MissingShards,
 }
 

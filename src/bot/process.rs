@@ -16,6 +16,8 @@ use crate::board::Remedy;
 use crate::strategy::Failure;
 use crate::text::quoted;
 
+/// A shell exits with this code if a program is missing.
+pub(super) const NOT_FOUND: i32 = 127;
 const MAX_LINE_BYTES: usize = 1024;
 const ERROR_BYTES_KEPT: usize = 4096;
 /// How long a bot gets to exit, or to print what it had buffered, once its input is closed.
@@ -165,9 +167,7 @@ impl Process {
             return Err(deadline.missed("it answered but did not exit"));
         }
         match self.end() {
-            Ok(status) if !status.success() => {
-                Err(Fault::new(Failure::Crash, format!("it crashed ({status})")))
-            }
+            Ok(status) if !status.success() => Err(crashed(*status)),
             _ => Ok(()),
         }
     }
@@ -228,9 +228,9 @@ impl Process {
     /// The error for a bot whose output ended with no reply.
     fn crash(&mut self) -> Fault {
         let message = match (self.ask_to_exit(), self.end()) {
-            (true, Ok(status)) if status.success() => "it exited without answering".into(),
-            (true, Ok(status)) => format!("it crashed ({status})"),
-            _ => "it closed its standard output without answering".into(),
+            (true, Ok(status)) if status.success() => "it exited without answering",
+            (true, Ok(status)) => return crashed(*status),
+            _ => "it closed its standard output without answering",
         };
         Fault::new(Failure::Crash, message)
     }
@@ -284,6 +284,11 @@ impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.end();
     }
+}
+
+fn crashed(status: ExitStatus) -> Fault {
+    let fault = Fault::new(Failure::Crash, format!("it crashed ({status})"));
+    if status.code() == Some(NOT_FOUND) { fault.with_remedy(Remedy::MissingProgram) } else { fault }
 }
 
 /// Reads a bot's standard error until it closes, and keeps only the end. Without this, a bot that

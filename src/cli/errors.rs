@@ -51,6 +51,7 @@ fn in_flags(remedy: &Remedy) -> String {
              If it is just slow, raise --move-timeout, or --start-timeout for its first fleet"
                 .into()
         }
+        Remedy::MissingProgram => "install the program that it calls, or correct the command".into(),
         Remedy::Bubblewrap => {
             "it needs the package bubblewrap, 0.8 or later, and permission to make user namespaces. To \
              run the bots with your own rights instead, use --no-sandbox"

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::player::GivenUp;
 use super::{Entrant, FIRST_PRACTICE_GAME, Player};
 use crate::cpu::on_threads;
-use crate::strategy::Failure;
+use crate::strategy::StrategyError;
 
 pub(crate) const TRIAL_GAMES: u64 = 5;
 /// Waiting for a bot that hangs takes no processor time, so even a run on one thread tries several.
@@ -36,8 +36,8 @@ impl Trials {
     }
 
     /// How the entrant at this index failed its last trial game, if it is given up.
-    pub fn failure_of(&self, index: usize) -> Option<Failure> {
-        self.0.get(index)?.as_ref()?.error.failure()
+    pub fn error_of(&self, index: usize) -> Option<&StrategyError> {
+        Some(&self.0.get(index)?.as_ref()?.error)
     }
 
     /// Forgets the entrant at this index, which has left the run.

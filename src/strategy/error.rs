@@ -2,13 +2,15 @@
 
 use std::fmt::Display;
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::board::{HasRemedy, Remedy, RulesError, ShotError};
 use crate::text::printable;
 
 /// The ways in which a player can fail a game. Results count them by kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Failure {
     Crash,
     Timeout,

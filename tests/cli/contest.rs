@@ -171,6 +171,8 @@ fn what_cannot_play_is_named_and_not_scored() {
     hand_in(&lab, "cobol/bot.toml", "run = 'no-such-cobol bot.cob'");
     hand_in(&lab, "hacker/bot.toml", "run = 'true'\nprotocol = 'hackerrank'");
     hand_in(&lab, "hider/bot.toml", "run = 'true'\nplacer = 'edge'");
+    hand_in(&lab, "own/bot.toml", "run = 'bot.toml'");
+    hand_in(&lab, "ruby.sh", "exec no-such-ruby bot.rb");
     std::os::unix::fs::symlink("a.sh", lab.path("entries/link.sh")).unwrap();
     let run = contest(&lab, "");
     let expected = [
@@ -180,6 +182,8 @@ fn what_cannot_play_is_named_and_not_scored() {
         ("hacker", "add --announce cells"),
         ("hider", "did you mean 'edges'"),
         ("link", "links are not followed"),
+        ("own", "begins with its own file"),
+        ("ruby", "it calls a program that cannot be found"),
     ];
     let result: Value = serde_json::from_str(&run.out).unwrap();
     assert_eq!(names(&result["rejected"]), expected.map(|(name, _)| name));

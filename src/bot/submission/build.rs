@@ -9,6 +9,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::{Language, Source, first_word, shell_words};
 use crate::bot::fault::{Fault, indented};
 use crate::bot::files::Files;
+use crate::bot::process::NOT_FOUND;
 use crate::bot::program::{Archive, Program, write_archive};
 use crate::bot::timeouts::Deadline;
 use crate::bot::{Sandbox, toolchain};
@@ -16,8 +17,6 @@ use crate::strategy::StrategyError;
 use crate::text::{quoted, sha256};
 
 const TIME_TO_BUILD: Duration = Duration::from_secs(120);
-/// A shell exits with this code if a program is missing.
-const NOT_FOUND: i32 = 127;
 const NO_FAULT: &str = "That is no fault of the entry's";
 
 /// Fails if a command begins with the name of a program that this machine lacks.

@@ -16,7 +16,8 @@ pub(crate) use self::unpack::{is_clutter, name_from_file};
 use super::files::{Files, with_slashes};
 use super::program::Program;
 use super::{BotSettings, exec, hackerrank};
-use crate::strategy::{Entry, StrategyError};
+use crate::board::{HasRemedy, Remedy};
+use crate::strategy::{Entry, Failure, StrategyError};
 use crate::text::quoted;
 
 pub(crate) struct Submission {
@@ -104,9 +105,21 @@ impl Submission {
         Ok(entry(program, bots.timeouts.clone()))
     }
 
+    /// If the machine may be to blame for this failure of the bot's, the error that says so.
+    pub fn excuse(&self, error: &StrategyError, bots: &BotSettings) -> Option<StrategyError> {
+        if error.failure() != Some(Failure::Crash) {
+            return None;
+        }
+        if error.remedy() != Some(Remedy::MissingProgram) {
+            return self.check_toolchain(bots).err();
+        }
+        let excuse = StrategyError::external("it calls a program that cannot be found");
+        Some(excuse.with_remedy(Remedy::MissingProgram).with_private(error.private().into()))
+    }
+
     /// Fails if this machine cannot build and run even an empty program in the bot's language. Then
     /// the bot's own failure says nothing about the bot.
-    pub fn check_toolchain(&self, bots: &BotSettings) -> Result<(), StrategyError> {
+    fn check_toolchain(&self, bots: &BotSettings) -> Result<(), StrategyError> {
         self.language.map_or(Ok(()), |language| build::try_out(language, bots.sandbox.as_ref()))
     }
 }

@@ -152,12 +152,8 @@ impl CheckBot {
             Err(error) => return Ok((name, unusable(error))),
         }
         let runs = two_matches(&entrants, seed, self.games);
-        Ok((
-            name,
-            runs.or_else(|error| {
-                submission.check_toolchain(&resolver.bots).map_or_else(unusable, |()| Err(error))
-            }),
-        ))
+        let excuse = runs.as_ref().err().and_then(|error| submission.excuse(error, &resolver.bots));
+        Ok((name, excuse.map_or(runs, unusable)))
     }
 
     fn check_command(&self, resolver: &Resolver<'_>, seed: u64) -> Outcome<(String, Runs)> {

@@ -12,7 +12,7 @@ use crate::fleet::Placer;
 use crate::game::{Entrant, OWN, Resolver, Trials, placer_in_contest};
 use crate::report::{Schedule, ScheduleError};
 use crate::run::{FileWarning, RunError};
-use crate::strategy::{Failure, StrategyError};
+use crate::strategy::StrategyError;
 use crate::text::sha256;
 
 pub(crate) struct Field {
@@ -129,13 +129,13 @@ impl Field {
     }
 
     /// Every run tries every bot, since the host may have repaired what a bot failed for. A bot that
-    /// crashed only because its toolchain is broken is rejected, and so is not scored.
+    /// crashed for want of a working program is rejected, and so is not scored.
     pub(super) fn hold_trials(&mut self, bots: &BotSettings, threads: usize) {
         self.trials = Trials::hold(&self.entrants, u64::MAX, threads);
         for index in (0..self.entrants.len()).rev() {
-            if self.trials.failure_of(index) == Some(Failure::Crash)
+            if let Some(error) = self.trials.error_of(index)
                 && let Some((_, submission)) = &self.origins[index].entry
-                && let Err(error) = submission.check_toolchain(bots)
+                && let Some(error) = submission.excuse(error, bots)
             {
                 let name = self.entrants.remove(index).name().into();
                 self.origins.remove(index);

@@ -22,6 +22,7 @@ use super::{ContestError, PairRecord, RunError, RunSettings, Runner};
 use crate::bot::{self, Timeouts};
 use crate::report::{Document, RulesRecord, Schedule, Stop, TournamentReport, TournamentTally};
 use crate::stats::pairs;
+use crate::strategy::StrategyError;
 use crate::text::sha256;
 
 /// The version of the format of a pair's file. It is part of the file's name.
@@ -95,7 +96,7 @@ impl Contest {
             let pair_seed = u64::from_str_radix(&hash[..13], 16).expect("a hash is hexadecimal");
             let sides = [a, b].map(|entrant| {
                 let record = &listed[entrant];
-                let given_up = field.trials.failure_of(entrant).map(|failure| failure.name());
+                let given_up = field.trials.error_of(entrant).map(StrategyError::failure);
                 json!([record.identity.revision, record.placer, record.placer_revision, given_up])
             });
             let key = sha256(&json!([RECORD_FORMAT, hash, sides, self.settings(schedule)]));
