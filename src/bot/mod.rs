@@ -27,7 +27,7 @@ pub(crate) use os::make_private;
 pub(crate) use program::check_sandbox;
 pub(crate) use registry::{adopt_orphans, shut_down};
 pub(crate) use sandbox::Sandbox;
-pub(crate) use submission::{Submission, is_clutter, name_from_file};
+pub(crate) use submission::{Submission, is_never_an_entry, name_from_file};
 pub(crate) use timeouts::Timeouts;
 
 use self::files::Files;

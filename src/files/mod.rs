@@ -10,6 +10,6 @@ mod tokens;
 
 pub(crate) use boards::{LayoutList, read_boards};
 pub(crate) use input::{BadInput, BadLine, TextError, name_of, read_text, read_text_from};
-pub(crate) use lock::{LockedFile, is_same_file, replace_file, with_suffix};
+pub(crate) use lock::{LockedFile, is_same_file, replace_file, resolved, with_suffix};
 pub use position::ReadError;
 pub(crate) use position::{add_shot, read_position, read_shots};

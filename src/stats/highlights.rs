@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Layout, Rules};
 use crate::game::{Match, Player, Side};
+use crate::strategy::Failure;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Highlights {
@@ -34,7 +35,7 @@ pub(crate) struct HeatMaps {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct FailureExample {
-    pub kind: String,
+    pub kind: Failure,
     pub game: u64,
     /// Which of the pair's matches it was in, from 0.
     pub round: u64,
@@ -117,7 +118,7 @@ impl Highlights {
         };
         let stored_side = |index: usize| {
             let failure = players[index].error().and_then(|error| error.failure());
-            StoredSide::new(&boards[index], failure.map(|kind| kind.name().into()))
+            StoredSide::new(&boards[index], failure.map(|kind| kind.in_words().into()))
         };
         for &reason in reasons {
             self.offer(reason, number, boards.each_ref().map(Board::shots_used), || StoredGame {
@@ -133,7 +134,7 @@ impl Highlights {
         for (side, more) in self.sides.iter_mut().zip(&other.sides) {
             side.maps.merge(&more.maps);
             for example in &more.failures {
-                side.offer(&example.kind, example.game, || example.clone());
+                side.offer(example.kind, example.game, || example.clone());
             }
         }
         for (reason, game) in &other.games {
@@ -171,8 +172,8 @@ impl SideHighlights {
     fn record(&mut self, player: &Player, board: &Board, game: u64, round: u64) {
         let Some(error) = player.error() else { return self.maps.record(player, board) };
         let Some(kind) = error.failure() else { return };
-        self.offer(kind.name(), game, || FailureExample {
-            kind: kind.name().into(),
+        self.offer(kind, game, || FailureExample {
+            kind,
             game,
             round,
             is_given_up: player.given_up_at().is_some(),
@@ -182,8 +183,8 @@ impl SideHighlights {
     }
 
     /// Keeps a failure if it is the earliest so far of its kind.
-    fn offer(&mut self, kind: &str, game: u64, example: impl FnOnce() -> FailureExample) {
-        match self.failures.binary_search_by(|held| held.kind.as_str().cmp(kind)) {
+    fn offer(&mut self, kind: Failure, game: u64, example: impl FnOnce() -> FailureExample) {
+        match self.failures.binary_search_by_key(&kind, |held| held.kind) {
             Ok(index) if game < self.failures[index].game => self.failures[index] = example(),
             Ok(_) => {}
             Err(index) => self.failures.insert(index, example()),

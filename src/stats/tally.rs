@@ -46,14 +46,14 @@ impl Failures {
         } += 1;
     }
 
-    pub fn by_kind(self) -> [(&'static str, u64); 6] {
+    pub fn by_kind(self) -> [(Failure, u64); 6] {
         [
-            ("crash", self.crash),
-            ("timeout", self.timeout),
-            ("unreadable", self.unreadable),
-            ("repeated", self.repeated),
-            ("off board", self.off_board),
-            ("illegal fleet", self.illegal_fleet.unwrap_or(0)),
+            (Failure::Crash, self.crash),
+            (Failure::Timeout, self.timeout),
+            (Failure::Unreadable, self.unreadable),
+            (Failure::Repeated, self.repeated),
+            (Failure::OffBoard, self.off_board),
+            (Failure::IllegalFleet, self.illegal_fleet.unwrap_or(0)),
         ]
     }
 
@@ -64,7 +64,7 @@ impl Failures {
     /// Lists the kinds that occurred, such as `crash: 3, timeout: 1`.
     pub fn describe(self) -> String {
         let kinds = self.by_kind().into_iter().filter(|&(_, games)| games > 0);
-        joined(kinds.map(|(kind, games)| format!("{kind}: {}", grouped(games))), ", ")
+        joined(kinds.map(|(kind, games)| format!("{}: {}", kind.in_words(), grouped(games))), ", ")
     }
 
     pub fn merge(&mut self, other: Self) {

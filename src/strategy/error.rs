@@ -21,6 +21,14 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::OffBoard => "off board",
+            Self::IllegalFleet => "illegal fleet",
+            _ => self.name(),
+        }
+    }
+
     /// Its key in the result document.
     pub fn name(self) -> &'static str {
         match self {

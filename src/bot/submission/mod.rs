@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) use self::language::Language;
 use self::language::{Commands, Source};
 use self::manifest::{Manifest, Protocol};
-pub(crate) use self::unpack::{is_clutter, name_from_file};
+pub(crate) use self::unpack::{is_never_an_entry, name_from_file};
 use super::files::{Files, with_slashes};
 use super::program::Program;
 use super::{BotSettings, exec, hackerrank};

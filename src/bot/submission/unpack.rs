@@ -11,7 +11,7 @@ use crate::bot::files::{Files, is_litter};
 use crate::strategy::StrategyError;
 
 /// Returns true for a name that no student's work has, such as `__MACOSX` or `README.md`.
-pub(crate) fn is_clutter(name: &str) -> bool {
+pub(crate) fn is_never_an_entry(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default();
     is_litter(name) || stem.is_empty() || stem.eq_ignore_ascii_case("readme")
 }

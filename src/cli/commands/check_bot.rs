@@ -100,7 +100,7 @@ impl CheckBot {
         let (name, runs) = if is_entry {
             self.check_entry(&resolver, seed)?
         } else {
-            self.check_command(&resolver, seed).map_err(|exit| self.add_path_hint(exit))?
+            self.check_command(&resolver, seed).map_err(|exit| self.add_path_hint(exit, catalog))?
         };
         interrupt::check()?;
         let warning = runs.as_ref().ok().and_then(first_change);
@@ -172,9 +172,10 @@ impl CheckBot {
     }
 
     /// A mistyped path would otherwise be refused only as a strategy or a placer.
-    fn add_path_hint(&self, exit: Exit) -> Exit {
+    fn add_path_hint(&self, exit: Exit, catalog: &Catalog) -> Exit {
+        let strategy = split_entrant(&self.bot).map_or("", |(_, strategy)| strategy);
         match exit {
-            Exit::Usage(why) if why.starts_with("no ") && !self.bot.contains(':') => {
+            Exit::Usage(why) if !self.bot.contains(':') && catalog.find(strategy).is_err() => {
                 Exit::usage(format!("there is no file or folder {}, and {why}", quoted(&self.bot)))
             }
             other => other,

@@ -108,7 +108,7 @@ impl Field {
                     origins.push(Origin { digest, entry: Some((path.clone(), submission)) });
                 }
                 Err(error) => {
-                    let has_author = !bot::is_clutter(&file);
+                    let has_author = !bot::is_never_an_entry(&file);
                     rejections.push(Rejection { name: name.clone(), error, has_author });
                 }
             }
@@ -153,7 +153,7 @@ impl Field {
 }
 
 fn read_entry(path: &Path) -> Result<Submission, StrategyError> {
-    if bot::is_clutter(&names::file_name(path)) {
+    if bot::is_never_an_entry(&names::file_name(path)) {
         return Err(StrategyError::new("it is not an entry, by its name; if it is one, rename it"));
     }
     // A student's link could lead to a neighbour's entry, or to the seed.

@@ -9,7 +9,7 @@ mod field;
 mod names;
 mod state;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -20,6 +20,7 @@ use super::store::Store;
 use super::tournament::{Pairing, Records, TournamentJob, entrant_records};
 use super::{ContestError, PairRecord, RunError, RunSettings, Runner};
 use crate::bot::{self, Timeouts};
+use crate::files::resolved;
 use crate::report::{Document, RulesRecord, Schedule, Stop, TournamentReport, TournamentTally};
 use crate::stats::pairs;
 use crate::strategy::StrategyError;
@@ -125,7 +126,7 @@ impl Contest {
     fn list_entries(&self) -> Result<Vec<PathBuf>, ContestError> {
         let unreadable = |error| ContestError::Entries(self.entries.clone(), error);
         let entries = dunce::canonicalize(&self.entries).map_err(unreadable)?;
-        let output = absolute(&self.output);
+        let output = dunce::canonicalize(&self.output).unwrap_or_else(|_| resolved(&self.output));
         if output.starts_with(&entries) && output.parent() != Some(&entries) {
             return Err(ContestError::OutputInEntries);
         }
@@ -139,17 +140,6 @@ impl Contest {
         paths.sort();
         Ok(paths)
     }
-}
-
-/// The path with its links followed, as far as it exists.
-fn absolute(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    for above in path.ancestors() {
-        if let (Ok(real), Ok(rest)) = (dunce::canonicalize(above), path.strip_prefix(above)) {
-            return real.join(rest);
-        }
-    }
-    path
 }
 
 impl Draw<'_> {

@@ -65,7 +65,8 @@ pub(super) fn write(output: &Path, page: &TournamentPage<'_>, field: &Field) -> 
     write(&output.join(PAGE), page.public())
 }
 
-/// A file name for each name. They are valid on every system, and differ even where case is ignored.
+/// A file name for each name. They have no character that any system forbids, and they differ even
+/// where case is ignored.
 fn file_names(mut names: Vec<&str>) -> Vec<(&str, String)> {
     // A name that needs no change has the first right to its file.
     names.sort_by_key(|&name| (file_stem(name) != name, name));

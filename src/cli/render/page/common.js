@@ -12,9 +12,9 @@
  * @typedef {{number: number, first: number, winner: ?number, sides: Side[]}} Game
  * @typedef {{entrants: number[], games: number, wins: number[], intervals: (?number[])[],
  *   shots: (?number)[], telling: [string, Game][]}} Pair
- * @typedef {{name: string, reason: string, private: string}} Refusal
+ * @typedef {{name: string, reason: string, private: string}} RejectedEntry
  * @typedef {{title: string, width: number, height: number, standings: Row[], profiles: (?Profile)[],
- *   pairs: Pair[], rejected: Refusal[], author: ?string, replay: ?{names: string[], game: Game}}} Content
+ *   pairs: Pair[], rejected: RejectedEntry[], author: ?string, replay: ?{names: string[], game: Game}}} Content
  * @typedef {Node | string | null} Child
  */
 

@@ -79,8 +79,12 @@ impl Profile {
         let mut failures = Vec::new();
         for (kind, games) in standing.failures.by_kind().into_iter().filter(|&(_, games)| games > 0)
         {
-            let first = incidents.iter().find(|each| each.example.kind.replace('_', " ") == kind);
-            failures.push(FailureKind { kind, games, example: first.map(example) });
+            let first = incidents.iter().find(|each| each.example.kind == kind);
+            failures.push(FailureKind {
+                kind: kind.in_words(),
+                games,
+                example: first.map(example),
+            });
         }
         let timing = page.report.timing.entrants.get(entrant);
         Self {

@@ -13,7 +13,7 @@ use serde::Serialize;
 pub(in crate::cli) use self::entrant::Incident;
 use self::entrant::Profile;
 pub(in crate::cli) use self::tournament::TournamentPage;
-use self::tournament::{Pair, Refusal, Row};
+use self::tournament::{Pair, RejectedEntry, Row};
 use crate::board::Rules;
 use crate::stats::StoredGame;
 
@@ -42,7 +42,7 @@ struct Content<'a> {
     /// For each entrant, its own view, if this page has it.
     profiles: Vec<Option<Profile>>,
     pairs: Vec<Pair<'a>>,
-    rejected: Vec<Refusal>,
+    rejected: Vec<RejectedEntry>,
     /// The name of the entry whose private report this is.
     author: Option<&'a str>,
     replay: Option<Replay<'a>>,

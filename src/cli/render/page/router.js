@@ -14,8 +14,8 @@ function contentsOf(view, address) {
   const entrant = names.indexOf(name);
   const profile = page.profiles[entrant];
   if (profile) return entrantView(entrant, profile);
-  const refusal = page.rejected.find((each) => each.name === name);
-  if (refusal) return refusalView(refusal);
+  const rejected = page.rejected.find((each) => each.name === name);
+  if (rejected) return rejectionView(rejected);
   return [make("p", { class: "note" }, "This page has nothing about ", make("bdi", {}, name), ".")];
 }
 

@@ -158,16 +158,16 @@ function opponentRow(entrant, opponent) {
   );
 }
 
-/** The report of an entry that did not play. @param {Refusal} refusal @returns {Child[]} */
-function refusalView(refusal) {
+/** The report of an entry that did not play. @param {RejectedEntry} rejected @returns {Child[]} */
+function rejectionView(rejected) {
   return [
-    make("h2", {}, make("bdi", {}, refusal.name)),
+    make("h2", {}, make("bdi", {}, rejected.name)),
     make(
       "article",
       {},
       make("h4", { class: "failed" }, "This entry did not play, and has no score"),
-      make("pre", {}, refusal.reason),
-      refusal.private ? make("pre", {}, refusal.private) : null,
+      make("pre", {}, rejected.reason),
+      rejected.private ? make("pre", {}, rejected.private) : null,
     ),
   ];
 }

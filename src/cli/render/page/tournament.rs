@@ -56,7 +56,7 @@ pub(super) struct Pair<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Refusal {
+pub(super) struct RejectedEntry {
     name: String,
     reason: String,
     private: String,
@@ -104,7 +104,7 @@ impl<'a> TournamentPage<'a> {
                 });
             }
         }
-        let refusal = |&(name, error): &(&str, &StrategyError)| Refusal {
+        let rejected = |&(name, error): &(&str, &StrategyError)| RejectedEntry {
             name: name.into(),
             reason: explain(error).lines().next().unwrap_or_default().into(),
             private: if author.is_some() {
@@ -126,7 +126,7 @@ impl<'a> TournamentPage<'a> {
                 .rejected
                 .iter()
                 .filter(|(name, _)| is_shown(name))
-                .map(refusal)
+                .map(rejected)
                 .collect(),
             author,
             replay: None,
