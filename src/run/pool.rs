@@ -20,7 +20,7 @@ const BATCHES_AHEAD: usize = 100;
 const BYTES_AHEAD: usize = 32 << 20;
 /// Ctrl-C can end a bot before the run notices the signal. So a bot's crash counts only after this
 /// long has passed without the run being cancelled.
-const CRASH_DELAY: Duration = Duration::from_millis(500);
+pub(super) const CRASH_DELAY: Duration = Duration::from_millis(500);
 
 struct Queue {
     units: Range<u64>,

@@ -142,6 +142,21 @@ impl Highlights {
         }
     }
 
+    pub fn swap_sides(&mut self) {
+        self.sides.reverse();
+        for (reason, game) in &mut self.games {
+            *reason = match *reason {
+                Reason::BestOfA => Reason::BestOfB,
+                Reason::BestOfB => Reason::BestOfA,
+                other => other,
+            };
+            game.sides.reverse();
+            game.first ^= 1;
+            game.winner = game.winner.map(|side| side ^ 1);
+        }
+        self.games.sort_by_key(|(reason, _)| *reason);
+    }
+
     /// Keeps a game if it is the best so far for this reason.
     fn offer(
         &mut self,

@@ -117,6 +117,10 @@ fn a_kill_loses_only_the_match_in_progress() {
     assert_eq!(contest(&lab, "--threads 1").code, None);
     assert_no_failures(&contest(&lab, "").json());
     assert_eq!(lab.read("starts").lines().count(), 4 + 2);
+    // A run with a log plays the matches again, and must not lose them if it is killed.
+    lab.write("starts", "");
+    assert_eq!(contest(&lab, "--threads 1 --log games.csv").code, None);
+    assert_eq!(pairs_played(&lab, ""), 0);
     assert_equals_a_fresh_run(&lab, "");
 }
 
@@ -210,6 +214,8 @@ fn a_broken_interpreter_is_the_hosts_problem_until_it_is_repaired() {
     assert_has(reason.as_str().unwrap(), "the JavaScript toolchain of this machine fails");
     let lacks_a_library = play("[ ! -s $1 ]").json();
     assert_eq!(lacks_a_library["standings"][2]["given_up"], 24);
+    assert_eq!(play("[ ! -s $1 ] || echo lacks-another >&2").json()["timing"]["pairs_played"], 0);
+    assert_has(&lab.read("contest-results/reports/c.html"), "lacks-another");
     assert_no_failures(&play("exec sh $1").json());
 }
 
@@ -253,7 +259,7 @@ fn the_maps_and_telling_games_agree_with_the_log() {
     let log = lab.read("games.jsonl");
     let rows: Vec<Value> = log.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
     assert_eq!(rows.len(), 2 * 3 * 12);
-    assert_has(&lab.run("replay --log games.jsonl --game 35").ok(), "Game 35: c against b");
+    assert_has(&lab.run("replay --log games.jsonl --game 35").ok(), "Game 35: ");
 
     let page = page_data(&lab.read("contest-results/index.html"));
     let place = |name| names(&page["standings"]).iter().position(|&each| each == name).unwrap();
@@ -266,13 +272,42 @@ fn the_maps_and_telling_games_agree_with_the_log() {
         [in_first_column, in_first_column, 0]
     );
 
-    let duels =
-        rows.chunks(2).filter(|duel| duel[0]["strategy"] == "a" && duel[1]["strategy"] == "b");
-    let widest =
-        duels.map(|duel| number(&duel[1]["shots"]) - number(&duel[0]["shots"])).fold(0.0, f64::max);
-    let telling = page["pairs"][0]["telling"].as_array().unwrap();
-    let sides = &telling.iter().find(|game| game[0] == "best_of_a").unwrap()[1]["sides"];
-    assert_eq!(number(&sides[1]["shots"]) - number(&sides[0]["shots"]), widest);
+    for pair in page["pairs"].as_array().unwrap() {
+        let name = |side| &page["standings"][number(&pair["entrants"][side]) as usize]["name"];
+        let row = |side: usize, game: usize| {
+            let is_of_side =
+                |row: &&Value| row["strategy"] == *name(side) && row["opponent"] == *name(1 - side);
+            rows.iter().filter(is_of_side).nth(game).unwrap()
+        };
+        let wins = |side| (0..12).filter(|&game| row(side, game)["won"] == 1).count();
+        assert_eq!(pair["wins"], serde_json::json!([wins(0), wins(1)]));
+        let lead_of_a = |game| number(&row(1, game)["shots"]) - number(&row(0, game)["shots"]);
+        for telling in pair["telling"].as_array().unwrap() {
+            let shown = &telling[1];
+            let game = number(&shown["number"]) as usize;
+            assert_eq!(shown["sides"][0]["layout"], row(0, game)["layout"]);
+            assert_eq!(shown["sides"][1]["shots"], row(1, game)["shots"]);
+            assert_eq!(shown["first"], row(1, game)["first"]);
+            assert_eq!(shown["winner"], row(1, game)["won"]);
+            let is_better = |other| match telling[0].as_str().unwrap() {
+                "best_of_a" => lead_of_a(other) > lead_of_a(game),
+                "best_of_b" => lead_of_a(other) < lead_of_a(game),
+                _ => lead_of_a(other).abs() < lead_of_a(game).abs(),
+            };
+            assert!(!(0..12).any(is_better), "{telling}");
+        }
+    }
+}
+
+#[test]
+fn a_late_namesake_changes_no_other_pair() {
+    let lab = class(&["ann", "ann & bob"]);
+    let before = contest(&lab, "").json()["pairs"][0].take();
+    hand_in(&lab, "ann/bot.sh", &bot());
+    let after = contest(&lab, "").json();
+    assert_eq!(names(&after["entrants"]), ["ann & bob", "ann (ann)", "ann (ann.sh)"]);
+    assert_eq!(after["timing"]["pairs_played"], 2);
+    assert_eq!(after["pairs"][1]["counts"]["sides"][1], before["counts"]["sides"][0]);
 }
 
 #[test]

@@ -48,8 +48,15 @@ pub(crate) struct Draw<'a> {
     field: &'a Field,
     seed: u64,
     schedule: Schedule,
-    /// For each pair, its seed and the file of its record.
-    pairs: Vec<(u64, PathBuf)>,
+    pairs: Vec<DrawnPair>,
+}
+
+pub(crate) struct DrawnPair {
+    /// In the order in which they play, and in which their record has them. That goes by their
+    /// digests, since a late entry can change their names.
+    pub entrants: [usize; 2],
+    pub seed: u64,
+    file: PathBuf,
 }
 
 impl Contest {
@@ -92,16 +99,18 @@ impl Contest {
         let listed = entrant_records(&field.entrants);
         let mut drawn = Vec::new();
         for (a, b) in pairs(listed.len()) {
-            let hash = sha256(&(seed, [a, b].map(|entrant| &field.origins[entrant].digest)));
+            let digest = |entrant: usize| &field.origins[entrant].digest;
+            let entrants = if digest(a) < digest(b) { [a, b] } else { [b, a] };
+            let hash = sha256(&(seed, entrants.map(digest)));
             // 52 bits, so that JSON readers do not round it.
             let pair_seed = u64::from_str_radix(&hash[..13], 16).expect("a hash is hexadecimal");
-            let sides = [a, b].map(|entrant| {
+            let sides = entrants.map(|entrant| {
                 let record = &listed[entrant];
                 let given_up = field.trials.error_of(entrant).map(StrategyError::failure);
                 json!([record.identity.revision, record.placer, record.placer_revision, given_up])
             });
             let key = sha256(&json!([RECORD_FORMAT, hash, sides, self.settings(schedule)]));
-            drawn.push((pair_seed, field.state.pair_file(&key)));
+            drawn.push(DrawnPair { entrants, seed: pair_seed, file: field.state.pair_file(&key) });
         }
         Ok(Draw { contest: self, field, seed, schedule, pairs: drawn })
     }
@@ -147,44 +156,41 @@ impl Draw<'_> {
         self.schedule
     }
 
-    pub fn seed_of(&self, pair: usize) -> u64 {
-        self.pairs[pair].0
+    pub fn pair(&self, index: usize) -> &DrawnPair {
+        &self.pairs[index]
     }
 
     /// Starts on the pairs of this shard that are not finished. `None` if there is none. A log needs
     /// every game, so with one they are all played again.
     pub fn start(&self) -> Result<Option<Runner<TournamentJob>>, RunError> {
         let settings = &self.contest.run;
-        let entrants = &self.field.entrants;
-        let mut records = self.read_records();
-        if settings.log.is_some() {
-            records.fill(PairRecord::default());
-        }
         let [part, parts] = settings.shard.unwrap_or([1, 1]);
+        let records = self.read_records();
+        let plays_all = settings.log.is_some();
         let mut pairings = Vec::new();
-        for (index, (a, b)) in pairs(entrants.len()).enumerate() {
-            if index as u64 % parts == part - 1 && !records[index].is_complete(self.schedule) {
-                pairings.push(Pairing {
-                    index,
-                    entrants: [a, b],
-                    seed: self.seed_of(index),
-                    first_game: 0,
-                });
+        for (index, &DrawnPair { entrants, seed, .. }) in self.pairs.iter().enumerate() {
+            let is_due = plays_all || !records[index].is_complete(self.schedule);
+            if is_due && index as u64 % parts == part - 1 {
+                pairings.push(Pairing { index, entrants, seed, first_game: 0 });
             }
         }
         if pairings.is_empty() {
             return Ok(None);
         }
         let schedule = self.schedule.for_pairs(pairings.len());
-        let paths = self.pairs.iter().map(|(_, path)| path.clone()).collect();
+        let mut records =
+            Records::in_files(records, self.pairs.iter().map(|pair| pair.file.clone()));
+        if plays_all {
+            records.start_over();
+        }
         let job = TournamentJob {
             rules: settings.rules.clone(),
-            entrants: entrants.clone(),
+            entrants: self.field.entrants.clone(),
             pairings,
             schedule,
             log: settings.log_settings(true, None::<&TournamentReport>)?,
             trials: Some(self.field.trials.clone()),
-            records: Some(Arc::new(Records::in_files(records, paths))),
+            records: Some(Arc::new(records)),
         };
         let blank = self.blank_report(schedule);
         let store = Store::open(None, false)?;
@@ -199,13 +205,24 @@ impl Draw<'_> {
         let mut finished = Vec::new();
         for (index, (a, b)) in pairs(entrants).enumerate() {
             let record = &mut records[index];
-            if record.is_complete(self.schedule) {
-                finished.push(index);
-                tally.pairs[index] = record.counts;
-                tally.times[a].merge(record.times[0]);
-                tally.times[b].merge(record.times[1]);
-            } else {
+            if !record.is_complete(self.schedule) {
                 *record = PairRecord::default();
+                continue;
+            }
+            if self.pairs[index].entrants != [a, b] {
+                record.swap_sides();
+            }
+            finished.push(index);
+            tally.pairs[index] = record.counts;
+            for (side, entrant) in [a, b].into_iter().enumerate() {
+                tally.times[entrant].merge(record.times[side]);
+                // A bot that is given up again may have a new reason since its pair was played.
+                if let Some(error) = self.field.trials.error_of(entrant) {
+                    for example in &mut record.highlights.sides[side].failures {
+                        example.message = error.public().into();
+                        example.private = error.private().into();
+                    }
+                }
             }
         }
         let mut report = self.blank_report(self.schedule);
@@ -219,7 +236,7 @@ impl Draw<'_> {
 
     fn read_records(&self) -> Vec<PairRecord> {
         let cells = self.contest.run.rules.area();
-        self.pairs.iter().map(|(_, path)| PairRecord::read(path, self.schedule, cells)).collect()
+        self.pairs.iter().map(|pair| PairRecord::read(&pair.file, self.schedule, cells)).collect()
     }
 
     fn blank_report(&self, schedule: Schedule) -> TournamentReport {

@@ -11,6 +11,7 @@ use crate::files::log::{DUEL_COLUMNS, DuelFields, LogSettings, LogWriter, Rows, 
 use crate::game::{Entrant, Match, Player, Side, Trials};
 use crate::report::{EntrantRecord, Schedule, TournamentReport, TournamentTally};
 use crate::run::job::{Batch, Units};
+use crate::run::pool::CRASH_DELAY;
 use crate::run::{Fatal, Job, StoreError};
 use crate::stats::{Highlights, PairTally, SideTally, pairs};
 use crate::strategy::StrategyError;
@@ -263,10 +264,10 @@ impl MatchWorker<'_> {
         let counts = PairTally::of_match(games.end - games.start, tallies);
         let times = the_match.take_times();
         let played = PlayedMatch { pair, entrants, round, counts, times, highlights };
-        // Save at once, since the runner may be waiting for a slower match. But a crash may come from
-        // a signal that is about to stop the run too, so the runner saves those, and reports errors.
+        // Save at once, since the runner may be waiting for a slower match. But a fresh crash may come
+        // from a signal that is about to stop the run too. The runner saves those, and reports errors.
         if let Some(records) = records.as_ref().filter(|records| records.has_files())
-            && batch.crashed_at.is_none()
+            && batch.crashed_at.is_none_or(|crashed_at| crashed_at.elapsed() >= CRASH_DELAY)
         {
             let _ = records.add(&played);
         }

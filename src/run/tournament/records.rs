@@ -39,7 +39,13 @@ pub(crate) struct PlayedMatch {
 pub(crate) struct Records {
     pairs: Vec<Mutex<PairRecord>>,
     /// A file for each pair, or else none.
-    paths: Vec<PathBuf>,
+    files: Vec<RecordFile>,
+}
+
+struct RecordFile {
+    path: PathBuf,
+    /// The matches that it held at the start of the run. It is never replaced by fewer.
+    matches: u64,
 }
 
 impl PairRecord {
@@ -51,6 +57,12 @@ impl PairRecord {
 
     pub fn is_complete(&self, schedule: Schedule) -> bool {
         self.next_round == schedule.rounds()
+    }
+
+    pub fn swap_sides(&mut self) {
+        self.counts.sides.reverse();
+        self.times.reverse();
+        self.highlights.swap_sides();
     }
 
     fn is_valid(&self, schedule: Schedule, cells: usize) -> bool {
@@ -94,15 +106,23 @@ impl PairRecord {
 
 impl Records {
     pub fn in_memory(pairs: usize) -> Self {
-        Self::in_files(vec![PairRecord::default(); pairs], Vec::new())
+        Self::in_files(vec![PairRecord::default(); pairs], std::iter::empty())
     }
 
-    pub fn in_files(records: Vec<PairRecord>, paths: Vec<PathBuf>) -> Self {
-        Self { pairs: records.into_iter().map(Mutex::new).collect(), paths }
+    pub fn in_files(records: Vec<PairRecord>, paths: impl Iterator<Item = PathBuf>) -> Self {
+        let file =
+            |(path, record): (_, &PairRecord)| RecordFile { path, matches: record.counts.matches };
+        let files = paths.zip(&records).map(file).collect();
+        Self { pairs: records.into_iter().map(Mutex::new).collect(), files }
+    }
+
+    /// Forgets every match, so that all are played again. The files stay until they are caught up with.
+    pub fn start_over(&mut self) {
+        self.pairs.fill_with(Mutex::default);
     }
 
     pub fn has_files(&self) -> bool {
-        !self.paths.is_empty()
+        !self.files.is_empty()
     }
 
     pub fn holds(&self, pair: usize, round: u64) -> bool {
@@ -117,7 +137,9 @@ impl Records {
         }
         let mut record = held.clone();
         record.add(played);
-        if let Some(path) = self.paths.get(played.pair) {
+        if let Some(RecordFile { path, matches }) = self.files.get(played.pair)
+            && record.counts.matches >= *matches
+        {
             let json = serde_json::to_vec(&record).expect("a record has text keys");
             replace_file(path, &json)
                 .map_err(|error| StoreError::WritingWhole(name_of(path), error))?;

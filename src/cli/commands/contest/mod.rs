@@ -187,10 +187,10 @@ impl ContestCommand {
                 flags,
             );
         }
-        let [a, b] = incident
-            .entrants
-            .map(|index| as_argument(&field.entrants[index], &field.origins[index]));
-        let seed = draw.seed_of(incident.pair);
+        let pair = draw.pair(incident.pair);
+        let [a, b] =
+            pair.entrants.map(|index| as_argument(&field.entrants[index], &field.origins[index]));
+        let seed = pair.seed;
         let shard = format!("{}/{}", example.round + 1, draw.schedule().rounds());
         let games = format!("{} --seed {seed} --shard {shard}", self.matches.flags());
         args::command_line(&["tournament", &a, &b], [vec![games], rules, bots].concat())

@@ -8,10 +8,10 @@ use crate::stats::{FailureExample, HeatMaps, pairs};
 
 /// A failed game, and who played it.
 pub(in crate::cli) struct Incident<'a> {
-    /// The index of the pair, of each of its entrants, and of the one that failed.
+    /// The index of the pair, of the entrant that failed, and of its opponent.
     pub pair: usize,
-    pub entrants: [usize; 2],
     pub entrant: usize,
+    opponent: usize,
     pub example: &'a FailureExample,
 }
 
@@ -57,16 +57,16 @@ impl Profile {
             let highlights = &record.highlights.sides[side];
             maps.merge(&highlights.maps);
             for example in &highlights.failures {
-                incidents.push(Incident { pair, entrants: [a, b], entrant, example });
+                incidents.push(Incident { pair, entrant, opponent: [b, a][side], example });
             }
         }
         // A student can repeat a game against a built-in strategy, but has no other student's bot.
         incidents.sort_by_key(|incident| {
-            (listed[incident.opponent()].identity.revision == 0, incident.example.game)
+            (listed[incident.opponent].identity.revision == 0, incident.example.game)
         });
         let example = |incident: &Incident<'_>| Example {
             opponent: (!incident.example.is_given_up)
-                .then(|| listed[incident.opponent()].identity.name.clone()),
+                .then(|| listed[incident.opponent].identity.name.clone()),
             game: incident.example.game,
             message: incident.example.message.clone(),
             private: if is_private {
@@ -101,13 +101,6 @@ impl Profile {
             maps,
             failures,
         }
-    }
-}
-
-impl Incident<'_> {
-    fn opponent(&self) -> usize {
-        let [a, b] = self.entrants;
-        if self.entrant == a { b } else { a }
     }
 }
 
