@@ -82,7 +82,7 @@ static LANGUAGES: [Language; 7] = [
         marks_of_main: C_MAIN,
         kind: Kind::Compiled,
         empty_program: "#include <cstdio>\nint main() {}",
-        commands: |main, files| c_commands("c++", main, files),
+        commands: |main, files| c_commands("c++ -std=gnu++20", main, files),
     },
     Language {
         name: "Rust",
@@ -140,9 +140,27 @@ impl<'a> Source<'a> {
         self.language.marks_of_main.iter().any(|mark| code.contains(mark))
     }
 
-    /// The folder in which its author ran it: its own, or the one that holds `src`.
+    /// The folder in which its author ran it: its own, or the one that holds `src` or its packages.
     pub fn project_folder(&self) -> PathBuf {
-        self.folder().iter().take_while(|part| *part != "src").collect()
+        self.source_root().iter().take_while(|part| *part != "src").collect()
+    }
+
+    /// Its folder, without the folders that spell its Java package.
+    fn source_root(&self) -> &Path {
+        let package = PathBuf::from_iter(self.java_package().unwrap_or_default().split('.'));
+        let levels = if self.folder().ends_with(&package) { package.iter().count() } else { 0 };
+        self.folder().ancestors().nth(levels).unwrap_or(self.folder())
+    }
+
+    fn java_package(&self) -> Option<&str> {
+        let line = self.text.lines().find_map(|line| line.trim().strip_prefix("package "))?;
+        Some(line.split_once(';')?.0.trim())
+    }
+
+    /// Returns true if it has the other's name as a word, as it would to import it.
+    pub fn mentions(&self, other: &Source<'_>) -> bool {
+        let name = other.path.file_stem().unwrap_or_default();
+        self.text.split(is_outside_identifier).any(|word| word == name)
     }
 
     pub fn folder(&self) -> &Path {
@@ -170,10 +188,10 @@ impl<'a> Source<'a> {
         Commands { build: None, run: format!("{interpreter} {}", self.argument()) }
     }
 
-    /// The files of the same language in its folder or below, itself among them.
+    /// The files of the same language in its folder or below, or in its packages, itself among them.
     fn relatives<'b>(&self, files: &'b Files) -> impl Iterator<Item = Source<'b>> {
         Source::all_in(files).filter(|other| {
-            other.language.name == self.language.name && other.path.starts_with(self.folder())
+            other.language.name == self.language.name && other.path.starts_with(self.source_root())
         })
     }
 }
@@ -189,8 +207,10 @@ fn c_commands(compiler: &str, main: &Source<'_>, files: &Files) -> Commands {
     let sources =
         main.relatives(files).filter(|other| other.path == main.path || !other.looks_like_main());
     let sources = joined(sources.map(|source| source.argument()), " ");
+    let has_headers = files.iter().any(|(path, _)| path.starts_with("include"));
+    let include = if has_headers { " -Iinclude" } else { "" };
     Commands {
-        build: Some(format!("{compiler} -O2 -o bot {sources} -lm")),
+        build: Some(format!("{compiler} -O2{include} -o bot {sources} -lm")),
         run: BUILT_PROGRAM.into(),
     }
 }
@@ -209,13 +229,23 @@ fn rust_commands(main: &Source<'_>, files: &Files) -> Commands {
 }
 
 fn java_commands(main: &Source<'_>, files: &Files) -> Commands {
-    let sources = joined(main.relatives(files).map(|source| source.argument()), " ");
+    // A second upload, such as `Bot (1).java`, would declare the same class again.
+    let is_class = |other: &Source<'_>| {
+        !other
+            .path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .contains(is_outside_identifier)
+    };
+    let sources = main.relatives(files).filter(|other| other.path == main.path || is_class(other));
+    let sources = joined(sources.map(|source| source.argument()), " ");
     let before_main = main.text.split("void main").next().unwrap_or_default();
     let file_stem = main.path.file_stem().unwrap_or_default().to_string_lossy();
     let mut class =
         java_classes(before_main).last().map_or(&*file_stem, |(_, class)| class).to_owned();
-    if let Some(package) = main.text.lines().find_map(|line| line.trim().strip_prefix("package ")) {
-        class = format!("{}.{class}", package.split(';').next().unwrap_or_default().trim());
+    if let Some(package) = main.java_package() {
+        class = format!("{package}.{class}");
     }
     Commands {
         build: Some(format!("javac -d . {sources}")),
@@ -226,8 +256,12 @@ fn java_commands(main: &Source<'_>, files: &Files) -> Commands {
 /// The line and the name of each outermost class, which is one that is declared with no indent.
 fn java_classes(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| {
-        let mut words = line.split(|each: char| !each.is_alphanumeric() && each != '_');
+        let mut words = line.split(is_outside_identifier);
         let first = words.find(|word| !["public", "final", "abstract", ""].contains(word))?;
         words.find(|word| !word.is_empty()).filter(|_| first == "class").map(|class| (line, class))
     })
+}
+
+fn is_outside_identifier(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
 }

@@ -1,7 +1,7 @@
 //! Finds the file at which a submission's program starts.
 
 use super::language::Kind;
-use super::{Language, Source};
+use super::{Language, Source, listed};
 use crate::bot::files::{Files, with_slashes};
 use crate::strategy::StrategyError;
 use crate::text::quoted;
@@ -11,9 +11,15 @@ const NAMES: [&str; 3] = ["main", "bot", "index"];
 
 pub(super) fn find(files: &Files) -> Result<Source<'_>, StrategyError> {
     let mut candidates = Vec::from_iter(Source::all_in(files));
+    narrow(&mut candidates, |source| source.language.kind != Kind::Shell || has_usual_name(source));
+    // A compiled program can start only where `main` is, whatever the files are called.
     narrow(&mut candidates, |source| {
-        source.language.kind != Kind::Shell || NAMES.iter().any(|name| is_named(source, name))
+        source.language.kind != Kind::Compiled || source.looks_like_main()
     });
+    // A stray script, such as `setup.py`, must not beat a `bot.py` one level down.
+    if candidates.iter().any(has_usual_name) {
+        candidates.retain(|source| has_usual_name(source) || source.looks_like_main());
+    }
     let Some(least_depth) = candidates.iter().map(depth).min() else {
         return Err(StrategyError::new(format!(
             "it holds no file that ends in {}; add the bot, or a bot.toml that says how to run it",
@@ -23,10 +29,6 @@ pub(super) fn find(files: &Files) -> Result<Source<'_>, StrategyError> {
     candidates.retain(|source| depth(source) == least_depth);
     let folder = candidates[0].project_folder();
     if candidates.iter().all(|source| source.project_folder() == folder) {
-        // A compiled program can start only where `main` is, whatever the files are called.
-        narrow(&mut candidates, |source| {
-            source.looks_like_main() || source.language.kind != Kind::Compiled
-        });
         for name in NAMES {
             narrow(&mut candidates, |source| is_named(source, name));
         }
@@ -41,6 +43,24 @@ pub(super) fn find(files: &Files) -> Result<Source<'_>, StrategyError> {
     Ok(candidates.swap_remove(0))
 }
 
+/// A warning, if another file beside the main one could be the bot, and is no module of it.
+pub(super) fn rival_warning(main: &Source<'_>, files: &Files) -> Option<String> {
+    let is_rival = |other: &Source<'_>| {
+        other.path != main.path
+            && other.folder() == main.folder()
+            && other.looks_like_main()
+            && !main.mentions(other)
+    };
+    let rivals = Vec::from_iter(Source::all_in(files).filter(is_rival).map(|other| other.path));
+    (!rivals.is_empty()).then(|| {
+        format!(
+            "{} is taken for the bot, and not {}; if that is wrong, remove it or add a bot.toml",
+            listed(&[main.path]),
+            listed(&rivals),
+        )
+    })
+}
+
 /// Keeps the candidates that pass the test, unless none does.
 fn narrow<'a>(candidates: &mut Vec<Source<'a>>, test: impl Fn(&Source<'a>) -> bool) {
     if candidates.iter().any(&test) {
@@ -50,6 +70,10 @@ fn narrow<'a>(candidates: &mut Vec<Source<'a>>, test: impl Fn(&Source<'a>) -> bo
 
 fn depth(source: &Source<'_>) -> usize {
     source.folder().iter().filter(|part| *part != "src").count()
+}
+
+fn has_usual_name(source: &Source<'_>) -> bool {
+    NAMES.iter().any(|name| is_named(source, name))
 }
 
 fn is_named(source: &Source<'_>, name: &str) -> bool {

@@ -7,7 +7,7 @@ mod main_file;
 mod manifest;
 mod unpack;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use self::language::Language;
 use self::language::{Commands, Source};
@@ -18,7 +18,7 @@ use super::program::Program;
 use super::{BotSettings, exec, hackerrank};
 use crate::board::{HasRemedy, Remedy};
 use crate::strategy::{Entry, Failure, StrategyError};
-use crate::text::quoted;
+use crate::text::{joined, quoted};
 
 pub(crate) struct Submission {
     manifest: Manifest,
@@ -26,27 +26,22 @@ pub(crate) struct Submission {
     commands: Commands,
     /// The language whose toolchain runs it, unless its manifest names some other program.
     language: Option<&'static Language>,
+    /// Each guess about its files that its author should check.
+    pub warnings: Vec<String>,
 }
 
 impl Submission {
     /// Reads the files, and works out how to build and run them. Nothing of theirs is run.
     pub fn read(path: &Path) -> Result<Self, StrategyError> {
         let files = unpack::read(path)?;
-        let (folder, manifest) = match Manifest::find(&files)? {
-            Some(found) => found,
-            None => (main_file::find(&files)?.project_folder(), Manifest::default()),
-        };
-        if let Ok(main) = main_file::find(&files)
-            && !main.path.starts_with(&folder)
-        {
-            let [main, folder] = [main.path, &folder].map(|path| quoted(&with_slashes(path)));
-            return Err(StrategyError::new(format!(
-                "both {main} and the bot.toml in {folder} could be the bot; keep one, or move the \
-                 bot.toml to the top"
-            )));
-        }
+        let (folder, manifest) = find_project(&files)?;
+        let mut warnings = Vec::from_iter(left_out_warning(&files, &folder));
         let files = files.within(&folder);
-        let usual = main_file::find(&files).map(|main| (main.language, main.commands(&files)));
+        let main = main_file::find(&files);
+        if let (Ok(main), None) = (&main, &manifest.run) {
+            warnings.extend(main_file::rival_warning(main, &files));
+        }
+        let usual = main.map(|main| (main.language, main.commands(&files)));
         let (language, mut commands) = match (&manifest.run, usual) {
             (None, usual) => usual.map(|(language, commands)| (Some(language), commands))?,
             // `run = "java Bot"` still needs the usual build.
@@ -58,7 +53,7 @@ impl Submission {
         if let Some(build) = &manifest.build {
             commands.build = Some(build.clone()).filter(|build| !build.trim().is_empty());
         }
-        Ok(Self { manifest, files, commands, language })
+        Ok(Self { manifest, files, commands, language, warnings })
     }
 
     /// The name that its manifest gives it.
@@ -122,6 +117,44 @@ impl Submission {
     fn check_toolchain(&self, bots: &BotSettings) -> Result<(), StrategyError> {
         self.language.map_or(Ok(()), |language| build::try_out(language, bots.sandbox.as_ref()))
     }
+}
+
+/// The folder in which the bot runs, and its manifest.
+fn find_project(files: &Files) -> Result<(PathBuf, Manifest), StrategyError> {
+    let main = main_file::find(files);
+    let Some((folder, manifest)) = Manifest::find(files)? else {
+        return Ok((main?.project_folder(), Manifest::default()));
+    };
+    match main {
+        Ok(main) if !main.path.starts_with(&folder) => Err(StrategyError::new(format!(
+            "both {} and the bot.toml in {} could be the bot; keep one, or move the bot.toml to the top",
+            listed(&[main.path]),
+            listed(&[&folder]),
+        ))),
+        _ => Ok((folder, manifest)),
+    }
+}
+
+fn left_out_warning(files: &Files, folder: &Path) -> Option<String> {
+    let mut paths = Vec::from_iter(files.iter().map(|(path, _)| path));
+    paths.retain(|path| {
+        !path.starts_with(folder)
+            && !is_never_an_entry(&path.file_name().unwrap_or_default().to_string_lossy())
+    });
+    (!paths.is_empty()).then(|| {
+        format!(
+            "the bot runs in {}, without {}; move in any file that it needs",
+            listed(&[folder]),
+            listed(&paths)
+        )
+    })
+}
+
+/// The first few paths, for a message.
+fn listed(paths: &[&Path]) -> String {
+    const SHOWN: usize = 3;
+    let more = if paths.len() > SHOWN { " and more" } else { "" };
+    joined(paths.iter().take(SHOWN).map(|path| quoted(&with_slashes(path))), ", ") + more
 }
 
 fn first_word(command: &str) -> &str {

@@ -2,15 +2,19 @@ use std::fs;
 
 use super::*;
 
-/// The commands for a folder with these files, as `BUILD | RUN`, or else the error.
-fn commands(files: &[(&str, &str)]) -> String {
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    describe(folder.path())
+    folder
+}
+
+/// The commands for a folder with these files, as `BUILD | RUN`, or else the error.
+fn commands(files: &[(&str, &str)]) -> String {
+    describe(folder_of(files).path())
 }
 
 fn describe(path: &Path) -> String {
@@ -23,7 +27,7 @@ fn describe(path: &Path) -> String {
 #[test]
 fn the_main_file_is_found_in_the_usual_layouts() {
     let java = "package a.b;\nclass Cell {}\npublic final class Player {\n  static class In {}\n  public static void main";
-    let cases: [(&[(&str, &str)], &str); 12] = [
+    let cases: [(&[(&str, &str)], &str); 14] = [
         (&[("run.sh", "#!/bin/bash")], "- | bash run.sh"),
         (
             &[
@@ -36,7 +40,12 @@ fn the_main_file_is_found_in_the_usual_layouts() {
         (&[("bot.js", ""), ("Main.js", "")], "- | node Main.js"),
         (&[("grid.js", ""), ("my player.js", "stdin")], "- | node 'my player.js'"),
         (&[("README.md", ""), ("a/b/-x.js", ""), ("__MACOSX/a/y.js", "")], "- | node ./-x.js"),
-        (&[("player.js", ""), ("old/bot.js", "")], "- | node player.js"),
+        (&[("player.js", "stdin"), ("old/bot.js", "")], "- | node player.js"),
+        (&[("setup.js", ""), ("kraken/bot.js", "")], "- | node bot.js"),
+        (
+            &[("p/a/b/Player.java", java), ("p/a/b/Player (1).java", ""), ("p/a/util/U.java", "")],
+            "javac -d . a/b/Player.java a/util/U.java | java -cp . a.b.Player",
+        ),
         (&[("build.sh", ""), ("p/src/bot.js", "")], "- | node src/bot.js"),
         (
             &[("bot.c", ""), ("play.c", "int main("), ("tests/t.c", "int main(")],
@@ -75,6 +84,16 @@ fn what_is_ambiguous_or_wrong_is_named() {
     for (files, expected) in cases {
         assert!(commands(files).contains(expected), "{}", commands(files));
     }
+}
+
+#[test]
+fn a_rival_main_file_and_files_left_out_get_a_warning() {
+    let warnings = |files| Submission::read(folder_of(files).path()).unwrap().warnings.join("\n");
+    let rival = warnings(&[("bot.js", "stdin"), ("mybot.js", "stdin"), ("grid.js", "")]);
+    assert!(rival.starts_with("'bot.js' is taken for the bot, and not 'mybot.js';"), "{rival}");
+    let left_out = warnings(&[("code/bot.js", ""), ("weights.txt", ""), ("README.md", "")]);
+    assert!(left_out.starts_with("the bot runs in 'code', without 'weights.txt';"), "{left_out}");
+    assert_eq!(warnings(&[("bot.js", "require('./brain')"), ("brain.js", "stdin")]), "");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::board::{Layout, Shot};
 use crate::bot::{BotSettings, Submission, check_sandbox, name_from_file};
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
 use crate::cli::errors::explain;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::{Exit, Outcome, warn};
 use crate::cli::interrupt;
 use crate::cli::render::{print_json, print_plain};
 use crate::cli::spinner::Spinner;
@@ -97,8 +97,9 @@ impl CheckBot {
         let bots = if is_entry { self.bots.for_contest() } else { self.bots.settings() };
         let resolver = Resolver::new(catalog, &rules, bots);
         let seed = self.seed.draw();
+        let mut how_it_ran = String::new();
         let (name, runs) = if is_entry {
-            self.check_entry(&resolver, seed)?
+            self.check_entry(&resolver, seed, &mut how_it_ran)?
         } else {
             self.check_command(&resolver, seed).map_err(|exit| self.add_path_hint(exit, catalog))?
         };
@@ -116,7 +117,7 @@ impl CheckBot {
         };
         match self.format {
             Format::Json => print_json(&result)?,
-            Format::Text => print_plain(&result.text(&resolver.bots))?,
+            Format::Text => print_plain(&(result.text(&resolver.bots, is_entry) + &how_it_ran))?,
         }
         let Some(problem) = result.problem else { return Ok(()) };
         // If both streams go to one place, the problem need not be printed twice.
@@ -131,7 +132,13 @@ impl CheckBot {
         Path::new(&self.bot).exists() && catalog.find(&self.bot).is_err()
     }
 
-    fn check_entry(&self, resolver: &Resolver<'_>, seed: u64) -> Outcome<(String, Runs)> {
+    /// Adds the entry's commands to `how_it_ran`, once they are known.
+    fn check_entry(
+        &self,
+        resolver: &Resolver<'_>,
+        seed: u64,
+        how_it_ran: &mut String,
+    ) -> Outcome<(String, Runs)> {
         if resolver.bots.sandbox.is_some() {
             check_sandbox()?;
         }
@@ -144,6 +151,14 @@ impl CheckBot {
             Err(error) => return Ok((file_name, unusable(error))),
         };
         let name = submission.name().map_or(file_name, String::from);
+        for warning in &submission.warnings {
+            warn(warning);
+        }
+        for (label, command) in
+            [("Build", submission.build_command()), ("Run", Some(submission.run_command()))]
+        {
+            how_it_ran.extend(command.map(|command| format!("{label}: {}\n", printable(command))));
+        }
         let _spinner = Spinner::start("Checking the entry");
         let placer = placer_in_contest(&submission, self.placer());
         let built = submission.build(&resolver.bots, None);
@@ -188,11 +203,13 @@ fn is_output_mixed_with_errors() -> bool {
 }
 
 impl CheckResult {
-    fn text(&self, bots: &BotSettings) -> String {
+    fn text(&self, bots: &BotSettings, is_entry: bool) -> String {
         let name = printable(&self.name);
         let Some(mean) = self.mean else {
             let problem = self.problem.as_deref().unwrap_or_default();
-            return format!("FAILED: {name} did not finish its games.\n{name} {problem}\n");
+            let verdict =
+                if is_entry { "did not pass the check" } else { "did not finish its games" };
+            return format!("FAILED: {name} {verdict}.\n{name} {problem}\n");
         };
         let repeats = match &self.warning {
             Some(warning) => format!("Warning: {warning}"),

@@ -71,7 +71,7 @@ impl TournamentCommand {
                     title: "Battleship tournament".into(),
                     report,
                     records: &records.map(|records| records.to_vec()).unwrap_or_default(),
-                    commands: Vec::new(),
+                    submissions: Vec::new(),
                     rejected: Vec::new(),
                     repeat: &|incident| self.how_to_repeat(incident, report, &rules),
                 };

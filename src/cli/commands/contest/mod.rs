@@ -98,7 +98,11 @@ impl ContestCommand {
             title: "Battleship contest".into(),
             report: &report,
             records: &records,
-            commands: field.origins.iter().map(commands_of).collect(),
+            submissions: field
+                .origins
+                .iter()
+                .map(|origin| Some(&origin.entry.as_ref()?.1))
+                .collect(),
             rejected: rejections.map(|each| (each.name.as_str(), &each.error)).collect(),
             repeat: &|incident| self.how_to_repeat(incident, &contest, &field, &draw),
         };
@@ -118,7 +122,7 @@ impl ContestCommand {
         } else {
             let left = report.pairs.iter().filter(|pair| pair.games == 0).count();
             note(format!(
-                "{played}, and {left} remain; the run that finishes the last writes the page"
+                "{played}, with {left} left; the run that plays the last writes the page"
             ));
         }
         printed
@@ -206,11 +210,6 @@ fn as_argument(entrant: &Entrant, origin: &Origin) -> String {
     }
 }
 
-fn commands_of(origin: &Origin) -> Vec<&str> {
-    let Some((_, submission)) = &origin.entry else { return Vec::new() };
-    submission.build_command().into_iter().chain([submission.run_command()]).collect()
-}
-
 fn warn_of_entries(field: &Field) {
     if let Some(warning) = field.lock_warning() {
         warn(warning);
@@ -221,6 +220,11 @@ fn warn_of_entries(field: &Field) {
             printable(wanted),
             printable(given)
         ));
+    }
+    for (entrant, origin) in field.entrants.iter().zip(&field.origins) {
+        for warning in origin.entry.iter().flat_map(|(_, submission)| &submission.warnings) {
+            warn(format!("{}: {warning}", printable(entrant.name())));
+        }
     }
     for rejection in &field.rejections {
         let reason = explain(&rejection.error);

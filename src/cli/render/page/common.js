@@ -6,7 +6,7 @@
  *   time: string, failed: string}} Row
  * @typedef {{opponent: ?string, game: number, message: string, private: string, command: string}} Example
  * @typedef {{kind: string, games: number, example: ?Example}} FailureKind
- * @typedef {{strategy: string, placer: string, commands: string[], slowest: ?string,
+ * @typedef {{build: ?string, run: string, placer: string, warnings: string[], slowest: ?string,
  *   maps: {games: number, hides: number[], hunts: number[]}, failures: FailureKind[]}} Profile
  * @typedef {{layout: string, shots: number, cells: string, failure?: string}} Side
  * @typedef {{number: number, first: number, winner: ?number, sides: Side[]}} Game

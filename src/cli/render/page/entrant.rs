@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::TournamentPage;
+use crate::bot::Submission;
 use crate::report::Standing;
 use crate::stats::{FailureExample, HeatMaps, pairs};
 
@@ -17,9 +18,11 @@ pub(in crate::cli) struct Incident<'a> {
 
 #[derive(Serialize)]
 pub(super) struct Profile {
-    strategy: String,
+    build: Option<String>,
+    /// The command, or else the strategy.
+    run: String,
     placer: String,
-    commands: Vec<String>,
+    warnings: Vec<String>,
     slowest: Option<String>,
     maps: HeatMaps,
     failures: Vec<FailureKind>,
@@ -86,17 +89,15 @@ impl Profile {
                 example: first.map(example),
             });
         }
+        let submission = page.submissions.get(entrant).copied().flatten();
         let timing = page.report.timing.entrants.get(entrant);
         Self {
-            strategy: listed[entrant].identity.strategy.clone(),
+            build: submission.and_then(Submission::build_command).map(String::from),
+            run: submission
+                .map_or(&*listed[entrant].identity.strategy, Submission::run_command)
+                .into(),
             placer: listed[entrant].placer.clone(),
-            commands: page
-                .commands
-                .get(entrant)
-                .into_iter()
-                .flatten()
-                .map(|&each| each.into())
-                .collect(),
+            warnings: submission.map(|each| each.warnings.clone()).unwrap_or_default(),
             slowest: timing.and_then(|timing| timing.slowest_move).map(time_in_words),
             maps,
             failures,

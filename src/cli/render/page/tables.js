@@ -57,6 +57,7 @@ function entrantView(entrant, profile) {
   return [
     make("h2", {}, make("bdi", {}, row.name)),
     howItRan(profile),
+    ...profile.warnings.map((warning) => make("p", { class: "note" }, `Warning: ${warning}.`)),
     make("div", { class: "tiles" }, ...tiles),
     failures.length > 0 ? make("h3", {}, "Failures") : null,
     ...failures,
@@ -67,10 +68,9 @@ function entrantView(entrant, profile) {
 }
 
 /** @param {Profile} profile @returns {HTMLElement} */
-function howItRan({ strategy, placer, commands }) {
+function howItRan({ build, run, placer }) {
   const code = (/** @type {string} */ text) => make("code", {}, text);
-  const run = code(commands.at(-1) ?? strategy);
-  const program = commands.length > 1 ? ["Built with ", code(commands[0]), " and run as ", run] : ["Run as ", run];
+  const program = build ? ["Built with ", code(build), " and run as ", code(run)] : ["Run as ", code(run)];
   const placing = placer === "own" ? [". It hid its own ships."] : [". Its ships were hidden by ", code(placer), "."];
   return make("p", { class: "quiet" }, ...program, ...placing);
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::entrant::{Incident, Profile, time_in_words};
 use super::{Content, render};
+use crate::bot::Submission;
 use crate::cli::errors::explain;
 use crate::cli::render::tournament::{caption, ratings_note, tables};
 use crate::cli::render::value::{Value, or_dash};
@@ -18,8 +19,8 @@ pub(in crate::cli) struct TournamentPage<'a> {
     pub report: &'a TournamentReport,
     /// For each pair.
     pub records: &'a [PairRecord],
-    /// For each entrant of a contest, the commands that build and run it.
-    pub commands: Vec<Vec<&'a str>>,
+    /// For each entrant of a contest, what was handed in, unless it is the host's.
+    pub submissions: Vec<Option<&'a Submission>>,
     /// The names of the entries that did not play, and why.
     pub rejected: Vec<(&'a str, &'a StrategyError)>,
     /// Gives the command that plays a failed game again.
