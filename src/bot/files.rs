@@ -111,6 +111,17 @@ impl Files {
         })
     }
 
+    /// Lets `change` change the bytes of each file that has this extension.
+    pub fn rewrite(&mut self, extension: &str, change: impl Fn(&[u8]) -> Vec<u8>) {
+        for (path, item) in &mut self.items {
+            if let Item::File(bytes) = item
+                && path.extension().is_some_and(|its| its == extension)
+            {
+                *bytes = change(bytes);
+            }
+        }
+    }
+
     /// The contents of one of its folders.
     pub fn within(self, folder: &Path) -> Self {
         let mut items = BTreeMap::new();

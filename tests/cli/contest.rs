@@ -363,7 +363,9 @@ fn without_bubblewrap_nothing_runs() {
 fn check_bot_takes_an_entry() {
     let lab = class(&["a"]);
     let check = |path: &str| lab.run(&format!("check-bot {path} --no-sandbox --size 3 --fleet 2"));
-    assert_has(&check("entries/a.sh").ok(), "OK: a finished 5 games");
+    assert_has(&check("entries/a.sh").ok(), "Run: sh bot.sh");
+    hand_in(&lab, "notepad.sh", &format!("\u{feff}{}", bot().replace('\n', "\r\n")));
+    assert_has(&check("entries/notepad.sh").ok(), "OK: notepad finished 5 games");
     hand_in(&lab, "b/bot.toml", "build = 'echo oops; false'\nrun = 'true'");
     check("entries/b").fails(1, "End of its output:\n  oops");
     check("entries/c.py").fails(2, "there is no file or folder 'entries/c.py'");

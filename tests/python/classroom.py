@@ -25,7 +25,7 @@ FLAKY = PYTHON.replace(
 
 PLAYERS = {
     "Zoë Müller.py": PYTHON,
-    "José García.java": JAVA,
+    "José García.java": "\ufeff" + JAVA.replace("\n", "\r\n"),
     "Ann.c": C,
     "ann.js": JAVASCRIPT,
     "my first bot.rs": RUST,

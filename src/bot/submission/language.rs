@@ -123,7 +123,7 @@ impl Language {
 
 impl<'a> Source<'a> {
     pub fn new(path: &'a Path, language: &'static Language, bytes: &'a [u8]) -> Self {
-        Self { path, language, text: String::from_utf8_lossy(bytes) }
+        Self { path, language, text: encoding_rs::UTF_8.decode(bytes).0 }
     }
 
     pub fn all_in(files: &'a Files) -> impl Iterator<Item = Self> {

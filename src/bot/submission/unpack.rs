@@ -24,6 +24,15 @@ pub(crate) fn name_from_file(path: &Path) -> String {
 }
 
 pub(super) fn read(path: &Path) -> Result<Files, StrategyError> {
+    let mut files = unwrap(path)?;
+    // javac and sh, unlike the other tools, refuse text as editors on Windows save it.
+    let text = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").into_bytes();
+    files.rewrite("java", text);
+    files.rewrite("sh", text);
+    Ok(files)
+}
+
+fn unwrap(path: &Path) -> Result<Files, StrategyError> {
     let mut files = Files::default();
     if path.metadata().map_err(unreadable)?.is_dir() {
         files.add(Path::new(""), path).map_err(unreadable)?;
