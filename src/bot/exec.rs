@@ -170,8 +170,7 @@ impl Hider for ExecBot {
             Err(fault) => self.fail(fault),
         };
         // A bot that cannot place a fleet ignores the request, and so it times out.
-        let is_silent =
-            error.failure() == Some(Failure::Timeout) && error.remedy() != Some(Remedy::GameTime);
+        let is_silent = matches!(error.remedy(), Some(Remedy::StartTime | Remedy::MoveTime));
         Err(if is_silent { error.with_remedy(Remedy::TimeToPlace) } else { error })
     }
 }

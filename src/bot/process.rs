@@ -259,12 +259,13 @@ impl Process {
         if self.input.is_some() && self.ask_to_exit() {
             self.receive(Duration::ZERO);
         }
-        let what = if self.extra_output().is_some() {
-            "its answer came only after its input was closed, so it probably forgot to flush. In \
-             Python, use print(cell, flush=True)"
-        } else {
-            "no answer came. It must print a line and flush it for every shoot and place"
-        };
+        if self.extra_output().is_some() {
+            return deadline.missed(
+                "its answer came only after its input was closed, so it probably forgot to flush. In \
+                 Python, use print(cell, flush=True)",
+            );
+        }
+        let what = "no answer came. It must print a line and flush it for every shoot and place";
         deadline.missed(what).with_remedy(Remedy::StartTime)
     }
 

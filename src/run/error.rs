@@ -93,7 +93,7 @@ pub(crate) enum RunError {
 /// Why a contest does not start.
 #[derive(Debug, Error)]
 pub(crate) enum ContestError {
-    #[error("cannot read the folder {}: {}; name a folder that holds the entries", name_of(.0), .1)]
+    #[error("cannot read the folder {}: {}; name a folder that holds the entries, unzipped", name_of(.0), .1)]
     Entries(PathBuf, io::Error),
     #[error("the results would be among the files of the entries")]
     OutputInEntries,

@@ -92,7 +92,7 @@ impl StrategyConfig {
         };
         match config.build(1) {
             Ok(_) => Ok(config),
-            Err(error) => Err(error.context(spec.name)),
+            Err(error) => Err(error.context(&config.entry.name)),
         }
     }
 

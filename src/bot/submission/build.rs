@@ -12,7 +12,7 @@ use crate::bot::files::Files;
 use crate::bot::process::NOT_FOUND;
 use crate::bot::program::{Archive, Program, write_archive};
 use crate::bot::timeouts::Deadline;
-use crate::bot::{Sandbox, toolchain};
+use crate::bot::{BotSettings, Sandbox, toolchain};
 use crate::strategy::StrategyError;
 use crate::text::{quoted, sha256};
 
@@ -52,7 +52,7 @@ pub(super) fn archive(
             StrategyError::new(format!("its files cannot be packed: {error}; rename them"))
         })?;
         let Some(command) = command else { return Ok(tar) };
-        run(command, &tar, sandbox.map(Sandbox::for_build).as_ref())
+        run_build(command, &tar, sandbox)
     };
     let Some(cache) = cache else { return Archive::temporary(&build()?).map_err(unwritable) };
     // A compiler's date changes when it is replaced, and what the old one built may then not run.
@@ -78,8 +78,9 @@ pub(super) fn archive(
 /// Builds and runs a program that does nothing.
 pub(super) fn try_out(
     language: &'static Language,
-    sandbox: Option<&Sandbox>,
+    bots: &BotSettings,
 ) -> Result<(), StrategyError> {
+    let sandbox = bots.sandbox.as_ref();
     let name = language.plain_file_name();
     let code = language.empty_program.as_bytes();
     let mut files = Files::default();
@@ -87,21 +88,33 @@ pub(super) fn try_out(
     let commands = Source::new(Path::new(&name), language, code).commands(&files);
     let mut built = files.to_tar().map_err(unwritable);
     if let Some(build) = &commands.build {
-        built = built.and_then(|tar| run(build, &tar, sandbox.map(Sandbox::for_build).as_ref()));
+        built = built.and_then(|tar| run_build(build, &tar, sandbox));
     }
-    built.and_then(|tar| run(&commands.run, &tar, sandbox)).map(drop).map_err(|error| {
-        let fix = if sandbox.is_some() { "repair it or give bots more memory" } else { "repair it" };
+    built.and_then(|tar| run(&commands.run, &tar, sandbox, bots.timeouts.start)).map(drop).map_err(|error| {
         let message = format!(
-            "the {} toolchain of this machine fails even on an empty program. {NO_FAULT}; {fix}, and \
-             run again",
+            "the {} toolchain of this machine fails even on an empty program. {NO_FAULT}; repair it, \
+             or give bots more memory or time to start",
             language.name
         );
         StrategyError::external(message).with_private(error.private().into())
     })
 }
 
+fn run_build(
+    command: &str,
+    tar: &[u8],
+    sandbox: Option<&Sandbox>,
+) -> Result<Vec<u8>, StrategyError> {
+    run(command, tar, sandbox.map(Sandbox::for_build).as_ref(), TIME_TO_BUILD)
+}
+
 /// Runs a command in a copy of an archive's files, and returns the archive of what it leaves.
-fn run(command: &str, tar: &[u8], sandbox: Option<&Sandbox>) -> Result<Vec<u8>, StrategyError> {
+fn run(
+    command: &str,
+    tar: &[u8],
+    sandbox: Option<&Sandbox>,
+    time: Duration,
+) -> Result<Vec<u8>, StrategyError> {
     // Only standard error is kept, and some compilers complain on standard output.
     let script = if cfg!(windows) { command.into() } else { format!("{{ {command}\n}} >&2") };
     let archive = Archive::temporary(tar).map_err(unwritable)?;
@@ -111,7 +124,7 @@ fn run(command: &str, tar: &[u8], sandbox: Option<&Sandbox>) -> Result<Vec<u8>, 
     let mut process = program.start_in(&workspace).map_err(explain)?;
     process.close_input();
     let command = quoted(command);
-    let error = match process.wait(&mut Deadline::after(TIME_TO_BUILD)) {
+    let error = match process.wait(&mut Deadline::after(time)) {
         Some(status) if status.success() => return program.pack(&workspace).map_err(unwritable),
         Some(status) if status.code() == Some(NOT_FOUND) => StrategyError::external(format!(
             "its build, {command}, calls a program that this machine lacks; install it, or correct \
@@ -120,9 +133,9 @@ fn run(command: &str, tar: &[u8], sandbox: Option<&Sandbox>) -> Result<Vec<u8>, 
         Some(status) => {
             StrategyError::new(format!("its build, {command}, failed ({status}); correct the code"))
         }
-        None => StrategyError::new(format!(
-            "its build, {command}, took over {TIME_TO_BUILD:?}; make it quicker"
-        )),
+        None => {
+            StrategyError::new(format!("its build, {command}, took over {time:?}; make it quicker"))
+        }
     };
     let output = process.stop_and_read_errors();
     Err(error

@@ -102,7 +102,7 @@ impl Submission {
 
     /// If the machine may be to blame for this failure of the bot's, the error that says so.
     pub fn excuse(&self, error: &StrategyError, bots: &BotSettings) -> Option<StrategyError> {
-        if error.failure() != Some(Failure::Crash) {
+        if !matches!(error.failure(), Some(Failure::Crash | Failure::Timeout)) {
             return None;
         }
         if error.remedy() != Some(Remedy::MissingProgram) {
@@ -115,7 +115,7 @@ impl Submission {
     /// Fails if this machine cannot build and run even an empty program in the bot's language. Then
     /// the bot's own failure says nothing about the bot.
     fn check_toolchain(&self, bots: &BotSettings) -> Result<(), StrategyError> {
-        self.language.map_or(Ok(()), |language| build::try_out(language, bots.sandbox.as_ref()))
+        self.language.map_or(Ok(()), |language| build::try_out(language, bots))
     }
 }
 
