@@ -73,7 +73,7 @@ def test_the_tables_give_the_figures_of_the_result(page, link, class_folder):
     names = [row["name"] for row in result["standings"]]
     assert (class_folder / "contest-results" / "index.html").stat().st_size < 5_000_000
     page.goto(link())
-    assert page.locator("#standings tbody th").all_inner_texts() == names
+    assert page.locator("#standings tbody th a").all_inner_texts() == names
     assert page.locator("#standings dt").all_inner_texts() == sorted(classroom.REJECTED)
 
     page.get_by_role("link", name="Crosstable").click()
@@ -125,6 +125,20 @@ def test_a_duel_is_played_by_keyboard_as_the_log_has_it(page, shell, tmp_path):
     page.reload()
     expect(slider).to_have_value("9")
     expect(page.locator(".ship")).to_have_count(10)
+
+
+def test_space_plays_after_a_click_and_presses_a_button_after_a_tab(page, link):
+    page.goto(link(view="games"))
+    slider = page.get_by_label("Shot", exact=True)
+    for control in [page.locator(".tabs a").last, page.get_by_label("Show ships")]:
+        control.click()
+        expect(page.locator(".tabs a").last).to_have_attribute("aria-current", "true")
+        page.keyboard.press("Space")
+        page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_label("Show ships")).to_be_checked()
+    for key in ["Shift+Tab", "Shift+Tab", "Space"]:
+        page.keyboard.press(key)
+    expect(slider).to_have_value("0")
 
 
 def test_a_solo_game_on_another_board(page, shell, tmp_path):

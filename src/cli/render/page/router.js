@@ -42,6 +42,13 @@ function showView() {
   scrollTo(0, 0);
 }
 
+/** A browser may refuse a page its storage, and then nothing is kept. @param {(storage: Storage) => void} use @returns {void} */
+function withStorage(use) {
+  try {
+    use(sessionStorage);
+  } catch {}
+}
+
 /** The page follows the system's theme until the button is pressed. @returns {void} */
 function setUpTheme() {
   const button = byId("theme");
@@ -54,7 +61,11 @@ function setUpTheme() {
   button.onclick = () => {
     root.theme = isDark() ? "light" : "dark";
     label();
+    withStorage((storage) => storage.setItem("theme", root.theme ?? ""));
   };
+  withStorage((storage) => {
+    root.theme = storage.getItem("theme") ?? "";
+  });
   systemIsDark.onchange = label;
   label();
 }
@@ -64,5 +75,11 @@ for (const name of document.querySelectorAll("[data-entrant]")) {
 }
 setUpTheme();
 addEventListener("hashchange", showView);
-addEventListener("keydown", (event) => viewer?.onKey(event));
+addEventListener("pointerdown", () => {
+  wasFocusedByPointer = true;
+});
+addEventListener("keydown", (event) => {
+  if (event.key === "Tab") wasFocusedByPointer = false;
+  viewer?.onKey(event);
+});
 showView();

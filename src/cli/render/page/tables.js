@@ -21,6 +21,7 @@ function crosstableView() {
       "p",
       { class: "quiet" },
       "The percent of games that each row won against each column. Choose a cell to watch that pair.",
+      make("span", { class: "narrow" }, " Swipe sideways for more columns."),
     ),
     make("div", { class: names.length <= FEW_ENTRANTS ? "cross few" : "cross" }, table),
   ];

@@ -6,6 +6,7 @@ const MILLISECONDS_PER_SHOT = 350;
 
 /** The viewer that is on show, if any. @type {?Viewer} */
 let viewer = null;
+let wasFocusedByPointer = false;
 
 /** The row and the column of a cell such as "E5". @param {string} name @returns {number[]} */
 function parseCell(name) {
@@ -112,9 +113,12 @@ class Viewer {
   /** @param {KeyboardEvent} event @returns {void} */
   onKey(event) {
     const focus = event.target;
-    if (event.altKey || event.ctrlKey || event.metaKey || focus instanceof HTMLSelectElement) return;
-    // Space already presses a button or a tick box that has the focus.
-    if (event.key === " " && (focus instanceof HTMLButtonElement || focus === this.showsShips)) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    // A control that was reached by keyboard keeps its own keys. One that was only clicked does not.
+    if (!wasFocusedByPointer) {
+      const takesSpace = focus instanceof HTMLButtonElement || focus === this.showsShips;
+      if (focus instanceof HTMLSelectElement || (takesSpace && event.key === " ")) return;
+    }
     if (event.key === " ") this.toggle();
     else if (event.key === "ArrowLeft") this.go(this.shown - 1);
     else if (event.key === "ArrowRight") this.go(this.shown + 1);
@@ -123,6 +127,7 @@ class Viewer {
     else if (event.key.toLowerCase() === "s") this.showsShips.click();
     else return;
     event.preventDefault();
+    if (wasFocusedByPointer) byId("view").focus({ preventScroll: true });
   }
 
   /** @returns {void} */
@@ -179,7 +184,7 @@ class Viewer {
   /** @returns {string} */
   news() {
     if (this.shown === this.turns.length) return endingOf(this.game, this.players);
-    if (this.shown === 0) return `${this.players[this.game.first]} fires first.`;
+    if (this.shown === 0) return `Game ${this.game.number}: ${this.players[this.game.first]} fires first.`;
     const { side, cell } = this.turns[this.shown - 1];
     const fired = this.firedBy(side);
     const ship = this.fleets[side].find((cells) => cells.includes(cell));
@@ -225,13 +230,12 @@ function gamesView(address) {
   const pair = pairsOf[a][b];
   const side = pair.entrants.indexOf(a);
   const players = pair.entrants.map((entrant) => names[entrant]);
-  const score = make("span", { class: "quiet" }, `won ${pair.wins[side]} to ${pair.wins[1 - side]}`);
-  const choice = make("div", { class: "bar" }, chooser("a", [a, b]), "against", chooser("b", [a, b]), score);
+  const score = make("b", { title: "Games won" }, `${pair.wins[side]} : ${pair.wins[1 - side]}`);
+  const choice = make("div", { class: "bar" }, chooser("a", [a, b]), score, chooser("b", [a, b]));
   if (pair.telling.length === 0) return [choice, make("p", { class: "status" }, "No game of this pair was kept.")];
 
-  const wanted = pair.telling.find(([, game]) => `${game.number}` === address.get("game"));
-  const [, game] = wanted ?? pair.telling[0];
-  const linkValues = (/** @type {Game} */ game) => ({ view: "games", a: names[a], b: names[b], game: `${game.number}` });
+  const [shown, game] = pair.telling.find(([reason]) => reason === address.get("game")) ?? pair.telling[0];
+  const linkValues = (/** @type {string} */ reason) => ({ view: "games", a: names[a], b: names[b], game: reason });
   /** @type {Record<string, string>} */
   const labels = {
     closest: "Closest game",
@@ -240,13 +244,12 @@ function gamesView(address) {
     failure: "First failure",
   };
   const tabs = make("nav", { class: "bar tabs", "aria-label": "Games" });
-  for (const [index, [reason, each]] of pair.telling.entries()) {
-    if (pair.telling.findIndex(([, other]) => other.number === each.number) < index) continue;
-    const tab = make("a", { id: `tab-${reason}`, href: linkTo(linkValues(each)) }, labels[reason]);
-    if (each.number === game.number) tab.setAttribute("aria-current", "true");
+  for (const [reason] of pair.telling) {
+    const tab = make("a", { id: `tab-${reason}`, href: linkTo(linkValues(reason)) }, labels[reason]);
+    if (reason === shown) tab.setAttribute("aria-current", "true");
     tabs.append(tab);
   }
-  for (const [key, value] of Object.entries(linkValues(game))) address.set(key, value);
+  for (const [key, value] of Object.entries(linkValues(shown))) address.set(key, value);
   viewer = new Viewer(game, players, [side, 1 - side], address);
   return [make("div", { class: "bar" }, choice, tabs), ...viewer.elements()];
 }
