@@ -16,7 +16,9 @@ function parseCell(name) {
 /** The cells of each ship. @param {string} layout @returns {string[][]} */
 function parseLayout(layout) {
   return layout.split(" ").map((ship) => {
-    const [[top, left], [bottom, right] = [top, left]] = ship.split("-").map(parseCell);
+    const ends = ship.split("-");
+    const [top, left] = parseCell(ends[0]);
+    const [bottom, right] = parseCell(ends[ends.length - 1]);
     const cells = [];
     for (let row = top; row <= bottom; row++) {
       for (let column = left; column <= right; column++) cells.push(`${letterOf(row)}${column + 1}`);
