@@ -8,6 +8,7 @@ mod exec;
 mod fault;
 mod files;
 mod hackerrank;
+mod named_files;
 #[cfg_attr(unix, path = "os/unix.rs")]
 #[cfg_attr(not(unix), path = "os/portable.rs")]
 mod os;
@@ -19,10 +20,11 @@ mod submission;
 mod timeouts;
 mod toolchain;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 #[cfg(test)]
 pub(crate) use hackerrank::read_move as read_hackerrank_move;
+pub(crate) use named_files::files_named;
 pub(crate) use os::make_private;
 pub(crate) use program::check_sandbox;
 pub(crate) use registry::{adopt_orphans, shut_down};
@@ -88,32 +90,10 @@ pub(crate) fn digest(strategy: &str) -> Result<String, StrategyError> {
     let unreadable = |error| StrategyError::new(format!("its files cannot be read: {error}"));
     let here = std::env::current_dir().map_err(unreadable)?;
     let mut files = Files::default();
-    for (index, path) in program::own_paths(&command(&spec)?, &here).iter().enumerate() {
+    for (index, path) in named_files::own_paths(&command(&spec)?, &here).iter().enumerate() {
         files.add(Path::new(&index.to_string()), path).map_err(unreadable)?;
     }
     Ok(files.digest())
-}
-
-/// The files that a bot's command may read: its program, and any file that an argument names.
-pub(crate) fn files_named(strategy: &str) -> Vec<PathBuf> {
-    let spec = Spec::parse(strategy).ok().filter(Spec::is_command);
-    let Some(Ok(words)) = spec.as_ref().map(command) else { return Vec::new() };
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let programs = std::env::split_paths(&search_path).map(|folder| folder.join(&words[0]));
-    programs.filter(|program| program.is_file()).chain(files_in(&words)).collect()
-}
-
-/// The files that the words of a command name.
-fn files_in(words: &[String]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for word in words {
-        files.push(PathBuf::from(word));
-        // A word may be `key=file`, a whole command for `sh -c`, or the name of a Python module.
-        files.extend(word.split([' ', '=', ';', '<', '\'', '"']).map(PathBuf::from));
-        files.push(format!("{word}.py").into());
-    }
-    files.retain(|file| file.is_file());
-    files
 }
 
 /// Splits the command into words as a shell would. The command is not run by a shell.

@@ -2,17 +2,18 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::fault::Fault;
 use super::files::Files;
+use super::named_files::own_paths;
 use super::os;
 use super::process::Process;
 use super::registry::Folder;
-use super::sandbox::{self, Enclosure, READY, Sandbox};
+use super::sandbox::{Enclosure, READY, Sandbox};
 use super::timeouts::Deadline;
 use super::toolchain::{self, BUILT_PROGRAM, Toolchain};
 use crate::board::Remedy;
@@ -247,38 +248,4 @@ fn enclose_command(words: &[String], sandbox: &Sandbox) -> io::Result<Place> {
     }
     let archive = Archive::temporary(&files.to_tar()?)?;
     Ok(Place::Sandbox(Arc::new(archive), Arc::new(sandbox.enclose(&toolchains, home, &here))))
-}
-
-/// The absolute paths of the files and folders that belong to a command's bot.
-pub(super) fn own_paths(words: &[String], here: &Path) -> Vec<PathBuf> {
-    let folders = words[1..].iter().map(PathBuf::from).filter(|path| path.is_dir());
-    let mut paths = Vec::new();
-    for path in super::files_in(words).into_iter().chain(folders) {
-        let mut path = without_dots(&here.join(path));
-        // A name such as `ann/bot.py` shows that the folder is this bot's alone.
-        let is_main = path.extension().is_some()
-            && path.file_stem().is_some_and(|stem| stem == "bot" || stem == "main");
-        if is_main && path.parent().is_some_and(|folder| folder != here && folder.starts_with(here))
-        {
-            path.pop();
-        }
-        if path.starts_with(here) || !sandbox::is_in_system_folder(&path) {
-            paths.push(path);
-        }
-    }
-    paths.sort();
-    paths.dedup_by(|later, earlier| later.starts_with(earlier));
-    paths
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }

@@ -1,11 +1,11 @@
 //! The languages that need no manifest, and the commands that build and run each.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shell_words::quote;
 
-use crate::bot::files::{Files, with_slashes};
+use super::source::{Source, is_outside_identifier, java_classes};
+use crate::bot::files::Files;
 use crate::bot::toolchain::BUILT_PROGRAM;
 use crate::text::joined;
 
@@ -13,11 +13,11 @@ pub(crate) struct Language {
     pub name: &'static str,
     extensions: &'static [&'static str],
     /// Text that a program's main file has, and its other files rarely do.
-    marks_of_main: &'static [&'static str],
+    pub(super) marks_of_main: &'static [&'static str],
     pub(super) kind: Kind,
     /// A program that does nothing.
     pub(super) empty_program: &'static str,
-    commands: fn(&Source<'_>, &Files) -> Commands,
+    pub(super) commands: fn(&Source<'_>, &Files) -> Commands,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,13 +32,6 @@ pub(super) enum Kind {
 pub(super) struct Commands {
     pub build: Option<String>,
     pub run: String,
-}
-
-/// A file of source code.
-pub(super) struct Source<'a> {
-    pub path: &'a Path,
-    pub language: &'static Language,
-    text: Cow<'a, str>,
 }
 
 const C_MAIN: &[&str] = &["int main(", "int main (", "void main(", "\nmain(", "\nmain ("];
@@ -121,87 +114,6 @@ impl Language {
     }
 }
 
-impl<'a> Source<'a> {
-    pub fn new(path: &'a Path, language: &'static Language, bytes: &'a [u8]) -> Self {
-        Self { path, language, text: encoding_rs::UTF_8.decode(bytes).0 }
-    }
-
-    pub fn all_in(files: &'a Files) -> impl Iterator<Item = Self> {
-        files.iter().filter_map(|(path, bytes)| Some(Self::new(path, Language::of(path)?, bytes)))
-    }
-
-    pub fn commands(&self, files: &Files) -> Commands {
-        (self.language.commands)(self, files)
-    }
-
-    pub fn looks_like_main(&self) -> bool {
-        let is_compiled = self.language.kind == Kind::Compiled;
-        let code = if is_compiled { &without_comments(&self.text) } else { &*self.text };
-        self.language.marks_of_main.iter().any(|mark| code.contains(mark))
-    }
-
-    /// The folder in which its author ran it: its own, or the one that holds `src` or its packages.
-    pub fn project_folder(&self) -> PathBuf {
-        self.source_root().iter().take_while(|part| *part != "src").collect()
-    }
-
-    /// Its folder, without the folders that spell its Java package.
-    fn source_root(&self) -> &Path {
-        let package = PathBuf::from_iter(self.java_package().unwrap_or_default().split('.'));
-        let levels = if self.folder().ends_with(&package) { package.iter().count() } else { 0 };
-        self.folder().ancestors().nth(levels).unwrap_or(self.folder())
-    }
-
-    fn java_package(&self) -> Option<&str> {
-        let line = self.text.lines().find_map(|line| line.trim().strip_prefix("package "))?;
-        Some(line.split_once(';')?.0.trim())
-    }
-
-    /// Returns true if it has the other's name as a word, as it would to import it.
-    pub fn mentions(&self, other: &Source<'_>) -> bool {
-        let name = other.path.file_stem().unwrap_or_default();
-        self.text.split(is_outside_identifier).any(|word| word == name)
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(self.path)
-    }
-
-    /// The name that a lone file is given. Java insists on that of the public class.
-    pub fn plain_name(&self) -> String {
-        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension == "java" {
-            let public = java_classes(&self.text).find(|(line, _)| line.starts_with("public"));
-            return format!("{}.java", public.map_or("Bot", |(_, class)| class));
-        }
-        format!("bot.{}", extension.display())
-    }
-
-    /// Its path as a word of a command. `./` keeps a name from being taken for a flag.
-    fn argument(&self) -> String {
-        let path = with_slashes(self.path);
-        let start = if path.starts_with(char::is_alphanumeric) { "" } else { "./" };
-        quote(&format!("{start}{path}")).into()
-    }
-
-    fn interpreted_by(&self, interpreter: &str) -> Commands {
-        Commands { build: None, run: format!("{interpreter} {}", self.argument()) }
-    }
-
-    /// The files of the same language in its folder or below, or in its packages, itself among them.
-    fn relatives<'b>(&self, files: &'b Files) -> impl Iterator<Item = Source<'b>> {
-        Source::all_in(files).filter(|other| {
-            other.language.name == self.language.name && other.path.starts_with(self.source_root())
-        })
-    }
-}
-
-/// Drops the comments of a language like C. It is only for guessing, so it takes no care over strings.
-fn without_comments(text: &str) -> String {
-    let lines = joined(text.lines().map(|line| line.split("//").next().unwrap_or_default()), "\n");
-    joined(lines.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, code)| code)), "")
-}
-
 fn c_commands(compiler: &str, main: &Source<'_>, files: &Files) -> Commands {
     // Another file with a `main` is a test or an old version, and would not link with this one.
     let sources =
@@ -251,17 +163,4 @@ fn java_commands(main: &Source<'_>, files: &Files) -> Commands {
         build: Some(format!("javac -d . {sources}")),
         run: format!("java -cp . {}", quote(&class)),
     }
-}
-
-/// The line and the name of each outermost class, which is one that is declared with no indent.
-fn java_classes(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| {
-        let mut words = line.split(is_outside_identifier);
-        let first = words.find(|word| !["public", "final", "abstract", ""].contains(word))?;
-        words.find(|word| !word.is_empty()).filter(|_| first == "class").map(|class| (line, class))
-    })
-}
-
-fn is_outside_identifier(character: char) -> bool {
-    !character.is_alphanumeric() && character != '_'
 }

@@ -5,13 +5,15 @@ mod build;
 mod language;
 mod main_file;
 mod manifest;
+mod source;
 mod unpack;
 
 use std::path::{Path, PathBuf};
 
+use self::language::Commands;
 pub(crate) use self::language::Language;
-use self::language::{Commands, Source};
 use self::manifest::{Manifest, Protocol};
+use self::source::Source;
 pub(crate) use self::unpack::{is_never_an_entry, name_from_file};
 use super::files::{Files, with_slashes};
 use super::program::Program;
