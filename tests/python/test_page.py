@@ -62,6 +62,8 @@ def test_every_view_fits_the_screen_and_shows_names_as_text(screen, theme, page,
         expect(page.locator("main section:visible")).to_contain_text(words)
         assert page.locator("main script, main img, [onmouseover]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+        for table in page.locator(".scroll:visible").all():
+            assert table.evaluate("box => box.scrollWidth <= box.clientWidth"), name
         if name == "games":
             expect(page.get_by_label("Shot", exact=True)).to_be_in_viewport(ratio=1)
         if folder := os.environ.get("SCREENSHOTS"):
