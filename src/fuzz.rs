@@ -183,6 +183,7 @@ fn tournaments() {
     let samples = [
         include_str!("../tests/data/v2/tournament.json"),
         include_str!("../tests/data/v2/tournament-shard.json"),
+        include_str!("../tests/data/v3/contest/contest-results/result.json"),
     ];
     fuzz(&samples, read_and_merge::<TournamentReport>);
 }

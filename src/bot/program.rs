@@ -33,7 +33,7 @@ pub(super) struct Archive {
 
 #[derive(Clone)]
 pub(super) struct Program {
-    pub words: Vec<String>,
+    words: Vec<String>,
     place: Place,
 }
 
@@ -232,12 +232,12 @@ fn enclose_command(words: &[String], sandbox: &Sandbox) -> io::Result<Place> {
         toolchains.extend(Toolchain::at(program));
     }
     let mut paths = own_paths(words, &here);
-    paths.retain(|path| {
-        !toolchains
-            .iter()
-            .flat_map(|each| &each.paths)
-            .any(|shown| path.starts_with(shown) && !here.starts_with(shown))
-    });
+    // A toolchain's files are there already, unless the working folder covers them.
+    for shown in toolchains.iter().flat_map(|toolchain| &toolchain.paths) {
+        if !here.starts_with(shown) {
+            paths.retain(|path| !path.starts_with(shown));
+        }
+    }
     let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
     let home = here.ancestors().find(holds_all).unwrap_or(&here);
     let mut files = Files::default();

@@ -205,18 +205,8 @@ impl Enclosure {
                 Mount::Scratch => {}
             }
         }
-        command.args([
-            "--bind",
-            "/proc",
-            "/proc",
-            "--dev-bind",
-            "/dev",
-            "/dev",
-            "--dir",
-            "/tmp",
-            "--chdir",
-            "/",
-        ]);
+        command.args(["--bind", "/proc", "/proc", "--dev-bind", "/dev", "/dev"]);
+        command.args(["--dir", "/tmp", "--chdir", "/"]);
         command.args(["setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"]);
     }
 
