@@ -73,14 +73,14 @@ impl Contest {
             bot::check_sandbox()?;
         }
         let paths = self.list_entries()?;
-        let mut resolver = self.run.resolver();
-        let house = field::house_entrants(&resolver, &self.house, &self.placer)?;
-        self.run.check_bot_files(&house)?;
         let state = State::open(&self.output, self.run.shard)?;
+        let mut resolver = self.run.resolver();
         if let Some(sandbox) = &mut resolver.bots.sandbox {
             sandbox.hide(&self.entries);
             sandbox.hide(&self.output);
         }
+        let house = field::house_entrants(&resolver, &self.house, &self.placer)?;
+        self.run.check_bot_files(&house)?;
         let mut field = {
             let _guard = show_step("Building the entries");
             Field::build(&resolver, &paths, house, &self.placer, state, threads)?
