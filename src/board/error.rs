@@ -140,7 +140,7 @@ impl HasRemedy for LayoutError {
 
 /// A change of settings that would fix an error.
 ///
-/// The library names only the kind of change. The command line turns it into advice about flags.
+/// It names only the kind of change. `run::explain` turns it into advice about flags.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remedy {
     ShorterShips,

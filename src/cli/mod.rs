@@ -3,7 +3,7 @@
 mod args;
 mod commands;
 mod console;
-pub(crate) mod errors;
+mod errors;
 mod exit;
 mod interrupt;
 mod render;

@@ -7,14 +7,13 @@ use clap::Args;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::args::{BotArgs, numbers};
-use super::errors::explain;
 use super::exit::{Exit, Outcome, note, warn};
 use super::interrupt::{self, Deferral};
 use super::render::Printable;
 use crate::board::Rules;
 use crate::game::GameError;
 use crate::report::{Document, Kind};
-use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed, WholeOutput};
+use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed, WholeOutput, explain};
 use crate::strategy::Catalog;
 use crate::text::counted;
 

@@ -31,17 +31,12 @@ impl ExperimentError {
 
     /// Keeps only the text, because an error of a file cannot be cloned.
     pub(super) fn new(error: RunError) -> Self {
-        let is_failure = match &error {
-            RunError::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
-            RunError::Fatal(_) | RunError::ThreadsRefused(..) => true,
-            _ => false,
-        };
-        Self { message: error.to_string(), is_failure }
+        Self { message: error.to_string(), is_failure: error.is_failure() }
     }
 }
 
-/// Why a run does not start or does not finish. The messages name no flags: the command line adds
-/// those.
+/// Why a run does not start or does not finish. The messages name no flags:
+/// [`explain`](Self::explain) adds those.
 #[derive(Debug, Error)]
 pub(crate) enum RunError {
     #[error("a run has 1 to {} games", grouped(MAX_GAMES))]
@@ -88,6 +83,19 @@ pub(crate) enum RunError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Fatal(#[from] Fatal),
+}
+
+impl RunError {
+    /// Returns true if the run failed in mid-play, and false if a setting was refused.
+    pub fn is_failure(&self) -> bool {
+        use StoreError::{WritingLog, WritingOutput, WritingWhole};
+        match self {
+            Self::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
+            Self::Store(WritingOutput(..) | WritingLog(..) | WritingWhole(..)) => true,
+            Self::Fatal(_) | Self::ThreadsRefused(..) => true,
+            _ => false,
+        }
+    }
 }
 
 /// Why a contest does not start.

@@ -8,6 +8,7 @@
 mod contest;
 mod error;
 mod experiment;
+mod explain;
 mod exploit;
 mod fleets;
 mod job;
@@ -29,6 +30,7 @@ pub(crate) use error::{
 };
 pub use experiment::Experiment;
 pub(crate) use experiment::ExperimentJob;
+pub(crate) use explain::{differing, explain};
 pub use exploit::Exploit;
 pub(crate) use exploit::{MAX_SEARCH_GAMES, MAX_TIMEOUTS};
 pub(crate) use fleets::{FleetSource, games_from};

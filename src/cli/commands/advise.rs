@@ -8,7 +8,6 @@ use serde::Serialize;
 use crate::board::{Announce, Answer, Cell, Observation, Rules, Shot};
 use crate::cli::args::{BotArgs, DEFAULT_ADVISER, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
-use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, percent, print_json};
 use crate::cli::spinner::Spinner;
@@ -16,7 +15,7 @@ use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
 use crate::inference::{Counter, Odds, OddsError, Position, PositionError, PositionOdds};
 use crate::report::RulesRecord;
-use crate::run::Seed;
+use crate::run::{Seed, explain};
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped, joined, printable};
 

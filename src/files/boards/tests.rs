@@ -14,7 +14,7 @@ fn read(content: &str, rules: &Rules) -> Result<Vec<String>, BadLine> {
 }
 
 fn refusal(content: &str, rules: &Rules) -> String {
-    crate::cli::errors::explain(&read(content, rules).unwrap_err())
+    crate::run::explain(&read(content, rules).unwrap_err())
 }
 
 /// The rows of a grid for this layout. Each ship takes the next character of `marks`.

@@ -11,14 +11,13 @@ use serde::Serialize;
 use self::games::{BotGame, Runs, first_change, forward_and_backward, two_matches};
 use crate::bot::{BotSettings, Submission, check_sandbox, name_from_file};
 use crate::cli::args::{BotArgs, Format, RulesArgs, numbers};
-use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome, warn};
 use crate::cli::interrupt;
 use crate::cli::render::{print_json, print_plain};
 use crate::cli::spinner::Spinner;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, OWN, Resolver, placer_in_contest, split_entrant};
-use crate::run::Seed;
+use crate::run::{Seed, explain};
 use crate::strategy::{Catalog, StrategyError};
 use crate::text::{counted, printable, quoted};
 

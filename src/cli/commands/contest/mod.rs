@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::{self, BotArgs, MatchArgs, RulesArgs, numbers};
-use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome, note, warn};
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::page::{Incident, TournamentPage};
@@ -18,7 +17,8 @@ use crate::files::name_of;
 use crate::game::{Entrant, OWN};
 use crate::report::{Document, Rejected, Timing};
 use crate::run::{
-    Contest, Draw, End, Field, Origin, RunError, RunSettings, Seed, flags_for, flags_for_bots,
+    Contest, Draw, End, Field, Origin, RunError, RunSettings, Seed, explain, flags_for,
+    flags_for_bots,
 };
 use crate::strategy::Catalog;
 use crate::text::{counted, printable};

@@ -5,12 +5,12 @@ use clap::ValueEnum;
 use super::placing;
 use super::turn::{Context, INSTRUCTIONS};
 use crate::board::{Layout, Observation, Ship, Symmetry};
-use crate::cli::errors::explain;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::board::{self, LEGEND};
 use crate::cli::spinner::Spinner;
 use crate::game::{Duel, Entrant, Game, Player, Shooter, Side, split_entrant};
 use crate::rng::{Purpose, Rng};
+use crate::run::explain;
 use crate::strategy::StrategyError;
 use crate::text::{counted, printable, quoted};
 
