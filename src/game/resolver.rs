@@ -7,7 +7,7 @@ use super::{Dealer, Entrant, OWN, placers};
 use crate::board::Rules;
 use crate::bot::{self, BotSettings, Submission};
 use crate::fleet::Placer;
-use crate::strategy::{Catalog, Entry, Spec, StrategyConfig, StrategyError};
+use crate::strategy::{Catalog, Entry, Spec, StrategyConfig, StrategyError, Written};
 use crate::text::{joined, nearest, quoted};
 
 /// Every pair has a histogram, so memory grows with the square of this.
@@ -27,8 +27,8 @@ pub(crate) struct Resolver<'a> {
     pub bots: BotSettings,
 }
 
-/// A strategy's text, with the list values that were put into it.
-type Variant = (String, BTreeMap<String, String>);
+/// A strategy, with the list values that were put into it.
+type Variant = (Written, BTreeMap<String, String>);
 
 impl<'a> Resolver<'a> {
     pub fn new(catalog: &'a Catalog, rules: &'a Rules, bots: BotSettings) -> Self {
@@ -83,11 +83,11 @@ impl<'a> Resolver<'a> {
     /// The strategies of one run, with a copy for each value of each list, and no two of one name.
     pub fn strategies(
         &self,
-        texts: &[String],
+        strategies: &[Written],
         lists: &[ParameterList],
     ) -> Result<Vec<StrategyConfig>, StrategyError> {
         let mut variants: Vec<Variant> =
-            texts.iter().map(|t| (t.clone(), BTreeMap::new())).collect();
+            strategies.iter().map(|written| (written.clone(), BTreeMap::new())).collect();
         for list in lists {
             variants = list.expand(variants)?;
         }
@@ -95,10 +95,10 @@ impl<'a> Resolver<'a> {
             return Err(too_many());
         }
         let mut taken = HashSet::new();
-        let named = |(text, values): Variant| {
-            let mut config = self.strategy(&text)?;
+        let named = |(written, values): Variant| {
+            let mut config = self.strategy(&written.text)?;
             config.parameters.extend(values);
-            config.name = unique_name(&config.name, &mut taken);
+            config.name = unique_name(written.name()?, &mut taken);
             Ok(config)
         };
         variants.into_iter().map(named).collect()
@@ -107,19 +107,18 @@ impl<'a> Resolver<'a> {
     /// Reads each text as `[LABEL=][PLACER/]STRATEGY`. `default_placer` is for those that name none.
     pub fn entrants(
         &self,
-        texts: &[String],
+        list: &[Written],
         default_placer: &str,
     ) -> Result<Vec<Entrant>, StrategyError> {
         self.placer(default_placer)?;
         let mut taken = HashSet::new();
         let mut entrants = Vec::new();
-        for text in texts {
-            let spec = Spec::parse(text)?;
-            let (placer, strategy) = split_entrant(text)?;
+        for written in list {
+            let (placer, strategy) = split_entrant(&written.text)?;
             let placer = placer.unwrap_or(default_placer);
             self.placer(placer)?;
             let mut config = self.strategy(strategy)?;
-            config.name = unique_name(spec.label.unwrap_or(spec.strategy), &mut taken);
+            config.name = unique_name(written.name()?, &mut taken);
             entrants.push(self.entrant(config, placer, &entrants)?);
         }
         Ok(entrants)
@@ -220,22 +219,24 @@ pub(crate) fn split_entrant(text: &str) -> Result<(Option<&str>, &str), Strategy
 impl ParameterList {
     fn expand(&self, variants: Vec<Variant>) -> Result<Vec<Variant>, StrategyError> {
         let placeholder = format!("{{{}}}", self.name);
-        if !variants.iter().any(|(text, _)| text.contains(&placeholder)) {
+        if !variants.iter().any(|(written, _)| written.text.contains(&placeholder)) {
             return Err(StrategyError::new(format!(
                 "no strategy contains {placeholder}; put it where the values belong, as in \
                  'hunt:lattice={placeholder}'"
             )));
         }
         let mut expanded = Vec::new();
-        for (text, values) in variants {
-            if !text.contains(&placeholder) {
-                expanded.push((text, values));
+        for (written, values) in variants {
+            if !written.text.contains(&placeholder) {
+                expanded.push((written, values));
                 continue;
             }
             for value in &self.values {
                 let mut values = values.clone();
                 values.insert(self.name.clone(), value.clone());
-                expanded.push((text.replace(&placeholder, value), values));
+                let label = written.label.as_ref().map(|label| label.replace(&placeholder, value));
+                let text = written.text.replace(&placeholder, value);
+                expanded.push((Written { label, text }, values));
             }
             if expanded.len() > MAX_STRATEGIES {
                 return Err(too_many());

@@ -21,7 +21,7 @@ pub(crate) use learning::HiderEntry;
 pub use learning::{Debrief, Hider};
 pub(crate) use move_time::MoveTime;
 pub(crate) use openings::SharedOpenings;
-pub(crate) use spec::{Spec, StrategyConfig};
+pub(crate) use spec::{Spec, StrategyConfig, Written};
 
 use crate::board::{Board, Cell, Observation, Shot};
 use crate::cpu;

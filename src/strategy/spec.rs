@@ -6,6 +6,33 @@ use super::{Entry, GameLoop, Setup, StrategyError};
 use crate::board::Rules;
 use crate::text::{joined, quoted};
 
+/// A strategy or an entrant as a user gave it.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    /// A label that was given apart from the text, and so may hold any character.
+    pub label: Option<String>,
+    pub text: String,
+}
+
+impl Written {
+    pub fn labelled(label: &str, text: &str) -> Self {
+        Self { label: Some(label.into()), text: text.into() }
+    }
+
+    /// Its name in results, before any number that tells it from a namesake.
+    pub fn name(&self) -> Result<&str, StrategyError> {
+        let spec = Spec::parse(&self.text)?;
+        let label = self.label.as_deref().filter(|label| !label.trim().is_empty());
+        Ok(label.or(spec.label).unwrap_or(spec.strategy))
+    }
+}
+
+impl From<&str> for Written {
+    fn from(text: &str) -> Self {
+        Self { label: None, text: text.into() }
+    }
+}
+
 /// A strategy's text, cut into its parts.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Spec<'a> {

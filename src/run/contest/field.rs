@@ -53,7 +53,8 @@ pub(super) fn house_entrants(
     let placer = if placer.eq_ignore_ascii_case(OWN) { Placer::Uniform.name() } else { placer };
     // Rules or a placer that nobody could play with are the host's mistake, and no entry's.
     resolver.entrants(&["random".into()], placer)?;
-    resolver.entrants(texts, placer)
+    let list: Vec<_> = texts.iter().map(|text| text.as_str().into()).collect();
+    resolver.entrants(&list, placer)
 }
 
 impl Field {

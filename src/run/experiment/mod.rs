@@ -14,7 +14,7 @@ use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, ParameterList};
 use crate::report::{MAX_GAMES, Report};
 use crate::stats::luck::supported_placer;
-use crate::strategy::Catalog;
+use crate::strategy::{Catalog, Written};
 
 /// Plays strategies on the same seeded fleets, as `simulate` and `compare` do.
 ///
@@ -30,7 +30,7 @@ use crate::strategy::Catalog;
 #[must_use]
 pub struct Experiment {
     settings: RunSettings,
-    strategies: Vec<String>,
+    strategies: Vec<Written>,
     lists: Vec<ParameterList>,
     is_comparison: bool,
     fleets: FleetSource,
@@ -72,6 +72,12 @@ impl Experiment {
     /// Enters a strategy, written as on the command line.
     pub fn strategy(mut self, strategy: &str) -> Self {
         self.strategies.push(strategy.into());
+        self
+    }
+
+    /// [`strategy`](Self::strategy), under a label that may hold any character.
+    pub fn labelled(mut self, label: &str, strategy: &str) -> Self {
+        self.strategies.push(Written::labelled(label, strategy));
         self
     }
 

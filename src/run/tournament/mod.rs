@@ -12,7 +12,7 @@ use super::{ExperimentError, RunError, RunSettings, Runner, Seed};
 use crate::board::Rules;
 use crate::fleet::Placer;
 use crate::report::{Schedule, TournamentReport};
-use crate::strategy::Catalog;
+use crate::strategy::{Catalog, Written};
 
 /// Plays every pair of entrants, who both hide and shoot, as `tournament` does.
 ///
@@ -28,7 +28,7 @@ use crate::strategy::Catalog;
 #[must_use]
 pub struct Tournament {
     settings: RunSettings,
-    entrants: Vec<String>,
+    entrants: Vec<Written>,
     placer: String,
     games: u64,
     match_length: u64,
@@ -64,6 +64,12 @@ impl Tournament {
     /// Adds one of 2 to 100 entrants, written as `[LABEL=][PLACER/]STRATEGY`.
     pub fn entrant(mut self, entrant: &str) -> Self {
         self.entrants.push(entrant.into());
+        self
+    }
+
+    /// [`entrant`](Self::entrant), under a label that may hold any character.
+    pub fn labelled(mut self, label: &str, entrant: &str) -> Self {
+        self.entrants.push(Written::labelled(label, entrant));
         self
     }
 

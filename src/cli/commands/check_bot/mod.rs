@@ -162,7 +162,8 @@ impl CheckBot {
 
     fn check_command(&self, resolver: &Resolver<'_>, seed: u64) -> Outcome<(String, Runs)> {
         if let Some(placer) = split_entrant(&self.bot)?.0.or(self.placer.as_deref()) {
-            let entrants = resolver.entrants(&[self.bot.clone(), OPPONENT.into()], placer)?;
+            let entrants =
+                resolver.entrants(&[self.bot.as_str().into(), OPPONENT.into()], placer)?;
             return Ok((entrants[0].name().into(), two_matches(&entrants, seed, self.games)));
         }
         let config = resolver.strategy(&self.bot)?;
