@@ -12,7 +12,8 @@ pub(super) struct Lockstep {
 }
 
 impl Lockstep {
-    pub fn play(&mut self, strategy: &Batched, dealer: &Dealer, numbers: &[u64]) {
+    /// The strategy is told each game's number plus `earlier`, the games of the run's earlier dealers.
+    pub fn play(&mut self, strategy: &Batched, dealer: &Dealer, numbers: &[u64], earlier: u64) {
         let count = numbers.len();
         self.next = 0;
         self.games.resize_with(count, || Game::new(dealer.rules()));
@@ -24,7 +25,8 @@ impl Lockstep {
         while !live.is_empty() {
             let positions: Vec<_> =
                 live.iter().map(|&index| self.games[index].observation()).collect();
-            let cells = strategy.shoot_each(&positions);
+            let games: Vec<_> = live.iter().map(|&index| earlier + numbers[index]).collect();
+            let cells = strategy.shoot_each(&positions, &games);
             for (at, &index) in live.iter().enumerate() {
                 self.errors[index] = match &cells {
                     Ok(cells) => self.games[index].shoot(cells[at]).err().map(Into::into),

@@ -106,10 +106,11 @@ impl Player {
     }
 
     /// Lets a batched strategy play these solo games side by side. The next calls of
-    /// [`play_solo`](Self::play_solo) must be for the same games, in order.
-    pub fn play_ahead(&mut self, dealer: &Dealer, numbers: &[u64]) {
+    /// [`play_solo`](Self::play_solo) must be for the same games, in order. `earlier` is how many
+    /// games the run's earlier dealers have dealt.
+    pub fn play_ahead(&mut self, dealer: &Dealer, numbers: &[u64], earlier: u64) {
         if let Some(strategy) = &self.entrant.config.entry.batched {
-            self.lockstep.get_or_insert_default().play(strategy, dealer, numbers);
+            self.lockstep.get_or_insert_default().play(strategy, dealer, numbers, earlier);
         }
     }
 

@@ -26,6 +26,7 @@ use crate::strategy::StrategyError;
 pub struct Game {
     board: Board,
     rng: Rng,
+    number: u64,
     /// Whether `step` has told its shooter of this game.
     is_begun: bool,
 }
@@ -33,7 +34,7 @@ pub struct Game {
 impl Game {
     /// A game with no fleet yet.
     pub(super) fn new(rules: &Rules) -> Self {
-        Self { board: Board::new(rules), rng: Rng::new(0), is_begun: false }
+        Self { board: Board::new(rules), rng: Rng::new(0), number: 0, is_begun: false }
     }
 
     /// Game `number` of `seed`, against these legal ships.
@@ -48,6 +49,7 @@ impl Game {
     pub(super) fn reset(&mut self, ships: &[Ship], seed: u64, number: u64) {
         self.board.reset(ships);
         self.rng = Rng::stream(seed, number, Purpose::Strategy);
+        self.number = number;
         self.is_begun = false;
     }
 
@@ -80,6 +82,7 @@ impl Game {
             return Err(StrategyError::refusal("the fleet is already sunk"));
         }
         if !self.is_begun {
+            shooter.strategy.set_game(self.number);
             shooter.strategy.start();
             self.is_begun = true;
         }
@@ -109,7 +112,7 @@ impl Game {
         &mut self,
         shooter: &mut Shooter,
     ) -> Result<usize, StrategyError> {
-        shooter.strategy.play(&mut self.board, self.rng.clone())?;
+        shooter.strategy.play(&mut self.board, self.rng.clone(), self.number)?;
         Ok(self.shots())
     }
 

@@ -107,7 +107,22 @@ impl Entry {
         about: &str,
         shoot: impl Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync + 'static,
     ) -> Self {
-        let batched = Batched::new(shoot);
+        Self::batched_by_game(name, about, move |positions, _| shoot(positions))
+    }
+
+    /// [`batched`](Self::batched), for a strategy that keeps something for each game.
+    ///
+    /// The positions of a batch change from call to call, so `shoot` also gets the number of each
+    /// one's game. No two games of a strategy's run have the same number.
+    pub fn batched_by_game(
+        name: &str,
+        about: &str,
+        shoot: impl Fn(&[&Observation], &[u64]) -> Result<Vec<Cell>, StrategyError>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let batched = Batched { shoot: Arc::new(shoot), game: 0 };
         Self {
             batched: Some(batched.clone()),
             ..Self::new(name, about, move |_| Ok(batched.clone()))
@@ -219,25 +234,27 @@ impl Setup {
     }
 }
 
-type Shoot = dyn Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync;
+type Shoot = dyn Fn(&[&Observation], &[u64]) -> Result<Vec<Cell>, StrategyError> + Send + Sync;
 
 /// A strategy that chooses for many games at once.
 #[derive(Clone)]
-pub(crate) struct Batched(Arc<Shoot>);
+pub(crate) struct Batched {
+    shoot: Arc<Shoot>,
+    /// The number of its game, when it plays just one.
+    game: u64,
+}
 
 impl Batched {
     /// How many games it plays side by side.
     pub const GAMES_AT_ONCE: u64 = 512;
 
-    pub fn new(
-        shoot: impl Fn(&[&Observation]) -> Result<Vec<Cell>, StrategyError> + Send + Sync + 'static,
-    ) -> Self {
-        Self(Arc::new(shoot))
-    }
-
     /// Returns a cell to fire at for each position.
-    pub fn shoot_each(&self, positions: &[&Observation]) -> Result<Vec<Cell>, StrategyError> {
-        let cells = catch_unwind(AssertUnwindSafe(|| self.0(positions)))
+    pub fn shoot_each(
+        &self,
+        positions: &[&Observation],
+        games: &[u64],
+    ) -> Result<Vec<Cell>, StrategyError> {
+        let cells = catch_unwind(AssertUnwindSafe(|| (self.shoot)(positions, games)))
             .map_err(|_| StrategyError::panicked())??;
         if cells.len() != positions.len() {
             return Err(StrategyError::new(format!(
@@ -252,6 +269,10 @@ impl Batched {
 
 impl Strategy for Batched {
     fn shoot(&mut self, seen: &Observation, _: &mut Rng) -> Result<Cell, StrategyError> {
-        Ok(self.shoot_each(&[seen])?[0])
+        Ok(self.shoot_each(&[seen], &[self.game])?[0])
+    }
+
+    fn set_game(&mut self, number: u64) {
+        self.game = number;
     }
 }

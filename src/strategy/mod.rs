@@ -81,6 +81,10 @@ pub trait Strategy {
     /// Called after each game of a match, if the entry [`learns`](Entry::learns).
     fn learn(&mut self, _game: &Debrief) {}
 
+    /// Called before [`start`](Self::start) with the game's number, for a batched strategy.
+    #[doc(hidden)]
+    fn set_game(&mut self, _number: u64) {}
+
     /// This strategy as a placer, if it is a bot that also hides its own fleet.
     #[doc(hidden)]
     fn own_hider(&mut self) -> Option<&mut dyn Hider> {
@@ -106,11 +110,12 @@ pub struct Answered(pub(crate) Shot);
 
 /// A strategy with the game loop compiled around it: one virtual call a game, not one a shot.
 pub(crate) trait GameLoop: Strategy {
-    fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError>;
+    fn play(&mut self, board: &mut Board, rng: Rng, number: u64) -> Result<(), StrategyError>;
 }
 
 impl<S: Strategy> GameLoop for S {
-    fn play(&mut self, board: &mut Board, rng: Rng) -> Result<(), StrategyError> {
+    fn play(&mut self, board: &mut Board, rng: Rng, number: u64) -> Result<(), StrategyError> {
+        self.set_game(number);
         cpu::fastest_on(
             self,
             board,

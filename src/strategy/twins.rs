@@ -40,7 +40,7 @@ pub(crate) fn assert_same_shots(
     for seed in 0..30 {
         let mut quick = random_board(rules, &mut fleets);
         let mut plain = quick.clone();
-        strategy.play(&mut quick, Rng::new(seed)).unwrap();
+        strategy.play(&mut quick, Rng::new(seed), 0).unwrap();
         twin(&mut plain, &mut Rng::new(seed));
         assert_eq!(quick.observation().shots(), plain.observation().shots(), "{rules}");
     }

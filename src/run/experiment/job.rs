@@ -208,7 +208,7 @@ impl Worker<'_> {
         if job.is_batched() {
             let numbers: Vec<u64> = units.clone().map(|unit| job.order.game(unit)).collect();
             for player in &mut self.players {
-                player.play_ahead(&job.dealer, &numbers);
+                player.play_ahead(&job.dealer, &numbers, 0);
             }
         }
         cpu::fastest(

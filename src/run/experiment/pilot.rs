@@ -74,7 +74,7 @@ impl Pilot {
     fn play(&self, mut player: Player, games: u64, mut add: impl FnMut(&[f32], f64)) -> Option<()> {
         let numbers = Vec::from_iter(FIRST_PRACTICE_GAME..FIRST_PRACTICE_GAME + games);
         let mut surprises = luck::surprise_counter(self.dealer.rules(), self.placer);
-        player.play_ahead(&self.dealer, &numbers);
+        player.play_ahead(&self.dealer, &numbers, 0);
         for (number, fleet) in numbers.into_iter().zip(&self.fleets) {
             player.play_solo(fleet.ships(), self.dealer.seed(), number);
             if player.game_error(number).is_some() {
