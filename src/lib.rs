@@ -73,6 +73,7 @@ pub use board::{
     Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
+pub use bot::Bot;
 pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};

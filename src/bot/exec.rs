@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use sha2::{Digest, Sha256};
-
 use super::fault::{Fault, Transcript};
+use super::private_seed;
 use super::process::Process;
 use super::program::Program;
 use super::timeouts::{Clock, Timeouts};
@@ -192,12 +191,4 @@ fn unreadable(problem: &str, wanted: &str) -> Fault {
     let fix =
         format!("Print only {wanted} on standard output, and anything else on standard error");
     Fault::new(Failure::Unreadable, format!("{problem}. {fix}"))
-}
-
-/// The bot's seed for one game. It is hashed, because a bot could work out the run's seed from the
-/// generator's raw output. It is below 2^53, so that languages with only floats hold it exactly.
-fn private_seed(rng: &mut Rng) -> u64 {
-    let secret = [rng.next_u64().to_le_bytes(), rng.next_u64().to_le_bytes()];
-    let digest = Sha256::digest(secret.as_flattened());
-    digest[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)) >> 11
 }

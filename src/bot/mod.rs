@@ -2,8 +2,10 @@
 //!
 //! `exec.rs` and `hackerrank.rs` are the two protocols. Both start a bot through `program.rs`,
 //! which may put it in a sandbox, and talk to it through `process.rs`. `submission/` makes a
-//! program from the files that a student hands in.
+//! program from the files that a student hands in. `embedded.rs` holds the same conversation with
+//! a bot inside this process.
 
+mod embedded;
 mod exec;
 mod fault;
 mod files;
@@ -22,6 +24,7 @@ mod toolchain;
 
 use std::path::Path;
 
+pub use embedded::Bot;
 #[cfg(test)]
 pub(crate) use hackerrank::read_move as read_hackerrank_move;
 pub(crate) use named_files::files_named;
@@ -29,11 +32,13 @@ pub(crate) use os::make_private;
 pub(crate) use program::check_sandbox;
 pub(crate) use registry::{adopt_orphans, shut_down};
 pub(crate) use sandbox::Sandbox;
+use sha2::{Digest, Sha256};
 pub(crate) use submission::{Submission, is_never_an_entry, name_from_file};
 pub(crate) use timeouts::Timeouts;
 
 use self::files::Files;
 use self::program::Program;
+use crate::rng::Rng;
 use crate::strategy::{Entry, Spec, StrategyError};
 use crate::text::quoted;
 
@@ -94,6 +99,14 @@ pub(crate) fn digest(strategy: &str) -> Result<String, StrategyError> {
         files.add(Path::new(&index.to_string()), path).map_err(unreadable)?;
     }
     Ok(files.digest())
+}
+
+/// The bot's seed for one game. It is hashed, because a bot could work out the run's seed from the
+/// generator's raw output. It is below 2^53, so that languages with only floats hold it exactly.
+fn private_seed(rng: &mut Rng) -> u64 {
+    let secret = [rng.next_u64().to_le_bytes(), rng.next_u64().to_le_bytes()];
+    let digest = Sha256::digest(secret.as_flattened());
+    digest[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte)) >> 11
 }
 
 /// Splits the command into words as a shell would. The command is not run by a shell.

@@ -191,12 +191,14 @@ impl<'a> Resolver<'a> {
             PlacerKind::Hider(entry) => {
                 entry.build(self.rules).map(drop).map_err(|error| error.context(&entry.name))
             }
-            PlacerKind::Own if !config.is_bot => Err(StrategyError::new(format!(
-                "the placer {OWN} is for a bot that hides its own fleet, and {} is no bot; give it \
+            PlacerKind::Own if !config.is_bot && !config.entry.is_embedded => {
+                Err(StrategyError::new(format!(
+                    "the placer {OWN} is for a bot that hides its own fleet, and {} is no bot; give it \
                  another, as in {}",
-                quoted(&config.strategy),
-                quoted(&format!("uniform/{}", config.strategy)),
-            ))),
+                    quoted(&config.strategy),
+                    quoted(&format!("uniform/{}", config.strategy)),
+                )))
+            }
             PlacerKind::Own | PlacerKind::Random => Ok(()),
         }
     }

@@ -54,6 +54,9 @@ pub struct Entry {
     pub(crate) learns: bool,
     #[serde(skip)]
     pub(super) is_bot: bool,
+    /// Whether it is a bot inside this process.
+    #[serde(skip)]
+    pub(crate) is_embedded: bool,
     /// Whether a game can take seconds under some rules.
     pub(crate) costly: bool,
     /// Whether a game under these rules is so quick that `play` may run one for comparison.
@@ -90,6 +93,7 @@ impl Entry {
             draws_in_match: false,
             learns: false,
             is_bot: false,
+            is_embedded: false,
             costly: false,
             is_quick: |_| true,
             parameters: Vec::new(),
@@ -151,6 +155,10 @@ impl Entry {
     /// Marks an outside program. Its revision is 0, since we cannot know when its play changes.
     pub(crate) fn bot(self) -> Self {
         Self { is_bot: true, revision: 0, ..self }
+    }
+
+    pub(crate) fn in_process(self) -> Self {
+        Self { is_embedded: true, ..self }
     }
 
     /// Declares a parameter, which users set as `NAME:key=value`.
