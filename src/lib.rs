@@ -73,12 +73,12 @@ pub use board::{
     Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
     PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
-pub use bot::Bot;
+pub use bot::{Bot, BotSettings};
 pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, ExploitReport, Report, StrategyResult, TournamentReport};
 pub use rng::Rng;
-pub use run::{Experiment, ExperimentError, Exploit, Tournament};
+pub use run::{Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Tournament};
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

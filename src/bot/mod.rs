@@ -18,6 +18,7 @@ mod process;
 mod program;
 mod registry;
 mod sandbox;
+mod settings;
 mod submission;
 mod timeouts;
 mod toolchain;
@@ -32,6 +33,8 @@ pub(crate) use os::make_private;
 pub(crate) use program::check_sandbox;
 pub(crate) use registry::{adopt_orphans, shut_down};
 pub(crate) use sandbox::Sandbox;
+pub use settings::BotSettings;
+pub(crate) use settings::{MAX_DURATION, read_memory};
 use sha2::{Digest, Sha256};
 pub(crate) use submission::{Submission, is_never_an_entry, name_from_file};
 pub(crate) use timeouts::Timeouts;
@@ -44,14 +47,6 @@ use crate::text::quoted;
 
 /// `entry:PATH` names a [`Submission`].
 pub(crate) const SUBMISSION: &str = "entry";
-
-/// How the bots of a run are run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct BotSettings {
-    pub timeouts: Timeouts,
-    /// Without one, bots have the user's rights.
-    pub sandbox: Option<Sandbox>,
-}
 
 /// The most threads, up to `wanted`, that the limit on open files allows if each runs `bots` bots.
 pub(crate) fn threads_with_room(wanted: usize, bots: usize) -> usize {

@@ -13,7 +13,9 @@ use super::render::Printable;
 use crate::board::Rules;
 use crate::game::GameError;
 use crate::report::{Document, Kind};
-use crate::run::{End, Event, Fatal, Job, RunSettings, Runner, Seed, WholeOutput, explain};
+use crate::run::{
+    End, Event, Fatal, Job, RunFiles, RunSettings, Runner, Seed, WholeOutput, explain,
+};
 use crate::strategy::Catalog;
 use crate::text::counted;
 
@@ -40,8 +42,8 @@ pub struct SearchArgs {
 
 impl SearchArgs {
     pub fn settings(&self, rules: &Rules) -> RunSettings {
-        let output = self.output.clone();
-        RunSettings { threads: self.threads.threads, output, ..RunSettings::new(rules) }
+        let files = RunFiles { output: self.output.clone(), ..RunFiles::default() };
+        RunSettings { threads: self.threads.threads, files, ..RunSettings::new(rules) }
     }
 
     pub fn open_output(&self, kind: Kind) -> Outcome<Option<WholeOutput>> {
@@ -100,10 +102,12 @@ impl RunnerArgs {
             seed,
             threads: self.threads.threads,
             bots: bots.settings(),
-            shard: self.shard,
-            output: self.output.clone(),
-            resume: self.resume,
-            log: self.log.clone(),
+            files: RunFiles {
+                shard: self.shard,
+                output: self.output.clone(),
+                resume: self.resume,
+                log: self.log.clone(),
+            },
         }
     }
 }

@@ -68,11 +68,23 @@ impl Dealer {
         if game.observation().rules() != self.rules() {
             *game = Game::new(self.rules());
         }
-        self.fleets.with(self.seed, number, |ships| game.reset(ships, self.seed, number));
+        let fleet = self.fleet_of(number);
+        self.fleets.with(self.seed, fleet, |ships| game.reset(ships, self.seed, number));
     }
 
-    pub(crate) fn layout(&self, number: u64) -> Layout {
-        self.fleets.layout(self.seed, number)
+    /// The fleet of game `number`.
+    pub fn layout(&self, number: u64) -> Layout {
+        self.fleets.layout(self.seed, self.fleet_of(number))
+    }
+
+    /// How many games it has, or `None` if its fleets are drawn and so never run out. Later games
+    /// have the same fleets again.
+    pub fn games(&self) -> Option<u64> {
+        self.fleets.games()
+    }
+
+    fn fleet_of(&self, number: u64) -> u64 {
+        self.games().map_or(number, |games| number % games)
     }
 
     pub(crate) fn rules(&self) -> &Rules {

@@ -227,6 +227,9 @@ impl ParameterList {
                  'hunt:lattice={placeholder}'"
             )));
         }
+        if self.values.is_empty() {
+            return Err(StrategyError::new(format!("{placeholder} has no values; give it some")));
+        }
         let mut expanded = Vec::new();
         for (written, values) in variants {
             if !written.text.contains(&placeholder) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use thiserror::Error;
 
 use super::exploit::{MAX_SEARCH_GAMES, MAX_TOP};
-use crate::board::RulesError;
+use crate::board::{LayoutError, RulesError};
 use crate::files::log::UnknownEnding;
 use crate::files::{BadLine, LockedFile, TextError, name_of};
 use crate::game::GameError;
@@ -15,11 +15,12 @@ use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
 use crate::text::{counted, grouped, quoted};
 
-/// An experiment, a tournament or a search was set up wrongly, or a strategy failed.
+/// A run was set up wrongly, or a strategy failed.
 #[derive(Clone, Debug, Error)]
 #[error("{message}")]
 pub struct ExperimentError {
     message: String,
+    explanation: String,
     is_failure: bool,
 }
 
@@ -29,9 +30,19 @@ impl ExperimentError {
         self.is_failure
     }
 
+    /// The message as the command line gives it, with the flags that would put it right.
+    pub fn explain(&self) -> &str {
+        &self.explanation
+    }
+
     /// Keeps only the text, because an error of a file cannot be cloned.
-    pub(super) fn new(error: RunError) -> Self {
-        Self { message: error.to_string(), is_failure: error.is_failure() }
+    pub(crate) fn new(error: impl Into<RunError>) -> Self {
+        let error = error.into();
+        Self {
+            message: error.to_string(),
+            explanation: error.explain(),
+            is_failure: error.is_failure(),
+        }
     }
 }
 
@@ -53,6 +64,18 @@ pub(crate) enum RunError {
     Decide,
     #[error("a comparison needs two or more strategies")]
     NothingToCompare,
+    #[error("{0} and {1} do not go together")]
+    Conflict(&'static str, &'static str),
+    #[error("a shard is part K of N, with K from 1 to N")]
+    Shard,
+    #[error("only a run with a result file can be resumed")]
+    NothingToResume,
+    #[error("the list of layouts is empty; give at least one")]
+    NoLayouts,
+    #[error("layout {0} of the list, counting from 0, breaks the rules: {1}")]
+    Layout(usize, LayoutError),
+    #[error("rows and columns are numbered from 0 or from 1")]
+    CountFrom,
     #[error("shards must share a seed")]
     RandomSeedForShard,
     #[error("the limit is {0} threads; use 0 for one on each core")]
@@ -81,6 +104,8 @@ pub(crate) enum RunError {
     Luck(#[from] LuckError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Warning(#[from] FileWarning),
     #[error(transparent)]
     Fatal(#[from] Fatal),
 }

@@ -8,8 +8,11 @@ use crate::text::joined;
 /// The error's message with its remedy. The remedy ends the first line, because a bot's transcript
 /// may follow.
 pub(crate) fn explain(error: &impl HasRemedy) -> String {
-    let mut text = error.to_string();
-    if let Some(remedy) = error.remedy() {
+    with_remedy(error.to_string(), error.remedy())
+}
+
+fn with_remedy(mut text: String, remedy: Option<Remedy>) -> String {
+    if let Some(remedy) = remedy {
         let end = text.find('\n').unwrap_or(text.len());
         text.insert_str(end, &format!("; {}", in_flags(&remedy)));
     }
@@ -99,6 +102,12 @@ impl RunError {
             Self::NothingToCompare => {
                 "compare needs two or more strategies; use simulate for one".into()
             }
+            Self::Conflict(one, other) => {
+                format!("--{one} and --{other} do not go together; drop one")
+            }
+            Self::NothingToResume => format!("{self}; name it with --output"),
+            Self::Layout(_, error) => with_remedy(self.to_string(), error.remedy()),
+            Self::CountFrom => format!("{self}; give such a --count-from"),
             Self::SearchGames => format!("{self}; lower --games"),
             Self::Top => format!("{self}; give such a --top"),
             Self::SmallBudget { top: 1, .. } => format!("{self}; raise --games"),

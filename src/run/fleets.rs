@@ -2,41 +2,68 @@
 
 use std::path::{Path, PathBuf};
 
-use super::RunError;
-use crate::board::{HasRemedy, Refit, Remedy, Rules, Ship, Symmetry};
+use super::{ExperimentError, RunError};
+use crate::board::{HasRemedy, Layout, Refit, Remedy, Rules, Ship, Symmetry};
 use crate::files::{BadLine, name_of, read_boards, read_text};
 use crate::fleet::{Fleets, Placer};
+use crate::game::Dealer;
 use crate::rng::{Purpose, Rng};
 
 const MAX_BOARDS_MEGABYTES: u64 = 1024;
 /// How often a refused file is read again in search of rules that fit it.
 const MAX_REFITS: usize = 6;
 
+/// Where the hidden fleets of a run come from.
 #[derive(Clone, Debug)]
-pub(crate) enum FleetSource {
+#[non_exhaustive]
+pub enum FleetSource {
+    /// A placer draws them.
     Placer(Placer),
     /// Every layout, in a fixed order.
     Exhaustive,
+    /// A file of boards, in any of the formats that are read.
     File {
+        /// The file, or `-` for standard input.
         path: PathBuf,
-        /// The number of the first row and column, if the user gave it.
+        /// The number of the first row and column, where the file does not show it.
         count_from: Option<usize>,
         /// If true, each board is followed by its turns and mirror images.
         turn: bool,
     },
+    /// These layouts, in order.
+    List {
+        /// At least one, and all legal.
+        layouts: Vec<Layout>,
+        /// If true, each is followed by its turns and mirror images.
+        turn: bool,
+    },
+}
+
+impl Dealer {
+    /// A dealer of these fleets.
+    ///
+    /// # Errors
+    /// The fleets cannot be drawn, listed or read, or break the rules.
+    pub fn of_source(
+        rules: &Rules,
+        source: &FleetSource,
+        seed: u64,
+    ) -> Result<Self, ExperimentError> {
+        Ok(Self::of(source.load(rules, |_| ()).map_err(ExperimentError::new)?, seed))
+    }
 }
 
 impl FleetSource {
     pub(super) fn path(&self) -> Option<&Path> {
         match self {
             Self::File { path, .. } => Some(path),
-            Self::Placer(_) | Self::Exhaustive => None,
+            Self::Placer(_) | Self::Exhaustive | Self::List { .. } => None,
         }
     }
 
     /// `show_step` is told of a step that may be slow. What it returns, such as a spinner, is kept
     /// until the step ends.
-    pub fn load<Guard>(
+    pub(crate) fn load<Guard>(
         &self,
         rules: &Rules,
         show_step: impl Fn(&'static str) -> Guard,
@@ -50,6 +77,7 @@ impl FleetSource {
                 let _guard = show_step("Preparing fleets");
                 Ok(Fleets::exhaustive(rules)?)
             }
+            Self::File { count_from: Some(2..), .. } => Err(RunError::CountFrom),
             Self::File { path, count_from, turn } => {
                 let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
                 let _guard = show_step("Reading boards");
@@ -61,12 +89,29 @@ impl FleetSource {
                     }
                     RunError::Boards(name_of(path), problem)
                 })?;
-                if !turn {
-                    return Ok(Fleets::stored(rules, ships));
+                Ok(stored(rules, ships, *turn))
+            }
+            Self::List { layouts, .. } if layouts.is_empty() => Err(RunError::NoLayouts),
+            Self::List { layouts, turn } => {
+                let mut ships = Vec::new();
+                for (index, layout) in layouts.iter().enumerate() {
+                    rules
+                        .check_layout(layout.ships())
+                        .map_err(|why| RunError::Layout(index, why))?;
+                    ships.extend(layout.ships());
                 }
-                Ok(Fleets::turned(rules, ships.chunks(rules.fleet().len()), &Symmetry::all(rules)))
+                Ok(stored(rules, ships, *turn))
             }
         }
+    }
+}
+
+/// `ships` holds legal layouts, one after another.
+fn stored(rules: &Rules, ships: Vec<Ship>, turn: bool) -> Fleets {
+    if turn {
+        Fleets::turned(rules, ships.chunks(rules.fleet().len()), &Symmetry::all(rules))
+    } else {
+        Fleets::stored(rules, ships)
     }
 }
 

@@ -8,7 +8,7 @@ use super::job::{Batch, TallyOf};
 use super::pool::Pool;
 use super::stopping::Checks;
 use super::store::Store;
-use super::{Fatal, FileWarning, Job, RunError, RunSettings, StoreError};
+use super::{ExperimentError, Fatal, FileWarning, Job, RunError, RunSettings, StoreError};
 use crate::bot::{self, Timeouts};
 use crate::game::GameError;
 use crate::report::{Document, Stop, Timing};
@@ -58,7 +58,7 @@ impl<J: Job> Runner<J> {
         settings: &RunSettings,
         timeouts: Timeouts,
     ) -> Result<Self, RunError> {
-        let base = store.begin(&job, blank, settings.log.as_deref())?;
+        let base = store.begin(&job, blank, settings.files.log.as_deref())?;
         let run = base.run();
         let all = run.units_to_play();
         let played = all.start..all.start + run.units_played();
@@ -87,22 +87,31 @@ impl<J: Job> Runner<J> {
         Checks::of(run).is_none().then(|| self.job.games_in(run.units_to_play()))
     }
 
-    /// Plays a run that keeps no files, and waits until its bots have exited. A `Break` from
-    /// `progress` cancels it.
+    /// Plays the run, saves it, and waits until its bots have exited. A `Break` from `progress`
+    /// cancels it.
     pub(super) fn run_to_end(
         mut self,
         mut progress: impl FnMut(u64) -> ControlFlow<()>,
+        mut warn: impl FnMut(ExperimentError),
     ) -> Result<J::Document, RunError> {
-        let end = self.play(|event| match event {
-            Event::Played(games) => progress(games),
-            Event::Failure(_) | Event::Warning(_) => ControlFlow::Continue(()),
+        let end = self.play(|event| {
+            match event {
+                Event::Played(games) => return progress(games),
+                Event::Failure(error) => warn(ExperimentError::new(Fatal::Game(error))),
+                Event::Warning(warning) => warn(ExperimentError::new(warning)),
+            }
+            ControlFlow::Continue(())
         });
         let report = self.report();
+        let saved = end.and_then(|end| self.store.save(&report).map(|()| end));
         if self.stop == Stop::Unfinished {
             self.timeouts.cancel();
         }
         self.stop_threads(Duration::MAX);
-        match end? {
+        for warning in self.store.take_warnings() {
+            warn(ExperimentError::new(warning));
+        }
+        match saved? {
             End::Finished | End::Cancelled => Ok(report),
             End::Fatal(error) => Err(error.into()),
         }

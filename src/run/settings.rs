@@ -40,6 +40,20 @@ impl Seed {
     }
 }
 
+/// What a run keeps on disk, and which part of it to play. By default it keeps nothing, and plays all.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunFiles {
+    /// Gets a row for each game. Its name ends in `.csv` or `.jsonl`.
+    pub log: Option<PathBuf>,
+    /// Gets the result, and checkpoints on the way.
+    pub output: Option<PathBuf>,
+    /// If true, the run in `output` is continued.
+    pub resume: bool,
+    /// `[k, n]` plays only part k of n, counting from 1.
+    pub shard: Option<[u64; 2]>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct RunSettings {
     pub rules: Rules,
@@ -48,13 +62,7 @@ pub(crate) struct RunSettings {
     /// 0 means one for each core.
     pub threads: usize,
     pub bots: BotSettings,
-    /// `[k, n]` plays only part k of n.
-    pub shard: Option<[u64; 2]>,
-    /// The file for the result and its checkpoints.
-    pub output: Option<PathBuf>,
-    /// If true, the run in `output` is continued.
-    pub resume: bool,
-    pub log: Option<PathBuf>,
+    pub files: RunFiles,
 }
 
 impl RunSettings {
@@ -66,10 +74,7 @@ impl RunSettings {
             seed: Seed::Fixed(0),
             threads: 0,
             bots: BotSettings::default(),
-            shard: None,
-            output: None,
-            resume: false,
-            log: None,
+            files: RunFiles::default(),
         }
     }
 
@@ -91,24 +96,30 @@ impl RunSettings {
         boards: Option<&Path>,
     ) -> Result<Store<D>, RunError> {
         self.thread_count()?;
-        let paths = [boards, self.output.as_deref(), self.log.as_deref()];
+        if self.files.shard.is_some_and(|[part, parts]| !(1..=parts).contains(&part)) {
+            return Err(RunError::Shard);
+        }
+        if self.files.resume && self.files.output.is_none() {
+            return Err(RunError::NothingToResume);
+        }
+        let paths = [boards, self.files.output.as_deref(), self.files.log.as_deref()];
         let paths: Vec<&Path> = paths.into_iter().flatten().collect();
         for (index, path) in paths.iter().enumerate() {
             if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
                 return Err(RunError::SameFile { has_boards: boards.is_some() });
             }
         }
-        if let Some(path) = &self.output {
+        if let Some(path) = &self.files.output {
             check_output_name(path)?;
         }
-        Ok(Store::open(self.output.as_deref(), self.resume)?)
+        Ok(Store::open(self.files.output.as_deref(), self.files.resume)?)
     }
 
     /// A resumed run keeps the random seed that it drew when it began.
     pub(super) fn draw_seed(&self, earlier: Option<&impl Document>) -> Result<u64, RunError> {
         match (self.seed, earlier) {
             (Seed::Random, Some(earlier)) => Ok(earlier.seed()),
-            (Seed::Random, None) if self.shard.is_some() => Err(RunError::RandomSeedForShard),
+            (Seed::Random, None) if self.files.shard.is_some() => Err(RunError::RandomSeedForShard),
             (seed, _) => Ok(seed.draw()),
         }
     }
@@ -119,7 +130,7 @@ impl RunSettings {
         logs_reasons: bool,
         earlier: Option<&impl Document>,
     ) -> Result<Option<LogSettings>, StoreError> {
-        let Some(path) = &self.log else { return Ok(None) };
+        let Some(path) = &self.files.log else { return Ok(None) };
         let mark = earlier.and_then(|earlier| earlier.run().log.as_ref());
         let mut has_reasons = logs_reasons;
         // A log that is continued keeps its columns.
@@ -133,7 +144,9 @@ impl RunSettings {
     pub(super) fn check_bot_files(&self, entrants: &[Entrant]) -> Result<(), RunError> {
         for entrant in entrants {
             let bot_files = bot::files_named(&entrant.config.strategy);
-            for (file, path) in [(RunFile::Output, &self.output), (RunFile::Log, &self.log)] {
+            for (file, path) in
+                [(RunFile::Output, &self.files.output), (RunFile::Log, &self.files.log)]
+            {
                 if let Some(path) = path
                     && bot_files.iter().any(|bot_file| is_same_file(bot_file, path))
                 {

@@ -14,8 +14,8 @@ pub(super) use fleets::FleetArgs;
 pub(super) use rules::RulesArgs;
 
 use crate::board::Rules;
-use crate::bot::{BotSettings, Sandbox, Timeouts};
-use crate::game::{ParameterList, Resolver};
+use crate::bot::{BotSettings, Sandbox, Timeouts, read_memory};
+use crate::game::Resolver;
 use crate::report::Schedule;
 use crate::run::{Tournament, flags_for_bots};
 use crate::strategy::Catalog;
@@ -105,11 +105,14 @@ pub struct ListArgs {
 }
 
 impl ListArgs {
-    pub fn lists(&self) -> Vec<ParameterList> {
+    /// Each list's name and values.
+    pub fn lists(&self) -> Vec<(&str, Vec<String>)> {
         let mut lists = Vec::new();
         for [name, values] in self.parameter_list.as_chunks().0 {
-            let values = values.split(',').map(|value| value.trim().to_owned()).collect();
-            lists.push(ParameterList { name: name.clone(), values });
+            lists.push((
+                name.as_str(),
+                values.split(',').map(|value| value.trim().into()).collect(),
+            ));
         }
         lists
     }
@@ -139,7 +142,7 @@ pub struct BotArgs {
     no_sandbox: bool,
 
     /// The memory for each bot, such as 512M. It turns the sandbox on [default: 1G]
-    #[arg(long, value_name = "SIZE", value_parser = numbers::memory, conflicts_with = "no_sandbox")]
+    #[arg(long, value_name = "SIZE", value_parser = read_memory, conflicts_with = "no_sandbox")]
     memory: Option<u64>,
 }
 

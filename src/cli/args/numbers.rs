@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use crate::bot::MAX_DURATION;
 use crate::report::MAX_GAMES;
 use crate::run::Seed;
 use crate::text::grouped;
-
-const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A number of games: `1000000`, `1_000_000`, `1e6`, `1M` or `2.5k`.
 pub fn games(text: &str) -> Result<u64, &'static str> {
@@ -79,24 +78,6 @@ pub fn timeout(text: &str) -> Result<Duration, &'static str> {
     Some(duration(text)?).filter(|time| !time.is_zero()).ok_or("give a time above 0")
 }
 
-/// A size in bytes, from a number with a unit: `512M`, `1.5G`, `2GiB`. The units are powers of 1024.
-pub fn memory(text: &str) -> Result<u64, &'static str> {
-    let text = text.to_ascii_uppercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit_bytes: u64 = match unit {
-        "" | "B" => 1,
-        "K" | "KB" | "KIB" => 1 << 10,
-        "M" | "MB" | "MIB" => 1 << 20,
-        "G" | "GB" | "GIB" => 1 << 30,
-        _ => 0,
-    };
-    let bytes = (number.trim().parse().unwrap_or(0.0) * unit_bytes as f64) as u64;
-    if !(16 << 20..=1 << 40).contains(&bytes) {
-        return Err("give a size from 16M to 1024G, such as 512M or 2G");
-    }
-    Ok(bytes)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,16 +92,6 @@ mod tests {
         {
             assert!(games(text).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn sizes_need_a_unit_that_puts_them_in_range() {
-        for text in ["512M", "512 mb", "0.5GiB", "536870912"] {
-            assert_eq!(memory(text), Ok(512 << 20), "{text}");
-        }
-        assert!(
-            ["512", "1X", "-1G", "G", "", "1e9", "2000G"].iter().all(|text| memory(text).is_err())
-        );
     }
 
     #[test]

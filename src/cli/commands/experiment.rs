@@ -125,10 +125,12 @@ impl ExperimentArgs {
         let settings = self.runner.settings(rules, catalog, self.fleets.seed, &self.bots);
         let mut experiment = Experiment::with_settings(settings)
             .fleets(self.fleets.source())
-            .parameter_lists(self.lists.lists())
             .details(self.details)
             .luck(self.luck)
             .keep_going(self.keep_going);
+        for (name, values) in self.lists.lists() {
+            experiment = experiment.parameter_list(name, &values);
+        }
         if let Some(games) = self.games {
             experiment = experiment.games(games);
         }

@@ -73,7 +73,7 @@ impl Contest {
             bot::check_sandbox()?;
         }
         let paths = self.list_entries()?;
-        let state = State::open(&self.output, self.run.shard)?;
+        let state = State::open(&self.output, self.run.files.shard)?;
         let mut resolver = self.run.resolver();
         if let Some(sandbox) = &mut resolver.bots.sandbox {
             sandbox.hide(&self.entries);
@@ -164,9 +164,9 @@ impl Draw<'_> {
     /// every game, so with one they are all played again.
     pub fn start(&self) -> Result<Option<Runner<TournamentJob>>, RunError> {
         let settings = &self.contest.run;
-        let [part, parts] = settings.shard.unwrap_or([1, 1]);
+        let [part, parts] = settings.files.shard.unwrap_or([1, 1]);
         let records = self.read_records();
-        let plays_all = settings.log.is_some();
+        let plays_all = settings.files.log.is_some();
         let mut pairings = Vec::new();
         for (index, &DrawnPair { entrants, seed, .. }) in self.pairs.iter().enumerate() {
             let is_due = plays_all || !records[index].is_complete(self.schedule);

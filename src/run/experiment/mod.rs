@@ -8,8 +8,11 @@ use std::ops::ControlFlow;
 pub(crate) use self::job::ExperimentJob;
 use self::job::Goal;
 use super::fleets::Order;
-use super::{ExperimentError, FleetSource, RunError, RunSettings, Runner, Seed, games_from};
+use super::{
+    ExperimentError, FleetSource, RunError, RunFiles, RunSettings, Runner, Seed, games_from,
+};
 use crate::board::Rules;
+use crate::bot::BotSettings;
 use crate::fleet::Placer;
 use crate::game::{Dealer, Entrant, ParameterList};
 use crate::report::{MAX_GAMES, Report};
@@ -81,13 +84,14 @@ impl Experiment {
         self
     }
 
-    /// Repeats each strategy that contains a list's name in braces, once for each value.
-    pub(crate) fn parameter_lists(self, lists: Vec<ParameterList>) -> Self {
-        Self { lists, ..self }
+    /// Repeats each strategy that contains `{name}`, once for each value.
+    pub fn parameter_list(mut self, name: &str, values: &[String]) -> Self {
+        self.lists.push(ParameterList { name: name.into(), values: values.into() });
+        self
     }
 
-    /// Refuses to run with a single strategy.
-    pub(crate) fn comparison(self) -> Self {
+    /// Refuses to run with a single strategy, as `compare` does.
+    pub fn comparison(self) -> Self {
         Self { is_comparison: true, ..self }
     }
 
@@ -96,7 +100,8 @@ impl Experiment {
         self.fleets(FleetSource::Placer(placer))
     }
 
-    pub(crate) fn fleets(self, fleets: FleetSource) -> Self {
+    /// Takes the fleets from here. Unless they are drawn, each is played once by default.
+    pub fn fleets(self, fleets: FleetSource) -> Self {
         Self { fleets, ..self }
     }
 
@@ -134,13 +139,25 @@ impl Experiment {
         self
     }
 
+    /// Runs outside bots in this way.
+    pub fn bots(mut self, bots: BotSettings) -> Self {
+        self.settings.bots = bots;
+        self
+    }
+
+    /// Keeps a log or a result file, resumes, or plays a shard.
+    pub fn files(mut self, files: RunFiles) -> Self {
+        self.settings.files = files;
+        self
+    }
+
     /// Also estimates each mean with the luck taken out, as `adjusted` in the result document.
     pub fn luck(self, luck: bool) -> Self {
         Self { luck, ..self }
     }
 
     /// Scores a failed game as every cell of the board and goes on, instead of ending the run.
-    pub(crate) fn keep_going(self, keep_going: bool) -> Self {
+    pub fn keep_going(self, keep_going: bool) -> Self {
         Self { keep_going, ..self }
     }
 
@@ -161,7 +178,20 @@ impl Experiment {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Report, ExperimentError> {
-        let report = self.start(|_| ()).and_then(|runner| runner.run_to_end(progress));
+        self.run_with_warnings(progress, drop)
+    }
+
+    /// Like [`run_with`](Self::run_with), but tells `warn` of each strategy's first failure of each
+    /// kind that was scored, and of trouble with the files.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with_warnings(
+        &self,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
+        warn: impl FnMut(ExperimentError),
+    ) -> Result<Report, ExperimentError> {
+        let report = self.start(|_| ()).and_then(|runner| runner.run_to_end(progress, warn));
         report.map_err(ExperimentError::new)
     }
 
@@ -205,7 +235,7 @@ impl Experiment {
             keep_going: self.keep_going,
             log,
         };
-        let blank = job.blank_report(goal, settings.shard);
+        let blank = job.blank_report(goal, settings.files.shard);
         Runner::start(job, blank, store, settings, resolver.bots.timeouts)
     }
 
@@ -219,6 +249,15 @@ impl Experiment {
         }
         if games.is_some_and(|games| !(1..=MAX_GAMES).contains(&games)) {
             return Err(RunError::Games);
+        }
+        let margin = precision.map(|_| "precision").or(decide.map(|_| "decide"));
+        if let Some(margin) = margin.filter(|_| self.settings.files.shard.is_some()) {
+            return Err(RunError::Conflict(margin, "shard"));
+        }
+        if let Some(goal) = margin.or(games.map(|_| "games"))
+            && matches!(self.fleets, FleetSource::Exhaustive)
+        {
+            return Err(RunError::Conflict(goal, "exhaustive"));
         }
         Ok(())
     }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 pub(super) use self::job::{Pairing, TournamentJob, entrant_records};
 pub(crate) use self::records::{PairRecord, Records};
-use super::{ExperimentError, RunError, RunSettings, Runner, Seed};
+use super::{ExperimentError, RunError, RunFiles, RunSettings, Runner, Seed};
 use crate::board::Rules;
+use crate::bot::BotSettings;
 use crate::fleet::Placer;
 use crate::report::{Schedule, TournamentReport};
 use crate::strategy::{Catalog, Written};
@@ -100,6 +101,18 @@ impl Tournament {
         self
     }
 
+    /// Runs outside bots in this way.
+    pub fn bots(mut self, bots: BotSettings) -> Self {
+        self.settings.bots = bots;
+        self
+    }
+
+    /// Keeps a log or a result file, resumes, or plays a shard.
+    pub fn files(mut self, files: RunFiles) -> Self {
+        self.settings.files = files;
+        self
+    }
+
     /// Has its job keep the [`Records`] that a page shows.
     pub(crate) fn keep_records(self, keeps_records: bool) -> Self {
         Self { keeps_records, ..self }
@@ -122,7 +135,20 @@ impl Tournament {
         &self,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<TournamentReport, ExperimentError> {
-        let report = self.start().and_then(|runner| runner.run_to_end(progress));
+        self.run_with_warnings(progress, drop)
+    }
+
+    /// Like [`run_with`](Self::run_with), but tells `warn` of each strategy's first failure of each
+    /// kind that was scored, and of trouble with the files.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with_warnings(
+        &self,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
+        warn: impl FnMut(ExperimentError),
+    ) -> Result<TournamentReport, ExperimentError> {
+        let report = self.start().and_then(|runner| runner.run_to_end(progress, warn));
         report.map_err(ExperimentError::new)
     }
 
@@ -139,7 +165,7 @@ impl Tournament {
         let log = settings.log_settings(has_bots, store.earlier())?;
         let listed = entrant_records(&entrants);
         let blank =
-            TournamentReport::blank(&settings.rules, seed, listed, schedule, settings.shard);
+            TournamentReport::blank(&settings.rules, seed, listed, schedule, settings.files.shard);
         let mut job = TournamentJob::new(&settings.rules, entrants, schedule, seed, log);
         if self.keeps_records {
             job.records = Some(Arc::new(Records::in_memory(job.pairings.len())));

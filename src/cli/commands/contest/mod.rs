@@ -17,7 +17,7 @@ use crate::files::name_of;
 use crate::game::{Entrant, OWN};
 use crate::report::{Document, Rejected, Timing};
 use crate::run::{
-    Contest, Draw, End, Field, Origin, RunError, RunSettings, Seed, explain, flags_for,
+    Contest, Draw, End, Field, Origin, RunError, RunFiles, RunSettings, Seed, explain, flags_for,
     flags_for_bots,
 };
 use crate::strategy::Catalog;
@@ -134,8 +134,7 @@ impl ContestCommand {
             seed: self.seed.unwrap_or(Seed::Random),
             threads: self.threads.threads,
             bots: self.bots.for_contest(),
-            shard: self.shard,
-            log: self.log.clone(),
+            files: RunFiles { shard: self.shard, log: self.log.clone(), ..RunFiles::default() },
             ..RunSettings::new(&self.rules.rules()?)
         };
         Ok(Contest {
