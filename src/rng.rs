@@ -26,6 +26,8 @@ pub(crate) enum Purpose {
     Search = 8,
     /// The seed of each round of that search's games.
     Round = 9,
+    /// A layout that fits a position. It must tell nothing of the fleet of the same seed's game.
+    Posterior = 10,
 }
 
 /// A strategy's own source of randomness.

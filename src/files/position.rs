@@ -6,6 +6,8 @@ use super::grid::{GridReader, GridRow, GridSink, Marks, SHOT_MARKS_HELP, TokenGr
 use super::tokens::{FIELD_SEPARATORS, Token, characters};
 use super::{BadInput, BadLine};
 use crate::board::{Announce, Answer, Cell, NotationError, Remedy, Rules, Shot, ShotError};
+use crate::fleet::Fleets;
+use crate::game::Dealer;
 use crate::inference::{Odds, Position, PositionError};
 use crate::text::{counted, is_separator, joined, quoted, words};
 
@@ -17,9 +19,15 @@ pub struct ReadError(ReadFailure);
 #[derive(Debug, Error)]
 enum ReadFailure {
     #[error(transparent)]
-    Text(BadLine),
+    Text(#[from] BadLine),
     #[error(transparent)]
-    Position(PositionError),
+    Position(#[from] PositionError),
+}
+
+impl ReadError {
+    fn new(failure: impl Into<ReadFailure>) -> Self {
+        Self(failure.into())
+    }
 }
 
 impl Odds {
@@ -29,9 +37,28 @@ impl Odds {
     /// # Errors
     /// The text cannot be read, no layout fits the position, or the position is too large to count.
     pub fn read(rules: &Rules, text: &str) -> Result<Self, ReadError> {
-        let position =
-            read_position(text, rules).map_err(|error| ReadError(ReadFailure::Text(error)))?;
-        Ok(position.count().map_err(|error| ReadError(ReadFailure::Position(error)))?.odds)
+        let position = read_position(text, rules).map_err(ReadError::new)?;
+        Ok(position.count().map_err(ReadError::new)?.odds)
+    }
+}
+
+impl Dealer {
+    /// A dealer of the layouts that fit a position, each drawn with exactly the same chance. The
+    /// position is written as for [`Odds::read`]. Its games have had none of those shots.
+    ///
+    /// ```
+    /// use battleship_lab::{Dealer, Rules};
+    ///
+    /// let dealer = Dealer::fitting(&Rules::new(4, 1, &[2])?, "A1=hit", 0)?;
+    /// assert_eq!(dealer.layout(7).to_string(), "A1-A2");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Odds::read`].
+    pub fn fitting(rules: &Rules, position: &str, seed: u64) -> Result<Self, ReadError> {
+        let position = read_position(position, rules).map_err(ReadError::new)?;
+        Ok(Self::of(Fleets::fitting(&position).map_err(ReadError::new)?, seed))
     }
 }
 

@@ -3,11 +3,11 @@
 use sha2::{Digest, Sha256};
 
 use super::samplers::Sampler;
-use super::{Placer, Prior};
+use super::{Placer, Prior, posterior};
 use crate::board::{
     BadRules, Cell, Layout, MAX_SHIPS, Observation, Remedy, Rules, RulesError, Ship, Symmetry,
 };
-use crate::inference::{Counter, LayoutIndex, OddsError};
+use crate::inference::{Counter, LayoutIndex, OddsError, Position, PositionError};
 use crate::text::{grouped, hexadecimal};
 
 /// The most layouts that an exhaustive run plays.
@@ -24,6 +24,8 @@ enum Supply {
         placer: Placer,
         sampler: Box<dyn Sampler>,
     },
+    /// Layouts that fit a position.
+    Posterior(Box<dyn Sampler>),
     Every(LayoutIndex),
     /// The ships of a file's layouts, one layout after another.
     Stored(Vec<Ship>),
@@ -38,6 +40,11 @@ impl Fleets {
     /// Like [`drawn`](Self::drawn), with this prior in place of the placer's own.
     pub fn following(rules: &Rules, placer: Placer, prior: Prior) -> Result<Self, RulesError> {
         Ok(Self::new(rules, Supply::Drawn { placer, sampler: placer.sampler(rules, prior)? }))
+    }
+
+    /// Fleets that fit a position, each drawn with the same chance.
+    pub fn fitting(position: &Position) -> Result<Self, PositionError> {
+        Ok(Self::new(position.seen().rules(), Supply::Posterior(posterior::sampler(position)?)))
     }
 
     /// Every legal layout once. Fails if there are none, or too many to play.
@@ -91,7 +98,7 @@ impl Fleets {
     /// The number of fleets, or `None` if they are drawn and so never run out.
     pub fn games(&self) -> Option<u64> {
         match &self.source {
-            Supply::Drawn { .. } => None,
+            Supply::Drawn { .. } | Supply::Posterior(_) => None,
             Supply::Every(index) => Some(index.layouts() as u64),
             Supply::Stored(ships) => Some((ships.len() / self.rules.fleet().len()) as u64),
         }
@@ -101,17 +108,18 @@ impl Fleets {
     pub fn name(&self) -> &'static str {
         match self.source {
             Supply::Drawn { placer, .. } => placer.name(),
+            Supply::Posterior(_) => "posterior",
             Supply::Every(_) => "exhaustive",
             Supply::Stored(_) => "boards",
         }
     }
 
-    /// The placer whose distribution these fleets follow, or `None` if they come from a file.
+    /// The placer whose distribution these fleets follow, if there is one.
     pub fn placer(&self) -> Option<Placer> {
         match self.source {
             Supply::Drawn { placer, .. } => Some(placer),
             Supply::Every(_) => Some(Placer::Uniform),
-            Supply::Stored(_) => None,
+            Supply::Posterior(_) | Supply::Stored(_) => None,
         }
     }
 
@@ -137,7 +145,9 @@ impl Fleets {
         let count = self.rules.fleet().len();
         let ships = &mut [Ship::single(Cell::at(0, 0)); MAX_SHIPS][..count];
         match &self.source {
-            Supply::Drawn { sampler, .. } => sampler.draw(seed, game, ships),
+            Supply::Drawn { sampler, .. } | Supply::Posterior(sampler) => {
+                sampler.draw(seed, game, ships)
+            }
             Supply::Every(index) => index.layout(game.into(), ships),
             Supply::Stored(all) => ships.copy_from_slice(&all[game as usize * count..][..count]),
         }

@@ -5,6 +5,7 @@ mod evasive;
 mod fleets;
 mod guarded;
 mod placer;
+mod posterior;
 mod samplers;
 mod search;
 pub(crate) mod surroundings;

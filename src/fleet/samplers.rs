@@ -124,7 +124,12 @@ pub(crate) fn complete_fleet(rules: &Rules, placed: &[Ship], rng: &mut Rng) -> O
 
 /// Returns true if the sampler succeeds `needed` times within `attempts`. The trial uses its own
 /// random numbers, so the choice of a sampler does not depend on the seed.
-fn succeeds(sampler: &dyn Sampler, rules: &Rules, needed: usize, attempts: usize) -> bool {
+pub(super) fn succeeds(
+    sampler: &dyn Sampler,
+    rules: &Rules,
+    needed: usize,
+    attempts: usize,
+) -> bool {
     let mut rng = Rng::stream(0, 0, Purpose::SamplerTrial);
     let mut ships = blank_layout(rules);
     (0..attempts).filter(|_| sampler.attempt(&mut rng, &mut ships)).take(needed).count() == needed

@@ -75,6 +75,24 @@ impl<const WORDS: usize> Bits<WORDS> {
         Some(128 * word + self.0[word].trailing_zeros() as usize)
     }
 
+    /// The index that has `earlier` of the set's indices below it. There must be one.
+    #[inline]
+    pub fn nth(self, mut earlier: usize) -> usize {
+        for (word, bits) in self.0.into_iter().enumerate() {
+            for (half, mut bits) in [bits as u64, (bits >> 64) as u64].into_iter().enumerate() {
+                let count = bits.count_ones() as usize;
+                if earlier < count {
+                    for _ in 0..earlier {
+                        bits &= bits - 1;
+                    }
+                    return 128 * word + 64 * half + bits.trailing_zeros() as usize;
+                }
+                earlier -= count;
+            }
+        }
+        unreachable!("the set has too few indices")
+    }
+
     /// The indices in rising order.
     #[inline(always)]
     pub fn iter(mut self) -> impl Iterator<Item = usize> {

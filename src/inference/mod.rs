@@ -33,7 +33,7 @@ pub(crate) use lanes::{Padded, Plane, update};
 pub(crate) use listing::list_layouts;
 pub use odds::{Odds, OddsCounter, OddsError};
 pub(crate) use placements::{Frame, Placement, Placements, Starts, with_board_size};
-pub(crate) use position::{Position, PositionError, PositionOdds};
+pub(crate) use position::{Interpretation, Position, PositionError, PositionOdds};
 pub(crate) use solve::{Bounds, Endgame, SmallGame, Solution};
 
 /// A budget: the steps that a computation may still take. A step is a few nanoseconds.

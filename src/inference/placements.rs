@@ -286,6 +286,16 @@ impl<const WORDS: usize> Placements<WORDS> {
         kind.by_start[axis][start].as_ref().expect("the ship is on the board")
     }
 
+    /// The placement that [`at`](Self::at) gives after `earlier` others. There must be one.
+    #[inline]
+    pub fn nth(&self, kind: usize, starts: Starts<WORDS>, earlier: usize) -> &Placement<WORDS> {
+        let (axis, start) = match earlier.checked_sub(starts.across.len()) {
+            None => (0, starts.across.nth(earlier)),
+            Some(earlier) => (1, starts.down.nth(earlier)),
+        };
+        self.kinds[kind].by_start[axis][start].as_ref().expect("the set has that many")
+    }
+
     /// Iterates over a set of placements: across before down, and then in reading order.
     #[inline(always)]
     pub fn at(

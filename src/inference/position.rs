@@ -4,6 +4,7 @@
 //! grid's sunk cells into ships becomes its own list of shots, and their odds are added up.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use thiserror::Error;
 
@@ -28,10 +29,11 @@ pub(crate) struct Position {
 
 /// One way to read a position as a sequence of shots.
 #[derive(Clone)]
-struct Interpretation {
-    seen: Observation,
-    /// How many splits of the grid's sunk cells into ships lead to these same odds.
-    ways: u128,
+pub(crate) struct Interpretation {
+    pub seen: Observation,
+    /// The splits of the grid's sunk cells into ships that lead to these same odds. `seen` has the
+    /// first. Without a grid there is one, of no ships.
+    pub splits: Arc<[Vec<Ship>]>,
 }
 
 /// The odds of a whole position.
@@ -56,17 +58,22 @@ pub(crate) enum PositionError {
 
 impl Position {
     pub fn new(rules: &Rules) -> Self {
-        let interpretations = vec![Interpretation { seen: Observation::new(rules), ways: 1 }];
-        Self { interpretations, is_from_grid: false, given: Vec::new(), implied: Vec::new() }
+        Self::of(Observation::new(rules))
+    }
+
+    pub fn of(seen: Observation) -> Self {
+        let given = seen.shots().iter().copied().zip(0..).collect();
+        let interpretations = vec![Interpretation { seen, splits: Arc::new([Vec::new()]) }];
+        Self { interpretations, is_from_grid: false, given, implied: Vec::new() }
     }
 
     /// Reads a grid. It has no order of shots, so where the rules announce sinkings, a cell marked
     /// as hit belongs to a ship that is still afloat.
     pub fn from_grid(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Self, SplitError> {
         let mut interpretations = Vec::new();
-        for split in splits(rules, glyphs)? {
+        for splits in splits(rules, glyphs)? {
             let mut seen = Observation::new(rules);
-            for ship in split.ships {
+            for &ship in &splits[0] {
                 push_with_hits(&mut seen, Shot::new(ship.end(), Answer::SunkShip(ship)));
             }
             for cell in rules.cells() {
@@ -77,7 +84,7 @@ impl Position {
                 };
                 seen.push(Shot::new(cell, answer));
             }
-            interpretations.push(Interpretation { seen, ways: split.ways });
+            interpretations.push(Interpretation { seen, splits: splits.into() });
         }
         // Put a possible interpretation first, since advice without odds uses only the first.
         interpretations
@@ -88,6 +95,10 @@ impl Position {
     /// The first interpretation: shots in an order that could have led to this position.
     pub fn seen(&self) -> &Observation {
         &self.interpretations[0].seen
+    }
+
+    pub fn interpretations(&self) -> &[Interpretation] {
+        &self.interpretations
     }
 
     pub fn is_from_grid(&self) -> bool {
@@ -139,7 +150,8 @@ impl Position {
         let mut most_layouts = 0;
         // The latest shot number at which an interpretation became impossible.
         let mut contradiction = 0;
-        for Interpretation { seen, ways } in &self.interpretations {
+        for Interpretation { seen, splits } in &self.interpretations {
+            let ways = splits.len() as u128;
             let odds = match counter.odds(seen) {
                 Ok(odds) => odds,
                 Err(OddsError::Impossible(number, _)) => {
@@ -153,7 +165,7 @@ impl Position {
                 likeliest: seen,
                 splits: 0,
             });
-            total.odds.add(&odds, *ways, seen)?;
+            total.odds.add(&odds, ways, seen)?;
             total.splits += ways;
             if odds.layouts() * ways > most_layouts {
                 most_layouts = odds.layouts() * ways;
@@ -261,16 +273,13 @@ pub(crate) enum SplitError {
     TooMany,
 }
 
-/// One way to split a grid's sunk cells into ships. It represents all the `ways` that use the same
-/// lengths and cover the same cells, since those have the same odds.
-struct Split {
-    ships: Vec<Ship>,
-    ways: u128,
-}
+/// Ways to split a grid's sunk cells into ships that use the same lengths and cover the same cells,
+/// and so have the same odds.
+type Splits = Vec<Vec<Ship>>;
 
 /// Finds every split that the rules allow. Each ship covers at least one cell marked as sunk, and
 /// may also cover cells marked as perhaps sunk.
-fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Split>, SplitError> {
+fn splits(rules: &Rules, glyphs: &Grid<Glyph>) -> Result<Vec<Splits>, SplitError> {
     let may_be_sunk = |cell: Cell| matches!(glyphs[cell], Glyph::Sunk | Glyph::MaybeSunk);
 
     let mut splitter = Splitter {
@@ -291,7 +300,7 @@ struct Splitter<'a> {
     rules: &'a Rules,
     candidates: Vec<Ship>,
     /// The splits, keyed by the lengths that they leave afloat and the cells that they cover.
-    found: BTreeMap<(Vec<usize>, Vec<Cell>), Split>,
+    found: BTreeMap<(Vec<usize>, Vec<Cell>), Splits>,
     work: Work,
 }
 
@@ -317,7 +326,7 @@ impl Splitter<'_> {
         let mut cells: Vec<Cell> = ships.iter().flat_map(|ship| ship.cells()).collect();
         cells.sort_unstable();
         let equivalent = self.found.entry((self.rules.unplaced(ships), cells));
-        equivalent.or_insert_with(|| Split { ships: ships.to_vec(), ways: 0 }).ways += 1;
+        equivalent.or_default().push(ships.to_vec());
         if self.found.len() > MAX_SPLITS { Err(SplitError::TooMany) } else { Ok(()) }
     }
 }

@@ -148,3 +148,18 @@ fn a_placer_that_needs_an_opponent_is_sent_to_a_tournament() {
         assert_has(&message, &format!("{placer}/STRATEGY"));
     }
 }
+
+#[test]
+fn layouts_draws_from_those_that_fit_a_position() {
+    let draw = |flags: &str, position: &str| {
+        Lab::new()
+            .feed(&format!("layouts --position - --size 5x1 --fleet 3 -n 50 {flags}"), position)
+    };
+    for position in ["A2=hit", ".X..."] {
+        let text = draw("", position).ok();
+        assert_eq!(HashSet::from_iter(text.lines()), HashSet::from(["A1-A3", "A2-A4"]));
+    }
+    assert_eq!(draw("-f json", "A2=hit").json()["placer"], "posterior");
+    draw("", "A1=miss A3=miss").fails(2, "shot 2 (A3=miss)");
+    draw("--turn", "A2=hit").fails(2, "cannot be used with");
+}

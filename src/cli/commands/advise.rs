@@ -19,8 +19,6 @@ use crate::run::{Seed, explain};
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped, joined, printable};
 
-const MAX_POSITION_MEGABYTES: u64 = 1;
-
 /// Give the exact odds for a position, and the next shot
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -154,10 +152,7 @@ impl Advise {
                     "--interactive needs standard input; put the position in a file",
                 ));
             }
-            let text = read_text(path, MAX_POSITION_MEGABYTES)?;
-            let _spinner = Spinner::start("Reading the position");
-            position = read_position(&text, rules)
-                .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), explain(&error))))?;
+            position = read_position_file(path, rules)?;
         }
         for line in self.shots.join(" ").lines() {
             add_shots(read_shots(line).map_err(Exit::usage)?, &mut position)?;
@@ -180,6 +175,14 @@ impl Advise {
         })?;
         Ok(Advice { seen: seen.clone(), odds, splits, shot })
     }
+}
+
+pub(super) fn read_position_file(path: &Path, rules: &Rules) -> Outcome<Position> {
+    const MAX_MEGABYTES: u64 = 1;
+    let text = read_text(path, MAX_MEGABYTES)?;
+    let _spinner = Spinner::start("Reading the position");
+    read_position(&text, rules)
+        .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), explain(&error))))
 }
 
 fn refusal(error: PositionError) -> Exit {

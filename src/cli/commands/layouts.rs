@@ -1,24 +1,35 @@
 //! `layouts`
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 
+use super::advise::read_position_file;
+use crate::board::Rules;
 use crate::cli::args::{FleetArgs, Format, RulesArgs, numbers};
-use crate::cli::exit::{Outcome, note};
+use crate::cli::exit::{Exit, Outcome, note};
+use crate::cli::spinner::Spinner;
 use crate::files::LayoutList;
+use crate::fleet::Fleets;
 use crate::run::{Experiment, Seed, games_from};
 
 /// Print the fleets that games would use, one a line
 #[derive(Args)]
 #[command(after_help = "Examples:
   battleship layouts --games 5 --placer edges
-  battleship layouts --size 3 --fleet 2 --exhaustive")]
+  battleship layouts --size 3 --fleet 2 --exhaustive
+  echo E5=hit E6=miss | battleship layouts --position - --games 5")]
 pub struct Layouts {
     /// How many games' fleets [default: 10000]
     #[arg(long, short = 'n', value_name = "N", value_parser = numbers::games)]
     #[arg(conflicts_with = "exhaustive", allow_negative_numbers = true)]
     games: Option<u64>,
+
+    /// Draw from the layouts that fit these shots or this grid, all equally likely; - is standard input
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["placer", "boards", "count_from", "turn", "exhaustive"])]
+    position: Option<PathBuf>,
 
     /// What to print
     #[arg(long, short, default_value = "text")]
@@ -34,7 +45,7 @@ pub struct Layouts {
 impl Layouts {
     pub fn run(self) -> Outcome {
         let rules = self.rules.rules()?;
-        let fleets = self.fleets.fleets(&rules)?;
+        let fleets = self.fleets(&rules)?;
         let seed = self.fleets.seed.draw();
         let games = games_from(&fleets, self.games)?.unwrap_or(Experiment::DEFAULT_GAMES);
         if self.fleets.seed == Seed::Random {
@@ -49,5 +60,12 @@ impl Layouts {
             LayoutList::new(&fleets, seed, 0..games).write(&mut out)?;
         }
         Ok(out.flush()?)
+    }
+
+    fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
+        let Some(path) = &self.position else { return self.fleets.fleets(rules) };
+        let position = read_position_file(path, rules)?;
+        let _spinner = Spinner::start("Preparing fleets");
+        Fleets::fitting(&position).map_err(Exit::usage)
     }
 }
