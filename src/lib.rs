@@ -80,5 +80,5 @@ pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{Comparison, ExploitReport, Report, StrategyResult, TournamentReport};
 pub use rng::Rng;
-pub use run::{Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Tournament};
+pub use run::{Advice, Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Tournament};
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -57,6 +57,10 @@ impl Shooter {
         Ok(Some(cell))
     }
 
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
     pub(super) fn check_rules(&self, seen: &Observation) -> Result<(), StrategyError> {
         if *seen.rules() != self.rules {
             return Err(StrategyError::refusal(

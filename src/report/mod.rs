@@ -1,6 +1,7 @@
 //! The JSON documents that hold results: their types, how they are read back, and how shards are
 //! merged. The doc comments of the types that derive `JsonSchema` are printed by `battleship schema`.
 
+mod advice;
 mod document;
 mod experiment;
 mod exploit;
@@ -10,6 +11,7 @@ mod merge;
 mod solve;
 mod tournament;
 
+pub(crate) use advice::{AdviceRecord, OddsRecord};
 pub(crate) use document::{Difference, Document, ReportError, kind_of, read_all};
 pub(crate) use experiment::Verdict;
 pub use experiment::{Comparison, Report, StrategyResult};

@@ -10,6 +10,7 @@ use crate::board::{LayoutError, RulesError};
 use crate::files::log::UnknownEnding;
 use crate::files::{BadLine, LockedFile, TextError, name_of};
 use crate::game::GameError;
+use crate::inference::PositionError;
 use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
 use crate::stats::luck::LuckError;
 use crate::strategy::StrategyError;
@@ -91,6 +92,12 @@ pub(crate) enum RunError {
     #[error("{games} is more than the file's {}", counted(.boards, "board"))]
     TooFewBoards { games: u64, boards: u64 },
     #[error(transparent)]
+    PositionText(BadLine),
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    NoAdvice(StrategyError),
+    #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]
     Rules(#[from] RulesError),
@@ -117,6 +124,7 @@ impl RunError {
         match self {
             Self::Fatal(Fatal::Game(failed)) => !failed.refuses_rules(),
             Self::Store(WritingOutput(..) | WritingLog(..) | WritingWhole(..)) => true,
+            Self::NoAdvice(error) => !error.is_refusal(),
             Self::Fatal(_) | Self::ThreadsRefused(..) => true,
             _ => false,
         }

@@ -2,6 +2,7 @@
 
 use super::{ContestError, Fatal, ResumeError, RunError, RunFile, StoreError};
 use crate::board::{HasRemedy, Refit, Remedy};
+use crate::inference::{OddsError, PositionError};
 use crate::report::{Difference, ScheduleError};
 use crate::text::joined;
 
@@ -88,7 +89,9 @@ impl RunError {
     pub fn explain(&self) -> String {
         match self {
             Self::Rules(error) => explain(error),
-            Self::Strategy(error) | Self::Fatal(Fatal::Match(error)) => explain(error),
+            Self::Strategy(error) | Self::NoAdvice(error) | Self::Fatal(Fatal::Match(error)) => {
+                explain(error)
+            }
             Self::Fatal(Fatal::Game(failed)) if failed.refuses_rules() => {
                 explain(&failed.error.clone().refusal_of_rules(&failed.name))
             }
@@ -108,6 +111,13 @@ impl RunError {
             Self::NothingToResume => format!("{self}; name it with --output"),
             Self::Layout(_, error) => with_remedy(self.to_string(), error.remedy()),
             Self::CountFrom => format!("{self}; give such a --count-from"),
+            Self::PositionText(problem) => explain(problem),
+            Self::Position(PositionError::Odds(OddsError::TooMuchWork | OddsError::Overflow)) => {
+                format!("{self}; add --no-odds to get just a shot, from lookahead or density")
+            }
+            Self::Position(PositionError::Odds(OddsError::NoLayout)) => {
+                with_remedy(self.to_string(), Some(Remedy::MoreRoom))
+            }
             Self::SearchGames => format!("{self}; lower --games"),
             Self::Top => format!("{self}; give such a --top"),
             Self::SmallBudget { top: 1, .. } => format!("{self}; raise --games"),

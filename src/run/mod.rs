@@ -5,6 +5,7 @@
 //! [`Exploit`] plans its games as it goes, so it drives the pool itself. A [`Contest`] gives the job
 //! of a tournament the pairs that it has not played yet.
 
+mod advice;
 mod contest;
 mod error;
 mod experiment;
@@ -23,6 +24,7 @@ mod stopping;
 mod store;
 mod tournament;
 
+pub use advice::Advice;
 pub(crate) use contest::{Contest, Draw, Field, Origin};
 pub use error::ExperimentError;
 pub(crate) use error::{

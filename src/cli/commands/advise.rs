@@ -3,19 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde::Serialize;
 
-use crate::board::{Announce, Answer, Cell, Observation, Rules, Shot};
+use crate::board::{Announce, Answer, Cell, Rules, Shot};
 use crate::cli::args::{BotArgs, DEFAULT_ADVISER, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
-use crate::cli::render::{board, percent, print_json};
+use crate::cli::render::{board, percent, print_plain};
 use crate::cli::spinner::Spinner;
 use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
 use crate::game::Shooter;
-use crate::inference::{Counter, Odds, OddsError, Position, PositionError, PositionOdds};
-use crate::report::RulesRecord;
-use crate::run::{Seed, explain};
+use crate::inference::{Counter, Odds, Position};
+use crate::run::{Advice, Seed, explain};
 use crate::strategy::Catalog;
 use crate::text::{counted, grouped, joined, printable};
 
@@ -61,47 +59,6 @@ pub struct Advise {
     bots: BotArgs,
 }
 
-struct Advice {
-    /// The position as the adviser was shown it.
-    seen: Observation,
-    odds: Option<Odds>,
-    /// In how many ways a grid's sunk cells split into ships.
-    splits: u128,
-    shot: Option<Cell>,
-}
-
-/// The exact odds as JSON. All are null if they were not asked for.
-#[derive(Serialize)]
-pub(super) struct OddsRecord {
-    layouts: Option<u128>,
-    counts: Option<Vec<Vec<u128>>>,
-    probabilities: Option<Vec<Vec<f64>>>,
-}
-
-#[derive(Serialize)]
-struct AdviceRecord<'a> {
-    rules: RulesRecord,
-    position: String,
-    #[serde(flatten)]
-    odds: OddsRecord,
-    strategy: &'a str,
-    shot: Option<String>,
-}
-
-impl OddsRecord {
-    pub fn new(odds: Option<&Odds>, rules: &Rules) -> Self {
-        fn rows<T>(rules: &Rules, value: impl Fn(Cell) -> T) -> Vec<Vec<T>> {
-            let row = |row| (0..rules.width()).map(|column| value(Cell::at(row, column))).collect();
-            (0..rules.height()).map(row).collect()
-        }
-        Self {
-            layouts: odds.map(Odds::layouts),
-            counts: odds.map(|odds| rows(rules, |cell| odds.count(cell))),
-            probabilities: odds.map(|odds| rows(rules, |cell| odds.probability(cell))),
-        }
-    }
-}
-
 impl Advise {
     pub fn run(mut self, catalog: &Catalog) -> Outcome {
         let rules = self.rules.rules()?;
@@ -133,14 +90,8 @@ impl Advise {
             return ending.and(Console::plain().say(shots));
         }
         match self.format {
-            Format::Text => Console::plain().say(describe(&advice, &adviser.name)),
-            Format::Json => print_json(&AdviceRecord {
-                rules: (&rules).into(),
-                position: joined(advice.seen.shots(), " "),
-                odds: OddsRecord::new(advice.odds.as_ref(), &rules),
-                strategy: &adviser.name,
-                shot: advice.shot.map(|cell| cell.to_string()),
-            }),
+            Format::Text => Console::plain().say(describe(&advice)),
+            Format::Json => print_plain(&advice.to_json()),
         }
     }
 
@@ -163,17 +114,7 @@ impl Advise {
     fn advise(&self, position: &Position, adviser: &mut Shooter) -> Outcome<Advice> {
         let _spinner =
             Spinner::start(if self.no_odds { "Choosing a shot" } else { "Counting layouts" });
-        let (odds, seen, splits) = if self.no_odds {
-            (None, position.seen(), 1)
-        } else {
-            let PositionOdds { odds, likeliest, splits } = position.count().map_err(refusal)?;
-            (Some(odds), likeliest, splits)
-        };
-        let shot = adviser.advise(seen, self.seed.draw()).map_err(|error| {
-            let message = format!("{} gave no shot: {}", printable(&adviser.name), explain(&error));
-            if error.is_refusal() { Exit::Usage(message) } else { Exit::Failed(message) }
-        })?;
-        Ok(Advice { seen: seen.clone(), odds, splits, shot })
+        Ok(Advice::of(position, adviser, self.seed.draw(), !self.no_odds)?)
     }
 }
 
@@ -183,20 +124,6 @@ pub(super) fn read_position_file(path: &Path, rules: &Rules) -> Outcome<Position
     let _spinner = Spinner::start("Reading the position");
     read_position(&text, rules)
         .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), explain(&error))))
-}
-
-fn refusal(error: PositionError) -> Exit {
-    Exit::usage(match error {
-        PositionError::Odds(OddsError::TooMuchWork | OddsError::Overflow) => {
-            format!("{error}; add --no-odds to get just a shot, from lookahead or density")
-        }
-        PositionError::Odds(OddsError::NoLayout) => {
-            format!("{error}; use a larger --size or a smaller --fleet")
-        }
-        PositionError::Odds(OddsError::Impossible(..)) | PositionError::ImpossibleGrid => {
-            error.to_string()
-        }
-    })
 }
 
 /// Many people record only hits and misses, even when a ship sank. This says how such a record was
@@ -221,7 +148,7 @@ fn add_shots(shots: Vec<Shot>, position: &mut Position) -> Outcome {
     Ok(())
 }
 
-fn describe(advice: &Advice, adviser: &str) -> String {
+fn describe(advice: &Advice) -> String {
     let seen = &advice.seen;
     let picture = match &advice.odds {
         Some(odds) => format!(
@@ -244,7 +171,7 @@ fn describe(advice: &Advice, adviser: &str) -> String {
         .map(|odds| format!(", {}% to hit", percent(odds.probability(cell), 1)));
     format!(
         "{picture}\nAdvised shot: {cell} ({}{})",
-        printable(adviser),
+        printable(&advice.adviser),
         chance.unwrap_or_default()
     )
 }
@@ -259,7 +186,7 @@ fn run_interactive(
     let mut console = Console::new();
     let rules = position.seen().rules();
     let help = interactive_help(rules.announce());
-    console.say(format!("Rules: {rules}.\n{help}\n\n{}", describe(&advice, &adviser.name)))?;
+    console.say(format!("Rules: {rules}.\n{help}\n\n{}", describe(&advice)))?;
     while let Some(advised) = advice.shot {
         let mut next = position.clone();
         let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
@@ -274,7 +201,7 @@ fn run_interactive(
             Ok(fresh) => {
                 *position = next;
                 advice = fresh;
-                console.say(format!("\n{}", describe(&advice, &adviser.name)))?;
+                console.say(format!("\n{}", describe(&advice)))?;
             }
             Err(Exit::Usage(why)) => console.say(why)?,
             Err(other) => return Err(other),

@@ -8,7 +8,6 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::advise::OddsRecord;
 use super::log_reader::{LogReader, PlayedGame};
 use crate::board::{Layout, Observation, Rules};
 use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
@@ -20,7 +19,7 @@ use crate::cli::spinner::Spinner;
 use crate::fleet::Fleets;
 use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;
-use crate::report::RulesRecord;
+use crate::report::{OddsRecord, RulesRecord};
 use crate::run::{Seed, explain};
 use crate::stats::{StoredGame, StoredSide};
 use crate::strategy::{Catalog, Failure, StrategyError};
