@@ -8,6 +8,7 @@
 //!   and gives a [`Report`].
 //! - A [`Tournament`] plays matches between entrants that hide as well as shoot, and rates them.
 //! - An [`Exploit`] searches for the fleets that cost a strategy most.
+//! - [`Solve`] proves how few shots best play needs, and a [`Review`] says where a strategy's go.
 //! - `cli::main`, under the default feature `cli`, is the whole program with your strategies added.
 //!
 //! ```
@@ -78,7 +79,11 @@ pub use files::ReadError;
 pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
-pub use report::{Comparison, ExploitReport, Report, StrategyResult, TournamentReport};
+pub use report::{
+    Comparison, ExploitReport, Objective, Report, SolveReport, StrategyResult, TournamentReport,
+};
 pub use rng::Rng;
-pub use run::{Advice, Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Tournament};
+pub use run::{
+    Advice, Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Solve, Tournament,
+};
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -19,7 +19,8 @@ pub use exploit::ExploitReport;
 pub(crate) use exploit::{Cost, Ending, ExploitResult, FailedGame, HardFleet};
 pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, Stop, Timing};
 pub(crate) use merge::{MergeError, merge};
-pub(crate) use solve::{HiddenFleet, Objective, SolveEnding, SolveReport};
+pub(crate) use solve::{HiddenFleet, SolveEnding};
+pub use solve::{Objective, SolveReport};
 pub use tournament::TournamentReport;
 pub(crate) use tournament::{
     EntrantRecord, PairResult, Rejected, Schedule, ScheduleError, Standing, TournamentTally,

@@ -43,6 +43,7 @@ pub(crate) use replay::{flags_for, flags_for_bots};
 pub(crate) use runner::{End, Event, Runner};
 pub use settings::RunFiles;
 pub(crate) use settings::{RunSettings, Seed, thread_count};
-pub(crate) use solve::{MAX_STATES, Progress, Solve};
+pub use solve::Solve;
+pub(crate) use solve::{MAX_STATES, Progress};
 pub(crate) use tournament::PairRecord;
 pub use tournament::Tournament;

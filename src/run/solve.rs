@@ -4,8 +4,8 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Event, Exploit, MAX_SEARCH_GAMES, RunError, RunSettings};
-use crate::board::Observation;
+use super::{Event, ExperimentError, Exploit, MAX_SEARCH_GAMES, RunError, RunSettings};
+use crate::board::{Observation, Rules};
 use crate::fleet::{Fleets, Placer};
 use crate::game::Shooter;
 use crate::inference::{Bounds, Endgame, Floor, OutOfWork, SmallGame};
@@ -28,18 +28,72 @@ pub(crate) struct Progress {
 
 type Tell<'a> = dyn FnMut(Progress) -> ControlFlow<()> + 'a;
 
-pub(crate) struct Solve {
-    pub settings: RunSettings,
-    pub objective: Objective,
-    /// The most states to search.
-    pub effort: u64,
+/// Proves how few shots best play needs, as `solve` does.
+///
+/// ```
+/// use battleship_lab::{Objective, Rules, Solve};
+///
+/// let report = Solve::new(&Rules::new(3, 1, &[2])?).objective(Objective::Worst).run()?;
+/// assert_eq!(report.bounds(), (3.0, Some(3.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solve {
+    settings: RunSettings,
+    objective: Objective,
+    effort: u64,
 }
 
 impl Solve {
-    pub const DEFAULT_EFFORT: u64 = 50_000_000;
+    pub(crate) const DEFAULT_EFFORT: u64 = 50_000_000;
 
-    /// A `Break` from `tell` ends the work, and the report has the bounds so far.
-    pub fn run(&self, tell: &mut Tell) -> Result<SolveReport, RunError> {
+    /// The least mean, in at most 50,000,000 states, on every core.
+    pub fn new(rules: &Rules) -> Self {
+        Self::with_settings(RunSettings::new(rules))
+    }
+
+    pub(crate) fn with_settings(settings: RunSettings) -> Self {
+        Self { settings, objective: Objective::Mean, effort: Self::DEFAULT_EFFORT }
+    }
+
+    /// Makes this least.
+    pub fn objective(self, objective: Objective) -> Self {
+        Self { objective, ..self }
+    }
+
+    /// Searches at most this many states.
+    pub fn effort(self, effort: u64) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Plays on this many threads; 0 means one for each core. The result is the same.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
+    }
+
+    /// Proves what it can.
+    ///
+    /// # Errors
+    /// A setting is refused, or the fleet does not fit.
+    pub fn run(&self) -> Result<SolveReport, ExperimentError> {
+        self.run_with(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`run`](Self::run), but often tells `progress` the states searched so far. A `Break`
+    /// from it ends the work, and the report then has the bounds so far.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with(
+        &self,
+        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<SolveReport, ExperimentError> {
+        self.prove(&mut |reached| progress(reached.states)).map_err(ExperimentError::new)
+    }
+
+    pub(crate) fn prove(&self, tell: &mut Tell) -> Result<SolveReport, RunError> {
         let started = Instant::now();
         let rules = &self.settings.rules;
         self.settings.thread_count()?;

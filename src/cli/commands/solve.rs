@@ -10,7 +10,7 @@ use crate::cli::exit::Outcome;
 use crate::cli::interrupt::{self, Deferral};
 use crate::cli::render::{print_plain, solve as render};
 use crate::cli::run::{SearchArgs, save_and_print};
-use crate::report::{Kind, Objective, json};
+use crate::report::{Kind, Objective};
 use crate::run::{Progress, Seed, Solve};
 use crate::text::counted;
 
@@ -50,20 +50,20 @@ pub struct SolveCommand {
 impl SolveCommand {
     pub fn run(self) -> Outcome {
         let settings = self.search.settings(&self.rules.rules()?);
-        let solve = Solve { settings, objective: self.objective, effort: self.effort };
+        let solve = Solve::with_settings(settings).objective(self.objective).effort(self.effort);
         let output = self.search.open_output(Kind::Solve)?;
         let _deferral = Deferral::begin();
         let style = ProgressStyle::with_template("{spinner} {msg} in {elapsed}");
         let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
         spinner.set_message(describe(Progress::default()));
         spinner.enable_steady_tick(Duration::from_millis(100));
-        let report = solve.run(&mut |progress| {
+        let report = solve.prove(&mut |progress| {
             spinner.set_message(describe(progress));
             interrupt::flow()
         });
         spinner.finish_and_clear();
         let report = report?;
-        let json = json::to_text(&report);
+        let json = report.to_json();
         save_and_print(output, &json, report.complete, || match self.format {
             ReportFormat::Text => print_plain(&render::text(&report)),
             ReportFormat::Json => print_plain(&json),
