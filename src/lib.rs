@@ -80,10 +80,11 @@ pub use fleet::Placer;
 pub use game::{Dealer, Game, Shooter};
 pub use inference::{Odds, OddsCounter, OddsError};
 pub use report::{
-    Comparison, ExploitReport, Objective, Report, SolveReport, StrategyResult, TournamentReport,
+    Comparison, ExploitReport, Objective, Report, ReviewReport, SolveReport, StrategyResult,
+    TournamentReport,
 };
 pub use rng::Rng;
 pub use run::{
-    Advice, Experiment, ExperimentError, Exploit, FleetSource, RunFiles, Solve, Tournament,
+    Advice, Experiment, ExperimentError, Exploit, FleetSource, Review, RunFiles, Solve, Tournament,
 };
 pub use strategy::{Catalog, Debrief, Entry, Hider, Setup, Strategy, StrategyError};

@@ -170,6 +170,10 @@ pub(crate) enum Remedy {
     Bubblewrap,
     MissingProgram,
     MissingShards,
+    /// Choose one of these strategies, which a log has.
+    LoggedStrategy(String),
+    LoggedGame,
+    BothRows,
 }
 
 /// The changes to make to the rules. `None` and `false` mean no change.

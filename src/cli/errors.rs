@@ -2,7 +2,7 @@
 
 use super::exit::Exit;
 use crate::board::RulesError;
-use crate::files::TextError;
+use crate::files::{BadInput, TextError};
 use crate::game::GameError;
 use crate::report::MergeError;
 use crate::run::{RunError, StoreError, differing, explain};
@@ -28,6 +28,12 @@ impl From<RulesError> for Exit {
 /// For a strategy that cannot be built. For one that fails in play, see [`Exit::of_game`].
 impl From<StrategyError> for Exit {
     fn from(error: StrategyError) -> Self {
+        Self::Usage(explain(&error))
+    }
+}
+
+impl From<BadInput> for Exit {
+    fn from(error: BadInput) -> Self {
         Self::Usage(explain(&error))
     }
 }

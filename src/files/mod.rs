@@ -5,11 +5,13 @@ mod grid;
 mod input;
 mod lock;
 pub(crate) mod log;
+mod log_reader;
 mod position;
 mod tokens;
 
 pub(crate) use boards::{LayoutList, read_boards};
 pub(crate) use input::{BadInput, BadLine, TextError, name_of, read_text, read_text_from};
 pub(crate) use lock::{LockedFile, is_same_file, replace_file, resolved, with_suffix};
+pub(crate) use log_reader::{LogReader, PlayedGame};
 pub use position::ReadError;
 pub(crate) use position::{add_shot, read_position, read_shots};

@@ -13,7 +13,7 @@ const ESTIMATE_ERROR: f64 = 0.02;
 
 /// Counts over all the games reviewed.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Review {
+pub(crate) struct ReviewTally {
     pub games: u64,
     pub shots: u64,
     /// The misses while no ship was wounded: hit, but still afloat.
@@ -55,7 +55,7 @@ impl WeakMove {
     }
 }
 
-impl Review {
+impl ReviewTally {
     /// Counts the game's shots and misses.
     pub fn count(&mut self, game: &Board) {
         self.games += 1;

@@ -8,6 +8,7 @@ mod exploit;
 mod header;
 pub(crate) mod json;
 mod merge;
+mod review;
 mod solve;
 mod tournament;
 
@@ -19,6 +20,7 @@ pub use exploit::ExploitReport;
 pub(crate) use exploit::{Cost, Ending, ExploitResult, FailedGame, HardFleet};
 pub(crate) use header::{Identity, Kind, LogMark, MAX_GAMES, RulesRecord, Run, Stop, Timing};
 pub(crate) use merge::{MergeError, merge};
+pub use review::ReviewReport;
 pub(crate) use solve::{HiddenFleet, SolveEnding};
 pub use solve::{Objective, SolveReport};
 pub use tournament::TournamentReport;

@@ -8,6 +8,9 @@ use crate::inference::{Odds, Position, PositionOdds};
 use crate::report::{AdviceRecord, OddsRecord, json};
 use crate::text::{joined, printable};
 
+/// The strategy that gives hints and advice, and that `review` compares with.
+pub(crate) const DEFAULT_ADVISER: &str = "lookahead";
+
 /// What `advise` says of a position.
 ///
 /// ```

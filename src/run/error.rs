@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::exploit::{MAX_SEARCH_GAMES, MAX_TOP};
 use crate::board::{LayoutError, RulesError};
 use crate::files::log::UnknownEnding;
-use crate::files::{BadLine, LockedFile, TextError, name_of};
+use crate::files::{BadInput, BadLine, LockedFile, TextError, name_of};
 use crate::game::GameError;
 use crate::inference::PositionError;
 use crate::report::{Difference, MAX_GAMES, ReportError, ScheduleError};
@@ -91,6 +91,12 @@ pub(crate) enum RunError {
     Boards(String, BadLine),
     #[error("{games} is more than the file's {}", counted(.boards, "board"))]
     TooFewBoards { games: u64, boards: u64 },
+    #[error("a review needs a strategy or a log")]
+    NothingToReview,
+    #[error("it was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Log(#[from] BadInput),
     #[error(transparent)]
     PositionText(BadLine),
     #[error(transparent)]

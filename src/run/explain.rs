@@ -57,6 +57,9 @@ fn in_flags(remedy: &Remedy) -> String {
              run the bots with your own rights instead, use --no-sandbox"
                 .into()
         }
+        Remedy::LoggedStrategy(names) => format!("give --strategy one of {names}"),
+        Remedy::LoggedGame => "give a --game from its first column".into(),
+        Remedy::BothRows => "restore them, or add --heat to see one side".into(),
         Remedy::MissingShards => {
             "add their shards, finish them with --resume, or accept the gaps with --partial".into()
         }
@@ -111,6 +114,7 @@ impl RunError {
             Self::NothingToResume => format!("{self}; name it with --output"),
             Self::Layout(_, error) => with_remedy(self.to_string(), error.remedy()),
             Self::CountFrom => format!("{self}; give such a --count-from"),
+            Self::Log(problem) => explain(problem),
             Self::PositionText(problem) => explain(problem),
             Self::Position(PositionError::Odds(OddsError::TooMuchWork | OddsError::Overflow)) => {
                 format!("{self}; add --no-odds to get just a shot, from lookahead or density")

@@ -17,6 +17,7 @@ mod log_file;
 mod output;
 mod pool;
 mod replay;
+mod review;
 mod runner;
 mod settings;
 mod solve;
@@ -25,6 +26,7 @@ mod store;
 mod tournament;
 
 pub use advice::Advice;
+pub(crate) use advice::DEFAULT_ADVISER;
 pub(crate) use contest::{Contest, Draw, Field, Origin};
 pub use error::ExperimentError;
 pub(crate) use error::{
@@ -40,9 +42,11 @@ pub(crate) use fleets::games_from;
 pub(crate) use job::Job;
 pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_reports, read_results};
 pub(crate) use replay::{flags_for, flags_for_bots};
+pub use review::Review;
+pub(crate) use review::{PreparedReview, Subject};
 pub(crate) use runner::{End, Event, Runner};
 pub use settings::RunFiles;
-pub(crate) use settings::{RunSettings, Seed, thread_count};
+pub(crate) use settings::{RunSettings, Seed};
 pub use solve::Solve;
 pub(crate) use solve::{MAX_STATES, Progress};
 pub(crate) use tournament::PairRecord;

@@ -16,7 +16,7 @@ use crate::strategy::Catalog;
 const MAX_THREADS: usize = 1024;
 
 /// The threads to use if a user asks for this many. 0 asks for one for each core.
-pub(crate) fn thread_count(asked: usize) -> Result<usize, RunError> {
+fn thread_count(asked: usize) -> Result<usize, RunError> {
     match asked {
         0 => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
         1..=MAX_THREADS => Ok(asked),

@@ -17,11 +17,9 @@ use crate::board::Rules;
 use crate::bot::{BotSettings, Sandbox, Timeouts, read_memory};
 use crate::game::Resolver;
 use crate::report::Schedule;
+pub(super) use crate::run::DEFAULT_ADVISER;
 use crate::run::{Tournament, flags_for_bots};
 use crate::strategy::Catalog;
-
-/// The strategy that gives hints and advice, and that `review` compares with.
-pub(super) const DEFAULT_ADVISER: &str = "lookahead";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {

@@ -8,7 +8,6 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::log_reader::{LogReader, PlayedGame};
 use crate::board::{Layout, Observation, Rules};
 use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
@@ -16,6 +15,7 @@ use crate::cli::exit::{Exit, Outcome};
 use crate::cli::interrupt;
 use crate::cli::render::{board, page, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
+use crate::files::{LogReader, PlayedGame};
 use crate::fleet::Fleets;
 use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Side, winner};
 use crate::inference::Odds;

@@ -5,7 +5,7 @@ use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
 use crate::cli::spinner::Spinner;
-use crate::game::{Game, Judge, Review, Shooter};
+use crate::game::{Game, Judge, ReviewTally, Shooter};
 use crate::inference::Counter;
 use crate::strategy::Entry;
 use crate::text::counted;
@@ -41,7 +41,7 @@ pub(super) fn play(mut context: Context<'_>) -> Outcome {
 fn review(game: &Game) -> String {
     let _spinner = Spinner::start("Reviewing your game");
     let rules = game.observation().rules();
-    let mut review = Review::default();
+    let mut review = ReviewTally::default();
     review.count(game.board());
     let mut text = format!(
         "\nYour misses: {} while hunting, and {} while a ship was wounded.\n",

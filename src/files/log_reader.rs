@@ -3,17 +3,16 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::board::Board;
-use crate::cli::exit::{Exit, Outcome};
-use crate::files::log::{self, LogRow, Rows};
-use crate::files::name_of;
+use super::log::{self, LogRow, Rows};
+use super::{BadInput, name_of};
+use crate::board::{Board, Remedy};
 use crate::text::{is_spelling_of, quoted};
 
 /// The most other strategies that a message names.
 const OTHERS_NAMED: usize = 10;
 
 /// A game that was played to its end, or to a failure.
-pub(super) struct PlayedGame {
+pub(crate) struct PlayedGame {
     pub number: u64,
     pub strategy: String,
     pub board: Board,
@@ -24,7 +23,7 @@ pub(super) struct PlayedGame {
     pub is_first: Option<bool>,
 }
 
-pub(super) struct LogReader {
+pub(crate) struct LogReader {
     name: String,
     rows: Rows<'static>,
     path: PathBuf,
@@ -36,10 +35,14 @@ pub(super) struct LogReader {
 }
 
 impl LogReader {
-    pub fn open(path: &Path, strategy: Option<String>, game: Option<u64>) -> Outcome<Self> {
+    pub fn open(
+        path: &Path,
+        strategy: Option<String>,
+        game: Option<u64>,
+    ) -> Result<Self, BadInput> {
         let name = name_of(path);
         let file = File::open(path)
-            .map_err(|error| Exit::usage(format!("{name}: {error}; check the path")))?;
+            .map_err(|error| BadInput::new(format!("{name}: {error}; check the path")))?;
         Ok(Self {
             name,
             rows: log::rows(file),
@@ -51,20 +54,21 @@ impl LogReader {
     }
 
     /// The first wanted game. If there is none, the error says what the log holds instead.
-    pub fn first(&mut self) -> Outcome<PlayedGame> {
+    pub fn first(&mut self) -> Result<PlayedGame, BadInput> {
         if let Some(played) = self.next()? {
             return Ok(played);
         }
-        Err(self.error(&if !self.others.is_empty() {
-            format!("it has no such strategy; give --strategy one of {}", self.others.join(", "))
+        Err(if !self.others.is_empty() {
+            let remedy = Remedy::LoggedStrategy(self.others.join(", "));
+            self.error("it has no such strategy").with_remedy(remedy)
         } else if let Some(game) = self.game {
-            format!("it has no game {game}; give a --game from its first column")
+            self.error(&format!("it has no game {game}")).with_remedy(Remedy::LoggedGame)
         } else {
-            "it has no games".into()
-        }))
+            self.error("it has no games")
+        })
     }
 
-    pub fn next(&mut self) -> Outcome<Option<PlayedGame>> {
+    pub fn next(&mut self) -> Result<Option<PlayedGame>, BadInput> {
         while let Some(row) = self.next_row()? {
             if self.game.is_some_and(|game| game != row.game) {
                 continue;
@@ -84,7 +88,7 @@ impl LogReader {
     }
 
     /// The other side of this duel. The whole log is searched, because a user may have sorted it.
-    pub fn opponent_of(&mut self, one: &PlayedGame) -> Outcome<PlayedGame> {
+    pub fn opponent_of(&mut self, one: &PlayedGame) -> Result<PlayedGame, BadInput> {
         let is_opponent =
             |row: &LogRow| row.game == one.number && row.opponent.as_ref() == Some(&one.strategy);
         self.rows = Self::open(&self.path, None, None)?.rows;
@@ -100,19 +104,17 @@ impl LogReader {
                 && other.board.observation().rules() == one.board.observation().rules()
         };
         other.filter(fits).ok_or_else(|| {
-            self.error(&format!(
-                "game {} needs its two rows; restore them, or add --heat to see one side",
-                one.number
-            ))
+            self.error(&format!("game {} needs its two rows", one.number))
+                .with_remedy(Remedy::BothRows)
         })
     }
 
-    fn next_row(&mut self) -> Outcome<Option<LogRow>> {
+    fn next_row(&mut self) -> Result<Option<LogRow>, BadInput> {
         let row = self.rows.next().transpose();
         row.map_err(|why| self.error(&format!("this is not a game log, or is damaged: {why}")))
     }
 
-    fn played(&self, row: LogRow) -> Outcome<PlayedGame> {
+    fn played(&self, row: LogRow) -> Result<PlayedGame, BadInput> {
         let damaged = |why| self.error(&format!("the row of game {} is damaged: {why}", row.game));
         let board = row.board().map_err(damaged)?;
         let is_first = row.opponent.map(|_| row.first == Some(1.0));
@@ -126,7 +128,7 @@ impl LogReader {
         })
     }
 
-    fn error(&self, why: &str) -> Exit {
-        Exit::usage(format!("{}: {why}", self.name))
+    fn error(&self, why: &str) -> BadInput {
+        BadInput::new(format!("{}: {why}", self.name))
     }
 }
