@@ -71,8 +71,8 @@ pub mod cli;
 mod fuzz;
 
 pub use board::{
-    Announce, Answer, Board, Cell, Direction, Layout, Mark, NotationError, Observation,
-    PlacementError, Rules, RulesError, Ship, Shot, ShotError,
+    Announce, Answer, Board, Cell, Direction, Layout, LayoutError, Mark, NotationError,
+    Observation, PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
 pub use bot::{Bot, BotSettings};
 pub use files::ReadError;

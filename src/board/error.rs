@@ -119,7 +119,7 @@ pub enum ShotError {
 /// Why a whole layout is illegal.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{cause}")]
-pub(crate) struct LayoutError {
+pub struct LayoutError {
     pub(super) cause: BadLayout,
     pub(super) remedy: Remedy,
 }

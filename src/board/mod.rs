@@ -21,8 +21,8 @@ mod symmetry;
 
 pub use cell::{Cell, Direction, NotationError};
 pub(crate) use cell::{Grid, MAX_SIDE, SLOTS};
-pub(crate) use error::{BadRules, HasRemedy, LayoutError, Refit, Remedy};
-pub use error::{PlacementError, RulesError, ShotError};
+pub(crate) use error::{BadRules, HasRemedy, Refit, Remedy};
+pub use error::{LayoutError, PlacementError, RulesError, ShotError};
 pub use observation::{Mark, Observation};
 pub use referee::Board;
 pub use rules::Rules;

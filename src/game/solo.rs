@@ -2,7 +2,8 @@
 
 use super::Shooter;
 use crate::board::{
-    Answer, Board, Cell, Layout, MAX_SHIPS, Observation, Rules, Ship, Shot, ShotError, Symmetry,
+    Answer, Board, Cell, Layout, LayoutError, MAX_SHIPS, Observation, Rules, Ship, Shot, ShotError,
+    Symmetry,
 };
 use crate::rng::{Purpose, Rng};
 use crate::strategy::StrategyError;
@@ -35,6 +36,15 @@ impl Game {
     /// A game with no fleet yet.
     pub(super) fn new(rules: &Rules) -> Self {
         Self { board: Board::new(rules), rng: Rng::new(0), number: 0, is_begun: false }
+    }
+
+    /// A game against this fleet. A shooter's randomness is that of game 0 of seed 0.
+    ///
+    /// # Errors
+    /// The layout breaks the rules.
+    pub fn with_layout(rules: &Rules, layout: &Layout) -> Result<Self, LayoutError> {
+        rules.check_layout(layout.ships())?;
+        Ok(Self::against(rules, layout.ships(), 0, 0))
     }
 
     /// Game `number` of `seed`, against these legal ships.
