@@ -83,8 +83,8 @@ impl StrategyError {
     }
 
     /// Something outside the strategy went wrong: the machine ran out of open files, or the run
-    /// was cancelled. That is never scored as a failure.
-    pub(crate) fn external(message: impl Display) -> Self {
+    /// was cancelled. That is never scored as a failure, and ends the run.
+    pub fn external(message: impl Display) -> Self {
         Self::with_cause(Cause::External, message)
     }
 
