@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 import io
-import sys
-from functools import cache
-from types import ModuleType
-from typing import TYPE_CHECKING
-
-from battleship_lab_native.core import PLOT_SCRIPT
-
-from ._arguments import Document
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,7 +12,7 @@ if TYPE_CHECKING:
 TABLES = ["results", "comparisons", "standings", "pairs"]
 
 
-def to_pandas(document: Document, table: str | None = None) -> DataFrame:
+def to_pandas(document: dict[str, Any], table: str | None = None) -> DataFrame:
     """A document's table, with a column such as "adjusted.mean" for each nested key.
 
     Args:
@@ -38,7 +31,7 @@ def to_pandas(document: Document, table: str | None = None) -> DataFrame:
 
 
 def plot(
-    *documents: Document,
+    *documents: dict[str, Any],
     kind: str | None = None,
     parameter: str | None = None,
     title: str | None = None,
@@ -52,7 +45,9 @@ def plot(
         parameter: The one that a sweep goes by.
         title: The rules, by default.
     """
-    figure: Figure = _script().figure_of(list(documents), kind, parameter, title)
+    from ._plot import figure_of
+
+    figure: Figure = figure_of(list(documents), kind, parameter, title)
 
     def png() -> bytes:
         image = io.BytesIO()
@@ -62,11 +57,3 @@ def plot(
     # A notebook shows only pyplot's figures by itself.
     figure._repr_png_ = png  # type: ignore[attr-defined]
     return figure
-
-
-@cache
-def _script() -> ModuleType:
-    """plot.py, which is built into the package so that it is written once."""
-    module = sys.modules["battleship_lab._plot"] = ModuleType("battleship_lab._plot")
-    exec(compile(PLOT_SCRIPT, "plot.py", "exec"), module.__dict__)  # noqa: S102
-    return module

@@ -5,7 +5,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "PLOT_SCRIPT",
     "VERSION",
     "Boards",
     "Rules",
@@ -21,7 +20,6 @@ _Policies: TypeAlias = list[tuple[str, Callable[[NDArray[np.uint8]], NDArray[np.
 _Show: TypeAlias = Callable[[int], object]
 
 VERSION: str
-PLOT_SCRIPT: str
 
 @final
 class Rules:

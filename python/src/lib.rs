@@ -28,8 +28,6 @@ mod core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-    #[pymodule_export]
-    const PLOT_SCRIPT: &str = include_str!("../../results/plot.py");
 
     /// Runs the command line, and returns its exit code.
     #[pyfunction]
