@@ -11,31 +11,46 @@ and `announce="length"`. A bad argument raises `ValueError`.
 import gymnasium
 from battleship_lab_native.core import VERSION
 
-from ._environment import BattleshipEnv, BattleshipVectorEnv
+from ._analysis import advise, exploit, review, solve
+from ._environment import BattleshipEnv, BattleshipEnvV1
+from ._game import Game
+from ._layouts import layouts, sample
 from ._odds import Odds, dataset, odds
+from ._players import Strategy
 from ._results import plot, to_pandas
-from ._runs import compare, exploit, simulate, tournament
+from ._runs import compare, simulate, tournament
+from ._vector import BattleshipVectorEnv, BattleshipVectorEnvV1
 
 __version__ = VERSION
 __all__ = [
     "BattleshipEnv",
+    "BattleshipEnvV1",
     "BattleshipVectorEnv",
+    "BattleshipVectorEnvV1",
+    "Game",
     "Odds",
+    "Strategy",
+    "advise",
     "compare",
     "dataset",
     "exploit",
+    "layouts",
     "odds",
     "plot",
+    "review",
+    "sample",
     "simulate",
+    "solve",
     "to_pandas",
     "tournament",
 ]
 
 # With no wrappers, a step is quick and action_masks() can be called directly.
-gymnasium.register(
-    "Battleship-v0",
-    entry_point="battleship_lab:BattleshipEnv",
-    vector_entry_point="battleship_lab:BattleshipVectorEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
+for _version, _suffix in [("v0", ""), ("v1", "V1")]:
+    gymnasium.register(
+        f"Battleship-{_version}",
+        entry_point=f"battleship_lab:BattleshipEnv{_suffix}",
+        vector_entry_point=f"battleship_lab:BattleshipVectorEnv{_suffix}",
+        order_enforce=False,
+        disable_env_checker=True,
+    )

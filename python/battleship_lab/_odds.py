@@ -9,13 +9,14 @@ import numpy as np
 from battleship_lab_native import core
 from numpy.typing import NDArray
 
-from ._arguments import Rules, progress_bar
+from ._arguments import Rules, progress_bar, read_rules
+from ._players import Player, Roster
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Odds:
     """The exact odds of a position, with every layout equally likely."""
 
@@ -24,6 +25,15 @@ class Odds:
     probabilities: NDArray[np.float64]
     """The chance of a ship on each cell, by row and column. A cell that was hit has 1."""
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Odds):
+            return NotImplemented
+        is_same = np.array_equal(self.probabilities, other.probabilities)
+        return is_same and self.layouts == other.layouts
+
+    def __hash__(self) -> int:
+        return hash(self.layouts)
+
 
 def odds(position: str = "", **rules: Unpack[Rules]) -> Odds:
     """Counts the layouts that fit a position, such as "E5=miss F6=hit".
@@ -31,33 +41,36 @@ def odds(position: str = "", **rules: Unpack[Rules]) -> Odds:
     Raises:
         ValueError: The position is unreadable, impossible or too hard to count.
     """
-    board = core.Rules(**rules)
+    board = read_rules(rules)
     layouts, chances = core.odds(board, position)
     return Odds(layouts, chances.reshape(board.height, board.width))
 
 
 def dataset(
-    strategy: str,
+    strategy: Player,
     games: int = 1000,
     *,
     seed: int = 0,
+    observation: str = "planes",
     progress: bool = True,
     **rules: Unpack[Rules],
 ) -> dict[str, NDArray[Any]]:
     """Plays a strategy on uniform fleets, and gives the exact odds before each of its shots.
 
+    The odds depend on the order of the shots, which only `observation="ordered"` holds.
+
     Returns:
-        Arrays with a row for each shot: "observations" (uint8, rows x 3 x height x width),
-        "probabilities" (float32, rows x height x width), "actions" (the cell that was fired at)
-        and "games" (the game's number).
+        Arrays with a row for each shot: "observations", "probabilities" (float32, rows x height x
+        width), "actions" (the cell that was fired at) and "games" (the game's number).
     """
-    board = core.Rules(**rules)
+    board = read_rules(rules)
+    roster = Roster(board, is_match=False)
+    roster.add("", strategy)
+    options = {"games": games, "seed": seed, "observation": observation}
     with progress_bar(progress, games) as show:
-        planes, chances, actions, numbers = core.dataset(
-            board, show, strategy=strategy, games=games, seed=seed
-        )
+        observations, chances, actions, numbers = core.dataset(board, roster, show, options)
     return {
-        "observations": planes.reshape(-1, 3, board.height, board.width),
+        "observations": observations,
         "probabilities": chances.reshape(-1, board.height, board.width),
         "actions": actions,
         "games": numbers,

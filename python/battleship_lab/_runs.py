@@ -1,37 +1,49 @@
-"""simulate, compare, tournament and exploit."""
+"""simulate, compare and tournament. Each has a keyword for every flag of its command."""
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 from battleship_lab_native import core
-from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import Document, Rules, as_actions, progress_bar
+from ._arguments import Boards, Path, Rules
+from ._calls import document_of, is_list
+from ._document import Document
+from ._players import Entrants, Player, Players
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-Policy = Callable[[NDArray[np.uint8]], ArrayLike]
-Strategy = str | Policy
-Strategies = Sequence[Strategy] | Mapping[str, Strategy]
 
 DEFAULT_GAMES = 10_000
 
 
 def simulate(
-    strategy: Strategy,
+    strategy: Player,
     games: int | None = None,
     *,
-    seed: int = 0,
+    seed: int | Literal["random"] = 0,
     placer: str = "uniform",
+    boards: Boards | None = None,
+    count_from: int | None = None,
+    turn: bool = False,
+    exhaustive: bool = False,
     luck: bool = False,
     details: bool = False,
     precision: float | None = None,
+    decide: float | None = None,
+    parameter_list: Mapping[str, Iterable[object]] | None = None,
+    keep_going: bool = False,
+    log: Path | None = None,
+    output: Path | None = None,
+    resume: bool = False,
+    shard: tuple[int, int] | None = None,
+    move_timeout: float | None = None,
+    start_timeout: float | None = None,
+    game_time: float | None = None,
+    sandbox: bool | None = None,
+    memory: int | str | None = None,
+    observation: str = "planes",
     threads: int = 0,
     progress: bool = True,
     **rules: Unpack[Rules],
@@ -39,16 +51,35 @@ def simulate(
     """Plays seeded games with one strategy, and returns the command line's result document.
 
     Args:
-        strategy: A name as on the command line, such as "hunt:lattice=2", or a policy. A policy
-            takes observations of shape (games, 3, height, width), and returns the index of an
-            unshot cell for each.
-        games: 10,000 unless `precision` is given, which this then caps.
-        seed: Decides the fleets and the built-in strategies' randomness.
+        strategy: A name as on the command line, such as "hunt:lattice=2"; a `Strategy` class, or a
+            function that makes one; or a policy. A policy takes a batch of observations, and
+            returns an unshot cell's index for each. If it has a parameter `games`, that gets each
+            row's game number, since the rows change from call to call.
+        games: 10,000, or one for each of `boards`. It caps `precision` and `decide`.
+        seed: Decides the fleets and the strategies' randomness.
         placer: How the fleets are hidden.
+        boards: The fleets instead: a file, a list of layouts, or an array as `layouts` gives.
+        count_from: 0 or 1, where a file of boards numbers its rows and columns.
+        turn: Follow each of `boards` with its turns and mirror images.
+        exhaustive: Play every layout once.
         luck: Also estimate the mean with the luck taken out, as "adjusted".
         details: Add figures by cell and by shot number.
         precision: Play until the 95% interval is within this many shots either way.
-        threads: 0 is one for each core. With a policy there is always one.
+        decide: Play until each pair has a winner, or differs by less than this many shots.
+        parameter_list: With {"step": [2, 3]}, "hunt:lattice={step}" is entered once for each.
+        keep_going: Score a failed game as every cell of the board, warn, and go on. An exception
+            in a policy fails all the games of its batch.
+        log: A .csv or .jsonl file, which gets a row for each game.
+        output: A file for the document, saved every few seconds.
+        resume: Go on with the run in `output`.
+        shard: (k, n) plays only part k of n, counting from 1.
+        move_timeout: The seconds that an outside bot has for a move.
+        start_timeout: The seconds that it has to start and make its first move.
+        game_time: The seconds that it has for a whole game.
+        sandbox: Confine outside bots to their own files.
+        memory: For each outside bot, in bytes or as "512M". It turns the sandbox on.
+        observation: What a policy gets: "planes", "ordered" or "last".
+        threads: 0 is one for each core. A run with a player in Python has one.
         progress: Show a bar once the run has taken half a second.
         **rules: rules, size, fleet, touch and announce.
 
@@ -56,28 +87,35 @@ def simulate(
         ValueError: An argument is wrong.
         RuntimeError: A strategy failed, as by firing at a cell twice.
     """
-    total = games or (None if precision else DEFAULT_GAMES)
-    options = {
-        "games": games,
-        "seed": seed,
-        "placer": placer,
-        "luck": luck,
-        "details": details,
-        "precision": precision,
-    }
-    return _run(core.experiment, [strategy], rules, threads, progress, total, options)
+    return _experiment([strategy], locals())
 
 
 def compare(
-    strategies: Strategies,
+    strategies: Players,
     games: int | None = None,
     *,
-    seed: int = 0,
+    seed: int | Literal["random"] = 0,
     placer: str = "uniform",
+    boards: Boards | None = None,
+    count_from: int | None = None,
+    turn: bool = False,
+    exhaustive: bool = False,
     luck: bool = False,
     details: bool = False,
     precision: float | None = None,
     decide: float | None = None,
+    parameter_list: Mapping[str, Iterable[object]] | None = None,
+    keep_going: bool = False,
+    log: Path | None = None,
+    output: Path | None = None,
+    resume: bool = False,
+    shard: tuple[int, int] | None = None,
+    move_timeout: float | None = None,
+    start_timeout: float | None = None,
+    game_time: float | None = None,
+    sandbox: bool | None = None,
+    memory: int | str | None = None,
+    observation: str = "planes",
     threads: int = 0,
     progress: bool = True,
     **rules: Unpack[Rules],
@@ -85,32 +123,31 @@ def compare(
     """Plays several strategies on the same fleets, and returns the result document.
 
     Args:
-        strategies: A list of names and policies, or a dict of them by label.
-        decide: Play until each pair has a winner, or differs by less than this many shots.
+        strategies: A list, or a dict by label.
 
     The other arguments are those of `simulate`.
     """
-    _check_several(strategies, "strategies")
-    total = games or (None if precision or decide else DEFAULT_GAMES)
-    options = {
-        "games": games,
-        "seed": seed,
-        "placer": placer,
-        "luck": luck,
-        "details": details,
-        "precision": precision,
-        "decide": decide,
-    }
-    return _run(core.experiment, strategies, rules, threads, progress, total, options)
+    _check_list(strategies, "strategies")
+    return _experiment(strategies, {**locals(), "is_comparison": True})
 
 
 def tournament(
-    entrants: Strategies,
+    entrants: Entrants,
     games: int = 1000,
     *,
     match: int = 100,
-    seed: int = 0,
-    placer: str = "uniform",
+    seed: int | Literal["random"] = 0,
+    placer: Player = "uniform",
+    log: Path | None = None,
+    output: Path | None = None,
+    resume: bool = False,
+    shard: tuple[int, int] | None = None,
+    move_timeout: float | None = None,
+    start_timeout: float | None = None,
+    game_time: float | None = None,
+    sandbox: bool | None = None,
+    memory: int | str | None = None,
+    observation: str = "planes",
     threads: int = 0,
     progress: bool = True,
     **rules: Unpack[Rules],
@@ -118,92 +155,30 @@ def tournament(
     """Plays every pair of entrants, which hide and shoot, and returns the tournament document.
 
     Args:
-        entrants: A list or a dict, of names such as "evasive/adaptive" and of policies. Here a
-            policy is given one observation at a time.
+        entrants: A list, or a dict by label. Each is a strategy, a name such as "evasive/adaptive",
+            or a pair (placer, strategy). A class with a method `place` hides its own fleets. Here
+            a policy is given one observation at a time.
         games: For each pair.
         match: The games over which an entrant remembers its opponent.
-        placer: For the entrants that name none.
+        placer: For the entrants that have none: a name, or a class with a method `place`.
 
-    The other arguments are those of `simulate`.
+    The other arguments are those of `simulate`. An illegal shot or fleet only loses a game, with a
+    warning. An exception ends the tournament.
     """
-    _check_several(entrants, "entrants")
+    _check_list(entrants, "entrants")
     pairs = len(entrants) * (len(entrants) - 1) // 2
-    total = pairs * games if isinstance(games, int) else None
-    options = {"games": games, "match": match, "seed": seed, "placer": placer}
-    return _run(core.tournament, entrants, rules, threads, progress, total, options)
+    due = pairs * games if isinstance(games, int) and not shard else None
+    return document_of(core.tournament, entrants, locals(), due)
 
 
-def exploit(
-    strategies: Strategy | Strategies,
-    games: int = 400_000,
-    *,
-    top: int = 5,
-    turn: bool = False,
-    seed: int = 0,
-    threads: int = 0,
-    progress: bool = True,
-    **rules: Unpack[Rules],
-) -> Document:
-    """Searches for the fleets that cost each strategy most, and returns the exploit document.
-
-    Args:
-        strategies: A name or a policy, a list of them, or a dict of them by label.
-        games: The most for each strategy, the final ones included.
-        top: The fleets to report for each.
-        turn: Take a fleet's cost to be its mean over the board's turns and mirror images.
-
-    The other arguments are those of `simulate`. An illegal shot is no error here: the document
-    lists it under "failures".
-    """
-    if isinstance(strategies, str) or not isinstance(strategies, Sequence | Mapping):
-        strategies = [strategies]
-    total = len(strategies) * games if isinstance(games, int) else None
-    options = {"games": games, "top": top, "turn": turn, "seed": seed}
-    return _run(core.exploit, strategies, rules, threads, progress, total, options)
-
-
-def _check_several(strategies: object, name: str) -> None:
-    is_list = isinstance(strategies, Sequence | Mapping) and not isinstance(strategies, str)
-    if not is_list or len(strategies) < 2:  # type: ignore[arg-type]
+def _check_list(strategies: object, name: str) -> None:
+    if not is_list(strategies):
         raise ValueError(f"{name} must be a list of two or more, such as ['hunt', 'density']")
 
 
-def _run(
-    run: Callable[..., str],
-    strategies: Strategies,
-    rules: Rules,
-    threads: int,
-    progress: bool,
-    total: object,
-    options: Mapping[str, object],
-) -> Document:
-    labelled = (
-        strategies.items()
-        if isinstance(strategies, Mapping)
-        else [("", each) for each in strategies]
+def _experiment(strategies: Players, arguments: Mapping[str, Any]) -> Document:
+    is_open = arguments["boards"] is not None or any(
+        arguments[name] for name in ["precision", "decide", "exhaustive"]
     )
-    texts: list[str] = []
-    policies: list[tuple[str, Policy]] = []
-    for label, strategy in labelled:
-        if callable(strategy):
-            label = label or getattr(strategy, "__name__", type(strategy).__name__)
-            text = f"policy-{len(policies) + 1}"
-            policies.append((text, _checked(strategy)))
-        elif isinstance(strategy, str):
-            text = strategy
-        else:
-            raise ValueError(f"a strategy must be a name or a callable, not {strategy!r}")  # noqa: TRY004
-        if re.search("[:=]", str(label)):
-            raise ValueError(f"the label {label!r} may not contain ':' or '='")
-        texts.append(f"{label}={text}" if label != "" else text)
-    # One thread calls a policy in a fixed order, so one with its own generator repeats itself.
-    threads = 1 if policies else threads
-    with progress_bar(progress, total) as show:
-        document: Document = json.loads(
-            run(core.Rules(**rules), texts, policies, show, threads=threads, **options)
-        )
-    return document
-
-
-def _checked(policy: Policy) -> Policy:
-    return lambda batch: as_actions(policy(batch), len(batch), "a policy must return")
+    due = arguments["games"] or (None if is_open else DEFAULT_GAMES)
+    return document_of(core.experiment, strategies, arguments, None if arguments["shard"] else due)

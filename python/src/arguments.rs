@@ -6,7 +6,7 @@ use std::str::FromStr;
 use battleship_lab::Rules;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyTuple};
 
 const RULE_KEYWORDS: [&str; 5] = ["rules", "size", "fleet", "touch", "announce"];
 
@@ -15,13 +15,13 @@ pub fn value_error(message: impl Display) -> PyErr {
 }
 
 /// Keyword arguments. One that is `None` counts as not given.
-pub struct Keywords<'py>(pub Option<Bound<'py, PyDict>>);
+#[derive(FromPyObject)]
+pub struct Keywords<'py>(Bound<'py, PyDict>);
 
 impl<'py> Keywords<'py> {
     /// `wanted` completes the sentence "NAME must be ...".
     pub fn get<T: FromPyObjectOwned<'py>>(&self, name: &str, wanted: &str) -> PyResult<Option<T>> {
-        let Some(keywords) = &self.0 else { return Ok(None) };
-        match keywords.get_item(name)? {
+        match self.0.get_item(name)? {
             Some(value) if !value.is_none() => extract(&value, name, wanted).map(Some),
             _ => Ok(None),
         }
@@ -31,8 +31,8 @@ impl<'py> Keywords<'py> {
         self.get(name, WHOLE)
     }
 
-    pub fn flag(&self, name: &str) -> PyResult<Option<bool>> {
-        self.get(name, "True or False")
+    pub fn flag(&self, name: &str) -> PyResult<bool> {
+        Ok(self.get(name, FLAG)?.unwrap_or(false))
     }
 
     pub fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
@@ -41,6 +41,8 @@ impl<'py> Keywords<'py> {
     }
 }
 
+const FLAG: &str = "True or False";
+pub const POSITION: &str = "a string such as 'E5=miss F6=hit'";
 pub const WHOLE: &str = "a whole number from 0 to 2**64 - 1";
 
 pub fn extract<'py, T: FromPyObjectOwned<'py>>(
@@ -80,15 +82,16 @@ impl Size {
 }
 
 /// The rules that some keywords give.
-#[pyclass(frozen, name = "Rules")]
+#[pyclass(frozen, name = "Rules", module = "battleship_lab_native.core")]
 pub struct GameRules(pub Rules);
 
 #[pymethods]
 impl GameRules {
     #[new]
     #[pyo3(signature = (**keywords))]
-    fn new(keywords: Option<Bound<'_, PyDict>>) -> PyResult<Self> {
-        for name in keywords.iter().flat_map(|keywords| keywords.keys()) {
+    fn new<'py>(py: Python<'py>, keywords: Option<Bound<'py, PyDict>>) -> PyResult<Self> {
+        let keywords = keywords.unwrap_or_else(|| PyDict::new(py));
+        for name in keywords.keys() {
             if !RULE_KEYWORDS.contains(&name.to_string().as_str()) {
                 let known = RULE_KEYWORDS.join(", ");
                 return Err(value_error(format!(
@@ -104,9 +107,26 @@ impl GameRules {
             keywords.get("fleet", "a list of lengths, such as [3, 2]")?;
         let rules = Rules::new(width, height, fleet.as_deref().unwrap_or(preset.fleet()))
             .map_err(|error| value_error(format!("{error}; change size or fleet")))?
-            .with_touch(keywords.flag("touch")?.unwrap_or(preset.touch()))
+            .with_touch(keywords.get("touch", FLAG)?.unwrap_or(preset.touch()))
             .with_announce(keywords.parsed("announce")?.unwrap_or(preset.announce()));
         Ok(Self(rules))
+    }
+
+    /// The keywords that give these rules.
+    fn keywords<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("size", (self.0.width(), self.0.height()))?;
+        keywords.set_item("fleet", PyTuple::new(py, self.0.fleet())?)?;
+        keywords.set_item("touch", self.0.touch())?;
+        keywords.set_item("announce", self.0.announce().to_string())?;
+        Ok(keywords)
+    }
+
+    fn __getnewargs_ex__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
+        Ok((PyTuple::empty(py), self.keywords(py)?))
     }
 
     #[getter]

@@ -10,7 +10,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyRuntimeError;
+use battleship_lab::StrategyError;
+use pyo3::exceptions::{PyException, PyRuntimeError};
 use pyo3::prelude::*;
 
 const PULSE: Duration = Duration::from_millis(50);
@@ -25,6 +26,8 @@ enum Message {
 pub struct Caller {
     games: AtomicU64,
     is_cancelled: AtomicBool,
+    /// If true, a strategy's exception only loses it the game.
+    keeps_going: bool,
     messages: Sender<Message>,
 }
 
@@ -36,16 +39,33 @@ impl Caller {
         if is_cancelled { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Has the caller's thread run `call`. `None` if it raised, or the work was cancelled.
+    /// Has the caller's thread run a strategy's code. An exception ends the work, unless failures
+    /// are scored.
     pub fn call<T: Send + 'static>(
         &self,
         call: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
-    ) -> Option<T> {
+    ) -> Result<T, StrategyError> {
         let (sender, reply) = mpsc::sync_channel(1);
-        let call = move |py: Python<'_>| call(py).map(|value| drop(sender.send(value)));
-        self.messages.send(Message::Call(Box::new(call))).ok()?;
-        reply.recv().ok()
+        let keeps_going = self.keeps_going;
+        let call = move |py: Python<'_>| {
+            let outcome = match call(py) {
+                Ok(value) => Ok(value),
+                Err(error) if keeps_going && error.is_instance_of::<PyException>(py) => {
+                    Err(crash(py, &error))
+                }
+                Err(error) => return Err(error),
+            };
+            let _ = sender.send(outcome);
+            Ok(())
+        };
+        let _ = self.messages.send(Message::Call(Box::new(call)));
+        reply.recv().unwrap_or_else(|_| Err(StrategyError::external("the run has ended")))
     }
+}
+
+fn crash(py: Python<'_>, error: &PyErr) -> StrategyError {
+    let traceback = error.traceback(py).and_then(|traceback| traceback.format().ok());
+    StrategyError::new(format!("it raised {error}\n{}", traceback.unwrap_or_default()).trim_end())
 }
 
 pub struct Background {
@@ -55,8 +75,13 @@ pub struct Background {
 
 impl Background {
     pub fn new() -> Self {
+        Self::keeping_going(false)
+    }
+
+    pub fn keeping_going(keeps_going: bool) -> Self {
         let (sender, messages) = mpsc::channel();
-        let caller = Caller { games: 0.into(), is_cancelled: false.into(), messages: sender };
+        let caller =
+            Caller { games: 0.into(), is_cancelled: false.into(), keeps_going, messages: sender };
         Self { caller: Arc::new(caller), messages }
     }
 

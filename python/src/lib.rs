@@ -2,11 +2,16 @@
 
 mod arguments;
 mod background;
+mod cells;
+mod dealer;
 mod environment;
+mod errors;
+mod frames;
+mod game;
 mod odds;
-mod planes;
-mod policy;
+mod players;
 mod runs;
+mod settings;
 
 use pyo3::prelude::*;
 
@@ -20,11 +25,15 @@ mod core {
     #[pymodule_export]
     use super::arguments::GameRules;
     #[pymodule_export]
+    use super::dealer::FleetDealer;
+    #[pymodule_export]
     use super::environment::Boards;
+    #[pymodule_export]
+    use super::game::SoloGame;
     #[pymodule_export]
     use super::odds::{dataset, odds};
     #[pymodule_export]
-    use super::runs::{experiment, exploit, tournament};
+    use super::runs::{advise, experiment, exploit, review, solve, tournament};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,85 @@
+//! Cells as indices, and layouts as grids of ship numbers.
+
+use battleship_lab::{Cell, Direction, Layout, Rules, Ship};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+
+use crate::arguments::{extract, value_error};
+
+pub fn area(rules: &Rules) -> usize {
+    rules.width() * rules.height()
+}
+
+pub fn index(rules: &Rules, cell: Cell) -> usize {
+    cell.row() * rules.width() + cell.column()
+}
+
+/// The cell of an index. `name` is what the error calls the index.
+#[inline]
+pub fn cell(rules: &Rules, index: i64, name: &str) -> PyResult<Cell> {
+    let within = usize::try_from(index).ok().filter(|&index| index < area(rules));
+    within.and_then(|index| Cell::new(index / rules.width(), index % rules.width())).ok_or_else(
+        || value_error(format!("{name} must be a cell from 0 to {}, not {index}", area(rules) - 1)),
+    )
+}
+
+/// A cell that is given by its index or its name.
+pub fn read_cell(rules: &Rules, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Cell> {
+    if let Ok(text) = value.cast::<pyo3::types::PyString>() {
+        return text.to_cow()?.parse().map_err(value_error);
+    }
+    cell(rules, extract(value, name, "a cell's index, or a name such as 'E5'")?, name)
+}
+
+/// Writes k on the cells of the kth ship. `grid` must be all zeros.
+pub fn draw(grid: &mut [u8], rules: &Rules, layout: &Layout) {
+    for (number, ship) in (1..).zip(layout.ships()) {
+        for cell in ship.cells() {
+            grid[index(rules, cell)] = number;
+        }
+    }
+}
+
+pub fn grid<'py>(
+    py: Python<'py>,
+    rules: &Rules,
+    layout: &Layout,
+) -> PyResult<Bound<'py, PyArray2<u8>>> {
+    let mut grid = vec![0; area(rules)];
+    draw(&mut grid, rules, layout);
+    PyArray1::from_vec(py, grid).reshape([rules.height(), rules.width()])
+}
+
+/// A layout that is given as text or as a grid. It may still break the rules.
+pub fn read_layout(rules: &Rules, value: &Bound<'_, PyAny>) -> PyResult<Layout> {
+    if let Ok(text) = value.extract::<String>() {
+        return text.parse().map_err(value_error);
+    }
+    let shape = format!("({}, {})", rules.height(), rules.width());
+    let wanted = format!("text such as 'A1-A3 C1-C2', or whole numbers of shape {shape}");
+    let listed = value.call_method0("tolist").unwrap_or_else(|_| value.clone());
+    let rows: Vec<Vec<u8>> = extract(&listed, "a layout", &wanted)?;
+    if rows.len() != rules.height() || rows.iter().any(|row| row.len() != rules.width()) {
+        return Err(value_error(format!("a layout must be {wanted}; check it, or the size")));
+    }
+    ships_of(rules, &rows.concat())
+}
+
+fn ships_of(rules: &Rules, grid: &[u8]) -> PyResult<Layout> {
+    let mut ships = Vec::new();
+    for number in 1..=grid.iter().copied().max().unwrap_or(0) {
+        let cells =
+            Vec::from_iter(rules.cells().filter(|&cell| grid[index(rules, cell)] == number));
+        let Some(&first) = cells.first() else { continue };
+        let lines =
+            [Direction::Across, Direction::Down].map(|way| Ship::new(first, cells.len(), way));
+        let ship = lines.into_iter().flatten().find(|ship| ship.cells().eq(cells.iter().copied()));
+        ships.push(ship.ok_or_else(|| {
+            value_error(format!(
+                "a layout's cells with {number} are no straight ship; give each ship a number of \
+                 its own, and water 0"
+            ))
+        })?);
+    }
+    Ok(Layout::from_iter(ships))
+}
