@@ -1,7 +1,6 @@
 """simulate, compare, tournament, exploit, odds and dataset, from the installed package."""
 
 import doctest
-import json
 import signal
 import subprocess
 import sys
@@ -11,22 +10,7 @@ import traceback
 import battleship_lab as lab
 import numpy as np
 import pytest
-
-SMALL = {"size": 5, "fleet": [3, 2]}
-FLAGS = "--size 5 --fleet 3,2"
-
-
-def command(line):
-    done = subprocess.run(["battleship", *line.split()], capture_output=True, check=True)
-    return json.loads(done.stdout)
-
-
-def untimed(document):
-    return {**document, "timing": None}
-
-
-def sweep(observations):
-    return (observations[:, 0] | observations[:, 1]).reshape(len(observations), -1).argmin(axis=1)
+from helpers import FLAGS, SMALL, command, sweep, untimed
 
 
 @pytest.mark.parametrize(
@@ -39,6 +23,19 @@ def sweep(observations):
         (
             lambda: lab.compare({"a": "hunt", "b": "density"}, luck=True, decide=0.2, **SMALL),
             "compare a=hunt b=density --luck --decide 0.2",
+        ),
+        (
+            lambda: lab.compare(["hunt:lattice={n}"], 50, parameter_list={"n": [1, 2]}, **SMALL),
+            "compare hunt:lattice={n} -n 50 -L n 1,2",
+        ),
+        (lambda: lab.simulate("hunt", exhaustive=True, **SMALL), "simulate -s hunt --exhaustive"),
+        (lambda: lab.simulate("hunt", shard=(2, 3), **SMALL), "simulate -s hunt --shard 2/3"),
+        (lambda: lab.solve("worst", effort=1000, **SMALL), "solve --objective worst --effort 1000"),
+        (lambda: lab.review("hunt", 9, seed=3, **SMALL), "review -s hunt -n 9 --seed 3"),
+        (lambda: lab.advise("B2=hit", **SMALL), "advise B2=hit"),
+        (
+            lambda: lab.advise("B2=hit", "hunt", odds=False, seed=4, **SMALL),
+            "advise B2=hit -s hunt --no-odds --seed 4",
         ),
         (
             lambda: lab.tournament(["hunt", "edges/parity"], 40, match=10, **SMALL),
@@ -98,6 +95,29 @@ def test_a_policys_exception_keeps_its_traceback():
         (lambda: lab.simulate(lambda batch: 0), "a policy must return 512 whole numbers"),
         (lambda: lab.simulate(lambda batch: [100] * len(batch)), "from 0 to 99"),
         (lambda: lab.compare("hunt"), "two or more"),
+        (lambda: lab.compare(["hunt"]), "two or more"),
+        (lambda: lab.tournament(["hunt"]), "two or more"),
+        (lambda: lab.simulate("hunt", 5, exhaustive=True), "games and exhaustive do not go"),
+        (lambda: lab.simulate("hunt", precision=1, shard=(1, 2)), "precision and shard"),
+        (lambda: lab.simulate("hunt", shard=(0, 2)), "K from 1 to N"),
+        (lambda: lab.simulate("hunt", resume=True), "name it with output"),
+        (lambda: lab.simulate("hunt", move_timeout=0), "above 0"),
+        (lambda: lab.simulate("hunt", game_time=1e18), "at most a day"),
+        (lambda: lab.simulate("hunt", memory="5"), "16M to 1024G"),
+        (lambda: lab.simulate("hunt", turn=True), "give boards too"),
+        (lambda: lab.simulate("hunt", boards=[]), "is empty"),
+        (lambda: lab.simulate("hunt", boards=["A1-A3"], placer="edges"), "give one"),
+        (lambda: lab.simulate("hunt", boards=["A1-A3 B1-B2"]), r"or use fleet=\[3,2\]$"),
+        (lambda: lab.simulate("hunt", boards=np.ones((1, 10, 10), int)), "no straight ship"),
+        (lambda: lab.simulate("hunt", boards=lab.layouts(2, size=8)), r"shape \(10, 10\)"),
+        (lambda: lab.simulate("hunt", observation="last shot"), "'ordered' or 'last'"),
+        (lambda: lab.solve("best"), "the choices are mean"),
+        (lambda: lab.review(), "a strategy or a log"),
+        (lambda: lab.review(log="games.csv", size=5), "its own games"),
+        (lambda: lab.advise("A1=sunk"), "no layout fits"),
+        (lambda: lab.sample("A1=miss B2=sunk", 1), r"shot 2 \(B2=sunk\)"),
+        (lambda: lab.sample("", 10**9), "from 0 to 40000000"),
+        (lambda: lab.layouts(), "n must be"),
         (lambda: lab.odds("E5=hti"), "not an answer"),
         (lambda: lab.odds("A1=sunk"), "no layout fits"),
         (lambda: lab.dataset("density", games=10**9), "1 to 100000"),
@@ -162,7 +182,7 @@ def test_the_command_gives_its_exit_code_and_loads_no_numpy():
 
 
 def test_the_packages_docstring():
-    assert doctest.testmod(lab) == (0, 2)
+    assert doctest.testmod(lab) == doctest.testmod(lab._game) == (0, 2)
 
 
 def test_heat_maps_side_by_side_have_one_scale():
