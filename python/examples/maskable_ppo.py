@@ -1,34 +1,29 @@
 """Trains an agent on a small board, and compares it with density and optimal.
 
 pip install sb3-contrib
-python3 python/examples/maskable_ppo.py
+python3 python/examples/maskable_ppo.py [STEPS]
 """
 
+import sys
+
 import battleship_lab
-import gymnasium
 import numpy as np
+from battleship_lab.sb3 import BattleshipVecEnv
 from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.env_util import make_vec_env
 
 SIZE = 4
 FLEET = [3]
-STEPS = 100_000
-
-
-def make() -> gymnasium.Env[NDArray[np.uint8], int]:
-    return gymnasium.make("battleship_lab:Battleship-v0", size=SIZE, fleet=FLEET)
-
 
 model = MaskablePPO(
     "MlpPolicy",
-    make_vec_env(make, 16, seed=1),
+    BattleshipVecEnv(16, size=SIZE, fleet=FLEET),
     n_steps=64,
     batch_size=256,
     learning_rate=2e-3,
     seed=1,
 )
-model.learn(STEPS)
+model.learn(int(sys.argv[1]) if sys.argv[1:] else 100_000)
 
 
 def agent(observations: NDArray[np.uint8]) -> NDArray[np.int64]:
