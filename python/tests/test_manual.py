@@ -1,14 +1,15 @@
-"""The Python page of the manual runs as printed."""
+"""The Python pages of the manual run as printed."""
 
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "python.md"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
-def test_its_blocks_run_in_order(tmp_path, monkeypatch, capsys):
+def test_their_blocks_run_in_order(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"^```python\n(.*?)^```", PAGE.read_text(), re.MULTILINE | re.DOTALL)
+    text = (DOCS / "python.md").read_text() + (DOCS / "gymnasium.md").read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     exec("\n".join(blocks), {})  # noqa: S102
     assert (tmp_path / "means.png").exists()
     assert "sweep" in capsys.readouterr().out
