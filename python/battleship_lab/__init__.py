@@ -4,6 +4,11 @@
 >>> battleship_lab.simulate("hunt", games=1000)["results"][0]["games"]
 1000
 
+- Runs: `simulate`, `compare`, `tournament`, `exploit`, `solve`, `review`; `to_pandas` and `plot`.
+- Your own players: a subclass of `Strategy`, or a function as `simulate` describes.
+- Positions: `Game`, `odds`, `sample`, `advise`; and `layouts` and `dataset`.
+- Training: `BattleshipEnvV1`, `BattleshipVectorEnvV1`, and `battleship_lab.sb3`.
+
 Every call takes the rules as keywords: `rules="russian"`, `size=8`, `fleet=[3, 2]`, `touch=False`
 and `announce="length"`. A bad argument raises `ValueError`.
 """

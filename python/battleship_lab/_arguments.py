@@ -47,6 +47,8 @@ def warn(message: str) -> None:
 
 def as_actions(values: ArrayLike, count: int, source: str) -> NDArray[np.int64]:
     """`source` says where they came from, as in "a policy must return"."""
+    if isinstance(values, tuple) and values and np.ndim(values[0]) > 0:
+        raise ValueError(f"{source} {count} whole numbers, not a tuple of arrays; take its first")
     array = np.asarray(values)
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise ValueError(

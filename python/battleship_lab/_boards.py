@@ -48,6 +48,11 @@ class HasBoards:
             high[3] = cells
         return Box(np.zeros_like(high), high, dtype=high.dtype.type), Discrete(cells)
 
+    def _check_layout(self, layout: object) -> None:
+        """Call this first, so that a reset that is refused changes nothing."""
+        if layout is not None:
+            core.Game(self._rules, layout)
+
     def _frames(self) -> Sequence[Any]:
         if self.render_mode == "ansi":
             return self._boards.pictures()
@@ -81,6 +86,14 @@ def read_options(options: Info | None, *known: str) -> Info:
         if name not in known:
             warn(f"reset() does not use the option {name!r}; it takes {' and '.join(known)}")
     return options or {}
+
+
+def step_limit(**limits: int | None) -> int | None:
+    """The least of those that are given."""
+    for name, limit in limits.items():
+        if limit is not None and not (isinstance(limit, int | np.integer) and limit > 0):
+            raise ValueError(f"{name} must be a whole number from 1 up, not {limit!r}")
+    return min((limit for limit in limits.values() if limit is not None), default=None)
 
 
 def read_seed(seed: object, bits: int | None = None) -> int | None:

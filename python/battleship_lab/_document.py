@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections import OrderedDict
 from typing import Any
 
 ROWS_SHOWN = 10
@@ -23,6 +24,10 @@ class Document(dict[str, Any]):
 
     def __str__(self) -> str:
         return super().__repr__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle then needs no package, and `torch.load` accepts it in a checkpoint."""
+        return OrderedDict, (), None, None, iter(self.items())
 
 
 def _summary(row: dict[str, Any]) -> str:

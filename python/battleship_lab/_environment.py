@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ._arguments import Rules
-from ._boards import METADATA, HasBoards, Info, in_64_bits, read_options, read_seed
+from ._boards import METADATA, HasBoards, Info, in_64_bits, read_options, read_seed, step_limit
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -27,6 +27,7 @@ class _Env(HasBoards, gymnasium.Env[Array, int]):
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """`options["layout"]` is this episode's fleet: text, or an array as `sample` gives."""
         layout = read_options(options, "layout").get("layout")
+        self._check_layout(layout)
         self._boards.reset(0, self._seed_games(seed), layout)
         self._is_seeded = True
         return self._boards.observations()[0], {"action_mask": self.action_masks()}
@@ -73,7 +74,11 @@ class BattleshipEnvV1(_Env):
         **rules: Unpack[Rules],
     ) -> None:
         self.observation_space, self.action_space = self._make_boards(  # type: ignore[assignment]
-            rules, render_mode, placer=placer, observation=observation, max_episode_steps=max_steps
+            rules,
+            render_mode,
+            placer=placer,
+            observation=observation,
+            max_episode_steps=step_limit(max_steps=max_steps),
         )
 
     def _seed_games(self, seed: int | None) -> int | None:

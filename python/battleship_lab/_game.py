@@ -49,7 +49,7 @@ class Game:
     ) -> None:
         self._rules = read_rules(rules)
         if layout is None:
-            layout = _dealer(str(placer), **self.rules).layout(seed, game)
+            layout = _dealer(str(placer or "uniform"), **self.rules).layout(seed, game)
         elif (seed, game, placer) != (0, 0, "uniform"):
             raise ValueError("seed, game and placer choose a fleet; drop them, or layout")
         self._game = core.Game(self._rules, layout)

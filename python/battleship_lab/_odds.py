@@ -64,7 +64,7 @@ def dataset(
         width), "actions" (the cell that was fired at) and "games" (the game's number).
     """
     board = read_rules(rules)
-    roster = Roster(board, is_match=False)
+    roster = Roster(board, is_match=False, observation=observation)
     roster.add("", strategy)
     options = {"games": games, "seed": seed, "observation": observation}
     with progress_bar(progress, games) as show:

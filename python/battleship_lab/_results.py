@@ -47,6 +47,8 @@ def plot(
     """
     from ._plot import figure_of
 
+    if not all(isinstance(document, dict) for document in documents):
+        raise ValueError("each document must be a result; for a list of them, use plot(*results)")
     figure: Figure = figure_of(list(documents), kind, parameter, title)
 
     def png() -> bytes:

@@ -19,7 +19,7 @@ DEFAULT_GAMES = 10_000
 
 
 def simulate(
-    strategy: Player,
+    strategy: Player | Mapping[str, Player],
     games: int | None = None,
     *,
     seed: int | Literal["random"] = 0,
@@ -54,7 +54,8 @@ def simulate(
         strategy: A name as on the command line, such as "hunt:lattice=2"; a `Strategy` class, or a
             function that makes one; or a policy. A policy takes a batch of observations, and
             returns an unshot cell's index for each. If it has a parameter `games`, that gets each
-            row's game number, since the rows change from call to call.
+            row's game number, since the rows change from call to call. A dict of one item
+            labels it.
         games: 10,000, or one for each of `boards`. It caps `precision` and `decide`.
         seed: Decides the fleets and the strategies' randomness.
         placer: How the fleets are hidden.
@@ -87,7 +88,9 @@ def simulate(
         ValueError: An argument is wrong.
         RuntimeError: A strategy failed, as by firing at a cell twice.
     """
-    return _experiment([strategy], locals())
+    if isinstance(strategy, Mapping) and len(strategy) != 1:
+        raise ValueError("simulate takes one strategy; use compare for several")
+    return _experiment(strategy if isinstance(strategy, Mapping) else [strategy], locals())
 
 
 def compare(

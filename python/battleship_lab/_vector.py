@@ -12,7 +12,16 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Rules, as_actions
-from ._boards import METADATA, HasBoards, Info, in_64_bits, read_options, read_seed, spread
+from ._boards import (
+    METADATA,
+    HasBoards,
+    Info,
+    in_64_bits,
+    read_options,
+    read_seed,
+    spread,
+    step_limit,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -48,14 +57,17 @@ class _VectorEnv(HasBoards, VectorEnv[Array, ArrayLike, Array]):
         `options["layout"]` is the fleet for their next episode: one for all, or one for each board.
         """
         options = read_options(options, "layout", "reset_mask")
+        layouts = self._layouts(options.get("layout"))
+        for layout in layouts:
+            self._check_layout(layout)
+        chosen = options.get("reset_mask", [True] * self.num_envs)
+        are_flags = len(chosen) == self.num_envs and np.isin(chosen, [False, True]).all()
+        if not are_flags or not (self._is_seeded or all(chosen)):
+            raise ValueError(f"reset_mask must have {self.num_envs} flags, and follow a full reset")
         if isinstance(seed, Sequence):
             seeds = [self._board_seed(each) for each in self._one_each(seed, "seeds")]
         else:
             seeds = self._seeds_from(seed)
-        layouts = self._layouts(options.get("layout"))
-        chosen = options.get("reset_mask", [True] * self.num_envs)
-        if len(chosen) != self.num_envs or not (self._is_seeded or all(chosen)):
-            raise ValueError(f"reset_mask must have {self.num_envs} flags, and follow a full reset")
         for board in np.flatnonzero(chosen).tolist():
             if seeds[board] is None and not self._is_seeded:
                 seeds[board] = int(self.np_random.integers(2**53))
@@ -124,8 +136,8 @@ class BattleshipVectorEnvV1(_VectorEnv):
             modes = ", ".join(repr(mode.value) for mode in AutoresetMode)
             raise ValueError(f"autoreset_mode must be {modes} or an AutoresetMode") from None
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
-        limits = [limit for limit in [max_episode_steps, max_steps] if limit is not None]
-        options = {"observation": observation, "max_episode_steps": min(limits, default=None)}
+        limit = step_limit(max_episode_steps=max_episode_steps, max_steps=max_steps)
+        options = {"observation": observation, "max_episode_steps": limit}
         self._set_up(num_envs, rules, render_mode, placer=placer, **options)
 
     def _seeds_from(self, seed: int | None) -> Seeds:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any
 
 import gymnasium
@@ -26,6 +27,8 @@ class BattleshipVecEnv(VecEnv):
     """
 
     def __init__(self, num_envs: int = 1, **keywords: Any) -> None:
+        if "autoreset_mode" in keywords:
+            raise ValueError("Stable-Baselines3 resets in the same step; leave out autoreset_mode")
         self._envs = BattleshipVectorEnvV1(
             num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords
         )
@@ -82,6 +85,10 @@ class BattleshipVecEnv(VecEnv):
 
     def get_images(self) -> list[NDArray[Any] | None]:
         return self.env_method("render")
+
+    def __copy__(self) -> BattleshipVecEnv:
+        """A copy that shared its boards would be of no use."""
+        return copy.deepcopy(self)
 
     def close(self) -> None:
         self._envs.close()

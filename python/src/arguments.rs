@@ -50,10 +50,26 @@ pub fn extract<'py, T: FromPyObjectOwned<'py>>(
     name: &str,
     wanted: &str,
 ) -> PyResult<T> {
-    value.extract().map_err(|_| {
-        let shown: String = format!("{value:?}").chars().take(60).collect();
-        value_error(format!("{name} must be {wanted}, not {shown}"))
-    })
+    value
+        .extract()
+        .map_err(|_| value_error(format!("{name} must be {wanted}, not {}", describe(value))))
+}
+
+/// A wrong value in a few words.
+pub fn describe(value: &Bound<'_, PyAny>) -> String {
+    match (value.getattr("dtype"), value.getattr("shape")) {
+        (Ok(dtype), Ok(shape)) if shape.len().is_ok_and(|axes| axes > 0) => {
+            format!("an array of {dtype} with shape {shape}")
+        }
+        _ => format!("{value:?}").chars().take(60).collect(),
+    }
+}
+
+/// The error for a position. Its text does not hold the rules, so those are easily forgotten.
+pub fn position_error(error: impl Display, rules: &Rules) -> PyErr {
+    let reminder =
+        ". The rules are the classic ones, unless given as keywords such as **game.rules";
+    value_error(format!("{error}{}", if *rules == Rules::default() { reminder } else { "" }))
 }
 
 #[derive(FromPyObject)]
@@ -95,7 +111,8 @@ impl GameRules {
             if !RULE_KEYWORDS.contains(&name.to_string().as_str()) {
                 let known = RULE_KEYWORDS.join(", ");
                 return Err(value_error(format!(
-                    "there is no keyword {name:?}; those for rules are {known}"
+                    "there is no keyword {name:?} here; help() lists this call's own, and those for \
+                     rules are {known}"
                 )));
             }
         }

@@ -1,10 +1,13 @@
 //! Cells as indices, and layouts as grids of ship numbers.
 
+use std::collections::BTreeSet;
+
 use battleship_lab::{Cell, Direction, Layout, Rules, Ship};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
-use crate::arguments::{extract, value_error};
+use crate::arguments::{describe, extract, value_error};
 
 pub fn area(rules: &Rules) -> usize {
     rules.width() * rules.height()
@@ -23,12 +26,18 @@ pub fn cell(rules: &Rules, index: i64, name: &str) -> PyResult<Cell> {
     )
 }
 
-/// A cell that is given by its index or its name.
-pub fn read_cell(rules: &Rules, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Cell> {
-    if let Ok(text) = value.cast::<pyo3::types::PyString>() {
-        return text.to_cow()?.parse().map_err(value_error);
+/// A cell that is given by its name, or else the index that is given.
+pub enum GivenCell {
+    Named(Cell),
+    Index(i64),
+}
+
+pub fn read_cell(value: &Bound<'_, PyAny>, name: &str) -> PyResult<GivenCell> {
+    if let Ok(text) = value.cast::<PyString>() {
+        let refuse = |error| value_error(format!("{name} must be a cell: {error}"));
+        return text.to_cow()?.parse().map(GivenCell::Named).map_err(refuse);
     }
-    cell(rules, extract(value, name, "a cell's index, or a name such as 'E5'")?, name)
+    extract(value, name, "a cell's index, or a name such as 'E5'").map(GivenCell::Index)
 }
 
 /// Writes k on the cells of the kth ship. `grid` must be all zeros.
@@ -55,24 +64,33 @@ pub fn read_layout(rules: &Rules, value: &Bound<'_, PyAny>) -> PyResult<Layout> 
     if let Ok(text) = value.extract::<String>() {
         return text.parse().map_err(value_error);
     }
-    let shape = format!("({}, {})", rules.height(), rules.width());
-    let wanted = format!("text such as 'A1-A3 C1-C2', or whole numbers of shape {shape}");
     let listed = value.call_method0("tolist").unwrap_or_else(|_| value.clone());
-    let rows: Vec<Vec<u8>> = extract(&listed, "a layout", &wanted)?;
-    if rows.len() != rules.height() || rows.iter().any(|row| row.len() != rules.width()) {
-        return Err(value_error(format!("a layout must be {wanted}; check it, or the size")));
+    let has_shape = |rows: &Vec<Vec<u32>>| {
+        rows.len() == rules.height() && rows.iter().all(|row| row.len() == rules.width())
+    };
+    match listed.extract().ok().filter(has_shape) {
+        Some(rows) => ships_of(rules, &rows.concat()),
+        None => Err(value_error(format!(
+            "a layout must be text such as 'A1-A3 C1-C2', or whole numbers from 0 up of shape ({}, \
+             {}), not {}",
+            rules.height(),
+            rules.width(),
+            describe(value)
+        ))),
     }
-    ships_of(rules, &rows.concat())
 }
 
-fn ships_of(rules: &Rules, grid: &[u8]) -> PyResult<Layout> {
+fn ships_of(rules: &Rules, grid: &[u32]) -> PyResult<Layout> {
+    let numbers = BTreeSet::from_iter(grid.iter().copied().filter(|&number| number > 0));
+    if numbers.is_empty() {
+        return Err(value_error("a layout is all zeros; give each ship's cells a number"));
+    }
     let mut ships = Vec::new();
-    for number in 1..=grid.iter().copied().max().unwrap_or(0) {
+    for number in numbers {
         let cells =
             Vec::from_iter(rules.cells().filter(|&cell| grid[index(rules, cell)] == number));
-        let Some(&first) = cells.first() else { continue };
         let lines =
-            [Direction::Across, Direction::Down].map(|way| Ship::new(first, cells.len(), way));
+            [Direction::Across, Direction::Down].map(|way| Ship::new(cells[0], cells.len(), way));
         let ship = lines.into_iter().flatten().find(|ship| ship.cells().eq(cells.iter().copied()));
         ships.push(ship.ok_or_else(|| {
             value_error(format!(

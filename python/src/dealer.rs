@@ -4,7 +4,9 @@ use battleship_lab::{Dealer, Game, Rules};
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 
-use crate::arguments::{GameRules, Keywords, POSITION, WHOLE, extract, value_error};
+use crate::arguments::{
+    GameRules, Keywords, POSITION, WHOLE, extract, position_error, value_error,
+};
 use crate::background::Background;
 use crate::cells;
 use crate::errors::exception;
@@ -34,7 +36,9 @@ impl FleetDealer {
         let rules = rules.0.clone();
         let text: String = extract(position, "position", POSITION)?;
         Background::new().compute(position.py(), move || {
-            Ok(Self { dealer: Dealer::fitting(&rules, &text, 0).map_err(value_error)?, rules })
+            let dealer =
+                Dealer::fitting(&rules, &text, 0).map_err(|error| position_error(error, &rules))?;
+            Ok(Self { dealer, rules })
         })?
     }
 

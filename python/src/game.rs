@@ -5,7 +5,7 @@ use numpy::PyArray2;
 use pyo3::prelude::*;
 
 use crate::arguments::{GameRules, extract, value_error};
-use crate::cells;
+use crate::cells::{self, GivenCell};
 use crate::dealer::game_against;
 use crate::frames::Frames;
 
@@ -27,7 +27,10 @@ impl SoloGame {
         if self.0.is_won() {
             return Err(value_error("the fleet is already sunk; begin another game"));
         }
-        let cell = cells::read_cell(self.rules(), cell, "a shot")?;
+        let cell = match cells::read_cell(cell, "a shot")? {
+            GivenCell::Named(cell) => cell,
+            GivenCell::Index(index) => cells::cell(self.rules(), index, "a shot")?,
+        };
         let answer =
             self.0.shoot(cell).map_err(|why| value_error(format!("{why}; fire elsewhere")))?;
         Ok(answer.to_string())

@@ -7,7 +7,7 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::arguments::{GameRules, Keywords, POSITION, extract, value_error};
+use crate::arguments::{GameRules, Keywords, POSITION, extract, position_error, value_error};
 use crate::background::{Background, Caller};
 use crate::cells;
 use crate::frames::{Form, Frames};
@@ -28,7 +28,7 @@ pub fn odds<'py>(
     let text: String = extract(position, "position", POSITION)?;
     let rules = rules.0.clone();
     let (layouts, chances) = Background::new().compute(position.py(), move || {
-        let odds = Odds::read(&rules, &text).map_err(value_error)?;
+        let odds = Odds::read(&rules, &text).map_err(|error| position_error(error, &rules))?;
         PyResult::Ok((odds.layouts(), rules.cells().map(|cell| odds.probability(cell)).collect()))
     })??;
     Ok((layouts, PyArray1::from_vec(position.py(), chances)))

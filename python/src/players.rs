@@ -8,8 +8,9 @@ use battleship_lab::{
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
+use crate::arguments::value_error;
 use crate::background::Caller;
-use crate::cells;
+use crate::cells::{self, GivenCell};
 use crate::frames::{Form, Frames};
 
 /// The strategies of a call, as `_players.py` has sorted them. Each Python object has a name in the
@@ -157,6 +158,15 @@ impl News {
     }
 }
 
+/// The error for what a method returned, with the method's name.
+fn blame(object: &Bound<'_, PyAny>, method: &str, error: &PyErr) -> PyErr {
+    let class = object.get_type().name().map(|name| name.to_string()).unwrap_or_default();
+    value_error(format!(
+        "{class}.{method}() returned what cannot be used: {}",
+        error.value(object.py())
+    ))
+}
+
 impl Bot for Object {
     fn start(&mut self, seed: u64) -> Result<(), StrategyError> {
         self.news.push(News::Start(seed));
@@ -164,8 +174,19 @@ impl Bot for Object {
     }
 
     fn shoot(&mut self) -> Result<Cell, StrategyError> {
-        self.ask(|object, rules| {
-            cells::read_cell(rules, &object.call_method0("shoot")?, "what shoot() returns")
+        let shot = self.ask(|object, _| {
+            let shot = object.call_method0("shoot")?;
+            cells::read_cell(&shot, "a shot").map_err(|error| blame(object, "shoot", &error))
+        })?;
+        let index = match shot {
+            GivenCell::Named(cell) => return Ok(cell),
+            GivenCell::Index(index) => index,
+        };
+        // An index past the last row gets a name, so that the referee scores it as off the board.
+        let width = self.rules.width();
+        let named = usize::try_from(index).ok().and_then(|at| Cell::new(at / width, at % width));
+        named.ok_or_else(|| {
+            StrategyError::new(format!("it fired at the index {index}, which is no cell's"))
         })
     }
 
@@ -175,7 +196,10 @@ impl Bot for Object {
     }
 
     fn place(&mut self) -> Result<Layout, StrategyError> {
-        self.ask(|object, rules| cells::read_layout(rules, &object.call_method0("place")?))
+        self.ask(|object, rules| {
+            let layout = object.call_method0("place")?;
+            cells::read_layout(rules, &layout).map_err(|error| blame(object, "place", &error))
+        })
     }
 
     fn finish(&mut self, game: &Debrief) -> Result<(), StrategyError> {
@@ -186,6 +210,7 @@ impl Bot for Object {
 
 impl Hider for Object {
     fn place(&mut self, rng: &mut Rng) -> Result<Layout, StrategyError> {
+        // It has 53 bits, as a bot's seed has.
         Bot::start(self, rng.next_u64() >> 11)?;
         Bot::place(self)
     }

@@ -1,14 +1,17 @@
 """Each example runs, briefly; and Stable-Baselines3 gets what its own VecEnv would give."""
 
+import copy
 import runpy
 import sys
 from pathlib import Path
 
+import battleship_lab as lab
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from battleship_lab.sb3 import BattleshipVecEnv
-from helpers import SMALL
+from helpers import SMALL, sweep
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -49,3 +52,17 @@ def test_the_batched_form_matches_that_of_stable_baselines():
             for key in ["terminal_observation", "TimeLimit.truncated"]:
                 np.testing.assert_equal(infos[board][key], expected_infos[board][key])
     assert endings == {True, False}
+    ours.reset()
+    copy.copy(ours).step(actions)
+    assert ours.action_masks().all()
+
+
+def test_a_module_gets_the_games_and_a_checkpoint_may_hold_a_result(tmp_path):
+    class Network(torch.nn.Module):
+        def forward(self, observations, games=None):
+            assert len(games) == len(observations)
+            return torch.as_tensor(sweep(observations))
+
+    result = lab.simulate(Network(), 5, **SMALL)
+    torch.save({"result": result}, tmp_path / "checkpoint")
+    assert torch.load(tmp_path / "checkpoint") == {"result": result}

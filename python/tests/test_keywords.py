@@ -33,7 +33,7 @@ def test_boards_may_be_a_file_a_list_or_an_array(tmp_path):
     path.write_text("\n".join(texts))
     array = lab.layouts(20, "edges", 3, **SMALL)
     expected = untimed(command(f"simulate -s hunt --boards {path} --turn {FLAGS}"))
-    for boards in [path, str(path), texts, array, array.tolist(), 7 * array.astype(int)]:
+    for boards in [path, str(path), texts, array, array.tolist(), 700 * array.astype(int)]:
         assert untimed(lab.simulate("hunt", boards=boards, turn=True, **SMALL)) == expected
     assert (lab.layouts(boards=path, **SMALL) == array).all()
     assert [lab.Game(layout=grid, **SMALL).layout for grid in array] == texts
@@ -64,7 +64,8 @@ def test_a_run_that_is_interrupted_in_a_policy_resumes_with_no_false_failure(tmp
         run(output=output)
     with pytest.raises(ValueError, match="unfinished run of [1-9].*add resume=True"):
         run(output=output)
-    assert untimed(run(output=output, resume=True)) == untimed(run())
+    with pytest.warns(UserWarning, match="Python players have not changed"):
+        assert untimed(run(output=output, resume=True)) == untimed(run())
     assert json.loads(output.read_text())["complete"]
 
 
@@ -95,6 +96,13 @@ def test_announce_none_is_not_ignored():
 def test_threads_are_not_overridden_in_silence():
     with pytest.warns(UserWarning, match="threads=2 is not used"):
         assert lab.simulate(sweep, 5, threads=2, **SMALL)["timing"]["threads"] == 1
+
+
+def test_no_other_setting_is_dropped_in_silence():
+    with pytest.warns(UserWarning, match="move_timeout is not used"):
+        lab.simulate({"mine": sweep}, 1, move_timeout=0.1, **SMALL)
+    with pytest.warns(UserWarning, match="taken as 0"):
+        assert lab.simulate("hunt", 1, seed=None)["seed"] == 0
 
 
 def test_a_random_seed_is_recorded():

@@ -9,7 +9,7 @@ from pathlib import Path
 import battleship_lab as lab
 import numpy as np
 import pytest
-from helpers import SMALL, untimed
+from helpers import SMALL, sweep, untimed
 from hunter import Hunter
 
 BOT = f"exec:{sys.executable} {Path(__file__).with_name('hunter.py')}"
@@ -91,11 +91,19 @@ def test_a_placer_learns_across_a_match():
 
 def test_any_factory_will_do():
     expected = untimed(lab.compare({"a": Sweep, "b": "hunt"}, 5, **SMALL))
-    for factory in [lambda: Sweep(), lambda kind=Sweep: kind(), functools.partial(Sweep)]:
+    for factory in [
+        lambda: Sweep(),
+        lambda depth=None: Sweep(),
+        lambda **_: Sweep(),
+        functools.partial(Sweep),
+    ]:
         assert untimed(lab.compare({"a": factory, "b": "hunt"}, 5, **SMALL)) == expected
     assert lab.exploit(Sweep, 1000, **SMALL)["results"][0]["hardest"][0]["mean"] == 25
     assert lab.review(Sweep, 5, **SMALL)["shots"] == expected["results"][0]["mean"]
     assert lab.advise("B2=miss", Sweep, **SMALL)["shot"] == "A1"
+    assert lab.simulate(lambda batch=(): sweep(batch), 5, **SMALL)["results"][0]["games"] == 5
+    with pytest.raises(ValueError, match="may need no argument"):
+        lab.simulate(lambda depth: Sweep())
     with pytest.raises(ValueError, match="give the class Sweep"):
         lab.simulate(Sweep())
     with pytest.raises(ValueError, match=r"no method shoot\(\)"):
@@ -113,8 +121,8 @@ def test_a_policy_that_keeps_state_can_tell_its_games_apart():
 
         return policy
 
-    mine, sweep = lab.compare([stateful(), Sweep], 1200, luck=True, **SMALL)["results"]
-    assert mine["total_shots"] == sweep["total_shots"]
+    mine, plain = lab.compare([stateful(), Sweep], 1200, luck=True, **SMALL)["results"]
+    assert mine["total_shots"] == plain["total_shots"]
     assert not lab.exploit(stateful(), 500, **SMALL)["results"][0]["failures"]
     standings = lab.tournament([stateful(), "hunt", "random"], 6, match=2, **SMALL)["standings"]
     assert not any(any(each["failures"].values()) for each in standings)
@@ -157,3 +165,30 @@ def test_an_illegal_move_in_a_tournament_is_scored_with_a_warning():
     with pytest.warns(UserWarning, match="Cheat failed in game 0.*overlaps"):
         standings = lab.tournament([Cheat, "hunt"], 4, **SMALL)["standings"]
     assert standings[1]["failures"]["illegal_fleet"] == 4
+
+
+@pytest.mark.parametrize("shot, kind", [(25, "off_board"), ("F1", "off_board"), (-1, "crash")])
+def test_a_shot_off_the_board_only_loses_the_game(shot, kind):
+    wild = type("Wild", (), {"shoot": lambda self: shot})
+    with pytest.warns(UserWarning, match="Wild failed"):
+        assert lab.tournament([wild, "hunt"], 2, **SMALL)["standings"][1]["failures"][kind] == 2
+
+
+def test_what_is_no_move_names_its_method():
+    with pytest.raises(ValueError, match=r"Mute.shoot\(\) returned.*not None"):
+        lab.simulate(type("Mute", (), {"shoot": lambda self: None}))
+    batch = type("Batch", (), {"place": lambda self: lab.layouts(1)})
+    with pytest.raises(ValueError, match=r"Batch.place.*uint8 with shape \(1, 10, 10\)"):
+        lab.tournament([(batch, "hunt"), "hunt"])
+
+
+@pytest.mark.filterwarnings("ignore:resuming")
+def test_a_run_is_not_resumed_with_another_class_or_form(tmp_path):
+    for first, second, form in [
+        (lambda: Sweep(), lambda: Broken(), "planes"),
+        (sweep, sweep, "ordered"),
+    ]:
+        output = tmp_path / f"{form}.json"
+        lab.simulate({"me": first}, 2, output=output, **SMALL)
+        with pytest.raises(ValueError, match="cannot resume"):
+            lab.simulate({"me": second}, 2, output=output, resume=True, observation=form, **SMALL)
