@@ -207,7 +207,9 @@ impl Enclosure {
         }
         command.args(["--bind", "/proc", "/proc", "--dev-bind", "/dev", "/dev"]);
         command.args(["--dir", "/tmp", "--chdir", "/"]);
-        command.args(["setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"]);
+        // A process dies with its parent only if that parent may kill it. Bubblewrap gives up that
+        // right, so `--fork` leaves a parent that has it.
+        command.args(["unshare", "--fork", "--setuid", NOBODY, "--setgid", NOBODY]);
     }
 
     fn isolate(&self, command: &mut Command, archive: &Path, keeps_changes: bool) {

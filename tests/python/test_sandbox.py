@@ -11,6 +11,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import classroom
@@ -130,6 +131,26 @@ def test_a_bot_cannot_reach_the_terminal_or_a_file_left_open(tmp_path):
             os.close(leader)
             os.close(follower)
             assert done.returncode == code, trespass
+
+
+def test_no_bot_outlives_a_run_that_is_killed(tmp_path):
+    def wait_for(count):
+        for _ in range(2000):
+            listed = subprocess.check_output(["ps", "-eo", "args"], text=True).splitlines()
+            if listed.count(sleep) == count:
+                return
+            time.sleep(0.01)
+        pytest.fail(f"{listed.count(sleep)} bots are running, and not {count}")
+
+    sleep = f"sleep 60.{os.getpid()}"
+    command = ["battleship", "simulate", "-s", f"exec:{sleep}", "--sandbox", "--threads", "2"]
+    environment = ENVIRONMENT | {"TMPDIR": str(tmp_path)}
+    # Which process ends first is a race, so it is run several times.
+    for _ in range(6):
+        with subprocess.Popen(command, cwd=tmp_path, env=environment) as run:
+            wait_for(2)
+            run.kill()
+        wait_for(0)
 
 
 def test_the_sandbox_changes_no_game(shell):
