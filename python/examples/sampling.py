@@ -7,7 +7,7 @@ import sys
 
 import battleship_lab as lab
 
-SAMPLES = 2000
+SAMPLES = 30_000
 
 
 class Sampler(lab.Strategy):
@@ -28,6 +28,6 @@ class Sampler(lab.Strategy):
         self.cells.append(cell)
 
 
-games = int(sys.argv[1]) if sys.argv[1:] else 1000
+games = int(sys.argv[1]) if sys.argv[1:] else 50
 result = lab.compare([Sampler, "exact"], games, luck=True)
 print(lab.to_pandas(result)[["name", "adjusted.mean", "adjusted.stderr"]])

@@ -16,7 +16,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 # Each example's argument for a short run, and the name of its player.
-SHORT = {"maskable_ppo.py": ("1000", "agent"), "sampling.py": ("3", "Sampler")}
+SHORT = {"maskable_ppo.py": ("1000", "agent"), "sampling.py": ("1", "Sampler")}
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
