@@ -8,6 +8,8 @@ mod ship;
 
 mod shot;
 
+mod notation;
+
 mod error;
 
 mod rules;
@@ -19,10 +21,11 @@ pub(crate) mod picture;
 mod referee;
 mod symmetry;
 
-pub use cell::{Cell, Direction, NotationError};
+pub use cell::{Cell, Direction};
 pub(crate) use cell::{Grid, MAX_SIDE, SLOTS};
 pub(crate) use error::{BadRules, HasRemedy, Refit, Remedy};
 pub use error::{LayoutError, PlacementError, RulesError, ShotError};
+pub use notation::NotationError;
 pub use observation::{Mark, Observation};
 pub use referee::Board;
 pub use rules::Rules;

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 use std::fmt;
-use std::str::FromStr;
 
-use super::{Cell, Direction, MAX_SIDE, NotationError};
-use crate::text::{joined, words};
+use super::{Cell, Direction, MAX_SIDE};
+use crate::text::joined;
 
 /// The most ships in a fleet.
 pub(crate) const MAX_SHIPS: usize = 32;
@@ -167,19 +166,6 @@ impl fmt::Debug for Ship {
     }
 }
 
-impl FromStr for Ship {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        let error = |hint| NotationError::new(text, "a ship", hint);
-        // Word processors turn hyphens into dashes.
-        let (one, other) = text.split_once(['-', '–']).unwrap_or((text, text));
-        let end = |text: &str| text.parse().map_err(|_| error("give its two ends, such as F6-F8"));
-        Self::between(end(one)?, end(other)?)
-            .ok_or_else(|| error("its ends must share a row or a column"))
-    }
-}
-
 /// A fleet's placements, longest first and then in reading order.
 ///
 /// ```
@@ -208,18 +194,6 @@ impl Layout {
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&joined(&self.0, " "))
-    }
-}
-
-impl FromStr for Layout {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        let ships: Vec<Ship> = words(text).map(str::parse).collect::<Result<_, _>>()?;
-        if ships.is_empty() {
-            return Err(NotationError::new(text, "a layout", "list its ships, as in A1-A3 C1-C2"));
-        }
-        Ok(Self::new(ships))
     }
 }
 

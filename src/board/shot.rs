@@ -1,10 +1,8 @@
 //! Shots, their answers, and the announcement levels that decide how much an answer reveals.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::cell::{CYRILLIC, is_cyrillic};
-use super::{Cell, MAX_SIDE, NotationError, Ship};
+use super::{Cell, Ship};
 
 /// The announcement level: the answer to a shot that sinks a ship.
 ///
@@ -165,29 +163,6 @@ impl fmt::Display for Answer {
     }
 }
 
-impl FromStr for Answer {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        let length = |detail: &str| {
-            detail.parse::<u8>().ok().filter(|&length| (1..=MAX_SIDE).contains(&length.into()))
-        };
-        let word = text.trim().to_ascii_lowercase();
-        let answer = match word.split_once(':') {
-            None if word == "miss" => Some(Self::Miss),
-            None if word == "hit" => Some(Self::Hit),
-            None if word == "sunk" => Some(Self::Sunk),
-            Some(("hit", detail)) => length(detail).map(Self::HitLength),
-            Some(("sunk", detail)) => {
-                length(detail).map(Self::SunkLength).or(detail.parse().ok().map(Self::SunkShip))
-            }
-            _ => None,
-        };
-        let hint = "use miss, hit, sunk, hit:3, sunk:3 or sunk:F6-F8";
-        answer.ok_or_else(|| NotationError::new(text, "an answer", hint))
-    }
-}
-
 /// A cell that was fired at, with its answer.
 ///
 /// ```
@@ -279,24 +254,6 @@ impl fmt::Display for Shot {
 impl fmt::Debug for Shot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Shot {
-    type Err = NotationError;
-
-    fn from_str(text: &str) -> Result<Self, NotationError> {
-        let Some((cell, answer)) = text.split_once('=') else {
-            let hint = if text.parse::<Cell>().is_ok() {
-                "the answer is missing; give each cell its answer, such as E5=miss"
-            } else if is_cyrillic(text) {
-                CYRILLIC
-            } else {
-                "give a cell and its answer, such as E5=miss"
-            };
-            return Err(NotationError::new(text, "a shot", hint));
-        };
-        Ok(Self::new(cell.parse()?, answer.parse()?))
     }
 }
 
