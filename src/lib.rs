@@ -71,7 +71,7 @@ pub mod cli;
 mod fuzz;
 
 pub use board::{
-    Announce, Answer, Board, Cell, Direction, Layout, LayoutError, Mark, NotationError,
+    Announce, Answer, Board, Cell, Direction, Layout, LayoutError, Mark, Notation, NotationError,
     Observation, PlacementError, Rules, RulesError, Ship, Shot, ShotError,
 };
 pub use bot::{Bot, BotSettings};

@@ -84,14 +84,14 @@ impl Cell {
             .map(|(down, across)| self.step(Direction::Down, down).step(Direction::Across, across))
     }
 
-    pub(crate) fn row_letter(row: usize) -> char {
-        char::from(b'A' + row as u8)
+    pub(crate) fn letter(index: usize) -> char {
+        char::from(b'A' + index as u8)
     }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", Self::row_letter(self.row()), self.column() + 1)
+        write!(f, "{}{}", Self::letter(self.row()), self.column() + 1)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use thiserror::Error;
 
-use super::{Announce, Cell, MAX_SHIPS, MAX_SIDE, Ship};
+use super::{Announce, Cell, MAX_SHIPS, MAX_SIDE, Notation, NotationError, Ship};
 use crate::text::{joined, quoted};
 
 /// Rules that describe no game, or whose fleets cannot be drawn.
@@ -118,9 +118,10 @@ pub enum ShotError {
 
 /// Why a whole layout is illegal.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{cause}")]
+#[error("{}", notation.write(cause))]
 pub struct LayoutError {
-    pub(super) cause: BadLayout,
+    pub(super) cause: Box<BadLayout>,
+    pub(super) notation: Notation,
     pub(super) remedy: Remedy,
 }
 
@@ -135,6 +136,12 @@ pub(super) enum BadLayout {
 impl HasRemedy for LayoutError {
     fn remedy(&self) -> Option<Remedy> {
         Some(self.remedy.clone())
+    }
+}
+
+impl HasRemedy for NotationError {
+    fn remedy(&self) -> Option<Remedy> {
+        self.has_zero().then_some(Remedy::NumbersFromZero)
     }
 }
 
@@ -158,6 +165,7 @@ pub(crate) enum Remedy {
     Stated(Refit),
     /// Say whether numbered rows and columns begin at 0 or 1.
     CountFrom,
+    NumbersFromZero,
     Announce(Announce),
     CheckFleet,
     CheckSize,

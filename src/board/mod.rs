@@ -25,7 +25,7 @@ pub use cell::{Cell, Direction};
 pub(crate) use cell::{Grid, MAX_SIDE, SLOTS};
 pub(crate) use error::{BadRules, HasRemedy, Refit, Remedy};
 pub use error::{LayoutError, PlacementError, RulesError, ShotError};
-pub use notation::NotationError;
+pub use notation::{Notation, NotationError};
 pub use observation::{Mark, Observation};
 pub use referee::Board;
 pub use rules::Rules;

@@ -55,15 +55,24 @@ pub(crate) fn glyphs(seen: &Observation, revealed: &[Ship]) -> Grid<Glyph> {
     glyphs
 }
 
-/// A line of column numbers, and then a line for each row. `draw` returns the text of one cell,
+/// A line of the columns' labels, and then a line for each row. `draw` returns the text of one cell,
 /// which must be `width` characters wide.
 pub(crate) fn lines(rules: &Rules, width: usize, draw: impl Fn(Cell) -> String) -> Vec<String> {
-    let numbers: String = (1..=rules.width()).map(|number| format!("{number:>width$}")).collect();
-    let rows = (0..rules.height()).map(|row| {
-        let cells: String = (0..rules.width()).map(|column| draw(Cell::at(row, column))).collect();
-        format!("{}{cells}", Cell::row_letter(row))
-    });
-    [format!(" {numbers}")].into_iter().chain(rows).collect()
+    let notation = rules.notation();
+    let margin = margin(rules);
+    let columns = 0..rules.width();
+    let labels = columns.clone().map(|column| format!("{:>width$}", notation.column_label(column)));
+    let mut lines = vec![" ".repeat(margin) + &String::from_iter(labels)];
+    for row in 0..rules.height() {
+        let cells: String = columns.clone().map(|column| draw(Cell::at(row, column))).collect();
+        lines.push(format!("{:>margin$}{cells}", notation.row_label(row)));
+    }
+    lines
+}
+
+/// The width of the rows' labels.
+pub(crate) fn margin(rules: &Rules) -> usize {
+    rules.notation().row_label(rules.height() - 1).len()
 }
 
 pub(super) fn write_plain(

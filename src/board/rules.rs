@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::error::BadLayout;
 use super::{
-    Announce, BadRules, Cell, Direction, LayoutError, MAX_SHIPS, MAX_SIDE, PlacementError, Refit,
-    Remedy, RulesError, Ship,
+    Announce, BadRules, Cell, Direction, LayoutError, MAX_SHIPS, MAX_SIDE, Notation,
+    PlacementError, Refit, Remedy, RulesError, Ship,
 };
 use crate::text::joined;
 
@@ -27,6 +27,7 @@ pub struct Rules {
     fleet: Vec<usize>,
     touch: bool,
     announce: Announce,
+    notation: Notation,
 }
 
 /// Name, side, fleet, whether ships may touch, and the announcement level.
@@ -61,7 +62,8 @@ impl Rules {
         if fleet[0] > width.max(height) {
             return Err(BadRules::LongShip { length: fleet[0], width, height }.into());
         }
-        Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk })
+        let notation = Notation::default();
+        Ok(Self { width, height, fleet, touch: true, announce: Announce::Sunk, notation })
     }
 
     /// The preset `classic`, `russian`, `gamepigeon-10`, `gamepigeon-9`, `gamepigeon-8`,
@@ -72,7 +74,8 @@ impl Rules {
 
     pub(crate) fn presets() -> impl Iterator<Item = (&'static str, Self)> {
         PRESETS.into_iter().map(|(name, side, fleet, touch, announce)| {
-            (name, Self { width: side, height: side, fleet: fleet.to_vec(), touch, announce })
+            let rules = Self::new(side, side, fleet).expect("the presets are valid");
+            (name, rules.with_touch(touch).with_announce(announce))
         })
     }
 
@@ -86,6 +89,17 @@ impl Rules {
     #[must_use]
     pub fn with_announce(self, announce: Announce) -> Self {
         Self { announce, ..self }
+    }
+
+    /// These rules, for people and bots who name cells in this way. It changes no game.
+    #[must_use]
+    pub fn with_notation(self, notation: Notation) -> Self {
+        Self { notation, ..self }
+    }
+
+    /// How cells are named in what is read and drawn under these rules, and in talking to bots.
+    pub fn notation(&self) -> Notation {
+        self.notation
     }
 
     /// The number of columns.
@@ -142,7 +156,7 @@ impl Rules {
         self.cells().flat_map(from).filter(|ship| self.contains(ship.end()))
     }
 
-    /// The rules on one line, as they are sent to bots and written in logs.
+    /// The rules on one line, without the notation, as they are sent to bots and written in logs.
     pub(crate) fn settings(&self) -> String {
         let Self { width, height, announce, .. } = self;
         let fleet = joined(&self.fleet, ",");
@@ -253,7 +267,11 @@ impl Rules {
             width = width.max(ship.end().column() + 1);
             height = height.max(ship.end().row() + 1);
         }
-        Err(LayoutError { cause, remedy: self.refit(ships, width, height) })
+        Err(LayoutError {
+            cause: Box::new(cause),
+            notation: self.notation,
+            remedy: self.refit(ships, width, height),
+        })
     }
 
     fn why_illegal(&self, ships: &[Ship]) -> Option<BadLayout> {

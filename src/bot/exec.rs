@@ -7,7 +7,7 @@ use super::private_seed;
 use super::process::Process;
 use super::program::Program;
 use super::timeouts::{Clock, Timeouts};
-use crate::board::{Cell, HasRemedy, Layout, NotationError, Observation, Remedy, Rules, Shot};
+use crate::board::{Cell, HasRemedy, Layout, Notation, Observation, Remedy, Rules, Shot};
 use crate::rng::Rng;
 use crate::strategy::{Debrief, Entry, Failure, Hider, MoveTime, Strategy, StrategyError};
 use crate::text::quoted;
@@ -20,6 +20,7 @@ pub(super) fn entry(program: Program, timeouts: Timeouts) -> Entry {
             program: program.clone(),
             clock: Clock::new(&timeouts),
             greeting: greeting(setup.rules()),
+            notation: setup.rules().notation(),
             process: None,
             has_shot: false,
             answers_sent: None,
@@ -36,6 +37,7 @@ struct ExecBot {
     program: Program,
     clock: Clock,
     greeting: String,
+    notation: Notation,
     /// The bot's process. It is started at the first request, and again after a failure.
     process: Option<Process>,
     /// True once the process has fired a shot. Until then it gets the time limit for starting.
@@ -82,25 +84,28 @@ impl ExecBot {
     }
 
     fn ask_shot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, Fault> {
-        let cell =
-            self.ask("shoot", seen.shots(), rng)?.parse().map_err(|error: NotationError| {
-                if error.is_off_every_board() {
-                    Fault::new(Failure::OffBoard, format!("it fired off the board: {error}"))
-                } else {
-                    unreadable(&format!("its reply is unreadable: {error}"), "the shot")
-                }
-            })?;
+        let notation = self.notation;
+        let cell = notation.cell(self.ask("shoot", seen.shots(), rng)?).map_err(|error| {
+            if error.is_off_every_board() {
+                Fault::new(Failure::OffBoard, format!("it fired off the board: {error}"))
+                    .with_remedy(error.remedy())
+            } else {
+                unreadable(&format!("its reply is unreadable: {error}"), "the shot")
+            }
+        })?;
         self.has_shot = true;
-        seen.check(cell)?;
+        Fault::check_shot(cell, seen)?;
         self.check_no_extra_output("the shot")?;
         Ok(cell)
     }
 
     fn ask_layout(&mut self, rng: &mut Rng) -> Result<Layout, Fault> {
         let wanted = "the whole fleet, as one line,";
-        let layout = self.ask("place", &[], rng)?.parse();
-        let layout = layout
-            .map_err(|error| unreadable(&format!("its reply is unreadable: {error}"), wanted))?;
+        let notation = self.notation;
+        let layout = notation.layout(self.ask("place", &[], rng)?).map_err(|error| {
+            unreadable(&format!("its reply is unreadable: {error}"), wanted)
+                .with_remedy(error.remedy())
+        })?;
         self.check_no_extra_output(wanted)?;
         Ok(layout)
     }
@@ -116,7 +121,8 @@ impl ExecBot {
     fn queue_answers(&mut self, shots: &[Shot]) {
         let Some(sent) = &mut self.answers_sent else { return };
         for &shot in &shots[std::mem::replace(sent, shots.len())..] {
-            let _ = writeln!(self.outgoing, "answer {} {}", shot.cell(), shot.answer());
+            self.outgoing +=
+                &self.notation.write(format_args!("answer {} {}\n", shot.cell(), shot.answer()));
         }
     }
 
@@ -144,10 +150,11 @@ impl Strategy for ExecBot {
     }
 
     fn learn(&mut self, game: &Debrief) {
-        let _ = write!(self.outgoing, "their-fleet {}\ntheir-shots", game.their_fleet());
+        let mut news = format!("their-fleet {}\ntheir-shots", game.their_fleet());
         for cell in game.their_shots() {
-            let _ = write!(self.outgoing, " {cell}");
+            let _ = write!(news, " {cell}");
         }
+        self.outgoing += &self.notation.write(news);
         self.outgoing += if game.is_win() { "\nresult win\n" } else { "\nresult loss\n" };
     }
 
@@ -184,7 +191,11 @@ impl Drop for ExecBot {
 }
 
 fn greeting(rules: &Rules) -> String {
-    format!("battleship {PROTOCOL} {}", rules.settings())
+    let mut greeting = format!("battleship {PROTOCOL} {}", rules.settings());
+    for setting in rules.notation().settings() {
+        let _ = write!(greeting, " {setting}");
+    }
+    greeting
 }
 
 fn unreadable(problem: &str, wanted: &str) -> Fault {

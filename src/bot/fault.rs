@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use super::Sandbox;
-use crate::board::{Remedy, ShotError};
+use crate::board::{Cell, Observation, Remedy};
 use crate::strategy::{Failure, StrategyError};
 use crate::text::printable;
 
@@ -32,8 +32,15 @@ impl Fault {
         Self { failure: None, message, remedy: None }
     }
 
-    pub fn with_remedy(self, remedy: Remedy) -> Self {
-        Self { remedy: Some(remedy), ..self }
+    /// Fails if the shot is illegal. The message names the cell as the bot's author does.
+    pub fn check_shot(cell: Cell, seen: &Observation) -> Result<(), Self> {
+        let Err(error) = seen.check(cell).map_err(StrategyError::from) else { return Ok(()) };
+        let message = seen.rules().notation().write(&error);
+        Err(Self::new(error.failure().unwrap_or(Failure::Crash), message))
+    }
+
+    pub fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> Self {
+        Self { remedy: remedy.into(), ..self }
     }
 
     pub fn message(&self) -> &str {
@@ -71,13 +78,6 @@ pub(super) fn indented(title: &str, lines: &[impl AsRef<str>]) -> String {
         let _ = write!(section, "\n  {}", printable(&line.replace('\t', "    ")));
     }
     section
-}
-
-impl From<ShotError> for Fault {
-    fn from(error: ShotError) -> Self {
-        let error = StrategyError::from(error);
-        Self::new(error.failure().unwrap_or(Failure::Crash), error.to_string())
-    }
 }
 
 /// The lines that were sent in one write, and the reply to the last of them.

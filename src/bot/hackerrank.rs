@@ -111,7 +111,7 @@ impl Strategy for HackerRankBot {
             let reply = process.read_line(deadline)?;
             exchanges.push(format!("< {reply}"));
             let cell = read_move(&reply)?;
-            seen.check(cell)?;
+            Fault::check_shot(cell, seen)?;
             process.await_exit(deadline).map(|()| cell)
         })
     }

@@ -108,6 +108,11 @@ impl BadInput {
         Self { remedy: Some(remedy), ..self }
     }
 
+    /// Puts these words and a colon before the cause.
+    pub fn after(self, words: &str) -> Self {
+        Self { cause: format!("{words}: {}", self.cause), ..self }
+    }
+
     /// Adds a note in brackets. In a message of the form `cause; fix`, it goes before the fix.
     pub fn with_note(self, note: &str) -> Self {
         let (cause, fix) = self.cause.split_at(self.cause.rfind("; ").unwrap_or(self.cause.len()));
@@ -121,7 +126,7 @@ impl BadInput {
 
 impl From<NotationError> for BadInput {
     fn from(error: NotationError) -> Self {
-        Self::new(error.to_string())
+        Self { cause: error.to_string(), remedy: error.remedy() }
     }
 }
 

@@ -5,7 +5,9 @@ use thiserror::Error;
 use super::grid::{GridReader, GridRow, GridSink, Marks, SHOT_MARKS_HELP, TokenGrid, shot_mark};
 use super::tokens::{FIELD_SEPARATORS, Token, characters};
 use super::{BadInput, BadLine};
-use crate::board::{Announce, Answer, Cell, NotationError, Remedy, Rules, Shot, ShotError};
+use crate::board::{
+    Announce, Cell, HasRemedy, Notation, NotationError, Remedy, Rules, Shot, ShotError,
+};
 use crate::fleet::Fleets;
 use crate::game::Dealer;
 use crate::inference::{Odds, Position, PositionError};
@@ -84,19 +86,21 @@ impl GridSink for Position {
 fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let notation = rules.notation();
     // A first line of words is a title only if shots follow it. Otherwise it is an error.
-    let has_shots = |(_, line): &(usize, &str)| read_shots(line) != Ok(Vec::new());
+    let has_shots = |(_, line): &(usize, &str)| read_shots(line, notation) != Ok(Vec::new());
     let has_title = match &lines[..] {
-        [(_, first), rest @ ..] => is_title(first) && rest.iter().any(has_shots),
+        [(_, first), rest @ ..] => is_title(first, notation) && rest.iter().any(has_shots),
         [] => false,
     };
     if has_title {
-        check_columns(lines[0].1, lines[1].1).map_err(|why| why.at(lines[0].0))?;
+        check_columns(lines[0].1, lines[1].1, notation).map_err(|why| why.at(lines[0].0))?;
     }
     let mut position = Position::new(rules);
     for &(number, line) in &lines[usize::from(has_title)..] {
-        let shots = read_shots(line).map_err(|error| {
-            BadInput::new(format!("{error}. Begin a comment with #")).at(number)
+        let shots = read_shots(line, notation).map_err(|error| match error.remedy() {
+            Some(_) => BadInput::from(error).at(number),
+            None => BadInput::new(format!("{error}. Begin a comment with #")).at(number),
         })?;
         for shot in shots {
             add_shot(shot, &mut position).map_err(|why| why.at(number))?;
@@ -107,17 +111,17 @@ fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
 
 /// Refuses a table that has more columns than a cell and its answer. The other columns may be the
 /// opponent's shots.
-fn check_columns(title: &str, row: &str) -> Result<(), BadInput> {
+fn check_columns(title: &str, row: &str, notation: Notation) -> Result<(), BadInput> {
     let [names, fields] = [title, row].map(|line| {
         line.split(FIELD_SEPARATORS)
             .map(|field| field.trim_matches(is_separator))
             .collect::<Vec<_>>()
     });
-    let is_shot = |pair: &[&str]| pair.join("=").parse::<Shot>().is_ok();
+    let is_shot = |pair: &[&str]| notation.shot(&pair.join("=")).is_ok();
     let Some(at) = fields.windows(2).position(is_shot) else { return Ok(()) };
     let Some(&[cell, answer]) = names.get(at..at + 2) else { return Ok(()) };
     let extra: Vec<_> = names.iter().filter(|name| ![cell, answer, ""].contains(name)).collect();
-    let is_just_shots = read_shots(row).is_ok_and(|shots| shots.len() == 1);
+    let is_just_shots = read_shots(row, notation).is_ok_and(|shots| shots.len() == 1);
     if extra.is_empty() || names.len() != fields.len() || is_just_shots {
         return Ok(());
     }
@@ -128,10 +132,10 @@ fn check_columns(title: &str, row: &str) -> Result<(), BadInput> {
 }
 
 /// Returns true if the line is words such as `cell,result`, and none could be a misspelt shot.
-fn is_title(line: &str) -> bool {
+fn is_title(line: &str, notation: Notation) -> bool {
     !line.contains('=')
-        && line.parse::<Cell>().is_err()
-        && words(line).all(|word| word.parse::<Answer>().is_err())
+        && !notation.is_cell(line)
+        && words(line).all(|word| notation.answer(word).is_err())
         && !line.split(|c: char| !c.is_ascii_alphanumeric()).any(resembles_shot)
 }
 
@@ -144,17 +148,22 @@ fn resembles_shot(word: &str) -> bool {
     (number_end..=number_end + 1).filter_map(|at| word.split_at_checked(at)).any(|(cell, rest)| {
         let rest = rest.to_ascii_lowercase();
         let is_like = |answer: &&str| answer.starts_with(&rest) || rest.starts_with(*answer);
-        cell.parse::<Cell>().is_ok() && ["miss", "hit", "sunk"].iter().any(is_like)
+        is_cell_from_any_number(cell) && ["miss", "hit", "sunk"].iter().any(is_like)
     })
+}
+
+/// A0 counts too, so that a shot in the wrong notation is refused and not taken for a title.
+fn is_cell_from_any_number(text: &str) -> bool {
+    [false, true].iter().any(|&zero| Notation::default().with_numbers_from_zero(zero).is_cell(text))
 }
 
 /// Reads the shots on one line. The `=` of `E5=miss` may have spaces around it. It may also be left
 /// out, as in `E5 miss` or `E5,miss`.
-pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
+pub(crate) fn read_shots(line: &str, notation: Notation) -> Result<Vec<Shot>, NotationError> {
     let line = line.split('#').next().unwrap_or_default();
     // A cell such as `A 2` has no answer. Parse it whole, so that the error quotes all of it.
-    if line.parse::<Cell>().is_ok() {
-        return Ok(vec![line.trim().parse()?]);
+    if notation.is_cell(line) {
+        return Ok(vec![notation.shot(line.trim())?]);
     }
     let mut words = words(line).peekable();
     let mut shots = Vec::new();
@@ -163,13 +172,13 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
         if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
             shot += rest;
         }
-        let is_meant_as_answer = |next: &&str| !next.contains('=') && next.parse::<Cell>().is_err();
-        if (shot.ends_with('=') || shot.parse::<Cell>().is_ok())
+        let is_meant_as_answer = |next: &&str| !next.contains('=') && !notation.is_cell(next);
+        if (shot.ends_with('=') || notation.is_cell(&shot))
             && let Some(answer) = words.next_if(is_meant_as_answer)
         {
             shot = format!("{}={answer}", shot.trim_end_matches('='));
         }
-        shots.push(shot.parse()?);
+        shots.push(notation.shot(&shot)?);
     }
     Ok(shots)
 }
@@ -178,7 +187,9 @@ pub(crate) fn read_shots(line: &str) -> Result<Vec<Shot>, NotationError> {
 pub(crate) fn add_shot(shot: Shot, position: &mut Position) -> Result<(), BadInput> {
     let rules = position.seen().rules();
     let number = position.given().len() + 1;
-    let refusal = |why: String| BadInput::new(format!("shot {number} ({shot}): {why}"));
+    let notation = rules.notation();
+    let refusal =
+        |why: String| BadInput::new(notation.write(format!("shot {number} ({shot}): {why}")));
     let announce = rules.announce();
     let level = announce.nearest_giving(shot.answer());
     if level != announce {
@@ -248,7 +259,7 @@ fn find_grid(text: &str, rules: &Rules, is_list: bool) -> Result<Option<Vec<Grid
 fn could_be_shots(line: &str) -> bool {
     let uncommented = line.split('#').next().unwrap_or_default();
     let first_word = words(uncommented).next().unwrap_or_default();
-    !is_frame(line) && (uncommented.contains('=') || first_word.parse::<Cell>().is_ok())
+    !is_frame(line) && (uncommented.contains('=') || is_cell_from_any_number(first_word))
 }
 
 /// Returns true for a blank line, a line such as `+---+`, the numbers of the columns, and
@@ -300,7 +311,7 @@ fn check_shape(rows: &[GridRow], rules: &Rules) -> Result<(), BadLine> {
     }
     let label_width = label_width(rows);
     for (index, row) in rows.iter().enumerate() {
-        let letter = Cell::row_letter(index);
+        let letter = Cell::letter(index);
         if label_width > 0 && row.tokens[0] != Token::character(letter) {
             return Err(BadInput::new(format!("this row should begin with {letter}")).at(row.line));
         }

@@ -332,7 +332,9 @@ impl Player {
             let hider = self.shooter_and_game()?.0.strategy.own_hider();
             hider.ok_or_else(|| StrategyError::refusal("it cannot hide a fleet"))?.place(rng)?
         };
-        self.entrant.config.rules().check_layout(layout.ships()).map_err(|why| {
+        let rules = self.entrant.config.rules();
+        rules.check_layout(layout.ships()).map_err(|why| {
+            let layout = rules.notation().write(&layout);
             let message = format!("its fleet {layout} breaks the rules: {why}");
             StrategyError::failed(Failure::IllegalFleet, message).with_remedy(why.remedy())
         })?;

@@ -10,7 +10,9 @@ use thiserror::Error;
 
 use super::{Counter, Deductions, Odds, OddsCounter, OddsError, Work};
 use crate::board::picture::Glyph;
-use crate::board::{Announce, Answer, Cell, Grid, Observation, Rules, Ship, Shot, ShotError};
+use crate::board::{
+    Announce, Answer, Cell, Grid, Notation, Observation, Rules, Ship, Shot, ShotError,
+};
 
 /// A user's position. A grid does not say which sunk cells make up which ship, so there may be
 /// several interpretations. Each layout that fits the position fits exactly one of them.
@@ -52,6 +54,8 @@ pub(crate) enum PositionError {
          sunk ship as sunk, and check the other marks"
     )]
     ImpossibleGrid,
+    #[error("{}", .2.write(OddsError::Impossible(*.0, *.1)))]
+    ImpossibleShot(usize, Shot, Notation),
     #[error(transparent)]
     Odds(#[from] OddsError),
 }
@@ -180,7 +184,11 @@ impl Position {
     fn error_at(&self, number: usize) -> PositionError {
         match self.given.partition_point(|&(_, before)| before < number) {
             0 => PositionError::ImpossibleGrid,
-            given => OddsError::Impossible(given, self.given[given - 1].0).into(),
+            given => PositionError::ImpossibleShot(
+                given,
+                self.given[given - 1].0,
+                self.seen().rules().notation(),
+            ),
         }
     }
 

@@ -68,12 +68,13 @@ impl Advice {
 
     /// The document that `advise --format json` prints.
     pub fn to_json(&self) -> String {
+        let notation = self.seen.rules().notation();
         json::to_text(&AdviceRecord {
             rules: self.seen.rules().into(),
-            position: joined(self.seen.shots(), " "),
+            position: notation.write(joined(self.seen.shots(), " ")),
             odds: OddsRecord::new(self.odds.as_ref(), self.seen.rules()),
             strategy: &self.adviser,
-            shot: self.shot.map(|cell| cell.to_string()),
+            shot: self.shot.map(|cell| notation.write(cell)),
         })
     }
 }

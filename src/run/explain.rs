@@ -36,6 +36,7 @@ fn in_flags(remedy: &Remedy) -> String {
         Remedy::Refit(refit) => format!("correct it, or use {}", refit_flags(refit)),
         Remedy::Stated(refit) => format!("use {}", refit_flags(refit)),
         Remedy::CountFrom => "add --count-from 0 or --count-from 1".into(),
+        Remedy::NumbersFromZero => "if its numbers begin at 0, use --first-number 0".into(),
         Remedy::Announce(level) => format!("write it so, or use --announce {level}"),
         Remedy::CheckFleet => "correct it or --fleet".into(),
         Remedy::CheckSize => "correct it or --size".into(),

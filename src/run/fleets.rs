@@ -125,7 +125,7 @@ fn refit_for_file(
     let changed = |refit: &Refit| {
         let (width, height) = refit.size.unwrap_or((rules.width(), rules.height()));
         let changed = Rules::new(width, height, refit.fleet.as_deref().unwrap_or(rules.fleet()));
-        Some(changed.ok()?.with_touch(rules.touch() || refit.touch))
+        Some(changed.ok()?.with_touch(rules.touch() || refit.touch).with_notation(rules.notation()))
     };
     // Ships that share a mark and touch look like longer ones, so try the same fleet first.
     let resized = Refit { fleet: None, ..refit.clone() };

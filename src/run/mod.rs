@@ -41,7 +41,7 @@ pub use fleets::FleetSource;
 pub(crate) use fleets::games_from;
 pub(crate) use job::Job;
 pub(crate) use output::{OutputFile, WholeOutput, check_output_name, parse_reports, read_results};
-pub(crate) use replay::{flags_for, flags_for_bots};
+pub(crate) use replay::{flags_for, flags_for_bots, flags_for_notation};
 pub use review::Review;
 pub(crate) use review::{PreparedReview, Subject};
 pub(crate) use runner::{End, Event, Runner};

@@ -1,23 +1,31 @@
 //! The command that shows one game again. Documents hold it, so the library must be able to write it.
 
-use crate::board::{Layout, Rules};
+use crate::board::{Layout, Notation, Rules};
 use crate::bot::{BotSettings, Sandbox, Timeouts};
+use crate::strategy::StrategyConfig;
 use crate::text::{in_binary_units, joined};
 
 /// The part of a `replay` command that is the same for all the games of one strategy.
-pub(super) struct ReplayCommand(String);
+pub(super) struct ReplayCommand {
+    start: String,
+    notation: Notation,
+}
 
 impl ReplayCommand {
-    pub fn new(program: &str, strategy: &str, rules: &Rules, bots: &BotSettings) -> Self {
-        let mut words = vec![shell_words::join([program, "replay", "--strategy", strategy])];
-        words.extend(flags_for(rules));
+    pub fn new(program: &str, config: &StrategyConfig, bots: &BotSettings) -> Self {
+        // Documents keep the default notation, but a bot may know only its own.
+        let notation = if config.is_bot { config.rules().notation() } else { Notation::default() };
+        let mut words =
+            vec![shell_words::join([program, "replay", "--strategy", &config.strategy])];
+        words.extend(flags_for(&config.rules().clone().with_notation(notation)));
         words.extend(flags_for_bots(bots));
-        Self(words.join(" "))
+        Self { start: words.join(" "), notation }
     }
 
     /// The whole command. The seed and the game's number decide the strategy's randomness.
     pub fn of(&self, layout: &Layout, seed: u64, game: u64) -> String {
-        format!("{} --layout '{layout}' --seed {seed} --game {game}", self.0)
+        let layout = self.notation.write(layout);
+        format!("{} --layout '{layout}' --seed {seed} --game {game}", self.start)
     }
 }
 
@@ -64,5 +72,12 @@ pub(crate) fn flags_for(rules: &Rules) -> Vec<String> {
         }
         flags
     };
-    Rules::presets().map(from_preset).min_by_key(Vec::len).unwrap_or_default()
+    let fewest = Rules::presets().map(from_preset).min_by_key(Vec::len).unwrap_or_default();
+    [fewest, flags_for_notation(rules.notation())].concat()
+}
+
+pub(crate) fn flags_for_notation(notation: Notation) -> Vec<String> {
+    let letters = notation.has_lettered_columns().then(|| "--letters columns".into());
+    let first = notation.stated_first_number().map(|first| format!("--first-number {first}"));
+    letters.into_iter().chain(first).collect()
 }

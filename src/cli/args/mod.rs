@@ -13,7 +13,7 @@ use clap::{Args, ValueEnum};
 pub(super) use fleets::FleetArgs;
 pub(super) use rules::RulesArgs;
 
-use crate::board::Rules;
+use crate::board::{Notation, Rules};
 use crate::bot::{BotSettings, Sandbox, Timeouts, read_memory};
 use crate::game::Resolver;
 use crate::report::Schedule;
@@ -78,7 +78,7 @@ impl MatchArgs {
             TournamentFormat::Markdown => ReportFormat::Markdown,
             TournamentFormat::Html => return None,
         };
-        Some(Printing { format, pairs: self.pairs })
+        Some(Printing::new(format, self.pairs))
     }
 
     /// The flags that set the games, ready for a shell.
@@ -93,6 +93,14 @@ pub(super) struct Printing {
     pub format: ReportFormat,
     /// Whether text gives every pair, however many strategies there are.
     pub pairs: bool,
+    /// For the labels of any boards that are drawn.
+    pub notation: Notation,
+}
+
+impl Printing {
+    pub fn new(format: ReportFormat, pairs: bool) -> Self {
+        Self { format, pairs, notation: Notation::default() }
+    }
 }
 
 #[derive(Args)]

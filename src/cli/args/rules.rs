@@ -1,9 +1,11 @@
-//! The flags that set the rules.
+//! The flags that set the rules and the notation.
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::one_of;
-use crate::board::{Announce, Rules, RulesError};
+use crate::board::{Announce, Layout, Notation, Rules, RulesError};
+use crate::cli::exit::{Exit, Outcome};
+use crate::run::explain;
 use crate::text::is_separator;
 
 #[derive(Args)]
@@ -35,6 +37,22 @@ pub struct RulesArgs {
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     #[arg(value_parser = one_of(Announce::ALL.map(|level| (level.name(), level))))]
     announce: Option<Announce>,
+
+    /// What a cell's letter names. The letter is written first either way
+    #[arg(long, value_name = "AXIS", default_value = "rows", ignore_case = true)]
+    #[arg(help_heading = "Notation")]
+    letters: Letters,
+
+    /// The number of the first row or column [default: 1]
+    #[arg(long, value_name = "1|0", value_parser = clap::value_parser!(u8).range(..=1))]
+    #[arg(help_heading = "Notation")]
+    first_number: Option<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Letters {
+    Rows,
+    Columns,
 }
 
 impl RulesArgs {
@@ -43,7 +61,22 @@ impl RulesArgs {
         let (width, height) = self.size.unwrap_or((preset.width(), preset.height()));
         Ok(Rules::new(width, height, self.fleet.as_deref().unwrap_or(preset.fleet()))?
             .with_touch(self.touch || (preset.touch() && !self.no_touch))
-            .with_announce(self.announce.unwrap_or(preset.announce())))
+            .with_announce(self.announce.unwrap_or(preset.announce()))
+            .with_notation(self.notation()))
+    }
+
+    pub fn notation(&self) -> Notation {
+        let notation = Notation::default().with_lettered_columns(self.letters == Letters::Columns);
+        self.first_number.map_or(notation, |first| notation.with_numbers_from_zero(first == 0))
+    }
+
+    /// Reads the layout that was given to this flag, and checks it against the rules.
+    pub fn layout(&self, flag: &str, text: &str) -> Outcome<Layout> {
+        let layout = self.notation().layout(text);
+        let layout = layout.map_err(|why| Exit::usage(format!("{flag}: {}", explain(&why))))?;
+        let refusal = |why| Exit::usage(format!("{flag} breaks the rules: {}", explain(&why)));
+        self.rules()?.check_layout(layout.ships()).map_err(refusal)?;
+        Ok(layout)
     }
 
     /// Whether the preset is of a game in which a hit earns another shot.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::board::{Announce, Answer, Cell, Rules, Shot};
+use crate::board::{Announce, Answer, Cell, Notation, Rules, Shot};
 use crate::cli::args::{BotArgs, DEFAULT_ADVISER, Format, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
@@ -86,7 +86,8 @@ impl Advise {
             // The shots are printed even after an error, so that nobody has to type them again.
             let ending = run_interactive(&self, &mut position, advice, &mut adviser);
             let title = if position.is_from_grid() { "Shots since the grid" } else { "Position" };
-            let shots = format!("{title}: {}", joined(position.given(), " "));
+            let shots =
+                format!("{title}: {}", rules.notation().write(joined(position.given(), " ")));
             return ending.and(Console::plain().say(shots));
         }
         match self.format {
@@ -106,7 +107,10 @@ impl Advise {
             position = read_position_file(path, rules)?;
         }
         for line in self.shots.join(" ").lines() {
-            add_shots(read_shots(line).map_err(Exit::usage)?, &mut position)?;
+            add_shots(
+                read_shots(line, rules.notation()).map_err(|why| Exit::Usage(explain(&why)))?,
+                &mut position,
+            )?;
         }
         Ok(position)
     }
@@ -170,7 +174,8 @@ fn describe(advice: &Advice) -> String {
         .as_ref()
         .map(|odds| format!(", {}% to hit", percent(odds.probability(cell), 1)));
     format!(
-        "{picture}\nAdvised shot: {cell} ({}{})",
+        "{picture}\nAdvised shot: {} ({}{})",
+        seen.rules().notation().write(cell),
         printable(&advice.adviser),
         chance.unwrap_or_default()
     )
@@ -185,18 +190,20 @@ fn run_interactive(
 ) -> Outcome {
     let mut console = Console::new();
     let rules = position.seen().rules();
+    let notation = rules.notation();
     let help = interactive_help(rules.announce());
     console.say(format!("Rules: {rules}.\n{help}\n\n{}", describe(&advice)))?;
     while let Some(advised) = advice.shot {
         let mut next = position.clone();
-        let change = match console.ask(&format!("Answer for {advised}> "))?.as_str() {
-            "quit" | "q" | "exit" => break,
-            "help" | "?" | "" => Err(Exit::usage(&help)),
-            "undo" | "u" => {
-                next.pop().map(drop).ok_or(Exit::usage("There is no shot to take back."))
-            }
-            line => add_typed(line, advised, &mut next),
-        };
+        let change =
+            match console.ask(&format!("Answer for {}> ", notation.write(advised)))?.as_str() {
+                "quit" | "q" | "exit" => break,
+                "help" | "?" | "" => Err(Exit::usage(&help)),
+                "undo" | "u" => {
+                    next.pop().map(drop).ok_or(Exit::usage("There is no shot to take back."))
+                }
+                line => add_typed(line, advised, &mut next),
+            };
         match change.and_then(|()| command.advise(&next, adviser)) {
             Ok(fresh) => {
                 *position = next;
@@ -229,9 +236,11 @@ fn interactive_help(level: Announce) -> String {
 
 /// Records a typed line: the answer to the advised shot, or whole shots such as `E5=miss`.
 fn add_typed(line: &str, advised: Cell, position: &mut Position) -> Outcome {
-    let mut shots = read_shots(&spelt_out(line));
+    let notation = position.seen().rules().notation();
+    let line = spelt_out(line, notation);
+    let mut shots = read_shots(&line, notation);
     if shots.is_err()
-        && let Ok(answer) = spelt_out(line).parse()
+        && let Ok(answer) = notation.answer(&line)
     {
         shots = Ok(vec![Shot::new(advised, answer)]);
     }
@@ -242,7 +251,7 @@ fn add_typed(line: &str, advised: Cell, position: &mut Position) -> Outcome {
 }
 
 /// The line in standard notation: `m`, `h` and `s` become words, and `s 3` becomes `sunk:3`.
-fn spelt_out(line: &str) -> String {
+fn spelt_out(line: &str, notation: Notation) -> String {
     if line.parse::<u8>().is_ok() {
         return format!("sunk:{line}");
     }
@@ -250,11 +259,11 @@ fn spelt_out(line: &str) -> String {
     let mut text = String::new();
     for (index, &word) in words.iter().enumerate() {
         // In `sunk b2 miss`, B2 is the next shot, not the ship that sank.
-        let is_next_shot = word.parse::<Cell>().is_ok()
-            && words.get(index + 1).is_some_and(|next| full_word(next).parse::<Answer>().is_ok());
+        let is_next_shot = notation.is_cell(word)
+            && words.get(index + 1).is_some_and(|next| notation.answer(full_word(next)).is_ok());
         let last = text.rsplit([' ', ',', ';']).next().unwrap_or_default();
         let detail = word.split([',', ';']).next().unwrap_or_default();
-        let is_detail = !is_next_shot && format!("{last}:{detail}").parse::<Answer>().is_ok();
+        let is_detail = !is_next_shot && notation.answer(&format!("{last}:{detail}")).is_ok();
         text += if is_detail { ":" } else { " " };
         text += full_word(word);
     }
@@ -282,19 +291,21 @@ fn complete_sinking(shot: Shot, advised: Cell, position: &Position) -> Outcome<S
     if !says_less {
         return Ok(shot);
     }
-    position.seen().check(cell).map_err(|error| Exit::usage(format!("{error}.")))?;
+    let notation = position.seen().rules().notation();
+    let refusal = |why: String| Exit::Usage(notation.write(why));
+    position.seen().check(cell).map_err(|error| refusal(format!("{error}.")))?;
     let _spinner = Spinner::start("Finding the ship");
     let length = shot.answer().sunk_length();
     match position.sinkings(cell, length)[..] {
         [answer] => Ok(Shot::new(cell, answer)),
-        [] => Err(Exit::usage(format!(
+        [] => Err(refusal(format!(
             "No ship{} can sink at {cell} after the hits so far. Check the answer, or undo.",
             length.map_or(String::new(), |length| format!(" of length {length}"))
         ))),
         ref answers => {
             let start = if cell == advised { String::new() } else { format!("{cell}=") };
             let choices = joined(answers.iter().map(|answer| format!("{start}{answer}")), " or ");
-            Err(Exit::usage(format!("Which ship sank? Type {choices}.")))
+            Err(refusal(format!("Which ship sank? Type {choices}.")))
         }
     }
 }

@@ -104,7 +104,7 @@ struct ExperimentArgs {
 impl Simulate {
     pub fn run(self, catalog: &Catalog) -> Outcome {
         let experiment = self.args.experiment(catalog)?.strategy(&self.strategy);
-        self.args.run(&experiment, Printing { format: self.format, pairs: false })
+        self.args.run(&experiment, Printing::new(self.format, false))
     }
 }
 
@@ -114,7 +114,7 @@ impl Compare {
         for strategy in &self.strategies {
             experiment = experiment.strategy(strategy);
         }
-        self.args.run(&experiment, Printing { format: self.format, pairs: self.pairs })
+        self.args.run(&experiment, Printing::new(self.format, self.pairs))
     }
 }
 
@@ -149,7 +149,7 @@ impl ExperimentArgs {
         let dealer = runner.job().dealer.clone();
         play_and_print(
             runner,
-            |report| report.print(printing),
+            |report| report.print(Printing { notation: self.rules.notation(), ..printing }),
             |error| Some(self.how_to_replay(error, &dealer)),
         )
     }

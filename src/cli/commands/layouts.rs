@@ -54,7 +54,7 @@ impl Layouts {
         let mut out = BufWriter::new(io::stdout().lock());
         if self.format == Format::Text {
             for game in 0..games {
-                writeln!(out, "{}", fleets.layout(seed, game))?;
+                writeln!(out, "{}", rules.notation().write(fleets.layout(seed, game)))?;
             }
         } else {
             LayoutList::new(&fleets, seed, 0..games).write(&mut out)?;

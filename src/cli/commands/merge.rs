@@ -67,6 +67,6 @@ impl Merge {
                 warn(warning);
             }
         }
-        merged.print(Printing { format: self.format, pairs: self.pairs })
+        merged.print(Printing::new(self.format, self.pairs))
     }
 }

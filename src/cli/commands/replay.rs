@@ -51,7 +51,7 @@ pub struct Replay {
     /// Play against this fleet, such as 'A1-A5 C1-C4 E1-E3 G1-G3 I1-I2'
     #[arg(long, value_name = "SHIPS", conflicts_with_all = ["log", "placer", "boards", "exhaustive"])]
     #[arg(conflicts_with_all = ["turn", "count_from"])]
-    layout: Option<Layout>,
+    layout: Option<String>,
 
     /// Check that a bot survives the last answer, by asking for a shot in a new game
     #[arg(long, conflicts_with = "log")]
@@ -193,10 +193,9 @@ impl Replay {
             let layout = dealer.layout(number);
             return Ok((dealer, layout));
         };
-        let refusal = |why| Exit::usage(format!("--layout breaks the rules: {}", explain(&why)));
-        rules.check_layout(layout.ships()).map_err(refusal)?;
+        let layout = self.rules.layout("--layout", layout)?;
         let fleets = Fleets::stored(rules, layout.ships().to_vec());
-        Ok((Dealer::of(fleets, self.fleets.seed.draw()), layout.clone()))
+        Ok((Dealer::of(fleets, self.fleets.seed.draw()), layout))
     }
 
     fn shows_odds(&self) -> bool {
@@ -267,7 +266,7 @@ impl Replay {
             game.number,
             printable(&game.strategy),
             seen.rules(),
-            Layout::new(game.board.ships()),
+            seen.rules().notation().write(Layout::new(game.board.ships())),
         );
         let ending = match game.failure.as_deref() {
             None => format!("The fleet is sunk, in {shots} shots."),
@@ -292,6 +291,7 @@ impl Replay {
         let shot = seen.shots()[index];
         let cell = shot.cell();
         let news = format!("Shot {}: {cell}, {}", index + 1, board::answer_in_words(shot.answer()));
+        let news = seen.rules().notation().write(news);
         let after = board::board(&seen.prefix(index + 1), game.board.ships());
         if !self.shows_odds() {
             return Ok(format!("{news}\n{after}"));

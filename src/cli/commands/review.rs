@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::ProgressBar;
 
+use crate::board::Notation;
 use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::render::{Table, Value, percent, print_plain};
@@ -13,7 +14,10 @@ use crate::cli::run::bar_style;
 use crate::cli::spinner::Spinner;
 use crate::game::WeakMove;
 use crate::report::ReviewReport;
-use crate::run::{DEFAULT_ADVISER, Fatal, PreparedReview, Review, RunError, RunSettings, Subject};
+use crate::run::{
+    DEFAULT_ADVISER, Fatal, PreparedReview, Review, RunError, RunSettings, Subject,
+    flags_for_notation,
+};
 use crate::strategy::Catalog;
 use crate::text::{counted, printable};
 
@@ -76,7 +80,7 @@ impl ReviewCommand {
         let replay = |number| self.replay(&prepared, &report.strategy, number);
         match self.format {
             Format::Json => print_plain(&report.to_json()),
-            Format::Text => print_plain(&text(&report, replay)),
+            Format::Text => print_plain(&text(&report, self.rules.notation(), replay)),
         }
     }
 
@@ -110,14 +114,18 @@ impl ReviewCommand {
             }
             Subject::Log { path, .. } => {
                 let words = ["replay", "--log", &path.to_string_lossy(), "-s", name];
-                args::command_line(&words, [format!("--game {number}")])
+                args::command_line(
+                    &words,
+                    [vec![format!("--game {number}")], flags_for_notation(self.rules.notation())]
+                        .concat(),
+                )
             }
         }
     }
 }
 
 /// `replay` gives the command that shows a game.
-fn text(report: &ReviewReport, replay: impl Fn(u64) -> String) -> String {
+fn text(report: &ReviewReport, notation: Notation, replay: impl Fn(u64) -> String) -> String {
     let own = &report.means;
     let reference = &report.reference;
     let name = printable(&report.strategy);
@@ -155,19 +163,19 @@ fn text(report: &ReviewReport, replay: impl Fn(u64) -> String) -> String {
         // `--move` draws the exact odds, which may be out of reach.
         let only = if weak.estimated { String::new() } else { format!(" --move {}", weak.number) };
         let command = printable(&(replay(weak.game) + &only));
-        text += &format!("Game {}, {}\n  {command}\n", weak.game, in_words(weak));
+        text += &format!("Game {}, {}\n  {command}\n", weak.game, in_words(weak, notation));
     }
     text + "A lower chance is not always a worse shot: it may leave less to search later.\n"
 }
 
-pub(super) fn in_words(weak: &WeakMove) -> String {
+pub(super) fn in_words(weak: &WeakMove, notation: Notation) -> String {
     let about = if weak.estimated { "about " } else { "" };
     format!(
         "shot {}: {} had {about}{}% to hit, and {} had {about}{}%.",
         weak.number,
-        weak.cell,
+        notation.write(weak.cell),
         percent(weak.chance, 0),
-        weak.best_cell,
+        notation.write(weak.best_cell),
         percent(weak.best_chance, 0)
     )
 }

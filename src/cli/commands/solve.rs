@@ -65,10 +65,12 @@ impl SolveCommand {
         let report = report?;
         let json = report.to_json();
         save_and_print(output, &json, report.complete, || match self.format {
-            ReportFormat::Text => print_plain(&render::text(&report)),
+            ReportFormat::Text => print_plain(&render::text(&report, self.rules.notation())),
             ReportFormat::Json => print_plain(&json),
             ReportFormat::Csv => print_plain(&render::csv(&report)),
-            ReportFormat::Markdown => print_plain(&render::markdown(&report)),
+            ReportFormat::Markdown => {
+                print_plain(&render::markdown(&report, self.rules.notation()))
+            }
         })
     }
 }

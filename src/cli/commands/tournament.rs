@@ -70,6 +70,7 @@ impl TournamentCommand {
                 let page = TournamentPage {
                     title: "Battleship tournament".into(),
                     report,
+                    rules: &rules,
                     records: &records.map(|records| records.to_vec()).unwrap_or_default(),
                     submissions: Vec::new(),
                     rejected: Vec::new(),

@@ -82,9 +82,10 @@ fn legend_of(seen: &Observation, meanings: &[(Glyph, &str)]) -> String {
 /// nearest the prompt.
 pub fn pair(rules: &Rules, right_cell_width: usize, boards: [(&str, String); 2]) -> String {
     let [(left_title, left), (right_title, right)] = boards;
-    let width = 1 + 3 * rules.width();
+    let margin = picture::margin(rules);
+    let width = margin + 3 * rules.width();
     let column = width.max(left_title.chars().count()) + GUTTER;
-    if column + (1 + right_cell_width * rules.width()).max(right_title.chars().count())
+    if column + (margin + right_cell_width * rules.width()).max(right_title.chars().count())
         > TERMINAL_WIDTH
     {
         return format!("{right_title}\n{right}\n\n{left_title}\n{left}");
@@ -118,7 +119,12 @@ pub fn news(seen: &Observation) -> String {
     let sunk = seen.shots().iter().filter(|shot| shot.is_sunk()).count();
     let score =
         shot.is_sunk().then(|| format!(" That is {sunk} of {}.", seen.rules().fleet().len()));
-    format!("{}: {}.{}", shot.cell(), answer_in_words(shot.answer()), score.unwrap_or_default())
+    let answer = answer_in_words(shot.answer());
+    seen.rules().notation().write(format!(
+        "{}: {answer}.{}",
+        shot.cell(),
+        score.unwrap_or_default()
+    ))
 }
 
 pub fn answer_in_words(answer: Answer) -> String {

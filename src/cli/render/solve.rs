@@ -2,6 +2,7 @@
 
 use super::table::{Table, escape_markdown};
 use super::value::Value;
+use crate::board::Notation;
 use crate::inference::Endgame;
 use crate::report::{HiddenFleet, Objective, SolveEnding, SolveReport};
 use crate::run::MAX_STATES;
@@ -10,16 +11,18 @@ use crate::text::{counted, grouped};
 /// Text lists at most this many of the hider's layouts.
 const MAX_LISTED: usize = 40;
 
-pub fn text(report: &SolveReport) -> String {
-    let mut parts = vec![caption(report), bounds(report).text(), verdict(report)];
-    parts.extend(hider(report).map(|(words, table)| words + &table.text()));
+pub fn text(report: &SolveReport, notation: Notation) -> String {
+    let mut parts = vec![caption(report), bounds(report).text(), notation.write(verdict(report))];
+    parts.extend(hider(report, notation).map(|(words, table)| words + &table.text()));
     parts.join("\n")
 }
 
-pub fn markdown(report: &SolveReport) -> String {
+pub fn markdown(report: &SolveReport, notation: Notation) -> String {
     let mut parts = vec![escape_markdown(&caption(report)), bounds(report).markdown()];
-    parts.push(escape_markdown(&verdict(report)));
-    parts.extend(hider(report).map(|(words, table)| format!("{words}\n{}", table.markdown())));
+    parts.push(escape_markdown(&notation.write(verdict(report))));
+    parts.extend(
+        hider(report, notation).map(|(words, table)| format!("{words}\n{}", table.markdown())),
+    );
     parts.join("\n")
 }
 
@@ -94,7 +97,7 @@ fn verdict(report: &SolveReport) -> String {
 }
 
 /// The hider's mixture under minimax, with the words that go before it.
-fn hider(report: &SolveReport) -> Option<(String, Table<&HiddenFleet>)> {
+fn hider(report: &SolveReport, notation: Notation) -> Option<(String, Table<&HiddenFleet>)> {
     let fleets = report.hider.as_ref().filter(|fleets| !fleets.is_empty())?;
     let mut words = format!(
         "This mixture of {} costs every strategy at least the lower bound.\n",
@@ -105,6 +108,6 @@ fn hider(report: &SolveReport) -> Option<(String, Table<&HiddenFleet>)> {
     }
     let mut table = Table::new(fleets.iter().take(MAX_LISTED));
     table.text_column("Chance", |fleet| Value::rounded(Some(fleet.probability), 6));
-    table.text_column("Fleet", |fleet| Value::words(&fleet.layout));
+    table.text_column("Fleet", |fleet| Value::words(&notation.write(&fleet.layout)));
     Some((words, table))
 }

@@ -1,6 +1,6 @@
 //! The boards read so far, and how marked cells are split into the ships of a fleet.
 
-use crate::board::{Cell, Direction, Layout, MAX_SIDE, Refit, Remedy, Rules, Ship};
+use crate::board::{Cell, Direction, Layout, MAX_SIDE, Notation, Refit, Remedy, Rules, Ship};
 use crate::files::BadInput;
 use crate::files::grid::{GridSink, Marks, TokenGrid};
 use crate::files::tokens::{Token, frequencies};
@@ -14,6 +14,8 @@ const SEARCH_LIMIT: u64 = 1_000_000;
 pub(super) struct Boards<'a> {
     pub rules: &'a Rules,
     pub marks: Marks,
+    /// That of the rules, except inside a file that this program wrote.
+    pub notation: Notation,
     /// The ships of each board in layout order, one board after another.
     pub ships: Vec<Ship>,
     /// In a list of ships: the ships or cells of the unfinished fleet, with their names.
@@ -26,7 +28,15 @@ pub(super) struct Boards<'a> {
 
 impl<'a> Boards<'a> {
     pub fn new(rules: &'a Rules, marks: Marks, first_number: usize) -> Self {
-        Self { rules, marks, ships: vec![], listed: vec![], first_number, least_number: None }
+        Self {
+            rules,
+            marks,
+            notation: rules.notation(),
+            ships: vec![],
+            listed: vec![],
+            first_number,
+            least_number: None,
+        }
     }
 
     /// Returns true if ships may be listed one by one. Like unusual marks, such lists are tried
@@ -72,15 +82,17 @@ impl<'a> Boards<'a> {
         }
         match (&splits[..], groups) {
             ([only], _) => self.add(only),
-            ([one, other, ..], _) => Err(BadInput::new(format!(
-                "this board is ambiguous: it could be {one} or {other}; {fix}"
-            ))),
+            ([one, other, ..], _) => Err(BadInput::new(
+                self.notation
+                    .write(format!("this board is ambiguous: it could be {one} or {other}; {fix}")),
+            )),
             ([], Ok(ships)) if ships.is_empty() => {
                 Err(BadInput::new("this grid has no ships; correct it"))
             }
             ([], Ok(ships)) => self.add(&Layout::new(ships)),
             ([], Err(bent)) => Err(BadInput::new(format!(
-                "the marks around {bent} do not split into the fleet; give water one mark, and each ship its own"
+                "the marks around {} do not split into the fleet; give water one mark, and each ship its own",
+                self.notation.write(bent)
             ))),
         }
     }

@@ -14,7 +14,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::fleets::Boards;
 use super::lines::{self, Line, classify};
 use super::list::{self, Role};
-use crate::board::{Cell, Layout, Rules, Ship};
+use crate::board::{Layout, Notation, Rules, Ship};
 use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
 use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
@@ -29,14 +29,14 @@ const MAX_DEPTH: usize = 8;
 
 /// The byte at which the JSON begins, or `None` if the file is not JSON. Comments and one title may
 /// come before it.
-pub(super) fn start(content: &str) -> Option<usize> {
+pub(super) fn start(content: &str, notation: Notation) -> Option<usize> {
     let written =
         content.split_inclusive('\n').filter(|line| !line.trim().is_empty() && !is_comment(line));
     let opens = |line: &&str| {
         let rest = line.trim_start().strip_prefix(['[', '{']).map(str::trim_start);
         rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
-    let mut first_two = written.take(2).take_while(|line| line.parse::<Layout>().is_err());
+    let mut first_two = written.take(2).take_while(|line| notation.layout(line).is_err());
     first_two.find(opens).map(|line| offset(content, line))
 }
 
@@ -72,7 +72,7 @@ fn add<'a>(
     let fix = "write a layout in quotes, or a list of ships or rows";
     let not_a_board =
         || here(BadInput::new(format!("{} is not a board; {fix}", quoted(value.get()))));
-    if boards.allows_lists() && is_ship(value) {
+    if boards.allows_lists() && is_ship(value, boards.notation) {
         return add_ship(value, vec![], boards).map_err(here);
     }
     if let Some(text) = string(value) {
@@ -90,8 +90,10 @@ fn add<'a>(
         return Err(not_a_board());
     }
     if let Some(object) = object(value) {
+        let notation = boards.notation;
         for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
             boards.check_stated_size(&stated).map_err(here)?;
+            boards.notation = stated_notation(&object).map_err(here)?;
         }
         let mut containers = object.iter().filter(|(name, value)| {
             KEYS.iter().any(|key| name.eq_ignore_ascii_case(key))
@@ -109,10 +111,12 @@ fn add<'a>(
                 ))));
             }
         }
+        boards.notation = notation;
         return list::finish_fleet(boards).map_err(here);
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
-    let ships: Option<Vec<Ship>> = items.iter().map(|item| string(item)?.parse().ok()).collect();
+    let ships: Option<Vec<Ship>> =
+        items.iter().map(|item| boards.notation.ship(&string(item)?).ok()).collect();
     if let Some(ships) = ships.filter(|_| boards.rules.fleet().len() > 1) {
         return boards.add(&Layout::new(ships)).map_err(here);
     }
@@ -124,11 +128,11 @@ fn add<'a>(
 }
 
 /// Returns true if the value is one ship, written as a string or as a list of words.
-fn is_ship(value: &RawValue) -> bool {
+fn is_ship(value: &RawValue, notation: Notation) -> bool {
     let is_word = |item: &&RawValue| !item.get().contains([' ', ',', '-', '[', '{']);
     let is_flat =
         string(value).is_some() || list(value).is_some_and(|items| items.iter().all(is_word));
-    is_flat && list::is_ship(&value.get().replace(['[', ']'], ""))
+    is_flat && list::is_ship(&value.get().replace(['[', ']'], ""), notation)
 }
 
 /// Reads an object that has one ship's fields, or maps names to ships, or maps cells to names.
@@ -144,8 +148,8 @@ fn add_ships(
     {
         add_ship(value, vec![], boards)
     } else {
-        object.iter().try_for_each(|(key, value)| match key.parse::<Cell>() {
-            Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value) => {
+        object.iter().try_for_each(|(key, value)| match boards.notation.cell(key) {
+            Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value, boards.notation) => {
                 list::add_ship(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
             }
             _ => add_ship(value, vec![(Role::Name, key.clone())], boards),
@@ -183,6 +187,16 @@ fn stated_rules(name: &str, value: &RawValue) -> Option<Rules> {
     record.rules().ok()
 }
 
+/// The notation of a file that `battleship layouts` wrote. It states any but the default.
+fn stated_notation(object: &[(String, &RawValue)]) -> Result<Notation, BadInput> {
+    let Some((_, value)) = object.iter().find(|(name, _)| name == "notation") else {
+        return Ok(Notation::default());
+    };
+    let unknown =
+        || BadInput::new(format!("its notation {} is unknown; correct it", quoted(value.get())));
+    string(value).and_then(|text| Notation::from_settings(&text)).ok_or_else(unknown)
+}
+
 /// Reads the value as one row of a grid. A whole board on one line gives `None`.
 fn row(value: &RawValue, boards: &Boards<'_>) -> Option<GridRow> {
     let row = match string(value).map(|text| classify(&text, 0, boards)) {
@@ -201,7 +215,7 @@ fn tokens(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Token>> {
         text if boards.marks == Marks::AnyShips
             && !text.contains([' ', ','])
             && text.len() < boards.rules.width().max(12)
-            && !list::is_ship(text) =>
+            && !list::is_ship(text, boards.notation) =>
         {
             Some(Token::new(text))
         }
@@ -253,6 +267,8 @@ impl<'a> Visitor<'a> for AllEntries {
 pub(crate) struct LayoutList<'a> {
     /// Already serialized, so that the rules are printed on one line.
     rules: Box<RawValue>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    notation: String,
     placer: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     placer_revision: Option<u32>,
@@ -271,7 +287,15 @@ impl<'a> LayoutList<'a> {
     pub fn new(fleets: &'a Fleets, seed: u64, games: Range<u64>) -> Self {
         let layouts = LazyLayouts { fleets, seed, games };
         let rules = to_raw_value(&RulesRecord::from(fleets.rules())).expect("rules have text keys");
-        Self { rules, placer: fleets.name(), placer_revision: fleets.revision(), seed, layouts }
+        let notation = fleets.rules().notation().settings().join(" ");
+        Self {
+            rules,
+            notation,
+            placer: fleets.name(),
+            placer_revision: fleets.revision(),
+            seed,
+            layouts,
+        }
     }
 
     pub fn write(&self, mut file: impl Write) -> io::Result<()> {
@@ -282,7 +306,8 @@ impl<'a> LayoutList<'a> {
 
 impl Serialize for LazyLayouts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let layout = |game| self.fleets.layout(self.seed, game).to_string();
+        let notation = self.fleets.rules().notation();
+        let layout = |game| notation.write(self.fleets.layout(self.seed, game));
         serializer.collect_seq(self.games.clone().map(layout))
     }
 }

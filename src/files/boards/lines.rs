@@ -2,7 +2,7 @@
 
 use super::fleets::Boards;
 use super::list::BARE_NUMBERS;
-use crate::board::{Cell, Layout, Rules, Ship};
+use crate::board::{Layout, Notation, Rules};
 use crate::files::grid::{CLEAR_WATER, GridReader, GridRow, Marks};
 use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, is_comment, uncommented};
 use crate::files::{BadInput, BadLine};
@@ -76,14 +76,14 @@ pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result
     let uncommented = uncommented(text);
     let could_be_layout = uncommented.bytes().any(|byte| byte.is_ascii_digit())
         && uncommented.bytes().any(|byte| byte.is_ascii_alphabetic());
-    let layout = match could_be_layout.then(|| uncommented.parse::<Layout>()) {
+    let layout = match could_be_layout.then(|| boards.notation.layout(uncommented)) {
         Some(Ok(layout)) if layout.ships().len() == rules.fleet().len() => {
             return Ok(Line::Layout(layout));
         }
         other => other,
     };
     if boards.marks == Marks::AnyShips
-        && !looks_like_layout(uncommented)
+        && !looks_like_layout(uncommented, boards.notation)
         && let Some(row) = GridRow::read(text, number, Marks::AnyShips, rules)
     {
         return Ok(Line::Row(row));
@@ -101,7 +101,9 @@ pub(super) fn classify(text: &str, number: usize, boards: &Boards<'_>) -> Result
         (Some(row), _) if row.tokens.len() >= rules.width() => Ok(Line::Row(row)),
         (_, Some(Ok(layout))) => Ok(Line::Layout(layout)),
         (Some(row), _) => Ok(Line::Row(row)),
-        (None, Some(Err(error))) if looks_like_layout(uncommented) => Err(error.into()),
+        (None, Some(Err(error))) if looks_like_layout(uncommented, boards.notation) => {
+            Err(error.into())
+        }
         _ if could_be_title(text, rules) => Ok(Line::Words),
         _ => Err(not_a_board(text)),
     }
@@ -151,8 +153,10 @@ fn is_frame(text: &str, rules: &Rules) -> bool {
 
 /// Returns true if the line has a ship such as `A1-A3`, or is mostly cells. Such a line is a
 /// misspelt layout, and must not be taken for a title.
-fn looks_like_layout(text: &str) -> bool {
-    let ships = || words(text).filter_map(|word| word.parse::<Ship>().ok());
+fn looks_like_layout(text: &str, notation: Notation) -> bool {
+    // Numbers from 0 count in any notation, so that the error can name them.
+    let from_zero = notation.with_numbers_from_zero(true);
+    let ships = || words(text).filter_map(|word| notation.ship(word).or(from_zero.ship(word)).ok());
     ships().any(|ship| ship.length() > 1) || 2 * ships().count() > words(text).count()
 }
 
@@ -162,7 +166,7 @@ fn could_be_title(text: &str, rules: &Rules) -> bool {
     let text = text.trim_matches(is_separator);
     let water = text.bytes().filter(|byte| b".-~0,;\tW".contains(byte)).count();
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
-    let cells = alphanumeric_words(text).filter(|word| word.parse::<Cell>().is_ok()).count();
+    let cells = alphanumeric_words(text).filter(|word| rules.notation().is_cell(word)).count();
     let fields = text.split(FIELD_SEPARATORS).count();
     has_word
         && cells < 2

@@ -1,7 +1,7 @@
 //! Lists of ships: one ship or one cell at a time, as lines of text, rows of a table or JSON.
 
 use super::fleets::Boards;
-use crate::board::{Cell, Direction, Layout, MAX_SIDE, Remedy, Rules, Ship};
+use crate::board::{Cell, Direction, Layout, MAX_SIDE, Notation, Remedy, Rules, Ship};
 use crate::files::tokens::{
     FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented, whole_number,
 };
@@ -50,18 +50,18 @@ impl Role {
 }
 
 /// Returns true if the text has a cell in it, and is not a layout of several ships.
-pub(super) fn is_ship(text: &str) -> bool {
-    let ships = words(text).filter(|word| word.parse::<Ship>().is_ok());
+pub(super) fn is_ship(text: &str, notation: Notation) -> bool {
+    let ships = words(text).filter(|word| notation.ship(word).is_ok());
     let is_layout =
         ships.clone().count() > 1 && ships.clone().any(|ship| ship.contains(['-', '–']));
-    !is_layout && alphanumeric_words(text).any(|word| word.parse::<Cell>().is_ok())
+    !is_layout && alphanumeric_words(text).any(|word| notation.is_cell(word))
 }
 
 /// The role of each column, if the line is a table's header.
-fn header(text: &str) -> Option<Vec<Role>> {
+fn header(text: &str, notation: Notation) -> Option<Vec<Role>> {
     let roles: Vec<Role> = fields(text).into_iter().map(Role::of).collect();
     let known = roles.iter().filter(|&&role| role != Role::Unknown).count();
-    (known > 1 && !is_ship(text)).then_some(roles)
+    (known > 1 && !is_ship(text, notation)).then_some(roles)
 }
 
 /// Returns true if the line could be a grid's row with words for marks, and so is not a title.
@@ -77,11 +77,14 @@ fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Returns true if a header or a ship is among the first lines of the file.
-pub(super) fn is_list(content: &str) -> bool {
-    content_lines(content).take(4).any(|(_, text)| header(text).is_some() || is_ship(text))
+pub(super) fn is_list(content: &str, notation: Notation) -> bool {
+    content_lines(content)
+        .take(4)
+        .any(|(_, text)| header(text, notation).is_some() || is_ship(text, notation))
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
+    let notation = boards.notation;
     let mut roles = Vec::new();
     let mut first_line = 1;
     for (line, text) in content_lines(content) {
@@ -89,9 +92,10 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
             first_line = line;
         }
         let values = fields(text);
-        if let Some(header) = header(text) {
+        if let Some(header) = header(text, notation) {
             roles = header;
-        } else if let Some(layout) = text.parse().ok().filter(|_| !is_ship(text)) {
+        } else if let Some(layout) = notation.layout(text).ok().filter(|_| !is_ship(text, notation))
+        {
             finish_fleet(boards).map_err(|cause| cause.at(first_line))?;
             boards.add(&layout).map_err(|cause| cause.at(line))?;
         } else {
@@ -105,7 +109,7 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
             let is_between_fleets = boards.listed.is_empty()
                 && (boards.ships.is_empty() || boards.rules.fleet().len() > 1);
             let is_title = is_between_fleets
-                && !is_ship(text)
+                && !is_ship(text, notation)
                 && alphanumeric_words(text).filter(|word| word.len() < 3).count() < 2
                 && !is_as_wide_as_a_row(text, boards.rules);
             if !is_title {
@@ -123,7 +127,7 @@ pub(super) fn add_ship(
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
     let ship = read_ship(fields, boards)
-        .map_err(|why| BadInput::new(format!("{} is not a ship: {why}", quoted(text.trim()))))?;
+        .map_err(|why| why.after(&format!("{} is not a ship", quoted(text.trim()))))?;
     boards.listed.push(ship);
     let cells: usize = boards.listed.iter().map(|(ship, _)| ship.length()).sum();
     if cells >= boards.rules.ship_cells() { finish_fleet(boards) } else { Ok(()) }
@@ -137,7 +141,7 @@ pub(super) fn finish_fleet(boards: &mut Boards<'_>) -> Result<(), BadInput> {
     if listed.iter().any(|(ship, _)| ship.length() > 1) {
         boards.add(&listed.into_iter().map(|(ship, _)| ship).collect::<Layout>())
     } else if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Err(BadInput::new(format!("its fleet lists {} twice", pair[0].0))
+        Err(BadInput::new(format!("its fleet lists {} twice", boards.notation.write(pair[0].0)))
             .with_remedy(Remedy::CheckFleet))
     } else if cells.is_empty() {
         Ok(())
@@ -164,14 +168,16 @@ fn read_ship(
             Role::Row => rows.push(coordinate(&value, boards)?),
             Role::Column => columns.push(coordinate(&value, boards)?),
             Role::Length => lengths.push(number(&value)?),
-            Role::Name if !value.contains('-') || !is_ship(&value) => name += &value,
+            Role::Name if !value.contains('-') || !is_ship(&value, boards.notation) => {
+                name += &value
+            }
             Role::Runs(way) if ["true", "1"].contains(&&*value) => directions.push(way),
             Role::Runs(way) if ["false", "0"].contains(&&*value) => {
                 directions.extend(Direction::BOTH.into_iter().find(|&other| other != way))
             }
             _ => {
                 for word in alphanumeric_words(&value) {
-                    match (word, word.parse::<Cell>()) {
+                    match (word, boards.notation.cell(word)) {
                         (_, Ok(cell)) => cells.push(cell),
                         (_, Err(error)) if error.is_off_every_board() => return Err(error.into()),
                         ("h" | "horizontal" | "across" | "right", _) => {

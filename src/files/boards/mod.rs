@@ -26,6 +26,7 @@ pub(crate) fn read_boards(
     rules: &Rules,
     first_number: Option<usize>,
 ) -> Result<Vec<Ship>, BadLine> {
+    let first_number = first_number.or(rules.notation().stated_first_number());
     // A file does not say which marks it uses, so the reader tries the usual ones first. The order
     // matters: if any mark is allowed, a title such as `Ships` can look like a row of five cells.
     let mut usual = Boards::new(rules, Marks::UsualShips, 0);
@@ -53,9 +54,9 @@ pub(crate) fn read_boards(
 fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     if log::is_log(content) {
         read_log(content, boards)?;
-    } else if let Some(start) = json::start(content) {
+    } else if let Some(start) = json::start(content, boards.notation) {
         json::read(content, start, boards)?;
-    } else if boards.allows_lists() && list::is_list(content) {
+    } else if boards.allows_lists() && list::is_list(content, boards.notation) {
         list::read(content, boards)?;
     } else {
         lines::read(content, boards)?;

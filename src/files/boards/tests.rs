@@ -37,7 +37,7 @@ fn with_labels(rows: &[Vec<String>], top: bool, side: bool) -> Vec<Vec<String>> 
     if side {
         heading.insert(0, String::new());
         for (index, row) in (0..).zip(&mut rows) {
-            row.insert(0, Cell::row_letter(index).into());
+            row.insert(0, Cell::letter(index).into());
         }
     }
     top.then_some(heading).into_iter().chain(rows).collect()

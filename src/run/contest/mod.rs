@@ -122,13 +122,15 @@ impl Contest {
         let times =
             [Some(each_move), Some(start), game].map(|time| time.map(|time| time.as_secs_f64()));
         let memory = self.run.bots.sandbox.as_ref().map(|sandbox| sandbox.memory);
-        json!([
-            RulesRecord::from(&self.run.rules),
-            schedule.games,
-            schedule.match_length,
-            times,
-            memory
-        ])
+        let mut settings = vec![
+            json!(RulesRecord::from(&self.run.rules)),
+            json!(schedule.games),
+            json!(schedule.match_length),
+            json!(times),
+            json!(memory),
+        ];
+        settings.extend(self.run.rules.notation().settings().into_iter().map(Into::into));
+        settings.into()
     }
 
     /// Everything in the folder of entries but the results, in the order of their names.

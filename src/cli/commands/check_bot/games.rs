@@ -1,6 +1,6 @@
 //! The games of a check, each played twice to see whether the bot repeats itself.
 
-use crate::board::{Layout, Shot};
+use crate::board::{Layout, Notation, Shot};
 use crate::game::{Dealer, Entrant, Match, Player, Side};
 use crate::strategy::StrategyError;
 
@@ -65,7 +65,10 @@ fn in_game(error: StrategyError, number: u64) -> StrategyError {
     error.context(format!("failed in game {number}"))
 }
 
-pub(super) fn first_change([first, second]: &[Vec<BotGame>; 2]) -> Option<String> {
+pub(super) fn first_change(
+    [first, second]: &[Vec<BotGame>; 2],
+    notation: Notation,
+) -> Option<String> {
     for (game, (once, again)) in first.iter().zip(second).enumerate() {
         let shot = once.shots.iter().zip(&again.shots).position(|(one, other)| one != other);
         let change = if let (Some(once), Some(again)) = (&once.fleet, &again.fleet)
@@ -79,6 +82,7 @@ pub(super) fn first_change([first, second]: &[Vec<BotGame>; 2]) -> Option<String
             continue;
         };
         let span = if once.fleet.is_some() { "match" } else { "game" };
+        let change = notation.write(change);
         return Some(format!(
             "the same seed gave different play, so its results cannot be reproduced.\n\
              {change} Take all randomness from\n\

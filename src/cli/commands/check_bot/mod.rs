@@ -93,7 +93,7 @@ impl CheckBot {
             self.check_command(&resolver, seed).map_err(|exit| self.add_path_hint(exit, catalog))?
         };
         interrupt::check()?;
-        let warning = runs.as_ref().ok().and_then(first_change);
+        let warning = runs.as_ref().ok().and_then(|runs| first_change(runs, rules.notation()));
         let shots = |games: &[BotGame]| games.iter().map(|game| game.shots.len()).sum::<usize>();
         let result = CheckResult {
             name: name.clone(),

@@ -97,6 +97,7 @@ impl ContestCommand {
         let page = TournamentPage {
             title: "Battleship contest".into(),
             report: &report,
+            rules: &contest.run.rules,
             records: &records,
             submissions: field
                 .origins

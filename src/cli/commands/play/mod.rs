@@ -11,7 +11,6 @@ use clap::Args;
 
 use self::turn::{Context, Person};
 use self::versus::{First, Options};
-use crate::board::Layout;
 use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome};
@@ -48,7 +47,7 @@ pub struct Play {
 
     /// Your ships, such as 'A1-A5 C3-F3 H2-H4 B9-D9 J6-J7', to skip placing them
     #[arg(long, value_name = "LAYOUT", requires = "versus")]
-    my_fleet: Option<Layout>,
+    my_fleet: Option<String>,
 
     /// Hide the fleet of this game of `simulate`, from 0
     #[arg(long, short, value_name = "I", default_value = "0", value_parser = numbers::game)]
@@ -99,7 +98,8 @@ impl Play {
         let Some(entrant) = &self.versus else { return solo::play(context) };
         let first = self.first.unwrap_or(First::Me);
         let shoots_again = self.shoot_again || (self.rules.shoots_again() && !self.alternate);
-        let options = Options { entrant, games, first, shoots_again, fleet: self.my_fleet };
+        let fleet = self.my_fleet.map(|text| self.rules.layout("--my-fleet", &text)).transpose()?;
+        let options = Options { entrant, games, first, shoots_again, fleet };
         versus::play(context, options)
     }
 }

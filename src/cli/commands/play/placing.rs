@@ -1,6 +1,6 @@
 //! The person places their own ships.
 
-use crate::board::{Cell, Direction, Observation, PlacementError, Rules, Ship};
+use crate::board::{Direction, Notation, Observation, PlacementError, Rules, Ship};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board;
@@ -34,6 +34,7 @@ pub(super) fn place_fleet(
     rng: &mut Rng,
 ) -> Outcome<Option<Vec<Ship>>> {
     let empty = Observation::new(rules);
+    let notation = rules.notation();
     let mut ships = Vec::new();
     while let unplaced @ [length, ..] = &rules.unplaced(&ships)[..] {
         let prompt = format!("Ship of length {length} (left: {})> ", joined(unplaced, ","));
@@ -48,10 +49,10 @@ pub(super) fn place_fleet(
                         .into(),
                 )
             }
-            line => read_ship(line, *length, unplaced.contains(&1)).and_then(|ship| {
-                rules
-                    .check_placement(ship, &ships)
-                    .map_err(|why| Reply(format!("{ship} cannot go there: {why}.")))?;
+            line => read_ship(line, *length, unplaced.contains(&1), notation).and_then(|ship| {
+                rules.check_placement(ship, &ships).map_err(|why| {
+                    Reply(notation.write(format!("{ship} cannot go there: {why}.")))
+                })?;
                 ships.push(ship);
                 Ok(())
             }),
@@ -69,7 +70,12 @@ pub(super) fn place_fleet(
 
 /// Reads a ship, such as `A1-A5` or `A1 down`. `length` is for the second form. `has_single` is true
 /// if a ship of one cell is still to be placed.
-fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Reply> {
+fn read_ship(
+    line: &str,
+    length: usize,
+    has_single: bool,
+    notation: Notation,
+) -> Result<Ship, Reply> {
     let (start, word) = line.rsplit_once([' ', ',']).unwrap_or((line, ""));
     let direction = match word {
         "across" | "right" | "horizontal" => Some(Direction::Across),
@@ -77,17 +83,18 @@ fn read_ship(line: &str, length: usize, has_single: bool) -> Result<Ship, Reply>
         _ => None,
     };
     if let Some(direction) = direction {
-        let start = start
-            .trim_end_matches(',')
-            .parse::<Cell>()
+        let start = notation
+            .cell(start.trim_end_matches(','))
             .map_err(|error| Reply(format!("{error}.")))?;
         return Ship::new(start, length, direction)
             .ok_or_else(|| Reply(format!("It cannot go there: {}.", PlacementError::OffBoard)));
     }
-    match line.parse::<Ship>().or_else(|error| format!("{start}-{word}").parse().map_err(|_| error))
+    match notation
+        .ship(line)
+        .or_else(|error| notation.ship(&format!("{start}-{word}")).map_err(|_| error))
     {
         Ok(ship) if ship.length() == 1 && !has_single => {
-            Err(Reply(format!("Add a direction, as in {ship} down.")))
+            Err(Reply(format!("Add a direction, as in {} down.", notation.write(ship))))
         }
         Ok(ship) => Ok(ship),
         Err(error) if line.contains('-') => Err(Reply(format!("{error}."))),

@@ -54,7 +54,8 @@ fn review(game: &Game) -> String {
     if review.estimated_shots + review.unjudged_shots == 0 {
         text += &format!("Shots at cells where no ship could be: {}.\n", review.wasted_shots);
         if let Some(weak) = review.worst.first() {
-            text += &format!("The furthest from the odds was {}\n", in_words(weak));
+            text +=
+                &format!("The furthest from the odds was {}\n", in_words(weak, rules.notation()));
         }
     }
     text
@@ -63,6 +64,7 @@ fn review(game: &Game) -> String {
 fn give_up(context: &Context<'_>, game: &Game) -> Outcome {
     let layout = game.layout();
     let picture = board::board(game.observation(), layout.ships());
+    let layout = context.resolver.rules.notation().write(layout);
     context.console.say(format!("\n{picture}\n\nThe fleet was {layout}."))?;
     context.offer_rematch("game", &[])?;
     context.console.say(format!("You quit after {}.", counted(game.shots(), "shot")))

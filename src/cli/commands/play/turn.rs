@@ -1,7 +1,7 @@
 //! What every kind of `play` shares. Above all that is the person's turn, which asks until a shot is
 //! fired, and answers other commands meanwhile.
 
-use crate::board::{Cell, Observation, ShotError};
+use crate::board::{Observation, ShotError};
 use crate::cli::args::{self, DEFAULT_ADVISER};
 use crate::cli::console::Console;
 use crate::cli::exit::Outcome;
@@ -70,7 +70,8 @@ impl Person {
     fn hint(&mut self, seen: &Observation) -> String {
         let _spinner = Spinner::start("Choosing a shot");
         match self.adviser.advise(seen, self.seed) {
-            Ok(cell) => cell.map_or(String::new(), |cell| format!("Try {cell}.")),
+            Ok(None) => String::new(),
+            Ok(Some(cell)) => format!("Try {}.", seen.rules().notation().write(cell)),
             Err(error) => format!("No hint: {error}."),
         }
     }
@@ -79,14 +80,14 @@ impl Person {
 /// Fires at the cell in `text`. The error tells the person why that is not possible.
 fn fire(text: &str, game: &mut Game) -> Result<(), String> {
     let last = game.observation().rules().last_cell();
-    let cell = text.parse::<Cell>().map_err(|error| format!("{error}."))?;
-    match game.shoot(cell) {
-        Ok(_) => Ok(()),
-        Err(error @ ShotError::OffBoard(_)) => {
-            Err(format!("{error}, which runs from A1 to {last}."))
-        }
-        Err(error @ ShotError::Repeated(_)) => Err(format!("{error}. Choose another cell.")),
-    }
+    let notation = game.observation().rules().notation();
+    let cell = notation.cell(text).map_err(|error| format!("{error}."))?;
+    let why = match game.shoot(cell) {
+        Ok(_) => return Ok(()),
+        Err(error @ ShotError::OffBoard(_)) => format!("{error}, which runs from A1 to {last}."),
+        Err(error @ ShotError::Repeated(_)) => format!("{error}. Choose another cell."),
+    };
+    Err(notation.write(why))
 }
 
 fn heat(seen: &Observation) -> String {
@@ -121,9 +122,16 @@ fn fleet(seen: &Observation) -> String {
 }
 
 fn help(seen: &Observation) -> String {
+    let notation = seen.rules().notation();
+    let cell = if notation.has_lettered_columns() {
+        "column B, row 2 (also b2, 2B or B 2)".into()
+    } else {
+        let row = 1 + notation.first_number();
+        format!("row B, column 2 (also b2, 2B, B 2, or row and column: {row} 2)")
+    };
     format!(
         "Rules: {}.\n\
-         B2     fire at row B, column 2 (also b2, 2B, B 2, or row and column: 2 2)\n\
+         B2     fire at {cell}\n\
          hint   the advised shot\n\
          heat   the exact odds for every cell\n\
          fleet  the ships that are afloat and sunk (also status)\n\

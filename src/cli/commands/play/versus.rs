@@ -46,11 +46,6 @@ struct Versus<'a> {
 pub(super) fn play(context: Context<'_>, options: Options<'_>) -> Outcome {
     let entrant = opponent(&context, options.entrant)?;
     let rules = context.resolver.rules;
-    if let Some(fleet) = &options.fleet {
-        rules
-            .check_layout(fleet.ships())
-            .map_err(|why| Exit::usage(format!("--my-fleet: {}", explain(&why))))?;
-    }
     let first = match options.first {
         First::Me => PERSON,
         First::Computer => COMPUTER,
@@ -162,7 +157,7 @@ impl Versus<'_> {
 
         self.take_turns(&mut duel, is_later && self.options.fleet.is_some())?;
         let game = duel.game(PERSON);
-        self.say(format!("The enemy's fleet was {}.", game.layout()))?;
+        self.say(format!("The enemy's fleet was {}.", rules.notation().write(game.layout())))?;
         if let Some(winner) = duel.winner() {
             let shots = game.observation().shots().iter().map(|shot| shot.cell()).collect();
             self.computer.learn(&ships, shots, winner == COMPUTER);
@@ -218,7 +213,7 @@ impl Versus<'_> {
         let options = &self.options;
         let first = if self.first == PERSON { "me" } else { "computer" };
         let games = options.games.to_string();
-        let fleet = fleet.map(Layout::to_string);
+        let fleet = fleet.map(|fleet| self.context.resolver.rules.notation().write(fleet));
         let mut words = vec!["--versus", options.entrant, "--first", first];
         // This flag is always printed, because its default depends on the preset.
         words.push(if options.shoots_again { "--shoot-again" } else { "--alternate" });

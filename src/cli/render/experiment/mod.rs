@@ -29,7 +29,7 @@ impl Printable for Report {
         }
         print_plain(&match printing.format {
             ReportFormat::Json => self.to_json(),
-            ReportFormat::Text => text(self, printing.pairs),
+            ReportFormat::Text => text(self, printing),
             ReportFormat::Markdown => markdown(self),
             ReportFormat::Csv => tables::strategies(self, 0..self.results.len()).csv(),
         })
@@ -51,19 +51,20 @@ impl Printable for Report {
     }
 }
 
-fn text(report: &Report, every_pair: bool) -> String {
+fn text(report: &Report, printing: Printing) -> String {
     let mut parts = vec![caption(report).join("\n") + "\n", tables::ranking(report).text()];
     if let [only] = &report.results[..]
         && only.games > 0
     {
         parts.extend([spread(only), histogram(&only.histogram)]);
     }
-    let has_pairs = every_pair || report.results.len() <= FEW_STRATEGIES;
+    let has_pairs = printing.pairs || report.results.len() <= FEW_STRATEGIES;
     if has_pairs {
         parts.extend(tables::ranked_pairs(report).iter().map(Pair::paragraph));
     }
     parts.extend(footnote(report, has_pairs));
     if let Ok(rules) = report.rules.rules() {
+        let rules = rules.with_notation(printing.notation);
         parts.extend(report.results.iter().filter_map(|result| details(result, &rules)));
     }
     parts.join("\n")

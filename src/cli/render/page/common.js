@@ -13,7 +13,7 @@
  * @typedef {{entrants: number[], games: number, wins: number[], intervals: (?number[])[],
  *   shots: (?number)[], telling: [string, Game][]}} Pair
  * @typedef {{name: string, reason: string, private: string}} RejectedEntry
- * @typedef {{title: string, width: number, height: number, standings: Row[], profiles: (?Profile)[],
+ * @typedef {{title: string, rows: string[], columns: string[], standings: Row[], profiles: (?Profile)[],
  *   pairs: Pair[], rejected: RejectedEntry[], author: ?string, replay: ?{names: string[], game: Game}}} Content
  * @typedef {Node | string | null} Child
  */
@@ -79,11 +79,6 @@ function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** @param {number} row @returns {string} */
-function letterOf(row) {
-  return String.fromCharCode(65 + row);
-}
-
 /** The style that puts an element on a board's cells. @param {number[]} start @param {number[]} end @returns {string} */
 function area([top, left], [bottom, right] = [top, left]) {
   return `grid-area: ${top + 2} / ${left + 2} / ${bottom + 3} / ${right + 3};`;
@@ -96,12 +91,12 @@ function area([top, left], [bottom, right] = [top, left]) {
  */
 function makeBoard(cellAt) {
   const board = make("div", { class: "board" });
-  for (let column = 0; column < page.width; column++) {
-    board.append(make("span", { class: "quiet", style: area([-1, column]) }, `${column + 1}`));
+  for (const [column, label] of page.columns.entries()) {
+    board.append(make("span", { class: "quiet", style: area([-1, column]) }, label));
   }
-  for (let row = 0; row < page.height; row++) {
-    board.append(make("span", { class: "quiet", style: area([row, -1]) }, letterOf(row)));
-    for (let column = 0; column < page.width; column++) {
+  for (const [row, label] of page.rows.entries()) {
+    board.append(make("span", { class: "quiet", style: area([row, -1]) }, label));
+    for (const column of page.columns.keys()) {
       const cell = cellAt(row, column);
       cell.style.cssText += area([row, column]);
       board.append(cell);
@@ -112,5 +107,5 @@ function makeBoard(cellAt) {
 
 /** @param {...Child} children @returns {HTMLElement} */
 function makeFigure(...children) {
-  return make("figure", { style: `--columns: ${page.width}; --rows: ${page.height}` }, ...children);
+  return make("figure", { style: `--columns: ${page.columns.length}; --rows: ${page.rows.length}` }, ...children);
 }

@@ -35,8 +35,8 @@ struct Content<'a> {
     title: String,
     caption: Vec<String>,
     notes: Vec<String>,
-    width: usize,
-    height: usize,
+    #[serde(flatten)]
+    labels: Labels,
     /// The entrants, best first. Everything else refers to them by their index here.
     standings: Vec<Row>,
     /// For each entrant, its own view, if this page has it.
@@ -46,6 +46,23 @@ struct Content<'a> {
     /// The name of the entry whose private report this is.
     author: Option<&'a str>,
     replay: Option<Replay<'a>>,
+}
+
+/// The label of each row and column. A page's games are stored in the default notation.
+#[derive(Default, Serialize)]
+struct Labels {
+    rows: Vec<String>,
+    columns: Vec<String>,
+}
+
+impl Labels {
+    fn of(rules: &Rules) -> Self {
+        let notation = rules.notation();
+        Self {
+            rows: (0..rules.height()).map(|row| notation.row_label(row)).collect(),
+            columns: (0..rules.width()).map(|column| notation.column_label(column)).collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -64,8 +81,7 @@ pub(in crate::cli) fn of_game(
     render(&Content {
         title,
         caption: vec![format!("Rules: {rules}.")],
-        width: rules.width(),
-        height: rules.height(),
+        labels: Labels::of(rules),
         replay: Some(Replay { names, game }),
         ..Content::default()
     })

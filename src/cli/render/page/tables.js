@@ -98,7 +98,7 @@ function heatMaps({ maps }) {
   const heatMap = (counts, title, meaning) => {
     const most = Math.max(1, ...counts);
     const board = makeBoard((row, column) => {
-      const count = counts[row * page.width + column];
+      const count = counts[row * page.columns.length + column];
       const style = `--strength: ${(100 * count) / most}%`;
       return make("span", { class: "cell heat", style }, percent(count / maps.games, 0));
     });

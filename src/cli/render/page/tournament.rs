@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::entrant::{Incident, Profile, time_in_words};
-use super::{Content, render};
+use super::{Content, Labels, render};
+use crate::board::Rules;
 use crate::bot::Submission;
 use crate::cli::render::tournament::{caption, ratings_note, tables};
 use crate::cli::render::value::{Value, or_dash};
@@ -16,6 +17,7 @@ use crate::text::counted;
 pub(in crate::cli) struct TournamentPage<'a> {
     pub title: String,
     pub report: &'a TournamentReport,
+    pub rules: &'a Rules,
     /// For each pair.
     pub records: &'a [PairRecord],
     /// For each entrant of a contest, what was handed in, unless it is the host's.
@@ -117,8 +119,7 @@ impl<'a> TournamentPage<'a> {
             title: self.title.clone(),
             caption: caption(report).lines().map(String::from).collect(),
             notes: ratings_note(report).into_iter().chain(self.coverage_note()).collect(),
-            width: report.rules.width,
-            height: report.rules.height,
+            labels: Labels::of(self.rules),
             standings,
             profiles,
             pairs: shown_pairs,

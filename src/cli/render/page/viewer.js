@@ -13,6 +13,12 @@ function parseCell(name) {
   return [name.charCodeAt(0) - 65, Number(name.slice(1)) - 1];
 }
 
+/** A stored cell in the page's notation, with its letter first. @param {string} name @returns {string} */
+function labelOf(name) {
+  const [row, column] = parseCell(name);
+  return page.rows[0] === "A" ? page.rows[row] + page.columns[column] : page.columns[column] + page.rows[row];
+}
+
 /** The cells of each ship. @param {string} layout @returns {string[][]} */
 function parseLayout(layout) {
   return layout.split(" ").map((ship) => {
@@ -21,7 +27,7 @@ function parseLayout(layout) {
     const [bottom, right] = parseCell(ends[ends.length - 1]);
     const cells = [];
     for (let row = top; row <= bottom; row++) {
-      for (let column = left; column <= right; column++) cells.push(`${letterOf(row)}${column + 1}`);
+      for (let column = left; column <= right; column++) cells.push(String.fromCharCode(65 + row) + (column + 1));
     }
     return cells;
   });
@@ -192,7 +198,7 @@ class Viewer {
     const ship = this.fleets[side].find((cells) => cells.includes(cell));
     let answer = ship ? "hit" : "miss";
     if (ship?.every((each) => fired.has(each))) answer = `sunk, a ship of ${ship.length}`;
-    return `${this.players[side]} fires at ${cell}: ${answer}.`;
+    return `${this.players[side]} fires at ${labelOf(cell)}: ${answer}.`;
   }
 
   /** The board that a side fires at. @param {number} side @returns {HTMLElement} */
