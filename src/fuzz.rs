@@ -4,7 +4,7 @@
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
 use crate::bot::read_hackerrank_move;
-use crate::files::{log, read_boards, read_position};
+use crate::files::{log_rows, read_boards, read_position};
 use crate::game::Resolver;
 use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
@@ -211,7 +211,7 @@ fn logs() {
         ],
         |text| {
             let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap(), None);
-            let rows = log::rows(text.as_bytes()).map_while(Result::ok);
+            let rows = log_rows::rows(text.as_bytes()).map_while(Result::ok);
             let boards: Vec<Board> = rows.flat_map(|row| row.board()).collect();
             for board in &boards {
                 assert_legal(board.ships(), board.observation().rules());

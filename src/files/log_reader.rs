@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::log::{self, LogRow, Rows};
+use super::log_rows::{self, LogRow, Rows};
 use super::{BadInput, name_of};
 use crate::board::{Board, Remedy};
 use crate::text::{is_spelling_of, quoted};
@@ -45,7 +45,7 @@ impl LogReader {
             .map_err(|error| BadInput::new(format!("{name}: {error}; check the path")))?;
         Ok(Self {
             name,
-            rows: log::rows(file),
+            rows: log_rows::rows(file),
             path: path.into(),
             strategy,
             game,

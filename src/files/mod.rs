@@ -6,7 +6,9 @@ mod input;
 mod lock;
 pub(crate) mod log;
 mod log_reader;
+pub(crate) mod log_rows;
 mod position;
+mod role;
 mod tokens;
 
 pub(crate) use boards::{LayoutList, read_boards};

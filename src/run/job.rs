@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use super::{Fatal, StoreError};
-use crate::files::log::{LogSettings, Rows, Spool};
+use crate::files::log::{LogSettings, Spool};
+use crate::files::log_rows::Rows;
 use crate::game::{GameError, Player};
 use crate::report::{Document, Run, Stop};
 use crate::strategy::{Failure, StrategyError};

@@ -7,7 +7,8 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use super::{FileWarning, Job, StoreError};
-use crate::files::log::{self, LogFormat, Spool};
+use crate::files::log::{LogFormat, Spool};
+use crate::files::log_rows;
 use crate::files::{LockedFile, name_of};
 use crate::report::{Document, LogMark};
 use crate::text::hexadecimal;
@@ -41,7 +42,7 @@ impl LogFile {
         let other_log = || StoreError::OtherLog(name.clone());
         if base.is_complete() {
             if path.is_file()
-                && !job.is_log_of(log::rows(File::open(path).map_err(cannot_open)?), base)
+                && !job.is_log_of(log_rows::rows(File::open(path).map_err(cannot_open)?), base)
             {
                 return Err(other_log());
             }

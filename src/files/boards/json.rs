@@ -13,9 +13,10 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::fleets::Boards;
 use super::lines::{self, Line, classify};
-use super::list::{self, Role};
+use super::list;
 use crate::board::{Layout, Notation, Rules, Ship};
 use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
+use crate::files::role::Role;
 use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
 use crate::fleet::Fleets;

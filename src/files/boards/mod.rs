@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use self::fleets::Boards;
 pub(crate) use self::json::LayoutList;
 use super::grid::Marks;
-use super::{BadInput, BadLine, log};
+use super::{BadInput, BadLine, log_rows};
 use crate::board::{Layout, Remedy, Rules, Ship};
 
 /// Returns the ships of every board, one board after another. There is at least one board, and
@@ -52,7 +52,7 @@ pub(crate) fn read_boards(
 
 /// Finds the file's format, and reads it. After an error, `boards` has the boards before the error.
 fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    if log::is_log(content) {
+    if log_rows::is_log(content) {
         read_log(content, boards)?;
     } else if let Some(start) = json::start(content, boards.notation) {
         json::read(content, start, boards)?;
@@ -73,7 +73,7 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let has_header = !content.trim_start().starts_with(['[', '{']);
     let mut checked = String::new();
     let mut fleets = BTreeMap::new();
-    for (line, row) in (1 + usize::from(has_header)..).zip(log::rows(content.as_bytes())) {
+    for (line, row) in (1 + usize::from(has_header)..).zip(log_rows::rows(content.as_bytes())) {
         let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;
         if row.rules != checked && !row.rules.is_empty() {
             let stated = Rules::from_settings(&row.rules).map_err(BadInput::from);

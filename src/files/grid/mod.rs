@@ -6,12 +6,13 @@
 //!
 //! The caller decides which lines of its file are rows, and which are titles, comments or frames.
 
+mod labels;
 mod marks;
 mod row;
 
 use std::ops::Range;
 
-use self::marks::is_usual_water;
+use self::labels::{Labels, find_columns, has_marks_for_water, uncertain};
 pub(super) use self::marks::{
     CLEAR_WATER, Marks, SHOT_MARKS_HELP, TokenGrid, json_mark, shot_mark,
 };
@@ -36,15 +37,6 @@ pub(super) struct GridReader<'a> {
     heading: Option<GridRow>,
     /// The rows that are not yet read as a grid. They may hold several grids.
     rows: Vec<GridRow>,
-}
-
-/// What the labels of the rows and columns show about a grid.
-#[derive(Clone, Copy)]
-struct Labels {
-    /// The index, in each row, of the token for the first column.
-    left: Option<usize>,
-    /// The number of columns.
-    width: Option<usize>,
 }
 
 impl<'a> GridReader<'a> {
@@ -116,19 +108,7 @@ impl<'a> GridReader<'a> {
         if heading.is_none() && rows.len() == rules.height() + 1 && rows[0].is_heading() {
             heading = Some(rows.remove(0));
         }
-        let removed = remove_row_labels(&mut rows, heading.as_ref(), rules);
-        let labels = match heading {
-            Some(heading) => Labels {
-                left: Some(heading.indent().saturating_sub(removed)),
-                width: Some(heading.trimmed().len()),
-            },
-            // The first column follows the row's label. But in a row that is too long, empty
-            // fields may lie between the two.
-            None if removed > 0 && rows.iter().all(|row| row.tokens.len() <= rules.width()) => {
-                Labels { left: Some(0), width: None }
-            }
-            None => Labels { left: None, width: None },
-        };
+        let labels = Labels::remove(&mut rows, heading.as_ref(), rules);
         // A few rows too many are one grid of the wrong size, and not the start of a second grid.
         if rows.len() < 2 * rules.height() && !rows.iter().any(GridRow::is_empty) {
             return self.read_grid(&rows, labels, sink);
@@ -171,36 +151,6 @@ impl<'a> GridReader<'a> {
         let grid = TokenGrid { tokens: &tokens, width: columns.len() };
         sink.add_grid(grid).map_err(|cause| cause.at(rows[0].line))
     }
-}
-
-/// If every row begins with its label, removes the labels and any empty rows.
-///
-/// Returns the number of tokens removed from each row, which is 0 if there are no labels.
-fn remove_row_labels(rows: &mut Vec<GridRow>, heading: Option<&GridRow>, rules: &Rules) -> usize {
-    let filled = || rows.iter().filter(|row| !row.is_empty());
-    let Some(first) = filled().next() else { return 0 };
-    let indent = first.indent();
-    let first_label = first.trimmed()[0];
-    let is_in_sequence = filled().enumerate().all(|(index, row)| {
-        let is_label = |index| row.trimmed()[0].is_label(first_label, index);
-        // The labels of a second grid may go on counting, or start again.
-        row.indent() == indent && (is_label(index) || is_label(index % rules.height()))
-    });
-    if !is_in_sequence {
-        return 0;
-    }
-    // A short column `A B C` could be three ships, unless the rows have a spare token for it.
-    let width = heading.map_or(rules.width(), |heading| heading.trimmed().len());
-    let has_spare_token =
-        filled().any(|row| row.tokens.len() > indent + width) && filled().count() >= rules.height();
-    if !has_spare_token && filled().count() <= rules.fleet().len() + 1 {
-        return 0;
-    }
-    rows.retain(|row| !row.is_empty());
-    for row in rows {
-        row.tokens.drain(..=indent);
-    }
-    indent + 1
 }
 
 /// The index of the first row of each board. An empty row may be water, or a gap between boards.
@@ -254,35 +204,6 @@ fn first_rows(rows: &[GridRow], rules: &Rules) -> Result<Vec<usize>, BadLine> {
     Ok(tops)
 }
 
-/// Returns true if the grid writes a mark for water, so that empty fields beside it are padding.
-///
-/// It does if it has a usual mark for water, or has more marks than the fleet has cells.
-fn has_marks_for_water(rows: &[GridRow], rules: &Rules) -> bool {
-    let marks = rows.iter().flat_map(|row| &row.tokens).filter(|&&token| token != Token::EMPTY);
-    marks.enumerate().any(|(index, &token)| is_usual_water(token) || index == rules.ship_cells())
-}
-
-/// Which tokens of each row are the grid's cells. There may be more or fewer than the board has.
-fn find_columns(rows: &[GridRow], labels: Labels, rules: &Rules) -> Result<Range<usize>, BadLine> {
-    let wanted = rules.width();
-    let filled = || rows.iter().filter(|row| !row.is_empty());
-    let first = filled().map(GridRow::indent).min().unwrap_or(0);
-    let end = filled().map(|row| row.indent() + row.trimmed().len()).max().unwrap_or(0);
-    let longest = rows.iter().map(|row| row.tokens.len()).max().unwrap_or(0);
-    Ok(match labels.left {
-        Some(left) if first < left => {
-            return Err(uncertain(&rows[0], "some cells lie left of its column labels"));
-        }
-        Some(left) => left..end.max(left + labels.width.unwrap_or(wanted.min(longest))),
-        None if longest == wanted => 0..wanted,
-        None if has_marks_for_water(rows, rules) || end - first >= wanted => first..end,
-        None if longest < wanted => 0..longest,
-        None if first == 0 => 0..wanted,
-        None if end == longest => end - wanted..end,
-        None => return Err(uncertain(&rows[0], "its rows have spare empty cells at both ends")),
-    })
-}
-
 /// Refuses rows of unequal length. One has lost or gained a cell, and we cannot tell which cell.
 fn check_row_lengths(
     rows: &[GridRow],
@@ -297,9 +218,4 @@ fn check_row_lengths(
     }
     let cause = format!("this row has {} cells where {wanted} are needed; correct it", length(row));
     Err(BadInput::new(cause).at(row.line))
-}
-
-fn uncertain(row: &GridRow, why: &str) -> BadLine {
-    let fix = "write its water as '.', or label its rows and columns";
-    BadInput::new(format!("the position of this grid is uncertain: {why}; {fix}")).at(row.line)
 }
