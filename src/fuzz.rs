@@ -4,7 +4,7 @@
 //! The rounds are seeded. `FUZZ_ROUNDS=10000000 cargo test --lib fuzz` runs many more.
 
 use crate::bot::read_hackerrank_move;
-use crate::files::{log_rows, read_boards, read_position};
+use crate::files::{ShotMarks, log_rows, read_boards, read_position};
 use crate::game::Resolver;
 use crate::report::{Document, json, merge, read_all};
 use crate::text::joined;
@@ -104,15 +104,22 @@ fn positions() {
         "  1 2 3 4\nA % # # .\nB . X . o\nC . . . .\nD - - . .",
         "4\nddd-\n-m--\n---h\n----",
         "cell,result\nA1,hit",
+        "sep=;\nTitle;;\n;A;B;C;D\n0;;;o;\n1;;X;;\n2;;;;\n3;;;;\n;;;;",
+        "array([[0, -1, 0, 0],\n [0, 0, 0, 0], [0, 0, 0, 0],\n [0, 0, 0, 0]], dtype=int8)",
+        ",row,col,result\n0,0,3,miss\n1,1,B,-1",
+        "MISS A4\nhit: B2",
     ];
+    let marks: ShotMarks = "unshot=0,miss=-1".parse().unwrap();
     fuzz(&samples, |text| {
         let mut is_accepted = false;
         for level in Announce::ALL {
             let rules = Rules::new(4, 4, &[3, 2]).unwrap().with_announce(level);
-            let Ok(position) = read_position(text, &rules) else { continue };
+            let read =
+                |text: &str| read_position(text, &rules, &marks).map(|reading| reading.position);
+            let Ok(position) = read(text) else { continue };
             is_accepted = true;
             if !position.is_from_grid() {
-                let again = read_position(&joined(position.given(), " "), &rules).unwrap();
+                let again = read(&joined(position.given(), " ")).unwrap();
                 assert_eq!(again.seen().shots(), position.seen().shots());
             }
             assert!(position.count().ok().is_none_or(|counted| counted.odds.layouts() <= 264));

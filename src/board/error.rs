@@ -166,6 +166,15 @@ pub(crate) enum Remedy {
     /// Say whether numbered rows and columns begin at 0 or 1.
     CountFrom,
     NumbersFromZero,
+    /// The same as `CountFrom`, for a position.
+    WhichFirstNumber,
+    /// Name cells as a file does.
+    Letters {
+        has_lettered_columns: bool,
+    },
+    FirstNumber(usize),
+    /// Say what a position's marks mean.
+    Marks,
     Announce(Announce),
     CheckFleet,
     CheckSize,

@@ -12,8 +12,9 @@ mod role;
 mod tokens;
 
 pub(crate) use boards::{LayoutList, read_boards};
+pub(crate) use grid::ShotMarks;
 pub(crate) use input::{BadInput, BadLine, TextError, name_of, read_text, read_text_from};
 pub(crate) use lock::{LockedFile, is_same_file, replace_file, resolved, with_suffix};
 pub(crate) use log_reader::{LogReader, PlayedGame};
 pub use position::ReadError;
-pub(crate) use position::{add_shot, read_position, read_shots};
+pub(crate) use position::{Reading, add_shot, read_position, read_shots};

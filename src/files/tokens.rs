@@ -14,7 +14,8 @@ pub(super) const EMOJI_SUFFIX: char = '\u{fe0f}';
 
 /// One mark or label of a grid, as it was written.
 ///
-/// It keeps the first eight bytes of the text, with ASCII letters in upper case.
+/// It keeps the first eight bytes of the text. ASCII letters are in upper case, unless it is
+/// [`cased`](Self::cased).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Token(u64);
 
@@ -29,7 +30,7 @@ impl Token {
         let text = text.trim().trim_matches('"').trim();
         match whole_number(text) {
             Some(number) if text.contains(".0") => Self::pack(&number.to_string()),
-            _ => Self::pack(text),
+            _ => Self::pack(text).uppercase(),
         }
     }
 
@@ -46,8 +47,15 @@ impl Token {
         }
     }
 
-    pub fn character(character: char) -> Self {
-        Self::pack(character.encode_utf8(&mut [0; 4]))
+    /// A token that keeps its letters' case, since a position may have `x` for a miss and `X` for a
+    /// hit. A number has one token, whether it is written `-1`, `-1.` or `-1.0e+00`.
+    pub fn cased(text: &str) -> Self {
+        let number = text.parse::<f64>().ok().filter(|_| text.contains('.'));
+        Self::pack(&number.map_or(text.into(), |number| number.to_string()))
+    }
+
+    pub fn uppercase(self) -> Self {
+        Self(u64::from_le_bytes(self.0.to_le_bytes().map(|byte| byte.to_ascii_uppercase())))
     }
 
     #[inline]
@@ -57,7 +65,7 @@ impl Token {
 
     fn pack(text: &str) -> Self {
         let bytes = text.bytes().take(8).rev();
-        Self(bytes.fold(0, |packed, byte| packed << 8 | Self::ascii(byte).0))
+        Self(bytes.fold(0, |packed, byte| packed << 8 | u64::from(byte)))
     }
 
     pub fn text(self) -> String {
@@ -75,13 +83,18 @@ impl Token {
         }
     }
 
+    /// Returns true if the token is one letter, or a number below 100.
+    pub fn could_be_label(self) -> bool {
+        self.number().is_some() || self.text().parse().is_ok_and(char::is_alphabetic)
+    }
+
     /// Returns true if this token is the label of row or column `index`, where the label of row or
     /// column 0 is `first`. Labels count from A, from 0, from 1, or in another alphabet.
     pub fn is_label(self, first: Self, index: usize) -> bool {
         let index = index as u64;
         let letter = |token: Self| token.text().parse().ok().filter(|c: &char| c.is_alphabetic());
         match first.0.to_le_bytes() {
-            [b'A', 0, ..] => index < 26 && self.0 == first.0 + index,
+            [b'A' | b'a', 0, ..] => index < 26 && self.uppercase().0 == u64::from(b'A') + index,
             [digit @ (b'0' | b'1'), 0, ..] => {
                 self.number() == Some(u64::from(digit - b'0') + index)
             }
@@ -105,20 +118,29 @@ pub(super) fn frequencies(tokens: &[Token]) -> Vec<(Token, usize)> {
 
 /// The fields of a line of a table. A line with no `;`, tab, `|` or `,` is split at spaces.
 pub(super) fn fields(text: &str) -> Vec<&str> {
-    match [';', '\t', '|', ','].into_iter().find(|&each| text.contains(each)) {
-        Some(separator) => text.split(separator).collect(),
-        None => text.split_whitespace().collect(),
-    }
+    separated_fields(text).unwrap_or_else(|| text.split_whitespace().collect())
+}
+
+/// The fields between the first kind of separator that the line has outside quotes.
+pub(super) fn separated_fields(text: &str) -> Option<Vec<&str>> {
+    let split = |separator: char, heeds_quotes: bool| {
+        let mut is_quoted = false;
+        let fields = Vec::from_iter(text.split(|each: char| {
+            is_quoted ^= heeds_quotes && each == '"';
+            each == separator && !is_quoted
+        }));
+        (fields.len() > 1).then_some(fields)
+    };
+    let first_split = |heeds_quotes| {
+        [';', '\t', '|', ','].into_iter().find_map(|separator| split(separator, heeds_quotes))
+    };
+    // A spreadsheet may have put the whole line in quotes.
+    first_split(true).or_else(|| first_split(false))
 }
 
 /// The runs of letters and digits in the text.
 pub(super) fn alphanumeric_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
-/// The characters of the text, without the spaces, separators and `|` between them.
-pub(super) fn characters(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&each| !is_separator(each) && !matches!(each, '|' | EMOJI_SUFFIX))
 }
 
 /// Reads a whole number. Programs that store floats may write it as `1.0` or `1.0e+00`.

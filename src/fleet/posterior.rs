@@ -289,7 +289,8 @@ mod tests {
     fn a_grid_gives_every_split_of_its_sunk_cells() {
         let rules = Rules::new(4, 4, &[4, 2, 2, 2, 2]).unwrap();
         let grid = "##..\n##..\n##..\n##..";
-        let position = crate::files::read_position(grid, &rules).unwrap();
+        let position =
+            crate::files::read_position(grid, &rules, &Default::default()).unwrap().position;
         assert!(position.interpretations().len() > 1);
         let every = Fleets::exhaustive(&rules).unwrap();
         let mut layouts = fitting(&every, &Observation::new(&rules));

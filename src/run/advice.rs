@@ -2,7 +2,7 @@
 
 use super::{ExperimentError, RunError};
 use crate::board::{Cell, Observation};
-use crate::files::read_position;
+use crate::files::{BadInput, Reading, ShotMarks, read_position};
 use crate::game::Shooter;
 use crate::inference::{Odds, Position, PositionOdds};
 use crate::report::{AdviceRecord, OddsRecord, json};
@@ -29,6 +29,7 @@ pub struct Advice {
     pub(crate) splits: u128,
     pub(crate) adviser: String,
     pub(crate) shot: Option<Cell>,
+    notes: Vec<BadInput>,
 }
 
 impl Advice {
@@ -43,9 +44,16 @@ impl Advice {
         seed: u64,
         has_odds: bool,
     ) -> Result<Self, ExperimentError> {
-        let position = read_position(position, adviser.rules()).map_err(RunError::PositionText);
-        let advice = position.and_then(|position| Self::of(&position, adviser, seed, has_odds));
-        advice.map_err(ExperimentError::new)
+        let reading = read_position(position, adviser.rules(), &ShotMarks::default());
+        let Reading { position, notes } =
+            reading.map_err(|error| ExperimentError::new(RunError::PositionText(error)))?;
+        let advice = Self::of(&position, adviser, seed, has_odds).map_err(ExperimentError::new)?;
+        Ok(Self { notes, ..advice })
+    }
+
+    /// What to tell the position's author, such as that its labels name cells in another notation.
+    pub fn warnings(&self) -> impl Iterator<Item = ExperimentError> {
+        self.notes.iter().map(|note| ExperimentError::new(note.clone().after("the position")))
     }
 
     pub(crate) fn of(
@@ -63,7 +71,14 @@ impl Advice {
         let shot = adviser.advise(seen, seed).map_err(|error| {
             RunError::NoAdvice(error.context(format!("{} gave no shot", printable(&adviser.name))))
         })?;
-        Ok(Self { seen: seen.clone(), odds, splits, adviser: adviser.name.clone(), shot })
+        Ok(Self {
+            seen: seen.clone(),
+            odds,
+            splits,
+            adviser: adviser.name.clone(),
+            shot,
+            notes: Vec::new(),
+        })
     }
 
     /// The document that `advise --format json` prints.

@@ -96,7 +96,7 @@ pub(crate) enum RunError {
     #[error("it was cancelled")]
     Cancelled,
     #[error(transparent)]
-    Log(#[from] BadInput),
+    Input(#[from] BadInput),
     #[error(transparent)]
     PositionText(BadLine),
     #[error(transparent)]

@@ -37,6 +37,13 @@ fn in_flags(remedy: &Remedy) -> String {
         Remedy::Stated(refit) => format!("use {}", refit_flags(refit)),
         Remedy::CountFrom => "add --count-from 0 or --count-from 1".into(),
         Remedy::NumbersFromZero => "if its numbers begin at 0, use --first-number 0".into(),
+        Remedy::WhichFirstNumber => "add --first-number 0 or --first-number 1".into(),
+        Remedy::Letters { has_lettered_columns } => {
+            let axis = if *has_lettered_columns { "columns" } else { "rows" };
+            format!("to name cells as it does, use --letters {axis}")
+        }
+        Remedy::FirstNumber(first) => format!("to name cells as it does, use --first-number {first}"),
+        Remedy::Marks => "or say what its marks mean with --marks, as in --marks unshot=0,miss=-,hit=X".into(),
         Remedy::Announce(level) => format!("write it so, or use --announce {level}"),
         Remedy::CheckFleet => "correct it or --fleet".into(),
         Remedy::CheckSize => "correct it or --size".into(),
@@ -115,7 +122,11 @@ impl RunError {
             Self::NothingToResume => format!("{self}; name it with --output"),
             Self::Layout(_, error) => with_remedy(self.to_string(), error.remedy()),
             Self::CountFrom => format!("{self}; give such a --count-from"),
-            Self::Log(problem) => explain(problem),
+            Self::Input(problem) => explain(problem),
+            // Only the command line takes a position's own marks.
+            Self::PositionText(problem) if problem.remedy() == Some(Remedy::Marks) => {
+                self.to_string()
+            }
             Self::PositionText(problem) => explain(problem),
             Self::Position(PositionError::Odds(OddsError::TooMuchWork | OddsError::Overflow)) => {
                 format!("{self}; add --no-odds to get just a shot, from lookahead or density")

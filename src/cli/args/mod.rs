@@ -2,6 +2,7 @@
 
 mod fleets;
 pub(super) mod numbers;
+mod position;
 mod rules;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 pub(super) use fleets::FleetArgs;
+pub(super) use position::PositionArgs;
 pub(super) use rules::RulesArgs;
 
 use crate::board::{Notation, Rules};

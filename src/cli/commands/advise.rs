@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::board::{Announce, Answer, Cell, Notation, Rules, Shot};
-use crate::cli::args::{BotArgs, DEFAULT_ADVISER, Format, RulesArgs, numbers};
+use crate::cli::args::{BotArgs, DEFAULT_ADVISER, Format, PositionArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::render::{board, percent, print_plain};
 use crate::cli::spinner::Spinner;
-use crate::files::{add_shot, name_of, read_position, read_shots, read_text};
+use crate::files::{add_shot, read_shots};
 use crate::game::Shooter;
 use crate::inference::{Counter, Odds, Position};
 use crate::run::{Advice, Seed, explain};
@@ -54,6 +54,9 @@ pub struct Advise {
 
     #[command(flatten)]
     rules: RulesArgs,
+
+    #[command(flatten)]
+    file: PositionArgs,
 
     #[command(flatten)]
     bots: BotArgs,
@@ -104,7 +107,7 @@ impl Advise {
                     "--interactive needs standard input; put the position in a file",
                 ));
             }
-            position = read_position_file(path, rules)?;
+            position = self.file.read(path, rules)?;
         }
         for line in self.shots.join(" ").lines() {
             add_shots(
@@ -120,14 +123,6 @@ impl Advise {
             Spinner::start(if self.no_odds { "Choosing a shot" } else { "Counting layouts" });
         Ok(Advice::of(position, adviser, self.seed.draw(), !self.no_odds)?)
     }
-}
-
-pub(super) fn read_position_file(path: &Path, rules: &Rules) -> Outcome<Position> {
-    const MAX_MEGABYTES: u64 = 1;
-    let text = read_text(path, MAX_MEGABYTES)?;
-    let _spinner = Spinner::start("Reading the position");
-    read_position(&text, rules)
-        .map_err(|error| Exit::usage(format!("{}, {}", name_of(path), explain(&error))))
 }
 
 /// Many people record only hits and misses, even when a ship sank. This says how such a record was

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::advise::read_position_file;
 use crate::board::Rules;
-use crate::cli::args::{FleetArgs, Format, RulesArgs, numbers};
+use crate::cli::args::{FleetArgs, Format, PositionArgs, RulesArgs, numbers};
 use crate::cli::exit::{Exit, Outcome, note};
 use crate::cli::spinner::Spinner;
 use crate::files::LayoutList;
@@ -39,6 +38,9 @@ pub struct Layouts {
     rules: RulesArgs,
 
     #[command(flatten)]
+    file: PositionArgs,
+
+    #[command(flatten)]
     fleets: FleetArgs,
 }
 
@@ -64,7 +66,7 @@ impl Layouts {
 
     fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
         let Some(path) = &self.position else { return self.fleets.fleets(rules) };
-        let position = read_position_file(path, rules)?;
+        let position = self.file.read(path, rules)?;
         let _spinner = Spinner::start("Preparing fleets");
         Fleets::fitting(&position).map_err(Exit::usage)
     }

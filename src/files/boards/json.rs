@@ -145,7 +145,7 @@ fn add_ships(
     let keys = quoted(&joined(object.iter().map(|entry| &entry.0), ", "));
     let added = if object
         .iter()
-        .any(|(key, _)| ![Role::Unknown, Role::Name].contains(&Role::of(key)))
+        .any(|(key, _)| Role::of(key).describes_ship() && Role::of(key) != Role::Name)
     {
         add_ship(value, vec![], boards)
     } else {

@@ -1,9 +1,9 @@
 //! Boards in plain text: decides whether each line is a layout, a grid's row, a title or a comment.
 
 use super::fleets::Boards;
-use super::list::BARE_NUMBERS;
 use crate::board::{Layout, Notation, Rules};
 use crate::files::grid::{CLEAR_WATER, GridReader, GridRow, Marks};
+use crate::files::role::BARE_NUMBERS;
 use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, is_comment, uncommented};
 use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted, words};

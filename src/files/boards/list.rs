@@ -1,17 +1,13 @@
 //! Lists of ships: one ship or one cell at a time, as lines of text, rows of a table or JSON.
 
 use super::fleets::Boards;
-use crate::board::{Cell, Direction, Layout, MAX_SIDE, Notation, Remedy, Rules, Ship};
-use crate::files::role::Role;
+use crate::board::{Cell, Direction, Layout, Notation, Remedy, Rules, Ship};
+use crate::files::role::{BARE_NUMBERS, Role, read_index, read_number};
 use crate::files::tokens::{
-    FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented, whole_number,
+    FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented,
 };
 use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted, words};
-
-/// The advice for cells that are written as two numbers with no names.
-pub(super) const BARE_NUMBERS: &str =
-    "bare numbers do not say which is the row, so write cells as A1, or name them row and column";
 
 /// Returns true if the text has a cell in it, and is not a layout of several ships.
 pub(super) fn is_ship(text: &str, notation: Notation) -> bool {
@@ -24,7 +20,7 @@ pub(super) fn is_ship(text: &str, notation: Notation) -> bool {
 /// The role of each column, if the line is a table's header.
 fn header(text: &str, notation: Notation) -> Option<Vec<Role>> {
     let roles: Vec<Role> = fields(text).into_iter().map(Role::of).collect();
-    let known = roles.iter().filter(|&&role| role != Role::Unknown).count();
+    let known = roles.iter().filter(|role| role.describes_ship()).count();
     (known > 1 && !is_ship(text, notation)).then_some(roles)
 }
 
@@ -131,7 +127,7 @@ fn read_ship(
             _ if value.is_empty() => {}
             Role::Row => rows.push(coordinate(&value, boards)?),
             Role::Column => columns.push(coordinate(&value, boards)?),
-            Role::Length => lengths.push(number(&value)?),
+            Role::Length => lengths.push(read_number(&value)?),
             Role::Name if !value.contains('-') || !is_ship(&value, boards.notation) => {
                 name += &value
             }
@@ -149,7 +145,7 @@ fn read_ship(
                         }
                         ("v" | "vertical" | "down", _) => directions.push(Direction::Down),
                         _ if *role != Role::Unnamed => {}
-                        _ if word.starts_with(char::is_numeric) => lengths.push(number(word)?),
+                        _ if word.starts_with(char::is_numeric) => lengths.push(read_number(word)?),
                         _ => name += word,
                     }
                 }
@@ -179,20 +175,10 @@ fn read_ship(
     Ok((ship.map_err(BadInput::new)?, Token::new(&name)))
 }
 
-fn number(text: &str) -> Result<usize, BadInput> {
-    let number = whole_number(text).and_then(|number| number.try_into().ok());
-    number.ok_or_else(|| BadInput::new(format!("{} is not a whole number from 0 up", quoted(text))))
-}
-
-/// Reads a row or a column, as a letter or a number. Returns its index from 0.
+/// Reads a row or a column, and records the lowest that is written as a number.
 fn coordinate(text: &str, boards: &mut Boards<'_>) -> Result<usize, BadInput> {
-    if let &[letter @ b'a'..=b'z'] = text.as_bytes() {
-        return Ok(usize::from(letter - b'a'));
+    if let Ok(number) = read_number(text) {
+        boards.least_number = Some(boards.least_number.map_or(number, |least| least.min(number)));
     }
-    let number = number(text)?;
-    boards.least_number = Some(boards.least_number.map_or(number, |least| least.min(number)));
-    let index = number.checked_sub(boards.first_number).filter(|&index| index < MAX_SIDE);
-    index.ok_or_else(|| {
-        BadInput::new(format!("counting from {}, {number} is off the board", boards.first_number))
-    })
+    read_index(text, boards.first_number)
 }

@@ -15,24 +15,26 @@ pub(in crate::files) struct Labels {
     left: Option<usize>,
     /// The number of columns.
     width: Option<usize>,
+    /// The label of the first row.
+    pub first_row: Option<Token>,
 }
 
 impl Labels {
     /// Takes any labels off the rows. `heading` is the labels of the columns.
     pub fn remove(rows: &mut Vec<GridRow>, heading: Option<&GridRow>, rules: &Rules) -> Self {
+        let first_token = rows.iter().find_map(|row| row.trimmed().first().copied());
         let removed = remove_row_labels(rows, heading, rules);
-        match heading {
-            Some(heading) => Labels {
-                left: Some(heading.indent().saturating_sub(removed)),
-                width: Some(heading.trimmed().len()),
-            },
+        let left = match heading {
+            Some(heading) => Some(heading.indent().saturating_sub(removed)),
             // The first column follows the row's label. But in a row that is too long, empty
             // fields may lie between the two.
             None if removed > 0 && rows.iter().all(|row| row.tokens.len() <= rules.width()) => {
-                Labels { left: Some(0), width: None }
+                Some(0)
             }
-            None => Labels { left: None, width: None },
-        }
+            None => None,
+        };
+        let width = heading.map(|heading| heading.trimmed().len());
+        Self { left, width, first_row: first_token.filter(|_| removed > 0) }
     }
 }
 

@@ -1,22 +1,12 @@
-//! What the marks of a grid mean, for every reader of boards and positions.
+//! What the marks of a board's grid mean, in either letter case.
 //!
-//! | Use | Cells | Marks, in either letter case |
-//! | --- | --- | --- |
-//! | Board | Water | `.` `-` `~` `0` `W` or an empty field; see also [`Marks::AnyShips`] |
-//! | Board | Ship | Any other mark |
-//! | Position | Not shot | `.` `-` |
-//! | Position | Miss | `o` `m` |
-//! | Position | Hit | `X` `h` |
-//! | Position | Sunk | `#` `d` |
-//! | Position | Hit, and perhaps sunk | `%` |
-//!
-//! JSON has a few more spellings of a board's marks: see [`json_mark`].
+//! Water is `.` `-` `~` `0` `W` or an empty field, and any other mark is a ship. See also
+//! [`Marks::AnyShips`], and [`json_mark`] for a few more spellings in JSON.
 
-use crate::board::picture::Glyph;
-use crate::board::{Cell, Grid, Rules};
+use crate::board::{Cell, Rules};
 use crate::files::tokens::{Token, frequencies};
 
-/// Which marks a grid is expected to have.
+/// Which marks a board is expected to have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::files) enum Marks {
     /// A board with the usual marks for water. A ship's mark is one ASCII character or a number
@@ -25,8 +15,6 @@ pub(in crate::files) enum Marks {
     /// A board with any marks, such as words or emoji. Water is found by counting: it is the mark
     /// that fills as many cells as the fleet leaves free.
     AnyShips,
-    /// A position, with one character for each cell.
-    Shots,
 }
 
 const USUAL_WATER: [Token; 6] = [
@@ -41,23 +29,6 @@ const USUAL_WATER: [Token; 6] = [
 /// The usual marks for water that a comment seldom has. They show that a line which begins with `#`
 /// may be a row of a board.
 pub(in crate::files) const CLEAR_WATER: [char; 3] = ['.', '~', '0'];
-
-/// The marks of a position: first our own, and then HackerRank's.
-const SHOT_MARKS: [(u8, Glyph); 9] = [
-    (b'.', Glyph::Unknown),
-    (b'o', Glyph::Miss),
-    (b'X', Glyph::Hit),
-    (b'#', Glyph::Sunk),
-    (b'%', Glyph::MaybeSunk),
-    (b'-', Glyph::Unknown),
-    (b'm', Glyph::Miss),
-    (b'h', Glyph::Hit),
-    (b'd', Glyph::Sunk),
-];
-
-/// How a message lists the marks of a position.
-pub(in crate::files) const SHOT_MARKS_HELP: &str =
-    ". not shot, o miss, X hit and # sunk (or HackerRank's -, m, h and d)";
 
 /// Returns true if the token is one of the usual marks for water.
 #[inline]
@@ -76,11 +47,6 @@ pub(in crate::files) fn json_mark(value: &str) -> Option<Token> {
         "true" => Some(Token::ascii(b'1')),
         _ => None,
     }
-}
-
-/// What the token means in a position, or `None` if it is not a mark of positions.
-pub(in crate::files) fn shot_mark(token: Token) -> Option<Glyph> {
-    SHOT_MARKS.iter().find(|&&(mark, _)| Token::ascii(mark) == token).map(|&(_, glyph)| glyph)
 }
 
 /// One grid from a file, without its labels: a token for each cell, in reading order.
@@ -105,15 +71,6 @@ impl TokenGrid<'_> {
             return self.cells_where(|token| token != water && token > Token::SPACE);
         }
         self.cells_where(|token| !is_usual_water(token) & (token != Token::SPACE))
-    }
-
-    /// Reads the grid as a position. The caller has checked that [`shot_mark`] knows every token.
-    pub fn shots(self) -> Grid<Glyph> {
-        let mut glyphs = Grid::filled(Glyph::Unknown);
-        for (cell, token) in self.cells_where(|_| true) {
-            glyphs[cell] = shot_mark(token).expect("the marks were checked");
-        }
-        glyphs
     }
 
     /// The grid's own mark for water, or `None` if the usual marks are to be taken for water.

@@ -1,22 +1,25 @@
 //! The one reader of grids, for boards and for positions. It works in three steps:
 //!
 //! 1. `row.rs` splits each line into tokens.
-//! 2. [`GridReader`] takes the rows, removes their labels, and finds where each grid lies.
-//! 3. `marks.rs` says what each token of a grid means: ship or water, or the answer to a shot.
+//! 2. `labels.rs` removes the labels of the rows and columns, and finds where the cells lie. For a
+//!    file of many boards, [`GridReader`] also finds where each one begins.
+//! 3. `marks.rs` says whether a token is ship or water, and `shot_marks.rs` which answer it is.
 //!
 //! The caller decides which lines of its file are rows, and which are titles, comments or frames.
 
 mod labels;
 mod marks;
 mod row;
+mod shot_marks;
 
 use std::ops::Range;
 
-use self::labels::{Labels, find_columns, has_marks_for_water, uncertain};
-pub(super) use self::marks::{
-    CLEAR_WATER, Marks, SHOT_MARKS_HELP, TokenGrid, json_mark, shot_mark,
-};
-pub(super) use self::row::GridRow;
+pub(super) use self::labels::{Labels, find_columns};
+use self::labels::{has_marks_for_water, uncertain};
+pub(super) use self::marks::{CLEAR_WATER, Marks, TokenGrid, json_mark};
+pub(super) use self::row::{GridRow, Split};
+pub(super) use self::shot_marks::SHOT_MARKS_HELP;
+pub(crate) use self::shot_marks::ShotMarks;
 use super::tokens::Token;
 use super::{BadInput, BadLine};
 use crate::board::Rules;

@@ -2,7 +2,8 @@
 
 use super::marks::{Marks, is_usual_water};
 use crate::board::Rules;
-use crate::files::tokens::{EMOJI_SUFFIX, FIELD_SEPARATORS, Token, characters, frequencies};
+use crate::files::tokens::{EMOJI_SUFFIX, FIELD_SEPARATORS, Token, frequencies, separated_fields};
+use crate::text::{is_separator, words};
 
 /// One line of a grid. It may be of any width, and may begin with a label.
 #[derive(Clone, Debug)]
@@ -12,13 +13,53 @@ pub(in crate::files) struct GridRow {
     pub tokens: Vec<Token>,
 }
 
+/// A way to split the rows of a position. Unlike a board, it has no fleet to show which is right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::files) enum Split {
+    Characters,
+    /// For marks such as `-1`, and labels such as `10`.
+    Words,
+    /// For a spreadsheet, in which an empty field is a cell too.
+    Fields,
+}
+
+impl Split {
+    pub const ALL: [Self; 3] = [Self::Characters, Self::Words, Self::Fields];
+}
+
 impl GridRow {
+    /// Splits a line of a position. The brackets and quotes of a printed array are dropped.
+    pub fn of_shots(text: &str, line: usize, split: Split, rules: &Rules) -> Self {
+        let text =
+            text.replace(EMOJI_SUFFIX, "").replace(['│', '┃', '║'], "|").replace(['[', ']'], " ");
+        let unbarred = text.replace('|', " ");
+        let mut pieces = Vec::from_iter(words(&unbarred));
+        match split {
+            Split::Characters => pieces = pieces.into_iter().flat_map(characters).collect(),
+            // A whole row may be one word, perhaps after its label.
+            Split::Words => {
+                let is_whole_row = pieces.len() <= 2 && pieces.len() < rules.width();
+                let row =
+                    pieces.pop_if(|last| is_whole_row && characters(last).count() == rules.width());
+                pieces.extend(row.into_iter().flat_map(characters));
+            }
+            Split::Fields if text.trim_matches(' ').is_empty() => {}
+            Split::Fields => {
+                let text = unframed(&text);
+                pieces = separated_fields(text).unwrap_or(vec![text]);
+            }
+        }
+        let token = |piece: &str| {
+            Token::cased(piece.trim_matches(|each| is_separator(each) || each == '\''))
+        };
+        Self { line, tokens: pieces.into_iter().map(token).collect() }
+    }
+
     /// Splits a line into tokens. Returns `None` if it cannot be a row in these marks.
     pub fn read(text: &str, line: usize, marks: Marks, rules: &Rules) -> Option<Self> {
         let tokens = match marks {
             Marks::UsualShips => split_fields(text).or_else(|| split_words(text, rules))?,
             Marks::AnyShips => best_split(text, rules)?,
-            Marks::Shots => characters(text).map(Token::character).collect(),
         };
         Some(Self { line, tokens })
     }
@@ -65,6 +106,18 @@ impl GridRow {
     /// Returns true if the row could be the labels of the columns: `1 2 3`, `0 1 2` or `A B C`.
     pub fn is_heading(&self) -> bool {
         is_heading(&self.tokens)
+    }
+}
+
+fn characters(word: &str) -> impl Iterator<Item = &str> {
+    word.split_inclusive(|_| true).filter(|&each| each != "'")
+}
+
+/// The line without the bars at its ends.
+fn unframed(text: &str) -> &str {
+    match text.trim().strip_suffix('|') {
+        Some(inside_frame) => inside_frame.strip_prefix('|').unwrap_or(inside_frame),
+        None => text,
     }
 }
 
@@ -174,10 +227,7 @@ fn best_split(text: &str, rules: &Rules) -> Option<Vec<Token>> {
 /// The line split into fields, into words, into characters, and into a label and characters.
 fn possible_splits(text: &str, rules: &Rules) -> Vec<Vec<Token>> {
     let text = text.replace(EMOJI_SUFFIX, "").replace(['│', '┃', '║'], "|");
-    let text = match text.trim().strip_suffix('|') {
-        Some(inside_frame) => inside_frame.strip_prefix('|').unwrap_or(inside_frame),
-        None => &text,
-    };
+    let text = unframed(&text);
     let separators = ['|', '\t', ';', ','].into_iter();
     let separator = separators.max_by_key(|&each| text.matches(each).count()).unwrap_or(',');
     // A field of several words is a title and not a mark. A spreadsheet pads a title with empty

@@ -1,123 +1,152 @@
-//! A position as a grid: finds its rows among the lines of a file, and checks them.
+//! A position as a grid of marks.
 
-use super::list::is_cell_from_any_number;
-use crate::board::{Cell, Remedy, Rules};
-use crate::files::grid::{GridRow, Marks, SHOT_MARKS_HELP, shot_mark};
-use crate::files::tokens::{Token, characters};
+use std::cmp::Reverse;
+
+use super::lines::{FoundGrid, GridFinder, counts_up, marks_of};
+use super::{Reading, notes_on_labels};
+use crate::board::picture::Glyph;
+use crate::board::{Cell, Grid, Remedy, Rules};
+use crate::files::grid::{GridRow, Labels, SHOT_MARKS_HELP, ShotMarks, Split, find_columns};
+use crate::files::tokens::Token;
 use crate::files::{BadInput, BadLine};
-use crate::text::{counted, joined, quoted, words};
+use crate::inference::{Deductions, Position};
+use crate::text::{counted, joined, quoted};
 
-/// Returns the rows of the text's grid, or `None` if it has no grid. Lines above the first row and
-/// below the last are ignored.
-///
-/// A title and comments can look like rows. So if the text `is_list` of shots as well, it has a
-/// grid only if the rows have exactly the board's shape.
-pub(super) fn find_grid(
-    text: &str,
-    rules: &Rules,
-    is_list: bool,
-) -> Result<Option<Vec<GridRow>>, BadLine> {
-    let mut rows = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        if !is_frame(line) {
-            rows.extend(GridRow::read(line, number, Marks::Shots, rules));
+/// How `play` draws a cell that was not shot, but must be water.
+const DASH: Token = Token::ascii(b'-');
+
+/// Reads the text's grid, in the first split that makes sense of it. Returns `None` if it has none.
+pub(super) fn read_grid(text: &str, finder: &GridFinder<'_>) -> Option<Result<Reading, BadLine>> {
+    let GridFinder { rules, marks, .. } = *finder;
+    let mut errors = Vec::new();
+    for split in Split::ALL {
+        match finder.find(text, split) {
+            Ok(None) => {}
+            Ok(Some(found)) => {
+                let fit = rows_of_right_width(&found.rows, rules);
+                match read_rows(found, rules, marks) {
+                    Ok(reading) => return Some(Ok(reading)),
+                    Err(error) => errors.push((fit, error)),
+                }
+            }
+            Err(error) => errors.push((rules.height(), error)),
         }
     }
-    // The first token is not tested, because it may be a label.
-    let has_known_marks = |row: &GridRow| {
-        row.tokens.len() >= rules.width().min(2)
-            && row.tokens[1..].iter().all(|&token| shot_mark(token).is_some())
-    };
-    let has_every_row = rows.iter().filter(|row| has_known_marks(row)).count() == rules.height();
-    // If rows are missing, take lines of the right width too, so that the error names their marks.
-    let is_row = |row: &GridRow| {
-        let has_width = (rules.width()..=rules.width() + 1).contains(&row.tokens.len());
-        let digits = row.tokens.iter().filter(|token| token.number().is_some()).count();
-        has_known_marks(row)
-            || (!has_every_row && has_width && [0, row.tokens.len()].contains(&digits))
-    };
-    let Some(last) = rows.iter().rposition(is_row) else { return Ok(None) };
-    rows.truncate(last + 1);
-    let rows: Vec<GridRow> = rows.into_iter().skip_while(|row| !is_row(row)).collect();
+    // The split that fits the board best has the error that helps most.
+    errors.into_iter().min_by_key(|&(fit, _)| Reverse(fit)).map(|(_, error)| Err(error))
+}
 
-    let has_shape = rows.len() == rules.height()
-        && rows.iter().all(|row| row.tokens.len() == rules.width() && has_known_marks(row));
-    if rows.len() < rules.height().min(2) || (is_list && !has_shape) {
-        return Ok(None);
+fn rows_of_right_width(rows: &[GridRow], rules: &Rules) -> usize {
+    let count = |width| rows.iter().filter(|row| row.tokens.len() == width).count();
+    count(rules.width()).max(count(rules.width() + 1))
+}
+
+fn read_rows(found: FoundGrid, rules: &Rules, marks: &ShotMarks) -> Result<Reading, BadLine> {
+    let FoundGrid { split, mut rows, mut heading } = found;
+    let top = rows[0].line;
+    let mut notes = Vec::new();
+    if let Some(unused) = heading.take_if(|heading| !counts_up(heading.trimmed())) {
+        notes.push(BadInput::new(format!(
+            "the labels on line {} do not count up from A, 0 or 1, so they were not used; cells \
+             are named from the top left",
+            unused.line
+        )));
     }
-    let Some(shots_index) = text.lines().position(could_be_shots) else { return Ok(Some(rows)) };
-    let are_all_comments = rows.iter().all(|row| row.tokens[0] == Token::ascii(b'#'));
-    if has_every_row && !are_all_comments {
-        let why = "a file has either a grid or shots; give the later shots as arguments";
-        return Err(BadInput::new(why).at(shots_index + 1));
+    // Only fields line up with their heading.
+    let labels =
+        Labels::remove(&mut rows, heading.as_ref().filter(|_| split == Split::Fields), rules);
+    if rows.len() != rules.height() {
+        return Err(
+            wrong_size(&format!("the grid has {}", counted(rows.len(), "row")), rules).at(top)
+        );
     }
-    Ok(None)
-}
-
-fn could_be_shots(line: &str) -> bool {
-    let uncommented = line.split('#').next().unwrap_or_default();
-    let first_word = words(uncommented).next().unwrap_or_default();
-    !is_frame(line) && (uncommented.contains('=') || is_cell_from_any_number(first_word))
-}
-
-/// Returns true for a blank line, a line such as `+---+`, the numbers of the columns, and
-/// HackerRank's line with the size of the board.
-fn is_frame(line: &str) -> bool {
-    let text: String = characters(line).collect();
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return text.len() <= 2 || text.starts_with("12") || text.starts_with("012");
+    if split == Split::Fields {
+        let columns = find_columns(&rows, labels, rules)?;
+        for row in &mut rows {
+            row.tokens.resize(columns.end, Token::EMPTY);
+            row.tokens.drain(..columns.start);
+        }
     }
-    let is_ruled = line.contains(['+', '=']) || (line.contains('|') && line.contains("---"));
-    is_ruled && text.chars().all(|each| "-+=:".contains(each))
+    check_rows(&rows, rules, marks)?;
+    let position = position_of(&rows, rules, marks).map_err(|why| why.at(top))?;
+    let first_column = heading.map(|heading| heading.trimmed()[0]);
+    notes.extend(notes_on_labels(labels.first_row, first_column, rules.notation()));
+    Ok(Reading { position, notes })
 }
 
-/// The number of tokens in each row's label: 1 if the first row begins with A, or else 0.
-fn label_width(rows: &[GridRow]) -> usize {
-    usize::from(rows[0].tokens[0] == Token::ascii(b'A'))
+fn wrong_size(found: &str, rules: &Rules) -> BadInput {
+    let why = format!("{found}, but the board is {}x{}", rules.width(), rules.height());
+    BadInput::new(why).with_remedy(Remedy::CheckSize)
 }
 
-/// Refuses a grid with marks that mean nothing in a position, and lists them.
-pub(super) fn check_marks(rows: &[GridRow], text: &str) -> Result<(), BadLine> {
-    // Tokens are in upper case, so take the marks from the text to quote them as they were written.
-    let lines: Vec<&str> = text.lines().collect();
-    let mut unknown = Vec::new();
-    let mut first_line = None;
-    for row in rows {
-        for mark in characters(lines[row.line - 1]).skip(label_width(rows)) {
-            if shot_mark(Token::character(mark)).is_none() && !unknown.contains(&mark) {
-                unknown.push(mark);
-                first_line.get_or_insert(row.line);
+/// Refuses labels that are out of order, unknown marks, and rows that are not the board's width.
+fn check_rows(rows: &[GridRow], rules: &Rules, marks: &ShotMarks) -> Result<(), BadLine> {
+    let first_of = |row: &GridRow| row.tokens.first().copied().unwrap_or(Token::EMPTY);
+    let first = first_of(&rows[0]);
+    if first.uppercase() == Token::ascii(b'A') && marks.glyph(first).is_none() {
+        for (index, row) in rows.iter().enumerate() {
+            if !first_of(row).is_label(first, index) {
+                let why = format!("this row should begin with {}", Cell::letter(index));
+                return Err(BadInput::new(why).at(row.line));
             }
         }
     }
-    let Some(line) = first_line else { return Ok(()) };
-    let found = quoted(&joined(unknown, " "));
-    let why =
-        format!("the grid has the marks {found}; use {SHOT_MARKS_HELP}, in rows lettered from A");
-    Err(BadInput::new(why).at(line))
-}
-
-/// Refuses a grid that is not the size of the board, or whose rows have the wrong labels.
-pub(super) fn check_shape(rows: &[GridRow], rules: &Rules) -> Result<(), BadLine> {
-    let wrong_size = |what: String| {
-        let why = format!("{what}, but the board is {}x{}", rules.width(), rules.height());
-        BadInput::new(why).with_remedy(Remedy::CheckSize)
-    };
-    if rows.len() != rules.height() {
-        let found = counted(rows.len(), "row");
-        return Err(wrong_size(format!("the grid has {found}")).at(rows[0].line));
+    let is_unknown = |token: &Token| marks.glyph(*token).is_none();
+    if let Some(row) = rows.iter().find(|row| row.tokens.iter().any(is_unknown)) {
+        let unknown = marks_of(rows).into_iter().filter(is_unknown).map(Token::text);
+        let why = format!(
+            "the grid has the marks {}; use {SHOT_MARKS_HELP}",
+            quoted(&joined(unknown, " "))
+        );
+        return Err(BadInput::new(why).with_remedy(Remedy::Marks).at(row.line));
     }
-    let label_width = label_width(rows);
     for (index, row) in rows.iter().enumerate() {
-        let letter = Cell::letter(index);
-        if label_width > 0 && row.tokens[0] != Token::character(letter) {
-            return Err(BadInput::new(format!("this row should begin with {letter}")).at(row.line));
-        }
-        let cells = row.tokens.len() - label_width;
-        if cells != rules.width() {
-            let found = counted(cells, "cell");
-            return Err(wrong_size(format!("row {letter} has {found}")).at(row.line));
+        if row.tokens.len() != rules.width() {
+            let label = rules.notation().row_label(index);
+            let found = format!("row {label} has {}", counted(row.tokens.len(), "cell"));
+            return Err(wrong_size(&found, rules).at(row.line));
         }
     }
     Ok(())
+}
+
+/// `rows` has a known mark for each cell of the board.
+fn position_of(rows: &[GridRow], rules: &Rules, marks: &ShotMarks) -> Result<Position, BadInput> {
+    let token_at = |cell: Cell| rows[cell.row()].tokens[cell.column()];
+    let mut glyphs = Grid::filled(Glyph::Unknown);
+    for cell in rules.cells() {
+        glyphs[cell] = marks.glyph(token_at(cell)).expect("the marks were checked");
+    }
+    let position = Position::from_grid(rules, &glyphs);
+
+    let mut used = marks_of(rows);
+    let dashes = Vec::from_iter(rules.cells().filter(|&cell| token_at(cell) == DASH));
+    if position.as_ref().is_ok_and(|position| are_water(&dashes, position)) {
+        used.retain(|&mark| mark != DASH);
+    }
+    if let Some(pair) = marks.synonyms(&used) {
+        let meaning = marks.meaning(pair[0]);
+        let [one, other] = pair.map(|mark| match mark {
+            Token::EMPTY => "an empty cell".into(),
+            _ => quoted(&mark.text()),
+        });
+        let why = format!(
+            "{one} and {other} would both mean {meaning}, so one of them may mean something else; \
+             use {SHOT_MARKS_HELP}"
+        );
+        return Err(BadInput::new(why).with_remedy(Remedy::Marks));
+    }
+    position.map_err(|error| BadInput::new(error.to_string()))
+}
+
+/// Returns true if these unshot cells must be water, so that a miss there would change no odds.
+fn are_water(cells: &[Cell], position: &Position) -> bool {
+    let is_shown =
+        |certain: Deductions| cells.iter().all(|&cell| certain.glyphs[cell] == Glyph::Water);
+    !cells.is_empty()
+        && !position.seen().rules().touch()
+        && position
+            .interpretations()
+            .iter()
+            .all(|each| Deductions::of(&each.seen).is_none_or(is_shown))
 }

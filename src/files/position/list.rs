@@ -1,35 +1,63 @@
 //! A position as a list of shots, in the order fired.
 
 use crate::board::{Announce, HasRemedy, Notation, NotationError, Remedy, Rules, Shot, ShotError};
-use crate::files::tokens::FIELD_SEPARATORS;
+use crate::files::grid::ShotMarks;
+use crate::files::role::{BARE_NUMBERS, Role};
+use crate::files::tokens::{FIELD_SEPARATORS, is_comment};
 use crate::files::{BadInput, BadLine};
 use crate::inference::Position;
 use crate::text::{is_separator, joined, quoted, words};
 
-pub(super) fn read_list(text: &str, rules: &Rules) -> Result<Position, BadLine> {
-    let lines: Vec<_> =
-        (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+pub(super) fn read_list(text: &str, rules: &Rules, marks: &ShotMarks) -> Result<Position, BadLine> {
     let notation = rules.notation();
-    // A first line of words is a title only if shots follow it. Otherwise it is an error.
-    let has_shots = |(_, line): &(usize, &str)| read_shots(line, notation) != Ok(Vec::new());
-    let has_title = match &lines[..] {
-        [(_, first), rest @ ..] => is_title(first, notation) && rest.iter().any(has_shots),
-        [] => false,
+    let lines: Vec<_> =
+        (1..).zip(text.lines()).filter(|(_, line)| words(line).next().is_some()).collect();
+    let read_line = |line: &str| read_shots(&with_usual_answers(line, marks), notation);
+    // Words at the top are a title only if shots follow them. Otherwise they are an error.
+    let has_shots = |(_, line): &(usize, &str)| read_line(line) != Ok(Vec::new());
+    let is_heading = |index: usize| {
+        lines.get(index).is_some_and(|(_, line)| is_title(line, notation))
+            && lines[index + 1..].iter().any(has_shots)
     };
-    if has_title {
-        check_columns(lines[0].1, lines[1].1, notation).map_err(|why| why.at(lines[0].0))?;
+    // Only a table's header may follow the title.
+    let names_answers =
+        |index: usize| words(lines[index].1).any(|name| Role::of(name) == Role::Answer);
+    let start = match is_heading(0) {
+        true if is_heading(1) && names_answers(1) && !is_comment(lines[1].1) => 2,
+        has_title => usize::from(has_title),
+    };
+    if let [.., (number, title)] = lines[..start] {
+        check_columns(title, lines[start].1, notation).map_err(|why| why.at(number))?;
     }
     let mut position = Position::new(rules);
-    for &(number, line) in &lines[usize::from(has_title)..] {
-        let shots = read_shots(line, notation).map_err(|error| match error.remedy() {
-            Some(_) => BadInput::from(error).at(number),
-            None => BadInput::new(format!("{error}. Begin a comment with #")).at(number),
-        })?;
-        for shot in shots {
+    for &(number, line) in &lines[start..] {
+        for shot in read_line(line).map_err(|error| not_shots(line, error).at(number))? {
             add_shot(shot, &mut position).map_err(|why| why.at(number))?;
         }
     }
     Ok(position)
+}
+
+/// The line without its comment, and with an answer in place of each of the user's own marks.
+fn with_usual_answers(line: &str, marks: &ShotMarks) -> String {
+    let is_boundary = |each| is_separator(each) || each == '=';
+    let mut text = String::new();
+    for piece in line.split('#').next().unwrap_or_default().split_inclusive(is_boundary) {
+        let (word, boundary) = piece.split_at(piece.trim_end_matches(is_boundary).len());
+        text += &marks.answer(word).map_or(word.into(), |answer| answer.to_string());
+        text += boundary;
+    }
+    text
+}
+
+fn not_shots(line: &str, error: NotationError) -> BadInput {
+    if words(line).filter(|word| word.parse::<u8>().is_ok()).count() == 2 {
+        return BadInput::new(format!("{} is not a shot: {BARE_NUMBERS}", quoted(line.trim())));
+    }
+    match error.remedy() {
+        Some(_) => error.into(),
+        None => BadInput::new(format!("{error}. Begin a comment with #")),
+    }
 }
 
 /// Refuses a table that has more columns than a cell and its answer. The other columns may be the
@@ -40,7 +68,10 @@ fn check_columns(title: &str, row: &str, notation: Notation) -> Result<(), BadIn
             .map(|field| field.trim_matches(is_separator))
             .collect::<Vec<_>>()
     });
-    let is_shot = |pair: &[&str]| notation.shot(&pair.join("=")).is_ok();
+    let is_shot = |pair: &[&str]| {
+        let reads = |cell: &str, answer: &str| notation.shot(&format!("{cell}={answer}")).is_ok();
+        reads(pair[0], pair[1]) || reads(pair[1], pair[0])
+    };
     let Some(at) = fields.windows(2).position(is_shot) else { return Ok(()) };
     let Some(&[cell, answer]) = names.get(at..at + 2) else { return Ok(()) };
     let extra: Vec<_> = names.iter().filter(|name| ![cell, answer, ""].contains(name)).collect();
@@ -48,10 +79,21 @@ fn check_columns(title: &str, row: &str, notation: Notation) -> Result<(), BadIn
     if extra.is_empty() || names.len() != fields.len() || is_just_shots {
         return Ok(());
     }
-    let extra = joined(extra.iter().map(|name| quoted(name)), ", ");
-    let why =
-        format!("the table has the extra columns {extra}; keep just your cells and their answers");
-    Err(BadInput::new(why))
+    Err(extra_columns(extra.into_iter().copied()))
+}
+
+pub(super) fn extra_columns<'a>(names: impl Iterator<Item = &'a str>) -> BadInput {
+    let extra = joined(names.map(quoted), ", ");
+    BadInput::new(format!(
+        "the table has the extra columns {extra}; keep just your cells and their answers"
+    ))
+}
+
+/// Returns true if the line has an `=` or begins with a cell.
+pub(super) fn could_be_shots(line: &str) -> bool {
+    let uncommented = line.split('#').next().unwrap_or_default();
+    let first_word = words(uncommented).next().unwrap_or_default();
+    uncommented.contains('=') || is_cell_from_any_number(first_word)
 }
 
 /// Returns true if the line is words such as `cell,result`, and none could be a misspelt shot.
@@ -76,12 +118,12 @@ fn resembles_shot(word: &str) -> bool {
 }
 
 /// A0 counts too, so that a shot in the wrong notation is refused and not taken for a title.
-pub(super) fn is_cell_from_any_number(text: &str) -> bool {
+fn is_cell_from_any_number(text: &str) -> bool {
     [false, true].iter().any(|&zero| Notation::default().with_numbers_from_zero(zero).is_cell(text))
 }
 
 /// Reads the shots on one line. The `=` of `E5=miss` may have spaces around it. It may also be left
-/// out, as in `E5 miss` or `E5,miss`.
+/// out, as in `E5 miss` or `E5,miss`, and then the answer may come first.
 pub(crate) fn read_shots(line: &str, notation: Notation) -> Result<Vec<Shot>, NotationError> {
     let line = line.split('#').next().unwrap_or_default();
     // A cell such as `A 2` has no answer. Parse it whole, so that the error quotes all of it.
@@ -92,6 +134,12 @@ pub(crate) fn read_shots(line: &str, notation: Notation) -> Result<Vec<Shot>, No
     let mut shots = Vec::new();
     while let Some(word) = words.next() {
         let mut shot = word.to_owned();
+        let answer = word.trim_end_matches(':');
+        if notation.answer(answer).is_ok()
+            && let Some(cell) = words.next_if(|next| is_cell_from_any_number(next))
+        {
+            shot = format!("{cell}={answer}");
+        }
         if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
             shot += rest;
         }

@@ -1,16 +1,22 @@
-//! Files of positions: a list of shots in the order fired, or a grid.
+//! Files of positions: a list or a table of shots in the order fired, or a grid.
 
 mod grid;
+mod lines;
 mod list;
+mod table;
+#[cfg(test)]
+mod tests;
 
 use thiserror::Error;
 
-use self::grid::{check_marks, check_shape, find_grid};
+use self::grid::read_grid;
+use self::lines::GridFinder;
 use self::list::read_list;
 pub(crate) use self::list::{add_shot, read_shots};
-use super::grid::{GridReader, GridSink, Marks, TokenGrid};
-use super::{BadInput, BadLine};
-use crate::board::Rules;
+use self::table::read_table;
+use super::tokens::Token;
+use super::{BadInput, BadLine, ShotMarks};
+use crate::board::{Notation, Remedy, Rules};
 use crate::fleet::Fleets;
 use crate::game::Dealer;
 use crate::inference::{Odds, Position, PositionError};
@@ -41,7 +47,7 @@ impl Odds {
     /// # Errors
     /// The text cannot be read, no layout fits the position, or the position is too large to count.
     pub fn read(rules: &Rules, text: &str) -> Result<Self, ReadError> {
-        let position = read_position(text, rules).map_err(ReadError::new)?;
+        let position = read_usual(text, rules).map_err(ReadError::new)?;
         Ok(position.count().map_err(ReadError::new)?.odds)
     }
 }
@@ -61,90 +67,65 @@ impl Dealer {
     /// # Errors
     /// As for [`Odds::read`].
     pub fn fitting(rules: &Rules, position: &str, seed: u64) -> Result<Self, ReadError> {
-        let position = read_position(position, rules).map_err(ReadError::new)?;
+        let position = read_usual(position, rules).map_err(ReadError::new)?;
         Ok(Self::of(Fleets::fitting(&position).map_err(ReadError::new)?, seed))
     }
 }
 
-/// Reads a grid or a list of shots. A title may come before either.
-pub(crate) fn read_position(text: &str, rules: &Rules) -> Result<Position, BadLine> {
-    let list = read_list(text, rules);
-    let Some(rows) = find_grid(text, rules, list.is_ok())? else { return list };
-    check_marks(&rows, text)?;
-    check_shape(&rows, rules)?;
-    let mut position = Position::new(rules);
-    GridReader::new(Marks::Shots, rules).read_all(rows, &mut position)?;
-    Ok(position)
+/// A position, and what its user should be told about how it was read.
+pub(crate) struct Reading {
+    pub position: Position,
+    pub notes: Vec<BadInput>,
 }
 
-impl GridSink for Position {
-    fn add_grid(&mut self, grid: TokenGrid<'_>) -> Result<(), BadInput> {
-        let position = Self::from_grid(self.seen().rules(), &grid.shots());
-        *self = position.map_err(|error| BadInput::new(error.to_string()))?;
-        Ok(())
-    }
+/// Reads a grid, a table or a list of shots. A title may come before any of them.
+pub(crate) fn read_position(
+    text: &str,
+    rules: &Rules,
+    marks: &ShotMarks,
+) -> Result<Reading, BadLine> {
+    // Excel's first line, such as `sep=;`. Its line break stays, so that line numbers are right.
+    let has_separator_line = text
+        .trim_start_matches('"')
+        .get(..4)
+        .is_some_and(|start| start.eq_ignore_ascii_case("sep="));
+    let text = if has_separator_line { text.trim_start_matches(|each| each != '\n') } else { text };
+    let list = read_list(text, rules, marks);
+    let table = if list.is_ok() { None } else { read_table(text, rules, marks) };
+    table
+        .or_else(|| read_grid(text, &GridFinder { rules, marks, is_list: list.is_ok() }))
+        .unwrap_or_else(|| list.map(|position| Reading { position, notes: Vec::new() }))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::text::joined;
+/// Reads a position in the usual marks, for a caller that names no cell and so needs no notes.
+fn read_usual(text: &str, rules: &Rules) -> Result<Position, BadLine> {
+    read_position(text, rules, &ShotMarks::default()).map(|reading| reading.position)
+}
 
-    fn read(text: &str) -> Result<String, BadLine> {
-        read_position(text, &Rules::default()).map(|position| joined(position.given(), " "))
+/// Says where a file's labels name cells otherwise than the notation does. The arguments are the
+/// labels of its first row and first column.
+fn notes_on_labels(row: Option<Token>, column: Option<Token>, notation: Notation) -> Vec<BadInput> {
+    let mut notes = Vec::new();
+    let is_letter = |label: Token| label.number().is_none();
+    let has_lettered_columns = match (row.map(is_letter), column.map(is_letter)) {
+        (row, column) if row == column => notation.has_lettered_columns(),
+        (row, column) => column.unwrap_or(row == Some(false)),
+    };
+    if has_lettered_columns != notation.has_lettered_columns() {
+        let [theirs, ours] =
+            if has_lettered_columns { ["column", "row"] } else { ["row", "column"] };
+        let cause =
+            format!("by its labels a cell's letter is its {theirs}, but here it is its {ours}");
+        notes.push(BadInput::new(cause).with_remedy(Remedy::Letters { has_lettered_columns }));
     }
-
-    #[test]
-    fn separators_case_and_comments_change_nothing() {
-        for text in [
-            "e5=MISS,f6=Hit;F7=sunk",
-            "Our 2nd game, 25 December\nE5=miss F6=hit F7=sunk",
-            "# a game\n\nE5=miss # first, F1=hit\n\tF6 = hit\nF7= sunk",
-            "#.........\n#..o......\nE5=miss F6=hit F7=sunk",
-            "cell,result\n\"E5\",\"miss\"\nF6;hit\nF7\tsunk,,",
-        ] {
-            assert_eq!(read(text).unwrap(), "E5=miss F6=hit F7=sunk");
-        }
+    let labels = if has_lettered_columns { [row, column] } else { [column, row] };
+    let first = labels.into_iter().flatten().find_map(Token::number).map(|first| first as usize);
+    if let Some(first) = first.filter(|&first| first != notation.first_number()) {
+        let cause = format!(
+            "it counts from {first}, but here cells are numbered from {}",
+            notation.first_number()
+        );
+        notes.push(BadInput::new(cause).with_remedy(Remedy::FirstNumber(first)));
     }
-
-    #[test]
-    fn comments_alone_are_not_a_grid() {
-        for text in
-            ["", "# new game\n# by Ann Lee", "##########\n# ours\n##########", "#-----\n#-----"]
-        {
-            assert_eq!(read(text).unwrap(), "", "{text}");
-        }
-        let small = Rules::new(4, 4, &[4]).unwrap();
-        let shots = |text: &str| read_position(text, &small).unwrap().seen().shots().len();
-        for text in ["# note\n# ...", "# ...\n# ...", "# ...\n# ...\n# etc\n# ...", "# o.\n#.\n#."]
-        {
-            assert_eq!(shots(text), 0, "{text}");
-        }
-        assert_eq!(shots(&"# . . .\n".repeat(4)), 4);
-        assert_eq!(shots("xoxo\n# hmm\n# ...\n# odd\n# oh\nA1=miss"), 1);
-        assert_eq!(shots("xoxo\n# ..\n# ...\n# ooo\nA1=miss"), 1);
-    }
-
-    #[test]
-    fn errors_are_named_with_their_line() {
-        for (text, line, words) in [
-            ("E5=miss\nE5=hit", 2, "shot 2 (E5=hit): E5 was already shot"),
-            ("E5=sunk:3", 1, "a sinking reads like 'sunk'"),
-            ("F6,hitt", 1, "'hitt' is not an answer"),
-            ("nonsense", 1, "'nonsense' is not a shot"),
-            ("K1=miss", 1, "K1 is off the board"),
-            ("E5=miss\nF6 F7=hit", 2, "'F6' is not a shot"),
-            ("E 5=miss", 1, "'E' is not a shot"),
-            ("E5:hit E6:hit\nF6=miss", 1, "'E5:hit' is not a shot"),
-            ("E5-miss\nF6=miss", 1, "'E5-miss' is not a shot"),
-            ("e10MISS\nF6=miss", 1, "'e10MISS' is not a shot"),
-            ("E005\nF6=miss", 1, "'E005' is not a shot"),
-            ("005Ehit\nF6=miss", 1, "'005Ehit' is not a shot"),
-            ("(E5)\nF6=miss", 1, "'(E5)' is not a shot"),
-        ] {
-            let BadLine { line: number, cause } = read(text).unwrap_err();
-            let message = cause.to_string();
-            assert!(number == line && message.contains(words), "{text}: {number}: {message}");
-        }
-    }
+    notes
 }
