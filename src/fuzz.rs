@@ -156,6 +156,9 @@ fn boards() {
         ",1,2,3,4\nA,1,1,1,\nB,,,,\nC,,,,2\nD,,,,2\n",
         ",,,\nX,X,X,\n,,,\nX,X,,\n,,,\nX,,,\nX,,,X\nX,,,X\n,,,\n",
         "AAA........B...B\n",
+        "owner,ship,at,note\nred,A1-A3,,\nblue,B1,B3,x\n,C1,C2,\nred,\"C4,D4\"\n",
+        "name,layout\nred,A1-A3 C4-D4\nblue: A1-C1 D3-D4\n",
+        "{\"red\": [\"A1-A3\", \"C4-D4\"], \"blue\": {\"a\": \"A1-C1\", \"b\": \"D3-D4\"}}",
         "Cruiser A1 H 3\n2:C4:D4\n",
         "ship,row,col\na,0,0\na,0,1\na,0,2\nb,2,3\nb,3,3\n",
         " |А Б В Г\n-+-------\n1|🚢 🚢 🚢 _\n2|_ _ _ _\n3|_ _ _ 🚢\n4|_ _ _ 🚢\n",
@@ -163,8 +166,8 @@ fn boards() {
         "{\"boards\": [[\"A1-A3\", \"C4-D4\"], [[1,1,1,0],[0,0,0,0],[0,0,0,2],[0,0,0,2]]]}",
     ];
     fuzz(&samples, |text| {
-        let Ok(ships) = read_boards(text, &rules, None) else { return false };
-        for ships in ships.chunks(2) {
+        let Ok(read) = read_boards(text, &rules, None) else { return false };
+        for ships in read.ships.chunks(2) {
             assert_legal(ships, &rules);
         }
         true

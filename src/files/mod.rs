@@ -11,7 +11,7 @@ mod position;
 mod role;
 mod tokens;
 
-pub(crate) use boards::{LayoutList, read_boards};
+pub(crate) use boards::{BoardsRead, LayoutList, read_boards};
 pub(crate) use grid::ShotMarks;
 pub(crate) use input::{BadInput, BadLine, TextError, name_of, read_text, read_text_from};
 pub(crate) use lock::{LockedFile, is_same_file, replace_file, resolved, with_suffix};

@@ -20,6 +20,10 @@ pub(super) enum Role {
     Runs(Direction),
     /// Cells and directions, such as `A1` and `down`, which need no name to be understood.
     Place,
+    /// Whose fleet a ship is in, or of which game.
+    Owner,
+    /// A whole layout, or else the name of the fleet that a ship is in.
+    Fleet,
     /// The answer to a shot.
     Answer,
     /// A field whose name is not recognised. Only cells and directions are taken from it.
@@ -30,11 +34,18 @@ pub(super) enum Role {
 
 impl Role {
     pub fn describes_ship(self) -> bool {
-        !matches!(self, Self::Answer | Self::Unknown)
+        !matches!(self, Self::Owner | Self::Fleet | Self::Answer | Self::Unknown)
     }
 
     pub fn of(key: &str) -> Self {
         let key = key.to_lowercase().replace(|each: char| !each.is_alphabetic(), "");
+        let ending =
+            ["id", "name", "number", "no", "index"].iter().find_map(|each| key.strip_suffix(each));
+        match ending.unwrap_or(&key) {
+            "owner" | "player" | "team" | "side" | "user" | "game" | "match" => return Self::Owner,
+            "layout" | "fleet" | "board" | "ships" => return Self::Fleet,
+            _ => {}
+        }
         let affixes = ["start", "end", "from", "to", "ship", "is"];
         let stem =
             affixes.iter().find_map(|each| key.strip_prefix(each).or(key.strip_suffix(each)));

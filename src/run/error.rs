@@ -245,6 +245,8 @@ pub(crate) enum FileWarning {
     Unlocked(String, String),
     #[error("an incomplete result replaces no file, so it is in {0}")]
     Partial(String),
+    #[error(transparent)]
+    Boards(BadInput),
 }
 
 impl FileWarning {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{ExperimentError, RunError};
 use crate::board::{HasRemedy, Layout, Refit, Remedy, Rules, Ship, Symmetry};
-use crate::files::{BadLine, name_of, read_boards, read_text};
+use crate::files::{BadInput, BadLine, BoardsRead, name_of, read_boards, read_text};
 use crate::fleet::{Fleets, Placer};
 use crate::game::Dealer;
 use crate::rng::{Purpose, Rng};
@@ -49,7 +49,7 @@ impl Dealer {
         source: &FleetSource,
         seed: u64,
     ) -> Result<Self, ExperimentError> {
-        Ok(Self::of(source.load(rules, |_| ()).map_err(ExperimentError::new)?, seed))
+        Ok(Self::of(source.load(rules, |_| (), drop).map_err(ExperimentError::new)?, seed))
     }
 }
 
@@ -62,11 +62,12 @@ impl FleetSource {
     }
 
     /// `show_step` is told of a step that may be slow. What it returns, such as a spinner, is kept
-    /// until the step ends.
+    /// until the step ends. `warn` is told of any part of a file that was not used.
     pub(crate) fn load<Guard>(
         &self,
         rules: &Rules,
         show_step: impl Fn(&'static str) -> Guard,
+        warn: impl FnOnce(BadInput),
     ) -> Result<Fleets, RunError> {
         match self {
             Self::Placer(placer) => {
@@ -82,13 +83,16 @@ impl FleetSource {
                 let text = read_text(path, MAX_BOARDS_MEGABYTES)?;
                 let _guard = show_step("Reading boards");
                 let read = |rules: &Rules| read_boards(&text, rules, *count_from);
-                let ships = read(rules).map_err(|mut problem| {
+                let BoardsRead { ships, warning } = read(rules).map_err(|mut problem| {
                     if let Some(Remedy::Refit(refit)) = problem.remedy() {
                         let refit = refit_for_file(refit, rules, read).unwrap_or_default();
                         problem.cause = problem.cause.clone().with_remedy(Remedy::Refit(refit));
                     }
                     RunError::Boards(name_of(path), problem)
                 })?;
+                if let Some(warning) = warning {
+                    warn(warning.after(&name_of(path)));
+                }
                 Ok(stored(rules, ships, *turn))
             }
             Self::List { layouts, .. } if layouts.is_empty() => Err(RunError::NoLayouts),
@@ -120,7 +124,7 @@ fn stored(rules: &Rules, ships: Vec<Ship>, turn: bool) -> Fleets {
 fn refit_for_file(
     mut refit: Refit,
     rules: &Rules,
-    read: impl Fn(&Rules) -> Result<Vec<Ship>, BadLine>,
+    read: impl Fn(&Rules) -> Result<BoardsRead, BadLine>,
 ) -> Option<Refit> {
     let changed = |refit: &Refit| {
         let (width, height) = refit.size.unwrap_or((rules.width(), rules.height()));

@@ -12,13 +12,21 @@ pub(crate) struct Store<D> {
     log: Option<LogFile>,
     /// The run to resume.
     earlier: Option<D>,
+    /// Those about files that the run only reads.
+    pub(super) warnings: Vec<FileWarning>,
     has_warned_of_locks: bool,
 }
 
 impl<D: Document> Store<D> {
     /// Locks the result file, and finds the run to resume.
     pub(super) fn open(output: Option<&Path>, resume: bool) -> Result<Self, StoreError> {
-        let mut store = Self { output: None, log: None, earlier: None, has_warned_of_locks: false };
+        let mut store = Self {
+            output: None,
+            log: None,
+            earlier: None,
+            warnings: Vec::new(),
+            has_warned_of_locks: false,
+        };
         if let Some(path) = output {
             store.earlier = store.output.insert(OutputFile::open(path)?).earlier_run(resume)?;
         }
@@ -75,7 +83,7 @@ impl<D: Document> Store<D> {
 
     /// The warnings since the last call. Only the first file that cannot be locked gets one.
     pub fn take_warnings(&mut self) -> Vec<FileWarning> {
-        let mut warnings = Vec::new();
+        let mut warnings = std::mem::take(&mut self.warnings);
         if let Some(output) = &mut self.output {
             warnings.append(&mut output.warnings);
         }

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::numbers;
 use crate::board::Rules;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::{Exit, Outcome, warn};
 use crate::cli::spinner::Spinner;
 use crate::fleet::{EVASIVE, Fleets, Placer};
 use crate::game::{Dealer, OWN};
@@ -69,7 +69,10 @@ impl FleetArgs {
     }
 
     pub fn fleets(&self, rules: &Rules) -> Outcome<Fleets> {
-        Ok(self.source().load(rules, Spinner::start)?)
+        let mut warnings = Vec::new();
+        let fleets = self.source().load(rules, Spinner::start, |warning| warnings.push(warning))?;
+        warnings.into_iter().for_each(warn);
+        Ok(fleets)
     }
 
     /// The dealer of these fleets. It is an error if they do not include this game.

@@ -1,5 +1,6 @@
 //! The boards read so far, and how marked cells are split into the ships of a fleet.
 
+use super::listed::Listed;
 use crate::board::{Cell, Direction, Layout, MAX_SIDE, Notation, Refit, Remedy, Rules, Ship};
 use crate::files::BadInput;
 use crate::files::grid::{GridSink, Marks, TokenGrid};
@@ -18,8 +19,9 @@ pub(super) struct Boards<'a> {
     pub notation: Notation,
     /// The ships of each board in layout order, one board after another.
     pub ships: Vec<Ship>,
-    /// In a list of ships: the ships or cells of the unfinished fleet, with their names.
-    pub listed: Vec<(Ship, Token)>,
+    pub listed: Listed,
+    /// In a list of ships: the names of the columns or keys that were not understood.
+    pub unused: Vec<String>,
     /// In a list of ships: the number of the first row and column, 0 or 1.
     pub first_number: usize,
     /// In a list of ships: the lowest row or column that was written as a number.
@@ -33,7 +35,8 @@ impl<'a> Boards<'a> {
             marks,
             notation: rules.notation(),
             ships: vec![],
-            listed: vec![],
+            listed: Listed::default(),
+            unused: vec![],
             first_number,
             least_number: None,
         }

@@ -13,7 +13,8 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::fleets::Boards;
 use super::lines::{self, Line, classify};
-use super::list;
+use super::listed::{self, finish_list, note_if_unused};
+use super::ship;
 use crate::board::{Layout, Notation, Rules, Ship};
 use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
 use crate::files::role::Role;
@@ -21,7 +22,7 @@ use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
 use crate::fleet::Fleets;
 use crate::report::RulesRecord;
-use crate::text::{joined, quoted};
+use crate::text::{joined, quoted, words};
 
 /// The keys under which an object may have its boards.
 const KEYS: [&str; 7] = ["layouts", "boards", "layout", "board", "grid", "ships", "fleet"];
@@ -55,7 +56,7 @@ pub(super) fn read(content: &str, start: usize, boards: &mut Boards<'_>) -> Resu
         let line = |value: &RawValue| json[..offset(&json, value.get())].matches('\n').count() + 1;
         add(value, 0, boards).map_err(|(value, cause)| cause.at(line(value)))?;
     }
-    list::finish_fleet(boards).map_err(|cause| cause.at(json.trim_end().lines().count()))
+    finish_list(boards).map_err(|cause| cause.at(json.trim_end().lines().count()))
 }
 
 /// The byte of `whole` at which `part` begins. `part` must be a slice of `whole`.
@@ -103,7 +104,8 @@ fn add<'a>(
         match (containers.next(), containers.next()) {
             (Some((_, inner)), None) => add(inner, depth + 1, boards)?,
             (None, _) if boards.allows_lists() && !object.is_empty() => {
-                return add_ships(value, &object, boards).map_err(here);
+                let named = add_named_boards(&object, depth, boards);
+                return named.unwrap_or_else(|| add_ships(value, &object, boards).map_err(here));
             }
             _ => {
                 return Err(here(BadInput::new(format!(
@@ -113,7 +115,7 @@ fn add<'a>(
             }
         }
         boards.notation = notation;
-        return list::finish_fleet(boards).map_err(here);
+        return finish_list(boards).map_err(here);
     }
     let items = list(value).filter(|items| !items.is_empty()).ok_or_else(not_a_board)?;
     let ships: Option<Vec<Ship>> =
@@ -128,12 +130,52 @@ fn add<'a>(
     }
 }
 
+/// Reads an object that maps names, such as its players', to boards. Returns `None` and changes
+/// nothing if its first entry is no whole board.
+fn add_named_boards<'a>(
+    object: &[(String, &'a RawValue)],
+    depth: usize,
+    boards: &mut Boards<'_>,
+) -> Option<Result<(), (&'a RawValue, BadInput)>> {
+    let is_place = |key: &str| [Role::Place, Role::Row, Role::Column].contains(&Role::of(key));
+    if !boards.listed.is_empty() || object.iter().any(|(key, _)| is_place(key)) {
+        return None;
+    }
+    let notation = boards.notation;
+    let could_be_board = |value: &RawValue| {
+        let has_cell = |text: String| words(&text).any(|word| notation.ship(word).is_ok());
+        value.get().starts_with(['[', '{'])
+            || string(value).is_some_and(|text| text.contains('\n') || has_cell(text))
+    };
+    let (named, others): (Vec<_>, Vec<_>) =
+        object.iter().partition(|(_, value)| could_be_board(value));
+    let before = boards.ships.len();
+    let unused = boards.unused.len();
+    for (index, &(_, value)) in named.iter().enumerate() {
+        let added = add(value, depth + 1, boards)
+            .and_then(|()| finish_list(boards).map_err(|cause| (*value, cause)));
+        match added {
+            Err(_) if index == 0 && boards.ships.len() == before => {
+                boards.listed = Default::default();
+                boards.unused.truncate(unused);
+                return None;
+            }
+            Err(error) => return Some(Err(error)),
+            Ok(()) => {}
+        }
+    }
+    for (key, value) in others.into_iter().filter(|_| !named.is_empty()) {
+        note_if_unused(key, value.get(), boards);
+    }
+    (!named.is_empty()).then_some(Ok(()))
+}
+
 /// Returns true if the value is one ship, written as a string or as a list of words.
 fn is_ship(value: &RawValue, notation: Notation) -> bool {
     let is_word = |item: &&RawValue| !item.get().contains([' ', ',', '-', '[', '{']);
     let is_flat =
         string(value).is_some() || list(value).is_some_and(|items| items.iter().all(is_word));
-    is_flat && list::is_ship(&value.get().replace(['[', ']'], ""), notation)
+    is_flat && ship::is_ship(&value.get().replace(['[', ']'], ""), notation)
 }
 
 /// Reads an object that has one ship's fields, or maps names to ships, or maps cells to names.
@@ -143,15 +185,16 @@ fn add_ships(
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
     let keys = quoted(&joined(object.iter().map(|entry| &entry.0), ", "));
-    let added = if object
-        .iter()
-        .any(|(key, _)| Role::of(key).describes_ship() && Role::of(key) != Role::Name)
-    {
+    let is_field = |(key, value): &(String, &RawValue)| match Role::of(key) {
+        Role::Owner => !value.get().starts_with(['[', '{']),
+        role => role.describes_ship() && role != Role::Name,
+    };
+    let added = if object.iter().any(is_field) {
         add_ship(value, vec![], boards)
     } else {
         object.iter().try_for_each(|(key, value)| match boards.notation.cell(key) {
             Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value, boards.notation) => {
-                list::add_ship(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
+                listed::add_ship(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
             }
             _ => add_ship(value, vec![(Role::Name, key.clone())], boards),
         })
@@ -171,14 +214,21 @@ fn add_ship(
             _ if depth == MAX_DEPTH => {
                 return Err(BadInput::new("it is nested too deeply for a ship"));
             }
-            (Some(object), _) => {
+            (Some(mut object), _) => {
+                for (key, each) in object.iter().filter(|(_, each)| !each.get().starts_with('{')) {
+                    note_if_unused(key, each.get(), boards);
+                }
+                // Owners are told apart by their values in order, so those keys need a fixed one.
+                object.sort_by_cached_key(|(key, _)| {
+                    (Role::of(key) == Role::Owner).then(|| key.clone())
+                });
                 unread.extend(object.iter().map(|(key, each)| (Role::of(key), *each, depth + 1)))
             }
             (_, Some(items)) => unread.extend(items.iter().map(|&each| (role, each, depth + 1))),
             _ => fields.push((role, string(inner).unwrap_or_else(|| inner.get().into()))),
         }
     }
-    list::add_ship(&joined(value.get().split_whitespace(), " "), &fields, boards)
+    listed::add_ship(&joined(value.get().split_whitespace(), " "), &fields, boards)
 }
 
 /// Reads the entry `rules`, which `battleship layouts` writes beside its boards.
@@ -216,7 +266,7 @@ fn tokens(value: &RawValue, boards: &Boards<'_>) -> Option<Vec<Token>> {
         text if boards.marks == Marks::AnyShips
             && !text.contains([' ', ','])
             && text.len() < boards.rules.width().max(12)
-            && !list::is_ship(text, boards.notation) =>
+            && !ship::is_ship(text, boards.notation) =>
         {
             Some(Token::new(text))
         }

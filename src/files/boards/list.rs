@@ -1,27 +1,70 @@
-//! Lists of ships: one ship or one cell at a time, as lines of text, rows of a table or JSON.
+//! Lists of ships in text: a ship, a cell or a named layout on each line, perhaps under a header.
 
 use super::fleets::Boards;
-use crate::board::{Cell, Direction, Layout, Notation, Remedy, Rules, Ship};
-use crate::files::role::{BARE_NUMBERS, Role, read_index, read_number};
+use super::listed::{add_ship, finish_list, note_if_unused};
+use super::ship::is_ship;
+use crate::board::{Layout, Notation, Rules};
+use crate::files::BadLine;
+use crate::files::role::Role;
 use crate::files::tokens::{
-    FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented,
+    FIELD_SEPARATORS, alphanumeric_words, fields, is_comment, separated_fields, uncommented,
 };
-use crate::files::{BadInput, BadLine};
-use crate::text::{is_separator, quoted, words};
+use crate::text::{is_separator, words};
 
-/// Returns true if the text has a cell in it, and is not a layout of several ships.
-pub(super) fn is_ship(text: &str, notation: Notation) -> bool {
-    let ships = words(text).filter(|word| notation.ship(word).is_ok());
-    let is_layout =
-        ships.clone().count() > 1 && ships.clone().any(|ship| ship.contains(['-', '–']));
-    !is_layout && alphanumeric_words(text).any(|word| notation.is_cell(word))
+/// A column of a table.
+struct Column<'a> {
+    name: &'a str,
+    role: Role,
+    /// Its latest value. A spreadsheet may name an owner only beside the first of their ships.
+    latest: &'a str,
 }
 
-/// The role of each column, if the line is a table's header.
-fn header(text: &str, notation: Notation) -> Option<Vec<Role>> {
-    let roles: Vec<Role> = fields(text).into_iter().map(Role::of).collect();
-    let known = roles.iter().filter(|role| role.describes_ship()).count();
-    (known > 1 && !is_ship(text, notation)).then_some(roles)
+/// Returns true if the line names at least two of a ship's fields. A grid's row such as `X _ _ X X`
+/// does not, since its marks repeat.
+fn is_header(text: &str, notation: Notation) -> bool {
+    let names = fields(text);
+    let (known, others): (Vec<&str>, Vec<&str>) =
+        names.iter().partition(|name| Role::of(name).describes_ship());
+    let is_repeated = |name: &&str| {
+        name.trim().len() == 1 && others.iter().filter(|other| *other == name).count() > 1
+    };
+    known.iter().any(|name| !name.trim().eq_ignore_ascii_case(known[0].trim()))
+        && !others.iter().any(is_repeated)
+        && !is_ship(text, notation)
+}
+
+/// The columns that the line names, if it is a header. Words such as `Player fleet` make a title,
+/// so owners and fleets count only between separators.
+fn header(text: &str, notation: Notation) -> Option<Vec<Column<'_>>> {
+    let names = || fields(text).into_iter().map(|name| name.trim_matches(is_separator));
+    let has_fleets = || {
+        let has = |role| names().any(|name| Role::of(name) == role);
+        separated_fields(text).is_some()
+            && !text.contains(|each: char| each.is_ascii_digit())
+            && names().filter(|name| !name.is_empty()).count() > 1
+            && (has(Role::Owner) || has(Role::Fleet))
+    };
+    let column = |name| Column { name, role: Role::of(name), latest: "" };
+    (is_header(text, notation) || has_fleets()).then(|| names().map(column).collect())
+}
+
+/// The layouts of a line that has more than just a layout, such as `red,A2-A4 C1-D1`.
+fn named_layouts(text: &str, boards: &Boards<'_>) -> Option<Vec<Layout>> {
+    let Boards { rules, notation, .. } = *boards;
+    let layout = |text: &str| notation.layout(text).ok().filter(|_| !is_ship(text, notation));
+    if layout(text).is_some_and(|whole| whole.ships().len() == rules.fleet().len()) {
+        return None;
+    }
+    let is_long_ship = |word| notation.ship(word).is_ok_and(|ship| ship.length() > 1);
+    let with_ships = fields(text).into_iter().filter(|field| words(field).any(is_long_ship));
+    let in_fields: Option<Vec<Layout>> = with_ships.map(layout).collect();
+    let after_name = || {
+        let (name, rest) =
+            text.split_once([',', ';', '\t', ':', '=']).or(text.trim().split_once(' '))?;
+        let is_on_board = |word| notation.ship(word).is_ok_and(|ship| rules.contains(ship.start()));
+        Some(vec![layout(rest).filter(|_| !words(name).any(is_on_board))?])
+    };
+    in_fields.filter(|layouts| !layouts.is_empty()).or_else(after_name)
 }
 
 /// Returns true if the line could be a grid's row with words for marks, and so is not a title.
@@ -36,149 +79,83 @@ fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
     lines.filter(|(_, text)| alphanumeric_words(text).next().is_some() && !is_comment(text))
 }
 
-/// Returns true if a header or a ship is among the first lines of the file.
-pub(super) fn is_list(content: &str, notation: Notation) -> bool {
-    content_lines(content)
-        .take(4)
-        .any(|(_, text)| header(text, notation).is_some() || is_ship(text, notation))
+/// Returns true if a header, a ship or a named layout is among the first lines of the file.
+pub(super) fn is_list(content: &str, boards: &Boards<'_>) -> bool {
+    let notation = boards.notation;
+    content_lines(content).take(4).any(|(_, text)| {
+        is_header(text, notation)
+            || is_ship(text, notation)
+            || named_layouts(text, boards).is_some()
+    })
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let notation = boards.notation;
-    let mut roles = Vec::new();
+    let mut columns = Vec::new();
     let mut first_line = 1;
     for (line, text) in content_lines(content) {
         if boards.listed.is_empty() {
             first_line = line;
         }
-        let values = fields(text);
-        if let Some(header) = header(text, notation) {
-            roles = header;
-        } else if let Some(layout) = notation.layout(text).ok().filter(|_| !is_ship(text, notation))
-        {
-            finish_fleet(boards).map_err(|cause| cause.at(first_line))?;
-            boards.add(&layout).map_err(|cause| cause.at(line))?;
-        } else {
-            let fields = if values.len() == roles.len() {
-                roles.iter().copied().zip(values).collect()
-            } else {
-                vec![(Role::Unnamed, text)]
-            };
-            // A title may stand between two fleets. But if a fleet has only one ship, the line
-            // might be a damaged ship, so then only the first fleet may have a title.
-            let is_between_fleets = boards.listed.is_empty()
-                && (boards.ships.is_empty() || boards.rules.fleet().len() > 1);
-            let is_title = is_between_fleets
-                && !is_ship(text, notation)
-                && alphanumeric_words(text).filter(|word| word.len() < 3).count() < 2
-                && !is_as_wide_as_a_row(text, boards.rules);
-            if !is_title {
-                add_ship(text, &fields, boards).map_err(|cause| cause.at(line))?;
-            }
+        let bare_layout =
+            || Some(vec![notation.layout(text).ok().filter(|_| !is_ship(text, notation))?]);
+        // Under a header of layouts, a row with no layout is not another header.
+        let is_row = has_layouts(&columns)
+            && fields(text).len() == columns.len()
+            && !fields(text).iter().any(|name| Role::of(name) == Role::Fleet);
+        if let Some(header) = header(text, notation).filter(|_| !is_row) {
+            columns = header;
+        } else if let Some(layouts) = named_layouts(text, boards).or_else(bare_layout) {
+            finish_list(boards).map_err(|cause| cause.at(first_line))?;
+            layouts
+                .iter()
+                .try_for_each(|layout| boards.add(layout))
+                .map_err(|cause| cause.at(line))?;
+        } else if is_row || !is_title(text, boards) {
+            add_ship(text, &fields_of(text, &mut columns, boards), boards)
+                .map_err(|cause| cause.at(line))?;
         }
     }
-    finish_fleet(boards).map_err(|cause| cause.at(first_line))
+    finish_list(boards).map_err(|cause| cause.at(first_line))
 }
 
-/// Reads the fields as a ship, or as one cell of a named ship. `text` is quoted in any error.
-pub(super) fn add_ship(
-    text: &str,
-    fields: &[(Role, impl AsRef<str>)],
+fn has_layouts(columns: &[Column<'_>]) -> bool {
+    let has = |role| columns.iter().any(|column| column.role == role);
+    has(Role::Fleet) && !has(Role::Place) && !has(Role::Row)
+}
+
+/// A title may stand between two fleets. But if a fleet has only one ship, the line might be a
+/// damaged ship, so then only the first fleet may have a title.
+fn is_title(text: &str, boards: &Boards<'_>) -> bool {
+    boards.listed.is_empty()
+        && (boards.ships.is_empty() || boards.rules.fleet().len() > 1)
+        && !is_ship(text, boards.notation)
+        && !words(text).any(|word| word.contains('-') && boards.notation.ship(word).is_ok())
+        && alphanumeric_words(text).filter(|word| word.len() < 3).count() < 2
+        && !is_as_wide_as_a_row(text, boards.rules)
+}
+
+/// Each field of the line with its role. A line that does not fit the columns is one field.
+fn fields_of<'a>(
+    text: &'a str,
+    columns: &mut [Column<'a>],
     boards: &mut Boards<'_>,
-) -> Result<(), BadInput> {
-    let ship = read_ship(fields, boards)
-        .map_err(|why| why.after(&format!("{} is not a ship", quoted(text.trim()))))?;
-    boards.listed.push(ship);
-    let cells: usize = boards.listed.iter().map(|(ship, _)| ship.length()).sum();
-    if cells >= boards.rules.ship_cells() { finish_fleet(boards) } else { Ok(()) }
-}
-
-/// Adds the ships or cells that were listed since the last board, as one board.
-pub(super) fn finish_fleet(boards: &mut Boards<'_>) -> Result<(), BadInput> {
-    let listed = std::mem::take(&mut boards.listed);
-    let mut cells: Vec<_> = listed.iter().map(|&(ship, name)| (ship.start(), name)).collect();
-    cells.sort_unstable();
-    if listed.iter().any(|(ship, _)| ship.length() > 1) {
-        boards.add(&listed.into_iter().map(|(ship, _)| ship).collect::<Layout>())
-    } else if let Some(pair) = cells.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        Err(BadInput::new(format!("its fleet lists {} twice", boards.notation.write(pair[0].0)))
-            .with_remedy(Remedy::CheckFleet))
-    } else if cells.is_empty() {
-        Ok(())
-    } else {
-        boards.add_cells(&cells)
+) -> Vec<(Role, &'a str)> {
+    let mut values = fields(text).into_iter().map(|value| value.trim_matches(is_separator));
+    let is_owner = |column: &Column<'_>| [Role::Owner, Role::Fleet].contains(&column.role);
+    // An owner must never be lost, even from a row with more cells than the header has names.
+    let has_owner = columns.iter().any(is_owner) && separated_fields(text).is_some();
+    if values.len() != columns.len() && !has_owner {
+        return vec![(Role::Unnamed, text)];
     }
-}
-
-/// Returns the ship that the fields describe, and its name.
-fn read_ship(
-    fields: &[(Role, impl AsRef<str>)],
-    boards: &mut Boards<'_>,
-) -> Result<(Ship, Token), BadInput> {
-    let mut cells = Vec::new();
-    let mut rows = Vec::new();
-    let mut columns = Vec::new();
-    let mut lengths = Vec::new();
-    let mut directions = Vec::new();
-    let mut name = String::new();
-    for (role, value) in fields {
-        let value = value.as_ref().trim_matches(is_separator).to_lowercase();
-        match *role {
-            _ if value.is_empty() => {}
-            Role::Row => rows.push(coordinate(&value, boards)?),
-            Role::Column => columns.push(coordinate(&value, boards)?),
-            Role::Length => lengths.push(read_number(&value)?),
-            Role::Name if !value.contains('-') || !is_ship(&value, boards.notation) => {
-                name += &value
-            }
-            Role::Runs(way) if ["true", "1"].contains(&&*value) => directions.push(way),
-            Role::Runs(way) if ["false", "0"].contains(&&*value) => {
-                directions.extend(Direction::BOTH.into_iter().find(|&other| other != way))
-            }
-            _ => {
-                for word in alphanumeric_words(&value) {
-                    match (word, boards.notation.cell(word)) {
-                        (_, Ok(cell)) => cells.push(cell),
-                        (_, Err(error)) if error.is_off_every_board() => return Err(error.into()),
-                        ("h" | "horizontal" | "across" | "right", _) => {
-                            directions.push(Direction::Across)
-                        }
-                        ("v" | "vertical" | "down", _) => directions.push(Direction::Down),
-                        _ if *role != Role::Unnamed => {}
-                        _ if word.starts_with(char::is_numeric) => lengths.push(read_number(word)?),
-                        _ => name += word,
-                    }
-                }
-            }
+    let mut fields = Vec::new();
+    for (column, value) in columns.iter_mut().zip(values.by_ref()) {
+        if !value.is_empty() || !is_owner(column) {
+            column.latest = value;
         }
+        note_if_unused(column.name, value, boards);
+        fields.push((column.role, column.latest));
     }
-    cells.extend(rows.iter().zip(&columns).map(|(&row, &column)| Cell::at(row, column)));
-    cells.sort_unstable();
-    let ship = match (&cells[..], &directions[..], &lengths[..]) {
-        _ if rows.len() != columns.len() => Err("give each row a column"),
-        ([_], [_], []) | ([], [_], [_, _]) => {
-            Err("it has no length, and editions differ on what a name means; write it as in A2 H 3")
-        }
-        ([], _, [] | [_]) => Err("it has no cell; write it as in A2-A4 or A2 H 3"),
-        ([], ..) => Err(BARE_NUMBERS),
-        (&[cell], [], [] | [1]) => Ok(Ship::single(cell)),
-        (&[start], &[way], &[length]) => Ship::new(start, length, way).ok_or("it fits on no board"),
-        ([_], ..) => Err("give its start one length and one direction, H or V"),
-        (&[start, .., end], ..) => Ship::between(start, end)
-            .filter(|ship| cells.len() == 2 || ship.cells().eq(cells.iter().copied()))
-            .filter(|ship| lengths.iter().all(|&length| length == ship.length()))
-            .filter(|ship| {
-                ship.length() == 1 || directions.iter().all(|&way| way == ship.direction())
-            })
-            .ok_or("its cells must lie in one line, and agree with any length and direction"),
-    };
-    Ok((ship.map_err(BadInput::new)?, Token::new(&name)))
-}
-
-/// Reads a row or a column, and records the lowest that is written as a number.
-fn coordinate(text: &str, boards: &mut Boards<'_>) -> Result<usize, BadInput> {
-    if let Ok(number) = read_number(text) {
-        boards.least_number = Some(boards.least_number.map_or(number, |least| least.min(number)));
-    }
-    read_index(text, boards.first_number)
+    fields.extend(values.map(|value| (Role::Unnamed, value)));
+    fields
 }

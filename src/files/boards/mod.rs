@@ -6,6 +6,8 @@ mod fleets;
 mod json;
 mod lines;
 mod list;
+mod listed;
+mod ship;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
@@ -16,21 +18,36 @@ pub(crate) use self::json::LayoutList;
 use super::grid::Marks;
 use super::{BadInput, BadLine, log_rows};
 use crate::board::{Layout, Remedy, Rules, Ship};
+use crate::text::{joined, quoted};
 
-/// Returns the ships of every board, one board after another. There is at least one board, and
-/// all are legal.
-///
+/// What a file of boards holds.
+pub(crate) struct BoardsRead {
+    /// The ships of one board after another. There is at least one board, and all are legal.
+    pub ships: Vec<Ship>,
+    pub warning: Option<BadInput>,
+}
+
+impl From<Boards<'_>> for BoardsRead {
+    fn from(boards: Boards<'_>) -> Self {
+        let names = joined(boards.unused.iter().map(|name| quoted(name)), ", ");
+        let why = format!(
+            "nothing was read from {names}; if a column says whose ship it is, name it owner"
+        );
+        Self { ships: boards.ships, warning: (!names.is_empty()).then(|| BadInput::new(why)) }
+    }
+}
+
 /// `first_number` is the number of the first row and column in a list of ships, if it is known.
 pub(crate) fn read_boards(
     content: &str,
     rules: &Rules,
     first_number: Option<usize>,
-) -> Result<Vec<Ship>, BadLine> {
+) -> Result<BoardsRead, BadLine> {
     let first_number = first_number.or(rules.notation().stated_first_number());
     // A file does not say which marks it uses, so the reader tries the usual ones first. The order
     // matters: if any mark is allowed, a title such as `Ships` can look like a row of five cells.
     let mut usual = Boards::new(rules, Marks::UsualShips, 0);
-    let Err(usual_error) = read_file(content, &mut usual) else { return Ok(usual.ships) };
+    let Err(usual_error) = read_file(content, &mut usual) else { return Ok(usual.into()) };
 
     let mut any = Boards::new(rules, Marks::AnyShips, first_number.unwrap_or(0));
     let mut result = read_file(content, &mut any);
@@ -47,7 +64,7 @@ pub(crate) fn read_boards(
     if !usual.ships.is_empty() && usual.ships.len() >= any.ships.len() {
         return Err(usual_error);
     }
-    result.map(|()| any.ships)
+    result.map(|()| any.into())
 }
 
 /// Finds the file's format, and reads it. After an error, `boards` has the boards before the error.
@@ -56,7 +73,7 @@ fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
         read_log(content, boards)?;
     } else if let Some(start) = json::start(content, boards.notation) {
         json::read(content, start, boards)?;
-    } else if boards.allows_lists() && list::is_list(content, boards.notation) {
+    } else if boards.allows_lists() && list::is_list(content, boards) {
         list::read(content, boards)?;
     } else {
         lines::read(content, boards)?;

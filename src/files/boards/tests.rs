@@ -9,7 +9,7 @@ use crate::text::joined;
 const LAYOUT: &str = "A1-A5 C3-F3 B9-D9 H2-H4 J6-J7";
 
 fn read(content: &str, rules: &Rules) -> Result<Vec<String>, BadLine> {
-    let ships = read_boards(content, rules, None)?;
+    let ships = read_boards(content, rules, None)?.ships;
     Ok(ships.chunks(rules.fleet().len()).map(|ships| joined(ships, " ")).collect())
 }
 

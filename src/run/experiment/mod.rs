@@ -9,7 +9,8 @@ pub(crate) use self::job::ExperimentJob;
 use self::job::Goal;
 use super::fleets::Order;
 use super::{
-    ExperimentError, FleetSource, RunError, RunFiles, RunSettings, Runner, Seed, games_from,
+    ExperimentError, FileWarning, FleetSource, RunError, RunFiles, RunSettings, Runner, Seed,
+    games_from,
 };
 use crate::board::Rules;
 use crate::bot::BotSettings;
@@ -203,14 +204,16 @@ impl Experiment {
     ) -> Result<Runner<ExperimentJob>, RunError> {
         let settings = &self.settings;
         self.check_goal()?;
-        let store = settings.open_store::<Report>(self.fleets.path())?;
+        let mut store = settings.open_store::<Report>(self.fleets.path())?;
         let earlier = store.earlier();
         let resolver = settings.resolver();
         let configs = resolver.strategies(&self.strategies, &self.lists)?;
         let seed = settings.draw_seed(earlier)?;
         let has_bots = configs.iter().any(|config| config.is_bot);
         let log = settings.log_settings(has_bots && self.keep_going, earlier)?;
-        let dealer = Dealer::of(self.fleets.load(&settings.rules, show_step)?, seed);
+        let mut warning = None;
+        let fleets = self.fleets.load(&settings.rules, show_step, |each| warning = Some(each))?;
+        let dealer = Dealer::of(fleets, seed);
         let luck = if self.luck { Some(supported_placer(dealer.fleets())?) } else { None };
         let entrants: Vec<Entrant> =
             configs.into_iter().map(|config| Entrant::new(config, dealer.clone())).collect();
@@ -236,6 +239,7 @@ impl Experiment {
             log,
         };
         let blank = job.blank_report(goal, settings.files.shard);
+        store.warnings.extend(warning.map(FileWarning::Boards));
         Runner::start(job, blank, store, settings, resolver.bots.timeouts)
     }
 

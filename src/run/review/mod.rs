@@ -132,7 +132,7 @@ impl Review {
             (Some(path), name) => Subject::Log { path: path.clone(), name: name.clone() },
             (None, Some(strategy)) => {
                 let config = Box::new(resolver.strategy(strategy)?);
-                let fleets = self.fleets.load(&settings.rules, show_step)?;
+                let fleets = self.fleets.load(&settings.rules, show_step, drop)?;
                 games = games.min(games_from(&fleets, self.games)?.unwrap_or(games));
                 Subject::Play { config, dealer: Dealer::of(fleets, settings.seed.draw()) }
             }
