@@ -154,10 +154,13 @@ fn is_frame(text: &str, rules: &Rules) -> bool {
 /// Returns true if the line has a ship such as `A1-A3`, or is mostly cells. Such a line is a
 /// misspelt layout, and must not be taken for a title.
 fn looks_like_layout(text: &str, notation: Notation) -> bool {
-    // Numbers from 0 count in any notation, so that the error can name them.
-    let from_zero = notation.with_numbers_from_zero(true);
-    let ships = || words(text).filter_map(|word| notation.ship(word).or(from_zero.ship(word)).ok());
-    ships().any(|ship| ship.length() > 1) || 2 * ships().count() > words(text).count()
+    // A ship that counts from 0 is noticed in any notation, so that the error can say so.
+    let is_long = |word| {
+        let ship = notation.ship(word).or(notation.with_numbers_from_zero(true).ship(word));
+        ship.is_ok_and(|ship| ship.length() > 1)
+    };
+    let ships = words(text).filter(|word| notation.ship(word).is_ok()).count();
+    words(text).any(is_long) || 2 * ships > words(text).count()
 }
 
 /// Returns true if the line is ordinary words. A damaged row, a row with words for marks, and a

@@ -19,17 +19,26 @@ struct Column<'a> {
     latest: &'a str,
 }
 
-/// Returns true if the line names at least two of a ship's fields. A grid's row such as `X _ _ X X`
-/// does not, since its marks repeat.
+impl Column<'_> {
+    fn is_owner(&self) -> bool {
+        [Role::Owner, Role::Fleet].contains(&self.role)
+    }
+}
+
+/// Returns true if the line names at least two of a ship's fields. A grid's row such as `X _ Y X X`
+/// does not, though x and y are such names.
 fn is_header(text: &str, notation: Notation) -> bool {
-    let names = fields(text);
-    let (known, others): (Vec<&str>, Vec<&str>) =
-        names.iter().partition(|name| Role::of(name).describes_ship());
-    let is_repeated = |name: &&str| {
-        name.trim().len() == 1 && others.iter().filter(|other| *other == name).count() > 1
+    let names = Vec::from_iter(fields(text).into_iter().map(str::trim));
+    let is_known = |name: &str| Role::of(name).describes_ship();
+    let is_mark = |name: &&str| {
+        let count = names.iter().filter(|other| *other == name).count();
+        // A ship has two ends, so a header may have x or y twice.
+        let most = if is_known(name) { 2 } else { usize::from(*name != "_" && *name != ".") };
+        name.len() == 1 && count > most
     };
-    known.iter().any(|name| !name.trim().eq_ignore_ascii_case(known[0].trim()))
-        && !others.iter().any(is_repeated)
+    let known = Vec::from_iter(names.iter().filter(|name| is_known(name)));
+    known.iter().any(|name| !name.eq_ignore_ascii_case(known[0]))
+        && !names.iter().any(is_mark)
         && !is_ship(text, notation)
 }
 
@@ -52,7 +61,9 @@ fn header(text: &str, notation: Notation) -> Option<Vec<Column<'_>>> {
 fn named_layouts(text: &str, boards: &Boards<'_>) -> Option<Vec<Layout>> {
     let Boards { rules, notation, .. } = *boards;
     let layout = |text: &str| notation.layout(text).ok().filter(|_| !is_ship(text, notation));
-    if layout(text).is_some_and(|whole| whole.ships().len() == rules.fleet().len()) {
+    // A log whose header is damaged must stay refused, since it may repeat each fleet.
+    let is_log_row = text.contains("announce=") || text.contains("size=");
+    if is_log_row || layout(text).is_some_and(|whole| whole.ships().len() == rules.fleet().len()) {
         return None;
     }
     let is_long_ship = |word| notation.ship(word).is_ok_and(|ship| ship.length() > 1);
@@ -82,23 +93,33 @@ fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
 /// Returns true if a header, a ship or a named layout is among the first lines of the file.
 pub(super) fn is_list(content: &str, boards: &Boards<'_>) -> bool {
     let notation = boards.notation;
-    content_lines(content).take(4).any(|(_, text)| {
+    let lines = Vec::from_iter(content_lines(content).take(4).map(|(_, text)| text));
+    let is_table = |pair: &[&str]| {
+        header(pair[0], notation).is_some_and(|columns| columns.len() == fields(pair[1]).len())
+            && alphanumeric_words(pair[1]).any(|word| notation.is_cell(word))
+    };
+    let is_listed = |text: &&str| {
         is_header(text, notation)
             || is_ship(text, notation)
             || named_layouts(text, boards).is_some()
-    })
+    };
+    lines.iter().any(is_listed) || lines.windows(2).any(is_table)
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let notation = boards.notation;
-    let mut columns = Vec::new();
+    let mut columns: Vec<Column<'_>> = Vec::new();
     let mut first_line = 1;
     for (line, text) in content_lines(content) {
         if boards.listed.is_empty() {
             first_line = line;
         }
-        let bare_layout =
-            || Some(vec![notation.layout(text).ok().filter(|_| !is_ship(text, notation))?]);
+        // A player such as P1 is not a ship of one cell.
+        let has_owner = columns.iter().any(Column::is_owner) && fields(text).len() == columns.len();
+        let bare_layout = || {
+            let layout = notation.layout(text).ok()?;
+            (!has_owner && !is_ship(text, notation)).then(|| vec![layout])
+        };
         // Under a header of layouts, a row with no layout is not another header.
         let is_row = has_layouts(&columns)
             && fields(text).len() == columns.len()
@@ -142,15 +163,14 @@ fn fields_of<'a>(
     boards: &mut Boards<'_>,
 ) -> Vec<(Role, &'a str)> {
     let mut values = fields(text).into_iter().map(|value| value.trim_matches(is_separator));
-    let is_owner = |column: &Column<'_>| [Role::Owner, Role::Fleet].contains(&column.role);
     // An owner must never be lost, even from a row with more cells than the header has names.
-    let has_owner = columns.iter().any(is_owner) && separated_fields(text).is_some();
+    let has_owner = columns.iter().any(Column::is_owner) && separated_fields(text).is_some();
     if values.len() != columns.len() && !has_owner {
         return vec![(Role::Unnamed, text)];
     }
     let mut fields = Vec::new();
     for (column, value) in columns.iter_mut().zip(values.by_ref()) {
-        if !value.is_empty() || !is_owner(column) {
+        if !value.is_empty() || !column.is_owner() {
             column.latest = value;
         }
         note_if_unused(column.name, value, boards);

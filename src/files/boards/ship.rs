@@ -73,6 +73,10 @@ pub(super) fn read_ship(
         }
     }
     cells.extend(rows.iter().zip(&columns).map(|(&row, &column)| Cell::at(row, column)));
+    // A column named `ship` may hold whole ships, and so one of a single cell.
+    if cells.is_empty() {
+        cells.extend(boards.notation.cell(&name));
+    }
     cells.sort_unstable();
     if cells.len() == 1 && directions.is_empty() && !lengths.is_empty() {
         directions.extend(axis);

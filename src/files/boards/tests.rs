@@ -1,7 +1,7 @@
 //! Writes seeded fleets in every accepted form, and reads them back.
 
 use super::*;
-use crate::board::Cell;
+use crate::board::{Cell, Layout, Notation};
 use crate::files::grid::GridRow;
 use crate::fleet::{Fleets, Placer};
 use crate::text::joined;
@@ -252,4 +252,149 @@ fn an_underline_is_not_a_damaged_board() {
     assert_eq!(read(&long, &classic).unwrap(), [LAYOUT]);
     let flat = format!("# Board\n{}\n", classic_grid("=", "-", "").replace('\n', ""));
     assert_eq!(read(&flat, &classic).unwrap(), [LAYOUT]);
+}
+
+/// Writes the named fleets in one way.
+type Spelling = fn(&[(&str, &Layout)], Notation) -> String;
+
+/// One row for each ship. The owners take turns, so that only a column can tell their ships apart.
+fn interleaved(fleets: &[(&str, &Layout)], row: impl Fn(usize, &str, Ship) -> String) -> String {
+    let mut rows = Vec::new();
+    for ship in 0..fleets[0].1.ships().len() {
+        for (index, (name, layout)) in fleets.iter().enumerate() {
+            let ships = layout.ships();
+            rows.push(row(index, name, ships[(ship + index) % ships.len()]));
+        }
+    }
+    rows.join("\n")
+}
+
+fn each_fleet(
+    fleets: &[(&str, &Layout)],
+    between: &str,
+    write: impl Fn(&str, &Layout) -> String,
+) -> String {
+    joined(fleets.iter().map(|(name, layout)| write(name, layout)), between)
+}
+
+fn axis_and_start(ship: Ship, notation: Notation) -> String {
+    let [x, y] = [ship.start().column(), ship.start().row()].map(|at| at + notation.first_number());
+    let axis = if ship.start().row() == ship.end().row() { "x" } else { "y" };
+    format!(r#""x": {x}, "y": {y}, "size": {}, "direction": "{axis}""#, ship.length())
+}
+
+const NAMED: [Spelling; 15] = [
+    |f, n| {
+        let row = |_, name: &str, s: Ship| {
+            format!("{name},boat,{},{}", n.write(s.start()), n.write(s.end()))
+        };
+        format!("owner,ship,start,end\n{}", interleaved(f, row))
+    },
+    |f, n| {
+        format!("Ship;Player ID\n{}", interleaved(f, |_, name, s| format!("{};{name}", n.write(s))))
+    },
+    |f, n| {
+        let row = |index, _: &str, s: Ship| {
+            format!("{}, {}, \"{}\"", index / 2, index % 2, n.write(joined(s.cells(), ",")))
+        };
+        format!("sep=,\nOur games\ngame_id, player, cells\n{}", interleaved(f, row))
+    },
+    |f, n| {
+        let rows =
+            |name: &str, l: &Layout| format!("{name}\t{}", n.write(joined(l.ships(), "\n\t")));
+        format!("team\tship\n{}", each_fleet(f, "\n", rows))
+    },
+    |f, n| {
+        interleaved(f, |_, name, s| format!(r#"{{"owner": "{name}", {}}}"#, axis_and_start(s, n)))
+    },
+    |f, n| {
+        format!("name,layout\n{}", each_fleet(f, "\n", |name, l| format!("{name},{}", n.write(l))))
+    },
+    |f, n| {
+        format!(
+            "Fleet;Who;Score\n{}",
+            each_fleet(f, "\n\n", |name, l| format!("{};{name};7", n.write(l)))
+        )
+    },
+    |f, n| {
+        each_fleet(f, "\n", |name, l| format!("{name},\"{}\"", n.write(joined(l.ships(), ", "))))
+    },
+    |f, n| each_fleet(f, "\n", |name, l| format!("{name}: {}", n.write(l))),
+    |f, n| {
+        format!(
+            "game,layout,moves\n{}",
+            each_fleet(f, "\n", |_, l| format!("1,{},B1 B2", n.write(l)))
+        )
+    },
+    |f, n| {
+        format!("{{{}}}", each_fleet(f, ",\n", |name, l| format!(r#""{name}": "{}""#, n.write(l))))
+    },
+    |f, n| {
+        let ships = |l: &Layout| {
+            joined(l.ships().iter().map(|&s| format!("{{{}}}", axis_and_start(s, n))), ",")
+        };
+        format!("{{{}}}", each_fleet(f, ",", |name, l| format!(r#""{name}": [{}]"#, ships(l))))
+    },
+    |f, n| {
+        let named =
+            |(index, ship): (usize, &Ship)| format!(r#""boat {index}": "{}""#, n.write(ship));
+        let ships = |l: &Layout| joined(l.ships().iter().enumerate().map(named), ",");
+        format!(
+            r#"{{"players": {{{}}}}}"#,
+            each_fleet(f, ",", |name, l| format!(r#""{name}": {{{}}}"#, ships(l)))
+        )
+    },
+    |f, n| each_fleet(f, "\n", |_, l| n.write(l)),
+    |f, n| each_fleet(f, "\n", |_, l| n.write(joined(l.ships(), "\n"))),
+];
+
+#[test]
+fn named_fleets_read_back_under_each_notation() {
+    let shapes = [
+        Rules::default(),
+        Rules::new(5, 5, &[3, 2]).unwrap(),
+        Rules::new(12, 7, &[4, 2, 2, 1]).unwrap(),
+    ];
+    for seed in 0..120 {
+        let notation = Notation::default()
+            .with_lettered_columns(seed % 2 == 1)
+            .with_numbers_from_zero(seed % 4 > 1);
+        let rules = shapes[seed as usize % 3].clone().with_touch(false).with_notation(notation);
+        let layouts = samples(&rules, seed);
+        let names = if seed % 5 == 0 { ["P1", "P2", "P3"] } else { ["red", "Ann Lee", "blue"] };
+        let fleets = Vec::from_iter(names.into_iter().zip(&layouts));
+        let spaced =
+            |marks| each_fleet(&fleets, "\n\n", |_, l| draw(&grid(l, &rules, marks, "_"), " "));
+        let contents = NAMED.map(|spell| spell(&fleets, notation));
+        for content in contents.into_iter().chain([spaced("X"), spaced("xy")]) {
+            assert_eq!(read(&content, &rules), Ok(texts(&layouts)), "{notation:?}\n{content}");
+        }
+    }
+}
+
+#[test]
+fn no_named_fleet_is_mixed_or_dropped_in_silence() {
+    let rules = Rules::new(5, 5, &[3, 2]).unwrap();
+    for (content, words) in [
+        ("owner,start,end\nred,A2,A4\nblue,E4,E5", "the fleet of 'red': its ships have lengths 3,"),
+        ("name,layout\nred,\nblue,B5-D5 E4-E5", "line 2"),
+        ("name,layout\nred,A2-A4 C1-D1\nblue,B5-D5 E4-E", "line 3"),
+        ("game,red,blue\n1,A2-A4 C1-D1,B5-D5 E4-E", "line 2"),
+        ("A1-A2,A3-A5,C1-C2", "lengths 3,2,2"),
+        (r#"{"red": "A2-A4 C1-D1", "blue": ["B5-D5"]}"#, "lengths 3,"),
+        ("0,a,A2-A4 C1-D1,size=5x5\n0,b,A2-A4 C1-D1,size=5x5", "line 1"),
+        ("A0-A2 C1-D1", "--first-number 0"),
+    ] {
+        let message = refusal(content, &rules);
+        assert!(message.contains(words), "{message}\n{content}");
+    }
+    for content in [
+        "captain,start,end\nred,A2,A4\nblue,E4,E5",
+        r#"[{"captain": "red", "cells": "A2-A4"}, {"captain": "blue", "cells": "E4-E5"}]"#,
+    ] {
+        let warning = read_boards(content, &rules, None).unwrap().warning.unwrap();
+        assert!(warning.to_string().contains("'captain'"), "{warning}");
+    }
+    let by_turns = "owner,ship\nred,A1-A3\nred,C1-C2\nblue,B1-B3\nblue,E1-E2\nred,D1-D3\nred,A1-A2";
+    assert_eq!(read(by_turns, &rules).unwrap(), ["A1-A3 C1-C2", "B1-B3 E1-E2", "D1-D3 A1-A2"]);
 }

@@ -18,18 +18,26 @@ const DASH: Token = Token::ascii(b'-');
 /// Reads the text's grid, in the first split that makes sense of it. Returns `None` if it has none.
 pub(super) fn read_grid(text: &str, finder: &GridFinder<'_>) -> Option<Result<Reading, BadLine>> {
     let GridFinder { rules, marks, .. } = *finder;
+    let height = rules.height();
     let mut errors = Vec::new();
     for split in Split::ALL {
-        match finder.find(text, split) {
-            Ok(None) => {}
-            Ok(Some(found)) => {
-                let fit = rows_of_right_width(&found.rows, rules);
-                match read_rows(found, rules, marks) {
-                    Ok(reading) => return Some(Ok(reading)),
-                    Err(error) => errors.push((fit, error)),
-                }
+        let found = match finder.find(text, split).transpose() {
+            None => continue,
+            Some(Ok(found)) => found,
+            Some(Err(error)) => {
+                errors.push(((true, height), error));
+                continue;
             }
-            Err(error) => errors.push((rules.height(), error)),
+        };
+        let rows = found.rows.len();
+        let fitting = rows_of_right_width(&found.rows, rules);
+        match read_rows(found, rules, marks) {
+            // Another split might take the extra row for a title, and so hide the mistake.
+            Err(error) if fitting >= height && rows > height && split == Split::Characters => {
+                return Some(Err(error));
+            }
+            Err(error) => errors.push(((rows == height, fitting), error)),
+            reading => return Some(reading),
         }
     }
     // The split that fits the board best has the error that helps most.

@@ -35,7 +35,8 @@ impl GridFinder<'_> {
                 if let Some(heading) = self.heading(text, number).filter(|_| !self.is_full(&row)) {
                     headings.push(heading);
                 } else if !self.is_frame(text, &row) {
-                    line_of_shots = line_of_shots.or(could_be_shots(text).then_some(number));
+                    line_of_shots =
+                        line_of_shots.or(could_be_shots(text, rules.notation()).then_some(number));
                     rows.push(row);
                 }
             }
@@ -73,7 +74,8 @@ impl GridFinder<'_> {
             let numbers = cells.iter().filter(|cell| cell.text().parse::<f64>().is_ok()).count();
             let filled = cells.iter().filter(|&&cell| cell != Token::EMPTY).count();
             let is_alike = !cells.is_empty() && [0, filled].contains(&numbers);
-            self.has_known_marks(row) || (!has_every_row && has_width && is_alike)
+            let has_cell = row.tokens.iter().any(|token| rules.notation().is_cell(&token.text()));
+            self.has_known_marks(row) || (!has_every_row && has_width && is_alike && !has_cell)
         };
         rows.truncate(rows.iter().rposition(is_row).map_or(0, |last| last + 1));
         rows.drain(..rows.iter().position(is_row).unwrap_or(0));

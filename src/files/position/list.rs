@@ -90,10 +90,10 @@ pub(super) fn extra_columns<'a>(names: impl Iterator<Item = &'a str>) -> BadInpu
 }
 
 /// Returns true if the line has an `=` or begins with a cell.
-pub(super) fn could_be_shots(line: &str) -> bool {
+pub(super) fn could_be_shots(line: &str, notation: Notation) -> bool {
     let uncommented = line.split('#').next().unwrap_or_default();
     let first_word = words(uncommented).next().unwrap_or_default();
-    uncommented.contains('=') || is_cell_from_any_number(first_word)
+    uncommented.contains('=') || notation.is_cell(first_word)
 }
 
 /// Returns true if the line is words such as `cell,result`, and none could be a misspelt shot.
@@ -101,11 +101,13 @@ fn is_title(line: &str, notation: Notation) -> bool {
     !line.contains('=')
         && !notation.is_cell(line)
         && words(line).all(|word| notation.answer(word).is_err())
-        && !line.split(|c: char| !c.is_ascii_alphanumeric()).any(resembles_shot)
+        && !line
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(|word| resembles_shot(word, notation))
 }
 
 /// Returns true if the word is a cell, alone or joined to some of an answer: `E5`, `E5m`, `E5miss`.
-fn resembles_shot(word: &str) -> bool {
+fn resembles_shot(word: &str, notation: Notation) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     let after_number = word.trim_start_matches(|c| !is_digit(c)).trim_start_matches(is_digit);
     let number_end = word.len() - after_number.len();
@@ -113,13 +115,8 @@ fn resembles_shot(word: &str) -> bool {
     (number_end..=number_end + 1).filter_map(|at| word.split_at_checked(at)).any(|(cell, rest)| {
         let rest = rest.to_ascii_lowercase();
         let is_like = |answer: &&str| answer.starts_with(&rest) || rest.starts_with(*answer);
-        is_cell_from_any_number(cell) && ["miss", "hit", "sunk"].iter().any(is_like)
+        notation.is_cell(cell) && ["miss", "hit", "sunk"].iter().any(is_like)
     })
-}
-
-/// A0 counts too, so that a shot in the wrong notation is refused and not taken for a title.
-fn is_cell_from_any_number(text: &str) -> bool {
-    [false, true].iter().any(|&zero| Notation::default().with_numbers_from_zero(zero).is_cell(text))
 }
 
 /// Reads the shots on one line. The `=` of `E5=miss` may have spaces around it. It may also be left
@@ -131,12 +128,14 @@ pub(crate) fn read_shots(line: &str, notation: Notation) -> Result<Vec<Shot>, No
         return Ok(vec![notation.shot(line.trim())?]);
     }
     let mut words = words(line).peekable();
+    let is_meant_as_cell =
+        |word| notation.cell(word).err().is_none_or(|why| why.is_off_every_board());
     let mut shots = Vec::new();
     while let Some(word) = words.next() {
         let mut shot = word.to_owned();
         let answer = word.trim_end_matches(':');
         if notation.answer(answer).is_ok()
-            && let Some(cell) = words.next_if(|next| is_cell_from_any_number(next))
+            && let Some(cell) = words.next_if(|next| is_meant_as_cell(next))
         {
             shot = format!("{cell}={answer}");
         }

@@ -40,7 +40,7 @@ pub(super) fn read_table(
         {
             return Some(read_lines(line, [row, column], &lines[index + 1..], rules, marks));
         }
-        if could_be_shots(&line.fields.join(" ")) {
+        if could_be_shots(&line.fields.join(" "), rules.notation()) {
             break;
         }
     }

@@ -1,5 +1,10 @@
+//! Writes positions in every accepted form, and reads them back.
+
 use super::*;
+use crate::board::{Announce, HasRemedy, Shot};
+use crate::run::explain;
 use crate::text::joined;
+use crate::{Placer, Rng};
 
 fn read(text: &str) -> Result<String, BadLine> {
     read_usual(text, &Rules::default()).map(|position| joined(position.given(), " "))
@@ -55,4 +60,218 @@ fn errors_are_named_with_their_line() {
         let message = cause.to_string();
         assert!(number == line && message.contains(words), "{text}: {number}: {message}");
     }
+}
+
+/// A random game on a random board, stopped at a random moment. It announces no sinking, so that a
+/// grid says all that its shots do.
+fn random_shots(rng: &mut Rng, notation: Notation) -> (Rules, Vec<Shot>) {
+    let (width, height) =
+        *rng.choose(&[(5, 5), (10, 10), (4, 7), (12, 3), (6, 11), (26, 4)]).unwrap();
+    let rules = Rules::new(width, height, &[3, 2])
+        .unwrap()
+        .with_announce(Announce::None)
+        .with_notation(notation);
+    let mut game = Dealer::new(&rules, Placer::Uniform, rng.next_u64()).unwrap().deal(0);
+    for _ in 0..=rng.below(rules.area()) {
+        let _ = game.shoot(*rng.choose(&Vec::from_iter(rules.cells())).unwrap());
+    }
+    (rules, game.observation().shots().to_vec())
+}
+
+fn notations() -> [Notation; 4] {
+    [0, 1, 2, 3].map(|bits| {
+        Notation::default().with_lettered_columns(bits % 2 == 1).with_numbers_from_zero(bits > 1)
+    })
+}
+
+/// The rows of a grid in these marks for unshot, miss and hit, with the notation's labels or none.
+fn rows(rules: &Rules, shots: &[Shot], marks: [&str; 3], is_labelled: bool) -> Vec<Vec<String>> {
+    let notation = rules.notation();
+    let mut rows = vec![vec![marks[0].to_owned(); rules.width()]; rules.height()];
+    for shot in shots {
+        rows[shot.cell().row()][shot.cell().column()] =
+            marks[1 + usize::from(shot.is_hit())].into();
+    }
+    if is_labelled {
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.insert(0, notation.row_label(index));
+        }
+        let labels = (0..rules.width()).map(|column| notation.column_label(column));
+        rows.insert(0, [String::new()].into_iter().chain(labels).collect());
+    }
+    rows
+}
+
+#[test]
+fn grids_read_back_in_every_spelling_and_notation() {
+    let styles = [
+        ([".", "o", "X"], ""),
+        (["?", "O", "x"], ""),
+        (["_", "m", "h"], ""),
+        (["", "o", "X"], ""),
+        (["", "miss", "Hit"], ""),
+        ([".", "-", "X"], "miss=-"),
+        (["~", "x", "X"], "unshot=~,miss=x,hit=X"),
+        (["0", "-1", "1"], "unshot=0,miss=-1,hit=1"),
+        (["0", "1", "2"], "unshot=0, miss=1, hit=2"),
+        (["0.", "-1.", "1.0e+00"], "unshot=0,miss=-1,hit=1"),
+        (["-", "+", "*"], "miss=+,hit=*"),
+        (["⬜", "🌊", "⛴️"], "unshot=⬜,miss=🌊,hit=⛴️"),
+    ];
+    let mut rng = Rng::new(26);
+    for notation in notations().repeat(12) {
+        let (rules, mut shots) = random_shots(&mut rng, notation);
+        shots.sort_by_key(|shot| shot.cell());
+        for (marks, own) in styles {
+            let own = own.parse().unwrap_or_default();
+            for is_labelled in [false, true] {
+                let rows = rows(&rules, &shots, marks, is_labelled);
+                let draw = |between: &str, lines: &str| {
+                    joined(rows.iter().map(|row| row.join(between)), lines)
+                };
+                let mut texts = vec![
+                    draw(",", "\n"),
+                    draw(", ", "\n"),
+                    draw("\t", "\n"),
+                    format!("sep=;\nMy game;;;\n{}\n", draw(";", "\n")),
+                    format!("| {} |", draw(" | ", " |\n| ")),
+                ];
+                if !marks[0].is_empty() {
+                    texts.push(format!("Turn 4\n\n{}", draw(" ", "\n")));
+                }
+                if is_labelled {
+                    texts.push(format!(",,,\n,{},,\n,,,\n,,,", draw(",", ",,\n,")));
+                } else if !marks[0].is_empty() {
+                    texts.push(format!("[[ {}]]", draw("  ", "]\n [ ")));
+                    texts.push(format!("array([[{}]], dtype=int8)", draw(", ", "],\n       [")));
+                    texts.push(format!("[['{}']]", draw("', '", "'], ['")));
+                }
+                for text in texts {
+                    let reading = read_position(&text, &rules, &own)
+                        .unwrap_or_else(|why| panic!("{why}\n{text}"));
+                    assert_eq!(reading.position.seen().shots(), shots, "\n{text}");
+                    assert_eq!(reading.notes, [], "\n{text}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn lists_and_tables_read_back_in_every_spelling_and_notation() {
+    let mut rng = Rng::new(26);
+    let own: ShotMarks = "miss=0,hit=1".parse().unwrap();
+    for notation in notations().repeat(30) {
+        let (rules, shots) = random_shots(&mut rng, notation);
+        for (header, line) in [
+            ("", "{cell}={answer}"),
+            ("", "{answer} {cell}"),
+            ("Result,Cell\n", "{answer},{cell}"),
+            ("sep=;\nMy game;\n;\nshot;result\n", "{cell}; {answer}"),
+            ("", "{cell}={mark}"),
+            ("row, col, result\n", "{row}, {column}, {answer}"),
+            ("My game\nOutcome\tx\ty\n", "{answer}\t{column}\t{row}"),
+            (",column,row,hit\n", "7,{column label},{row label},{mark}"),
+            ("| row | col | answer |\n|---|---|---|\n", "| {row} | {column} | {answer} |"),
+        ] {
+            let write = |shot: &Shot| {
+                let cell = shot.cell();
+                line.replace("{cell}", &notation.write(cell))
+                    .replace("{answer}", &shot.answer().to_string().to_uppercase())
+                    .replace("{mark}", if shot.is_hit() { "1" } else { "0" })
+                    .replace("{row}", &(cell.row() + notation.first_number()).to_string())
+                    .replace("{column}", &(cell.column() + notation.first_number()).to_string())
+                    .replace("{row label}", &notation.row_label(cell.row()))
+                    .replace("{column label}", &notation.column_label(cell.column()))
+            };
+            let text = header.to_owned() + &joined(shots.iter().map(write), "\n");
+            let marks = if line.contains("{mark}") { &own } else { &ShotMarks::default() };
+            let reading =
+                read_position(&text, &rules, marks).unwrap_or_else(|why| panic!("{why}\n{text}"));
+            assert_eq!(reading.position.seen().shots(), shots, "\n{text}");
+            assert_eq!(reading.notes, [], "\n{text}");
+        }
+    }
+}
+
+#[test]
+fn labels_in_another_notation_are_read_as_drawn_and_noted() {
+    let mut rng = Rng::new(26);
+    for theirs in notations().repeat(6) {
+        let (rules, mut shots) = random_shots(&mut rng, theirs);
+        shots.sort_by_key(|shot| shot.cell());
+        let rows = rows(&rules, &shots, [".", "o", "X"], true);
+        let text = joined(rows.iter().map(|row| row.join(" ")), "\n");
+        for ours in notations() {
+            let reading =
+                read_position(&text, &rules.clone().with_notation(ours), &ShotMarks::default())
+                    .unwrap();
+            assert_eq!(reading.position.seen().shots(), shots, "\n{text}");
+            let has_lettered_columns = theirs.has_lettered_columns();
+            let mut remedies = Vec::new();
+            if has_lettered_columns != ours.has_lettered_columns() {
+                remedies.push(Remedy::Letters { has_lettered_columns });
+            }
+            if theirs.first_number() != ours.first_number() {
+                remedies.push(Remedy::FirstNumber(theirs.first_number()));
+            }
+            assert_eq!(
+                Vec::from_iter(reading.notes.iter().flat_map(HasRemedy::remedy)),
+                remedies,
+                "\n{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_could_mean_two_things_is_refused_or_noted() {
+    let rules = Rules::new(4, 3, &[2]).unwrap();
+    let told = |text: &str| match read_position(text, &rules, &ShotMarks::default()) {
+        Ok(reading) => format!("note: {}", joined(reading.notes.iter().map(explain), " ")),
+        Err(error) => explain(&error),
+    };
+    for (text, words) in [
+        ("..-.\n....\n....", "'.' and '-' would both mean unshot"),
+        ("??.?\n????\n????", "'?' and '.'"),
+        (",,.,\n,,,\n,X,,", "an empty cell and '.'"),
+        ("x...\n..X.\n....", "'x' and 'X' would both mean hit"),
+        ("X...\n..H.\n....", "'X' and 'H'"),
+        ("oooo\noMoo\noooo", "'o' and 'M'"),
+        ("0 0 -1 0\n0 0 0 0\n0 1 0 0", "the marks '0 -1 1'"),
+        ("  1 2 3 4\nA     o\nB   X\nC o", "line "),
+        (",,,\n,o,,\n,,,\n,,,", "the grid has 4 rows"),
+        ("3 . . . .\n2 . o . .\n1 . . . .", "the marks '3 2 1'"),
+        ("4 3 2 1\n. . . .\n. o . .\n. . . .", "note: the labels on line 1"),
+        ("row,col,result\n1,2,miss", "add --first-number 0 or --first-number 1"),
+        ("row,col,result\n0,2,miss", "note: it counts from 0"),
+        ("row,col,result,player\n0,2,miss,me", "extra columns 'player'"),
+        ("row,col\n0,2", "no column of answers"),
+        ("row,col,result\n0,2,miss,hit", "line 2: this row does not have"),
+        ("row,col,result\n0,2,0", "--marks"),
+        ("result,cell,player\nmiss,A1,me", "extra columns 'player'"),
+        ("0,2,miss\n1,1,hit", "bare numbers"),
+        ("A0=miss\nB1=hit", "--first-number 0"),
+        ("miss A0\nhit B1", "--first-number 0"),
+        ("..o\n....\n....\n....", "the grid has 4 rows"),
+        ("miss A1 hit", "'hit' is not a shot"),
+    ] {
+        assert!(told(text).contains(words), "{}\n{text}", told(text));
+    }
+}
+
+#[test]
+fn a_dash_beside_a_dot_is_read_only_where_it_must_be_water() {
+    let apart = Rules::new(5, 3, &[2, 2]).unwrap().with_touch(false);
+    let shots = |text, marks: &str| {
+        let reading = read_position(text, &apart, &marks.parse().unwrap_or_default());
+        reading.map(|reading| reading.position.seen().shots().len()).ok()
+    };
+    assert_eq!(shots("##-..\n---..\n.....", ""), Some(2));
+    assert_eq!(shots("##-..\n---..\n....-", ""), None);
+    assert_eq!(shots("##-..\n---..\n....-", "unshot=.,unshot=-"), Some(2));
+    assert_eq!(shots("##-..\n---..\n....-", "miss=-"), Some(7));
+    assert!(
+        ["miss", "water=~", "miss=x,hit=x"].iter().all(|text| text.parse::<ShotMarks>().is_err())
+    );
 }
