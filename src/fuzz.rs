@@ -109,7 +109,7 @@ fn positions() {
         ",row,col,result\n0,0,3,miss\n1,1,B,-1",
         "MISS A4\nhit: B2",
     ];
-    let marks: ShotMarks = "unshot=0,miss=-1".parse().unwrap();
+    let marks: ShotMarks = "unshot=0,unshot=.,unshot=-,miss=-1".parse().unwrap();
     fuzz(&samples, |text| {
         let mut is_accepted = false;
         for level in Announce::ALL {
@@ -156,7 +156,7 @@ fn boards() {
         ",1,2,3,4\nA,1,1,1,\nB,,,,\nC,,,,2\nD,,,,2\n",
         ",,,\nX,X,X,\n,,,\nX,X,,\n,,,\nX,,,\nX,,,X\nX,,,X\n,,,\n",
         "AAA........B...B\n",
-        "owner,ship,at,note\nred,A1-A3,,\nblue,B1,B3,x\n,C1,C2,\nred,\"C4,D4\"\n",
+        "owner,from,at,note\nred,A1-A3,,\nblue,B1,B3,x\n,C1,C2,\nred,\"C4,D4\"\n",
         "name,layout\nred,A1-A3 C4-D4\nblue: A1-C1 D3-D4\n",
         "{\"red\": [\"A1-A3\", \"C4-D4\"], \"blue\": {\"a\": \"A1-C1\", \"b\": \"D3-D4\"}}",
         "Cruiser A1 H 3\n2:C4:D4\n",
@@ -218,11 +218,15 @@ fn logs() {
             include_str!("../tests/data/v1/log.jsonl"),
             include_str!("../tests/data/v2/duels.csv"),
             include_str!("../tests/data/v2/duels.jsonl"),
+            "sep=;\nGames\nid;player;fleet;moves\n\ng1;ann;A1-A3 C1-C2;A1;A2=hit;A3 C1 C2\n",
+            "[{\"game\": 1, \"layout\": [\"A1-A3\", \"C1-C2\"], \"moves\": [\"A1\", \"B2\"]}]",
         ],
         |text| {
-            let _ = read_boards(text, &Rules::new(6, 6, &[3, 2]).unwrap(), None);
+            let rules = Rules::new(6, 6, &[3, 2]).unwrap();
+            let _ = read_boards(text, &rules, None);
             let rows = log_rows::rows(text.as_bytes()).map_while(Result::ok);
-            let boards: Vec<Board> = rows.flat_map(|row| row.board()).collect();
+            let boards: Vec<Board> =
+                rows.flat_map(|row| row.play(&rules)).map(|game| game.board).collect();
             for board in &boards {
                 assert_legal(board.ships(), board.observation().rules());
             }

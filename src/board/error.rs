@@ -190,6 +190,10 @@ pub(crate) enum Remedy {
     /// Choose one of these strategies, which a log has.
     LoggedStrategy(String),
     LoggedGame,
+    MoreGames,
+    LoggedRules,
+    /// Give the rules of a table that states none.
+    GiveRules,
     BothRows,
 }
 

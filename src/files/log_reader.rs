@@ -1,45 +1,47 @@
-//! Picks one strategy's games out of a log, for `replay` and `review`.
+//! Picks the wanted games out of a log, or out of a table of people's games, for `replay` and `review`.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::log_columns::Column;
 use super::log_rows::{self, LogRow, Rows};
-use super::{BadInput, name_of};
-use crate::board::{Board, Remedy};
-use crate::text::{is_spelling_of, quoted};
+use super::{BadInput, PlayedGame, name_of};
+use crate::board::{Remedy, Rules};
+use crate::text::{is_spelling_of, joined, quoted};
 
-/// The most other strategies that a message names.
-const OTHERS_NAMED: usize = 10;
+/// The most other strategies, or unused columns, that a message names.
+const MAX_NAMED: usize = 10;
+/// What a table's players are called together, and one whom it does not name.
+pub(crate) const PLAYERS: &str = "players";
+const UNNAMED: &str = "player";
 
-/// A game that was played to its end, or to a failure.
-pub(crate) struct PlayedGame {
-    pub number: u64,
-    pub strategy: String,
-    pub board: Board,
-    pub failure: Option<String>,
-    /// One line on what the strategy did wrong, such as the cell that it fired at twice.
-    pub reason: Option<String>,
-    /// Whether the strategy moved first. `None` if the game was not a duel.
-    pub is_first: Option<bool>,
+/// What the user asked of a log.
+#[derive(Clone, Debug)]
+pub(crate) struct Wanted {
+    /// If none is named, it is a log's first strategy, or all of a table's players.
+    pub strategy: Option<String>,
+    pub game: Option<u64>,
+    /// The notation, and the rules of a file that states none.
+    pub rules: Rules,
+    /// True if the user gave rules, which a file may then not contradict.
+    pub has_rules: bool,
 }
 
 pub(crate) struct LogReader {
     name: String,
     rows: Rows<'static>,
     path: PathBuf,
-    /// The strategy whose games are wanted. If none was named, it is that of the first game found.
-    strategy: Option<String>,
-    game: Option<u64>,
+    wanted: Wanted,
     /// The other strategies seen so far, for an error message.
     others: Vec<String>,
+    /// False once a row has come with no rules of its own.
+    pub states_rules: bool,
+    has_numbers: bool,
+    unused: Vec<String>,
 }
 
 impl LogReader {
-    pub fn open(
-        path: &Path,
-        strategy: Option<String>,
-        game: Option<u64>,
-    ) -> Result<Self, BadInput> {
+    pub fn open(path: &Path, wanted: Wanted) -> Result<Self, BadInput> {
         let name = name_of(path);
         let file = File::open(path)
             .map_err(|error| BadInput::new(format!("{name}: {error}; check the path")))?;
@@ -47,10 +49,37 @@ impl LogReader {
             name,
             rows: log_rows::rows(file),
             path: path.into(),
-            strategy,
-            game,
+            wanted,
             others: Vec::new(),
+            states_rules: true,
+            has_numbers: true,
+            unused: Vec::new(),
         })
+    }
+
+    /// Returns true if the games that are read may be those of several players.
+    pub fn is_pooled(&self) -> bool {
+        self.wanted.strategy.is_none()
+    }
+
+    /// What the user should know about how the rows so far were read.
+    pub fn warnings(&self) -> Vec<BadInput> {
+        let mut warnings = Vec::new();
+        if !self.states_rules && !self.wanted.has_rules {
+            warnings.push(
+                self.error("it states no rules, so the classic ones were taken")
+                    .with_remedy(Remedy::GiveRules),
+            );
+        }
+        if !self.has_numbers {
+            warnings
+                .push(self.error("a game that has no number was given that of its row, from 1"));
+        }
+        if !self.unused.is_empty() {
+            let names = joined(self.unused.iter().map(|name| quoted(name)), ", ");
+            warnings.push(self.error(&format!("nothing was read from {names}")));
+        }
+        warnings
     }
 
     /// The first wanted game. If there is none, the error says what the log holds instead.
@@ -61,7 +90,7 @@ impl LogReader {
         Err(if !self.others.is_empty() {
             let remedy = Remedy::LoggedStrategy(self.others.join(", "));
             self.error("it has no such strategy").with_remedy(remedy)
-        } else if let Some(game) = self.game {
+        } else if let Some(game) = self.wanted.game {
             self.error(&format!("it has no game {game}")).with_remedy(Remedy::LoggedGame)
         } else {
             self.error("it has no games")
@@ -70,19 +99,17 @@ impl LogReader {
 
     pub fn next(&mut self) -> Result<Option<PlayedGame>, BadInput> {
         while let Some(row) = self.next_row()? {
-            if self.game.is_some_and(|game| game != row.game) {
+            if self.wanted.game.is_some_and(|game| game != row.game) {
                 continue;
             }
-            if is_spelling_of(
-                &row.strategy,
-                self.strategy.get_or_insert_with(|| row.strategy.clone()),
-            ) {
+            if row.columns.has(Column::Strategy) {
+                self.wanted.strategy.get_or_insert_with(|| row.strategy.clone());
+            }
+            if self.wanted.strategy.as_ref().is_none_or(|name| is_spelling_of(&row.strategy, name))
+            {
                 return self.played(row).map(Some);
             }
-            let other = quoted(&row.strategy);
-            if self.others.len() < OTHERS_NAMED && !self.others.contains(&other) {
-                self.others.push(other);
-            }
+            remember(&mut self.others, &quoted(&row.strategy));
         }
         Ok(None)
     }
@@ -91,7 +118,7 @@ impl LogReader {
     pub fn opponent_of(&mut self, one: &PlayedGame) -> Result<PlayedGame, BadInput> {
         let is_opponent =
             |row: &LogRow| row.game == one.number && row.opponent.as_ref() == Some(&one.strategy);
-        self.rows = Self::open(&self.path, None, None)?.rows;
+        self.rows = Self::open(&self.path, self.wanted.clone())?.rows;
         let mut row = None;
         while row.is_none()
             && let Some(next) = self.next_row()?
@@ -111,24 +138,43 @@ impl LogReader {
 
     fn next_row(&mut self) -> Result<Option<LogRow>, BadInput> {
         let row = self.rows.next().transpose();
-        row.map_err(|why| self.error(&format!("this is not a game log, or is damaged: {why}")))
+        let row = row.map_err(|why| self.error(&format!(
+            "this is not a game log, or is damaged: {why}; each row needs a game, a layout and its moves"
+        )));
+        let Some(mut row) = row? else { return Ok(None) };
+        if row.strategy.is_empty() {
+            row.strategy = UNNAMED.into();
+        }
+        self.states_rules &= row.columns.has(Column::Rules);
+        self.has_numbers &= row.is_numbered;
+        for name in &row.columns.unused {
+            remember(&mut self.unused, name);
+        }
+        Ok(Some(row))
     }
 
     fn played(&self, row: LogRow) -> Result<PlayedGame, BadInput> {
-        let damaged = |why| self.error(&format!("the row of game {} is damaged: {why}", row.game));
-        let board = row.board().map_err(damaged)?;
-        let is_first = row.opponent.map(|_| row.first == Some(1.0));
-        Ok(PlayedGame {
-            number: row.game,
-            strategy: row.strategy,
-            board,
-            failure: row.failure,
-            reason: row.reason,
-            is_first,
-        })
+        let verdict = if self.states_rules { "is damaged" } else { "cannot be played" };
+        let number = row.game;
+        let wanted = &self.wanted.rules;
+        let played = row.play(wanted).map_err(|why| {
+            why.after(&format!("{}: the row of game {number} {verdict}", self.name))
+        })?;
+        let rules = played.board.observation().rules();
+        if self.wanted.has_rules && rules != wanted {
+            let cause = format!("it states other rules than those given ({rules})");
+            return Err(self.error(&cause).with_remedy(Remedy::LoggedRules));
+        }
+        Ok(played)
     }
 
     fn error(&self, why: &str) -> BadInput {
         BadInput::new(format!("{}: {why}", self.name))
+    }
+}
+
+fn remember(names: &mut Vec<String>, name: &str) {
+    if names.len() < MAX_NAMED && !names.iter().any(|known| known == name) {
+        names.push(name.into());
     }
 }

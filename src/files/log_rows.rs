@@ -1,69 +1,89 @@
-//! Reads the rows of a game log.
+//! Reads the rows of a game log, or of anyone's table of games.
 
 use std::fmt::Display;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
+use std::rc::Rc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
-use serde_json::{Map, Number, Value};
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::BadInput;
-use super::tokens::whole_number;
-use crate::board::{Board, Layout, Rules, Shot};
+use super::log_columns::{Column, Columns};
+use super::tokens::{FIELD_SEPARATORS, whole_number};
+use crate::board::Notation;
+use crate::text::quoted;
 
 /// How much of a file is read to decide if it is a log. This is enough for any first row.
 pub(super) const HEAD_BYTES: u64 = 1 << 18;
+/// How much of a file is searched for its header, which may follow a title.
+const TITLE_BYTES: u64 = 4096;
 
 pub(crate) type Rows<'a> = Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a>;
 
-/// One row, as it is read.
-#[derive(Debug, Deserialize)]
+/// One row, as it is read. The text of a column that the file lacks is empty.
+#[derive(Debug)]
 pub(crate) struct LogRow {
-    #[serde(deserialize_with = "game_number")]
     pub game: u64,
+    /// False if the file gives the game no number, so that `game` is its place, from 1.
+    pub is_numbered: bool,
+    /// The strategy or the player.
     pub strategy: String,
     pub shots: Option<f64>,
     pub layout: String,
-    /// `moves` and `rules` may be missing, because the fleets can be read without them.
-    #[serde(default)]
     pub moves: String,
     pub failure: Option<String>,
     /// The first line of the failure's message.
     pub reason: Option<String>,
-    #[serde(default)]
     pub rules: String,
     /// Only a tournament's rows have `opponent` and `first`.
     pub opponent: Option<String>,
     /// 1 for the side that moved first.
     pub first: Option<f64>,
+    pub(super) columns: Rc<Columns>,
 }
 
 impl LogRow {
-    /// Fires the row's moves at its fleet, and returns the board. Every answer is checked.
-    pub fn board(&self) -> Result<Board, BadInput> {
-        if self.rules.is_empty() {
-            return Err(BadInput::new("it has lost its rules; keep every column of a log"));
+    fn new(values: &[impl AsRef<str>], columns: Rc<Columns>, place: u64) -> Result<Self, BadInput> {
+        if !columns.has(Column::Layout) {
+            return Err(BadInput::new("it has no column named layout"));
         }
-        let rules = Rules::from_settings(&self.rules)?;
-        let layout: Layout = self.layout.parse()?;
-        rules.check_layout(layout.ships())?;
-        let mut board = Board::new(&rules);
-        board.reset(layout.ships());
-        for shot in self.moves.split_whitespace() {
-            let shot: Shot = shot.parse()?;
-            if board.all_sunk() || board.shoot(shot.cell()) != Ok(shot.answer()) {
-                return Err(BadInput::new(format!("its fleet would not give {shot}")));
-            }
+        let raw =
+            |column| columns.place(column).and_then(|at| values.get(at)).map_or("", AsRef::as_ref);
+        let text = |column| raw(column).trim().to_owned();
+        let optional = |column| Some(text(column)).filter(|text| !text.is_empty());
+        let not_a = |column, what| BadInput::new(format!("{} is no {what}", quoted(raw(column))));
+        let number = |column| {
+            optional(column)
+                .map(|text| text.parse().map_err(|_| not_a(column, "number")))
+                .transpose()
+        };
+        let game = whole_number(raw(Column::Game).trim());
+        // A run's labels are kept to the letter, and its games always have numbers.
+        let is_exact = columns.has(Column::Rules) && columns.is_of_run;
+        if is_exact && game.is_none() {
+            return Err(not_a(Column::Game, "game's number"));
         }
-        if !board.all_sunk() && self.failure.is_none() {
-            return Err(BadInput::new("its moves end before the fleet is sunk"));
-        }
-        let moves = self.moves.split_whitespace().count();
-        if self.failure.is_none() && self.shots.is_some_and(|shots| shots != moves as f64) {
-            return Err(BadInput::new(format!("it has {moves} moves, but its shots differ")));
-        }
-        Ok(board)
+        let name = |column| if is_exact { raw(column).to_owned() } else { text(column) };
+        Ok(Self {
+            game: game.unwrap_or(place),
+            is_numbered: game.is_some(),
+            strategy: name(Column::Strategy) + &name(Column::Player),
+            shots: number(Column::Shots)?,
+            layout: text(Column::Layout),
+            moves: text(Column::Moves),
+            failure: optional(Column::Failure),
+            reason: optional(Column::Reason),
+            rules: text(Column::Rules),
+            opponent: optional(Column::Opponent).map(|_| name(Column::Opponent)),
+            first: number(Column::First)?,
+            columns,
+        })
+    }
+
+    /// A log that states its rules is in the default notation. Any other is in the user's.
+    pub(super) fn notation(&self, users: Notation) -> Notation {
+        if self.columns.has(Column::Rules) { Notation::default() } else { users }
     }
 }
 
@@ -72,57 +92,87 @@ pub(crate) fn rows<'a>(log: impl Read + 'a) -> Rows<'a> {
     let log = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(log);
     let mut log = BufReader::new(LineLimit { source: log, line_bytes: 0 });
     let mut head = Vec::new();
-    let read = log.by_ref().take(1024).read_to_end(&mut head);
-    let is_json = matches!(head.trim_ascii_start().first(), Some(b'[' | b'{'));
-    let delimiter = head.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-    let mut log = io::Cursor::new(head).chain(log);
-    if is_json && read.is_ok() {
-        return Box::new(std::iter::from_fn(move || {
-            // Skip brackets and commas, so that a JSON list is also read one row at a time.
-            let first = log
-                .by_ref()
-                .bytes()
-                .find(|byte| !matches!(byte, Ok(b'[' | b']' | b',' | ..=b' ')))?;
-            Some(first.map_err(unreadable).and_then(|first| json_row([first].chain(&mut log))))
-        }));
+    if let Err(error) = log.by_ref().take(TITLE_BYTES).read_to_end(&mut head) {
+        return Box::new(std::iter::once(Err(unreadable(error))));
     }
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).trim(csv::Trim::Headers).from_reader(log);
-    let header: csv::StringRecord = match read.and_then(|_| Ok(reader.headers()?)) {
-        Ok(header) => header.iter().map(str::to_lowercase).collect(),
+    if matches!(head.trim_ascii_start().first(), Some(b'[' | b'{')) {
+        return json_rows(io::Cursor::new(head).chain(log));
+    }
+    head.drain(..header_start(&head));
+    let delimiter = head.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    csv_rows(io::Cursor::new(head).chain(log), delimiter)
+}
+
+/// The byte at which the header begins, after any title or line such as `sep=;`.
+fn header_start(head: &[u8]) -> usize {
+    let mut start = 0;
+    for line in head.split_inclusive(|byte| b"\r\n".contains(byte)) {
+        let columns = Columns::named(String::from_utf8_lossy(line).split(FIELD_SEPARATORS));
+        if columns.has(Column::Layout) && (columns.has(Column::Game) || columns.has(Column::Moves))
+        {
+            return start;
+        }
+        start += line.len();
+    }
+    0
+}
+
+fn csv_rows<'a>(log: impl Read + 'a, delimiter: u8) -> Rows<'a> {
+    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(log);
+    let (columns, width) = match reader.headers() {
+        Ok(header) => (Rc::new(Columns::named(header.iter())), header.len()),
         Err(error) => return Box::new(std::iter::once(Err(unreadable(error)))),
     };
-    let records = reader
-        .into_records()
-        .filter(|row| !row.as_ref().is_ok_and(|row| row.as_slice().is_empty()));
-    Box::new(
-        records
-            .map(move |row| row.and_then(|row| row.deserialize(Some(&header))).map_err(unreadable)),
-    )
+    let is_blank = |record: &csv::StringRecord| record.as_slice().trim().is_empty();
+    let records = reader.into_records().filter(move |record| !record.as_ref().is_ok_and(is_blank));
+    Box::new((1..).zip(records).map(move |(place, record)| {
+        let record = record.map_err(unreadable)?;
+        let mut values = Vec::from_iter(record.iter());
+        let rest;
+        if values.len() > width && columns.place(Column::Moves).is_some_and(|at| at + 1 == width) {
+            // Moves may be separated like the columns, if they come last.
+            rest = values[width - 1..].join(" ");
+            values[width - 1] = &rest;
+        } else if (values.len() < width && columns.has(Column::Rules))
+            || values.iter().skip(width).any(|value| !value.trim().is_empty())
+        {
+            return Err(BadInput::new(format!(
+                "row {place} has {} fields, and the header {width}",
+                values.len()
+            )));
+        }
+        LogRow::new(&values, Rc::clone(&columns), place)
+    }))
 }
 
-fn json_row(log: impl Read) -> Result<LogRow, BadInput> {
+fn json_rows<'a>(mut log: impl BufRead + 'a) -> Rows<'a> {
+    Box::new((1..).map_while(move |place| {
+        // Skip brackets and commas, so that a JSON list is also read one row at a time.
+        let first =
+            log.by_ref().bytes().find(|byte| !matches!(byte, Ok(b'[' | b']' | b',' | ..=b' ')))?;
+        Some(first.map_err(unreadable).and_then(|first| json_row([first].chain(&mut log), place)))
+    }))
+}
+
+fn json_row(log: impl Read, place: u64) -> Result<LogRow, BadInput> {
     let fields =
         Map::deserialize(&mut serde_json::Deserializer::from_reader(log)).map_err(unreadable)?;
-    let fields = fields.into_iter().map(|(key, value)| match (key.to_lowercase(), value) {
-        // pandas turns a label such as "1" into a number.
-        (key, Value::Number(label)) if key == "strategy" || key == "opponent" => {
-            (key, label.to_string().into())
-        }
-        field => field,
-    });
-    serde_json::from_value(fields.collect()).map_err(unreadable)
+    let columns = Columns::named(fields.keys().map(String::as_str));
+    let text = |value| match value {
+        Value::String(text) => text,
+        Value::Null => String::new(),
+        other => other.to_string(),
+    };
+    LogRow::new(&Vec::from_iter(fields.into_values().map(text)), Rc::new(columns), place)
 }
 
-/// Returns true if the file's first row is a row of a log. If it is damaged, the second may be.
-pub(crate) fn is_log(content: &str) -> bool {
-    let head = rows(content.as_bytes().take(HEAD_BYTES)).take(2);
-    head.flatten().any(|row| row.layout.parse::<Layout>().is_ok())
-}
-
-fn game_number<'a, D: Deserializer<'a>>(field: D) -> Result<u64, D::Error> {
-    let number = Number::deserialize(field)?.to_string();
-    whole_number(&number).ok_or_else(|| D::Error::custom(format!("{number} is no game's number")))
+/// Returns true if the file's first row is a row of a run's log. If it is damaged, the second may be.
+pub(super) fn is_log(content: &str, notation: Notation) -> bool {
+    rows(content.as_bytes().take(HEAD_BYTES)).take(2).flatten().any(|row| {
+        row.columns.is_of_run
+            && row.is_numbered
+            && row.notation(notation).layout(&row.layout).is_ok()
+    })
 }
 
 fn unreadable(error: impl Display) -> BadInput {

@@ -21,7 +21,7 @@ pub(crate) use matches::Match;
 pub(crate) use placers::{ListedPlacer, placers};
 pub(crate) use player::{GameError, PLACING, Player};
 pub(crate) use resolver::{ParameterList, Resolver, placer_in_contest, split_entrant, unique_name};
-pub(crate) use review::{Judge, ReviewTally, WeakMove};
+pub(crate) use review::{Judge, ReviewTally, Reviews, WeakMove};
 pub use shooter::Shooter;
 pub use solo::Game;
 pub(crate) use trial::{TRIAL_GAMES, Trials};

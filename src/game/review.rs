@@ -1,5 +1,7 @@
 //! Reviews finished games: what kinds of miss they had, and which shots went against the odds.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::board::{Board, Cell, Observation, Rules};
@@ -28,10 +30,53 @@ pub(crate) struct ReviewTally {
     pub worst: Vec<WeakMove>,
 }
 
+/// The review of some games, and that of the reference strategy on the same fleets.
+#[derive(Default)]
+pub(crate) struct Reviews {
+    pub own: ReviewTally,
+    pub reference: ReviewTally,
+    /// How many games took each number of shots more than the reference.
+    pub differences: BTreeMap<i64, u64>,
+    /// For each of several players: their games, their shots, and the reference's shots.
+    pub players: BTreeMap<String, [u64; 3]>,
+}
+
+impl Reviews {
+    /// Counts the shots of a game, and of the reference's game on the same fleet.
+    pub fn count(&mut self, player: Option<String>, own: &Board, reference: &Board) {
+        self.own.count(own);
+        self.reference.count(reference);
+        let [own, reference] = [own, reference].map(|board| board.shots_used() as u64);
+        *self.differences.entry(own as i64 - reference as i64).or_default() += 1;
+        self.add_players(player.map(|name| (name, [1, own, reference])));
+    }
+
+    /// Adds a review of other games. The order of adding does not matter.
+    pub fn add(&mut self, other: Self) {
+        self.own.add(other.own);
+        self.reference.add(other.reference);
+        for (difference, games) in other.differences {
+            *self.differences.entry(difference).or_default() += games;
+        }
+        self.add_players(other.players);
+    }
+
+    fn add_players(&mut self, players: impl IntoIterator<Item = (String, [u64; 3])>) {
+        for (name, counts) in players {
+            for (total, count) in self.players.entry(name).or_default().iter_mut().zip(counts) {
+                *total += count;
+            }
+        }
+    }
+}
+
 /// A shot that was less likely to hit than another.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct WeakMove {
     pub game: u64,
+    /// Who made it, if several players are reviewed together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<String>,
     /// The shot's number, from 1.
     #[serde(rename = "move")]
     pub number: usize,
@@ -78,7 +123,13 @@ impl ReviewTally {
     }
 
     /// Judges each of the game's shots by the odds.
-    pub fn judge(&mut self, number: u64, game: &Observation, judge: &mut Judge) {
+    pub fn judge(
+        &mut self,
+        number: u64,
+        player: Option<&str>,
+        game: &Observation,
+        judge: &mut Judge,
+    ) {
         let mut work = Work(judge.steps);
         let mut seen = game.clone();
         let mut worst: Option<WeakMove> = None;
@@ -94,6 +145,7 @@ impl ReviewTally {
             let best_cell = seen.unshot().reduce(better).unwrap_or(cell);
             let weak = WeakMove {
                 game: number,
+                player: None,
                 number: seen.shots().len() + 1,
                 cell,
                 chance: chance_at(cell),
@@ -104,16 +156,15 @@ impl ReviewTally {
             self.estimated_shots += u64::from(estimated);
             self.wasted_shots += u64::from(weak.chance == 0.0 && !shot.is_hit());
             if weak.loss() > if estimated { ESTIMATE_ERROR } else { ROUNDING }
-                && worst.is_none_or(|worst| weak.loss() >= worst.loss())
+                && worst.as_ref().is_none_or(|worst| weak.loss() >= worst.loss())
             {
                 worst = Some(weak);
             }
         }
-        self.keep_worst(worst);
+        self.keep_worst(worst.map(|weak| WeakMove { player: player.map(String::from), ..weak }));
     }
 
-    /// Adds a review of other games. The order of adding does not matter.
-    pub fn add(&mut self, other: Self) {
+    fn add(&mut self, other: Self) {
         self.games += other.games;
         self.shots += other.shots;
         self.hunting_misses += other.hunting_misses;
@@ -125,7 +176,7 @@ impl ReviewTally {
     }
 
     fn keep_worst(&mut self, moves: impl IntoIterator<Item = WeakMove>) {
-        let place = |weak: &WeakMove| (weak.game, weak.number, weak.cell);
+        let place = |weak: &WeakMove| (weak.game, weak.number, weak.cell, weak.player.clone());
         self.worst.extend(moves);
         self.worst.sort_by(|a, b| b.loss().total_cmp(&a.loss()).then(place(a).cmp(&place(b))));
         self.worst.truncate(WORST_MOVES);

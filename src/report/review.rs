@@ -1,10 +1,13 @@
 //! The document that `review` writes.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
 use super::{RulesRecord, json};
 use crate::board::Rules;
-use crate::game::{ReviewTally, WeakMove};
+use crate::game::{ReviewTally, Reviews, WeakMove};
+use crate::stats::Distribution;
 
 /// Where a strategy's shots went, beside those of `lookahead` on the same fleets.
 #[derive(Clone, Debug, Serialize)]
@@ -18,16 +21,43 @@ pub struct ReviewReport {
     #[serde(flatten)]
     pub(crate) means: Means,
     pub(crate) reference: Means,
+    pub(crate) difference: ShotsMore,
+    /// Empty unless several players are reviewed together. Those with most games come first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) players: Vec<PlayerMeans>,
     pub(crate) worst: Vec<WeakMove>,
 }
 
+/// The shots minus those of the reference, fleet by fleet.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct ShotsMore {
+    pub mean: f64,
+    /// Null for a single game.
+    pub ci95: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct PlayerMeans {
+    pub name: String,
+    pub games: u64,
+    pub shots: f64,
+    pub reference_shots: f64,
+}
+
 impl ReviewReport {
-    pub(crate) fn new(
-        rules: &Rules,
-        name: &str,
-        own: ReviewTally,
-        reference: &ReviewTally,
-    ) -> Self {
+    /// `reviews` has at least one game.
+    pub(crate) fn new(rules: &Rules, name: &str, reviews: Reviews) -> Self {
+        let Reviews { own, reference, differences, players } = reviews;
+        let most = rules.area() as i64;
+        let histogram =
+            Vec::from_iter((-most..=most).map(|more| differences.get(&more).copied().unwrap_or(0)));
+        let differences = Distribution::of_differences(&histogram);
+        let mut players =
+            Vec::from_iter(players.into_iter().map(|(name, [games, own, reference])| {
+                let mean = |total| total as f64 / games as f64;
+                PlayerMeans { name, games, shots: mean(own), reference_shots: mean(reference) }
+            }));
+        players.sort_by_key(|player| Reverse(player.games));
         Self {
             rules: rules.into(),
             seed: None,
@@ -35,7 +65,12 @@ impl ReviewReport {
             games: own.games,
             failed_games: 0,
             means: Means::of(&own),
-            reference: Means::of(reference),
+            reference: Means::of(&reference),
+            difference: ShotsMore {
+                mean: differences.mean().unwrap_or_default(),
+                ci95: differences.estimate(false).map(|estimate| estimate.ci95()),
+            },
+            players,
             worst: own.worst,
         }
     }

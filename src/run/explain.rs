@@ -67,6 +67,9 @@ fn in_flags(remedy: &Remedy) -> String {
         }
         Remedy::LoggedStrategy(names) => format!("give --strategy one of {names}"),
         Remedy::LoggedGame => "give a --game from its first column".into(),
+        Remedy::LoggedRules => "give none, since a log's own are used".into(),
+        Remedy::GiveRules => "if its games had others, give --rules, --size or --fleet".into(),
+        Remedy::MoreGames => "to review more, raise --games".into(),
         Remedy::BothRows => "restore them, or add --heat to see one side".into(),
         Remedy::MissingShards => {
             "add their shards, finish them with --resume, or accept the gaps with --partial".into()

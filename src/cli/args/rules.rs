@@ -11,10 +11,10 @@ use crate::text::is_separator;
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RulesArgs {
-    /// A preset, whose parts the flags below override
-    #[arg(long, value_name = "NAME", default_value = "classic", ignore_case = true)]
+    /// A preset, whose parts the flags below override [default: classic]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = one_of(Rules::presets()))]
-    rules: Rules,
+    rules: Option<Rules>,
 
     /// Columns by rows, each 1 to 26, or one number for a square [classic: 10x10]
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -57,7 +57,7 @@ enum Letters {
 
 impl RulesArgs {
     pub fn rules(&self) -> Result<Rules, RulesError> {
-        let preset = &self.rules;
+        let preset = self.rules.clone().unwrap_or_default();
         let (width, height) = self.size.unwrap_or((preset.width(), preset.height()));
         Ok(Rules::new(width, height, self.fleet.as_deref().unwrap_or(preset.fleet()))?
             .with_touch(self.touch || (preset.touch() && !self.no_touch))
@@ -65,24 +65,31 @@ impl RulesArgs {
             .with_notation(self.notation()))
     }
 
+    /// Returns true if any rule was given. The notation is no rule of the game.
+    pub fn are_given(&self) -> bool {
+        self.rules.is_some()
+            || self.size.is_some()
+            || self.fleet.is_some()
+            || self.touch
+            || self.no_touch
+            || self.announce.is_some()
+    }
+
     pub fn notation(&self) -> Notation {
         let notation = Notation::default().with_lettered_columns(self.letters == Letters::Columns);
         self.first_number.map_or(notation, |first| notation.with_numbers_from_zero(first == 0))
     }
 
-    /// Reads the layout that was given to this flag, and checks it against the rules.
+    /// Reads the layout that was given to this flag. It may still break the rules.
     pub fn layout(&self, flag: &str, text: &str) -> Outcome<Layout> {
         let layout = self.notation().layout(text);
-        let layout = layout.map_err(|why| Exit::usage(format!("{flag}: {}", explain(&why))))?;
-        let refusal = |why| Exit::usage(format!("{flag} breaks the rules: {}", explain(&why)));
-        self.rules()?.check_layout(layout.ships()).map_err(refusal)?;
-        Ok(layout)
+        layout.map_err(|why| Exit::usage(format!("{flag}: {}", explain(&why))))
     }
 
     /// Whether the preset is of a game in which a hit earns another shot.
     pub fn shoots_again(&self) -> bool {
         let has_rule = |name: &str| name == "russian" || name.starts_with("gamepigeon");
-        Rules::presets().any(|(name, preset)| has_rule(name) && preset == self.rules)
+        Rules::presets().any(|(name, preset)| has_rule(name) && Some(preset) == self.rules)
     }
 }
 

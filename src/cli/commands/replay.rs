@@ -9,15 +9,15 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use crate::board::{Layout, Observation, Rules};
-use crate::cli::args::{BotArgs, FleetArgs, RulesArgs, numbers};
+use crate::cli::args::{BotArgs, DEFAULT_ADVISER, FleetArgs, RulesArgs, numbers};
 use crate::cli::console::Console;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::{Exit, Outcome, warn};
 use crate::cli::interrupt;
 use crate::cli::render::{board, page, percent, print_json, print_plain};
 use crate::cli::spinner::Spinner;
-use crate::files::{LogReader, PlayedGame};
+use crate::files::{LogReader, PlayedGame, UNFINISHED, Wanted};
 use crate::fleet::Fleets;
-use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Side, winner};
+use crate::game::{Dealer, Duel, Entrant, Game, PLACING, Player, Shooter, Side, winner};
 use crate::inference::Odds;
 use crate::report::{OddsRecord, RulesRecord};
 use crate::run::{Seed, explain};
@@ -42,10 +42,9 @@ pub struct Replay {
     #[arg(long, short, value_name = "I", value_parser = numbers::game, allow_negative_numbers = true)]
     game: Option<u64>,
 
-    /// Take the game, rules included, from this log. Nothing is run. A tournament's game is
-    /// shown on two boards, or with --heat or --move as the side of --strategy
+    /// Take the game from this log, or from a table with a game, a layout and its moves. A
+    /// tournament's game is shown on two boards, or with --heat or --move as the side of --strategy
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
-    #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
 
     /// Play against this fleet, such as 'A1-A5 C1-C4 E1-E3 G1-G3 I1-I2'
@@ -148,15 +147,26 @@ impl Replay {
         let Some(path) = &self.log else {
             let game = self.play(catalog)?;
             interrupt::check()?;
-            let shown = self.show_solo(&game);
+            let shown = self.show_solo(&game, None);
             let Some(why) = &game.failure else { return shown };
             let name = printable(&game.strategy);
             return Err(Exit::failed(format!("{name} failed in game {}: {why}", game.number)));
         };
-        let mut log = LogReader::open(path, self.strategy.clone(), self.game)?;
+        let wanted = Wanted {
+            strategy: self.strategy.clone(),
+            game: self.game,
+            rules: self.rules.rules()?,
+            has_rules: self.rules.are_given(),
+        };
+        let mut log = LogReader::open(path, wanted)?;
         let game = log.first()?;
+        for warning in log.warnings() {
+            warn(explain(&warning));
+        }
         if game.is_first.is_none() || self.shows_odds() {
-            return self.show_solo(&game);
+            let is_compared = !log.states_rules && self.format == Format::Text;
+            return self
+                .show_solo(&game, is_compared.then(|| reference_shots(&game, catalog)).flatten());
         }
         let opponent = log.opponent_of(&game)?;
         let is_first = game.is_first == Some(true);
@@ -194,6 +204,8 @@ impl Replay {
             return Ok((dealer, layout));
         };
         let layout = self.rules.layout("--layout", layout)?;
+        let refusal = |why| Exit::usage(format!("--layout breaks the rules: {}", explain(&why)));
+        rules.check_layout(layout.ships()).map_err(refusal)?;
         let fleets = Fleets::stored(rules, layout.ships().to_vec());
         Ok((Dealer::of(fleets, self.fleets.seed.draw()), layout))
     }
@@ -229,7 +241,8 @@ impl Replay {
         console.say(format!("\n{ending}"))
     }
 
-    fn show_solo(&self, game: &PlayedGame) -> Outcome {
+    /// `reference` is the shots that the strongest strategy needs on the same fleet.
+    fn show_solo(&self, game: &PlayedGame, reference: Option<usize>) -> Outcome {
         let seen = game.board.observation();
         let shots = seen.shots().len();
         let seed = self.log.is_none().then(|| self.fleets.seed.draw());
@@ -268,11 +281,17 @@ impl Replay {
             seen.rules(),
             seen.rules().notation().write(Layout::new(game.board.ships())),
         );
-        let ending = match game.failure.as_deref() {
+        let mut ending = match game.failure.as_deref() {
             None => format!("The fleet is sunk, in {shots} shots."),
+            Some(UNFINISHED) => {
+                format!("The record ends after {}, with ships afloat.", counted(shots, "shot"))
+            }
             // A game that was just played ends with an error message, which says what went wrong.
             kind => format!("It {}", failure_in_words(game, kind.filter(|_| self.log.is_some()))),
         };
+        ending.extend(
+            reference.map(|shots| format!(" {DEFAULT_ADVISER} needs {shots} on this fleet.")),
+        );
         self.show_frames(&title, indices.map(|index| self.solo_frame(game, index)), &ending)
     }
 
@@ -332,6 +351,14 @@ impl Replay {
             &duel_ending(sides, winner),
         )
     }
+}
+
+/// The shots that the strongest strategy needs on this game's fleet, as in `review`.
+fn reference_shots(game: &PlayedGame, catalog: &Catalog) -> Option<usize> {
+    let _spinner = Spinner::start("Playing the same fleet");
+    let rules = game.board.observation().rules();
+    let mut shooter = Shooter::new(catalog, DEFAULT_ADVISER, rules).ok()?;
+    Game::against(rules, game.board.ships(), 0, game.number).play(&mut shooter).ok()
 }
 
 /// `sides` holds a solo game, or the first mover's game and then its opponent's.

@@ -6,29 +6,28 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::ProgressBar;
 
-use crate::board::Notation;
 use crate::cli::args::{self, BotArgs, FleetArgs, Format, RulesArgs, numbers};
-use crate::cli::exit::{Exit, Outcome};
-use crate::cli::render::{Table, Value, percent, print_plain};
+use crate::cli::exit::{Exit, Outcome, warn};
+use crate::cli::render::{print_plain, review as render};
 use crate::cli::run::bar_style;
 use crate::cli::spinner::Spinner;
+use crate::files::PLAYERS;
 use crate::game::WeakMove;
-use crate::report::ReviewReport;
 use crate::run::{
-    DEFAULT_ADVISER, Fatal, PreparedReview, Review, RunError, RunSettings, Subject,
+    Fatal, PreparedReview, Review, RunError, RunSettings, Subject, explain, flags_for,
     flags_for_notation,
 };
 use crate::strategy::Catalog;
-use crate::text::{counted, printable};
 
-/// Say where a strategy's shots go, and show its worst moves
+/// Say where a strategy's or a player's shots go, and show the worst moves
 #[derive(Args)]
 #[command(after_help = "Examples:
   battleship review --strategy hunt --games 20
   battleship compare hunt parity --games 10 --log games.csv
   battleship review --log games.csv --strategy parity")]
 pub struct ReviewCommand {
-    /// The strategy to play; with --log, the name of the one to review, by default its first
+    /// The strategy to play; with --log, whose games to review: by default its first
+    /// strategy, or all its players
     #[arg(long, short, required_unless_present = "log")]
     strategy: Option<String>,
 
@@ -37,9 +36,8 @@ pub struct ReviewCommand {
     #[arg(allow_negative_numbers = true)]
     games: Option<u64>,
 
-    /// Take the games, rules included, from the start of this log
+    /// Take the games from the start of this log, or of a table with a game, a layout and its moves
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "placer", "boards", "exhaustive"])]
-    #[arg(conflicts_with_all = ["rules", "size", "fleet", "touch", "no_touch", "announce"])]
     log: Option<PathBuf>,
 
     /// Threads, up to 1024; 0 is one for each core. The result is the same for any number
@@ -70,17 +68,24 @@ impl ReviewCommand {
             ControlFlow::Continue(())
         });
         bar.finish_and_clear();
-        let report = report.map_err(|error| match error {
+        let (report, warnings) = report.map_err(|error| match error {
             RunError::Fatal(Fatal::Game(failed)) => {
-                let replay = self.replay(&prepared, &failed.name, failed.game);
+                let replay = self.replay(&prepared, Some(&failed.name), failed.game);
                 Exit::of_game(failed, Some(format!("To replay the failed game:\n  {replay}")))
             }
             other => other.into(),
         })?;
-        let replay = |number| self.replay(&prepared, &report.strategy, number);
+        for warning in warnings {
+            warn(explain(&warning));
+        }
+        let replay = |weak: &WeakMove| {
+            let is_named = self.strategy.is_some() || report.strategy != PLAYERS;
+            let name = weak.player.as_ref().or(is_named.then_some(&report.strategy));
+            self.replay(&prepared, name.map(String::as_str), weak.game)
+        };
         match self.format {
             Format::Json => print_plain(&report.to_json()),
-            Format::Text => print_plain(&text(&report, self.rules.notation(), replay)),
+            Format::Text => print_plain(&render::text(&report, self.rules.notation(), replay)),
         }
     }
 
@@ -92,7 +97,8 @@ impl ReviewCommand {
             bots: self.bots.settings(),
             ..RunSettings::new(&self.rules.rules()?)
         };
-        let mut review = Review::with_settings(settings).fleets(self.fleets.source());
+        let mut review =
+            Review::with_settings(settings, self.rules.are_given()).fleets(self.fleets.source());
         if let Some(strategy) = &self.strategy {
             review = review.strategy(strategy);
         }
@@ -105,77 +111,25 @@ impl ReviewCommand {
         Ok(review)
     }
 
-    /// The command that shows a game of the strategy with this name.
-    fn replay(&self, prepared: &PreparedReview, name: &str, number: u64) -> String {
+    /// The command that shows a game. `name` is its strategy or player, in a log that names them.
+    fn replay(&self, prepared: &PreparedReview, name: Option<&str>, number: u64) -> String {
         match &prepared.subject {
             Subject::Play { config, dealer } => {
                 let flags = self.fleets.flags(dealer, number).into_iter().chain(self.bots.flags());
                 args::command_line(&["replay", "-s", &config.strategy], flags)
             }
-            Subject::Log { path, .. } => {
-                let words = ["replay", "--log", &path.to_string_lossy(), "-s", name];
-                args::command_line(
-                    &words,
-                    [vec![format!("--game {number}")], flags_for_notation(self.rules.notation())]
-                        .concat(),
-                )
+            Subject::Log { path, wanted } => {
+                let path = path.to_string_lossy();
+                let mut words = vec!["replay", "--log", &path];
+                words.extend(name.into_iter().flat_map(|name| ["-s", name]));
+                let mut flags = if wanted.has_rules {
+                    flags_for(&wanted.rules)
+                } else {
+                    flags_for_notation(wanted.rules.notation())
+                };
+                flags.push(format!("--game {number}"));
+                args::command_line(&words, flags)
             }
         }
     }
-}
-
-/// `replay` gives the command that shows a game.
-fn text(report: &ReviewReport, notation: Notation, replay: impl Fn(u64) -> String) -> String {
-    let own = &report.means;
-    let reference = &report.reference;
-    let name = printable(&report.strategy);
-    let mut rows = vec![
-        ("Shots", own.shots, reference.shots),
-        ("Misses while hunting", own.hunting_misses, reference.hunting_misses),
-        ("Misses while a ship is wounded", own.targeting_misses, reference.targeting_misses),
-        ("Misses where no ship could be", own.wasted_shots, reference.wasted_shots),
-    ];
-    let inexact = [
-        ("Shots judged by estimated odds", own.estimated_shots, reference.estimated_shots),
-        ("Shots too hard to judge", own.unjudged_shots, reference.unjudged_shots),
-    ];
-    rows.extend(inexact.into_iter().filter(|&(_, own, reference)| own + reference > 0.0));
-    let mut table = Table::new(rows);
-    table.text_column("Mean a game", |&(label, _, _)| Value::words(label));
-    table.text_column(&name, |&(_, own, _)| Value::rounded(Some(own), 2));
-    table.text_column(DEFAULT_ADVISER, |&(_, _, reference)| Value::rounded(Some(reference), 2));
-    let mut text = format!("{} each, on the same fleets.", counted(report.games, "game"));
-    if report.failed_games > 0 {
-        text += &format!(" Left out: {}.", counted(report.failed_games, "failed game"));
-    }
-    text += &format!("\nRules: {}.\n\n{}\n", report.rules.describe(), table.text());
-    if report.worst.is_empty() {
-        let is_exact = own.estimated_shots + own.unjudged_shots == 0.0;
-        let verdict = if is_exact {
-            "Every shot was at a likeliest cell.\n"
-        } else {
-            "No shot was found to be far from a likeliest cell.\n"
-        };
-        return text + verdict;
-    }
-    text += "The worst moves, by the odds:\n";
-    for weak in &report.worst {
-        // `--move` draws the exact odds, which may be out of reach.
-        let only = if weak.estimated { String::new() } else { format!(" --move {}", weak.number) };
-        let command = printable(&(replay(weak.game) + &only));
-        text += &format!("Game {}, {}\n  {command}\n", weak.game, in_words(weak, notation));
-    }
-    text + "A lower chance is not always a worse shot: it may leave less to search later.\n"
-}
-
-pub(super) fn in_words(weak: &WeakMove, notation: Notation) -> String {
-    let about = if weak.estimated { "about " } else { "" };
-    format!(
-        "shot {}: {} had {about}{}% to hit, and {} had {about}{}%.",
-        weak.number,
-        notation.write(weak.cell),
-        percent(weak.chance, 0),
-        notation.write(weak.best_cell),
-        percent(weak.best_chance, 0)
-    )
 }

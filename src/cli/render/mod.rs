@@ -4,6 +4,7 @@ pub(super) mod board;
 mod experiment;
 pub(super) mod exploit;
 pub(super) mod page;
+pub(super) mod review;
 pub(super) mod solve;
 mod table;
 mod tournament;
@@ -13,8 +14,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub(super) use self::table::Table;
-pub(super) use self::value::{Value, percent};
+pub(super) use self::value::percent;
 use super::args::Printing;
 use super::exit::Outcome;
 use crate::report::{Document, json};

@@ -17,8 +17,8 @@ use self::fleets::Boards;
 pub(crate) use self::json::LayoutList;
 use super::grid::Marks;
 use super::{BadInput, BadLine, log_rows};
-use crate::board::{Layout, Remedy, Rules, Ship};
-use crate::text::{joined, quoted};
+use crate::board::{Remedy, Rules, Ship};
+use crate::text::{joined, quoted, words};
 
 /// What a file of boards holds.
 pub(crate) struct BoardsRead {
@@ -69,7 +69,7 @@ pub(crate) fn read_boards(
 
 /// Finds the file's format, and reads it. After an error, `boards` has the boards before the error.
 fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    if log_rows::is_log(content) {
+    if log_rows::is_log(content, boards.notation) {
         read_log(content, boards)?;
     } else if let Some(start) = json::start(content, boards.notation) {
         json::read(content, start, boards)?;
@@ -90,16 +90,24 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     let has_header = !content.trim_start().starts_with(['[', '{']);
     let mut checked = String::new();
     let mut fleets = BTreeMap::new();
-    for (line, row) in (1 + usize::from(has_header)..).zip(log_rows::rows(content.as_bytes())) {
+    let is_filled = |(_, line): &(usize, &str)| words(line).next().is_some();
+    let lines = (1..).zip(content.lines()).filter(is_filled).map(|(line, _)| line);
+    // Several rows of JSON may share a line.
+    let lines =
+        lines.skip(usize::from(has_header)).chain(std::iter::repeat(content.lines().count()));
+    for (line, row) in lines.zip(log_rows::rows(content.as_bytes())) {
         let row = row.map_err(|error| BadInput::new(format!("{error}; correct it")).at(line))?;
         if row.rules != checked && !row.rules.is_empty() {
             let stated = Rules::from_settings(&row.rules).map_err(BadInput::from);
             stated
                 .and_then(|stated| boards.check_stated_size(&stated))
                 .map_err(|why| why.at(line))?;
-            checked = row.rules;
+            checked.clone_from(&row.rules);
         }
-        let layout = row.layout.parse::<Layout>().map_err(|why| BadInput::from(why).at(line))?;
+        let layout = row
+            .notation(boards.notation)
+            .layout(&row.layout)
+            .map_err(|why| BadInput::from(why).at(line))?;
         // A game has a row for each strategy, and its fleet must be taken only once: a repeated
         // fleet would make the confidence intervals too narrow. But each side of a duel has its own
         // fleet, and a different fleet with the same game number comes from another run.

@@ -5,21 +5,16 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::board::{Board, Rules};
-use crate::game::{Game, Judge, Resolver, ReviewTally, Shooter};
+use crate::game::{Game, Judge, Resolver, Reviews, Shooter};
 use crate::run::{DEFAULT_ADVISER, Fatal, RunError};
 use crate::strategy::Catalog;
 
 /// A finished game, with its number.
 pub(super) struct Task {
     pub number: u64,
+    /// Who played it, if several players are reviewed together.
+    pub player: Option<String>,
     pub board: Board,
-}
-
-/// The review of a strategy's games, and that of the reference strategy on the same fleets.
-#[derive(Default)]
-pub(super) struct Reviews {
-    pub own: ReviewTally,
-    pub reference: ReviewTally,
 }
 
 pub(super) struct Reviewers<'a> {
@@ -84,10 +79,7 @@ impl Reviewers<'_> {
             let mut failures = Vec::new();
             for worker in workers {
                 match worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-                    Ok(reviews) => {
-                        total.own.add(reviews.own);
-                        total.reference.add(reviews.reference);
-                    }
+                    Ok(reviews) => total.add(reviews),
                     Err(failure) => failures.push(failure),
                 }
             }
@@ -110,15 +102,14 @@ impl Reviewers<'_> {
         let mut reviews = Reviews::default();
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
         while let Ok((place, item)) = next() {
-            let Task { number, board } =
+            let Task { number, player, board } =
                 item.and_then(&mut play).map_err(|error| (place, Box::new(error)))?;
-            reviews.own.count(&board);
-            reviews.own.judge(number, board.observation(), &mut judge);
+            reviews.own.judge(number, player.as_deref(), board.observation(), &mut judge);
             let mut game = Game::against(self.rules, board.ships(), 0, number);
             game.play(&mut shooter)
                 .map_err(|error| (place, Box::new(Fatal::Match(error).into())))?;
-            reviews.reference.count(game.board());
-            reviews.reference.judge(number, game.observation(), &mut judge);
+            reviews.count(player, &board, game.board());
+            reviews.reference.judge(number, None, game.observation(), &mut judge);
             self.status.games.fetch_add(1, Ordering::Relaxed);
         }
         Ok(reviews)

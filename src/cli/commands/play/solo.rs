@@ -1,9 +1,9 @@
 //! The game alone: sink the fleet in as few shots as you can.
 
 use super::turn::{Context, INSTRUCTIONS};
-use crate::cli::commands::review::in_words;
 use crate::cli::exit::Outcome;
 use crate::cli::render::board::{self, LEGEND};
+use crate::cli::render::review::in_words;
 use crate::cli::spinner::Spinner;
 use crate::game::{Game, Judge, ReviewTally, Shooter};
 use crate::inference::Counter;
@@ -50,7 +50,7 @@ fn review(game: &Game) -> String {
     if !Counter::is_quick(rules) {
         return text;
     }
-    review.judge(0, game.observation(), &mut Judge::new(rules, Counter::PER_QUERY));
+    review.judge(0, None, game.observation(), &mut Judge::new(rules, Counter::PER_QUERY));
     if review.estimated_shots + review.unjudged_shots == 0 {
         text += &format!("Shots at cells where no ship could be: {}.\n", review.wasted_shots);
         if let Some(weak) = review.worst.first() {

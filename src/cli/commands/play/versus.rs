@@ -46,6 +46,11 @@ struct Versus<'a> {
 pub(super) fn play(context: Context<'_>, options: Options<'_>) -> Outcome {
     let entrant = opponent(&context, options.entrant)?;
     let rules = context.resolver.rules;
+    if let Some(fleet) = &options.fleet {
+        rules
+            .check_layout(fleet.ships())
+            .map_err(|why| Exit::usage(format!("--my-fleet: {}", explain(&why))))?;
+    }
     let first = match options.first {
         First::Me => PERSON,
         First::Computer => COMPUTER,
