@@ -20,6 +20,8 @@ mod guarded;
 mod long_runs;
 mod lookahead;
 mod luck;
+mod notation;
+mod people;
 #[cfg(unix)]
 mod placing_bots;
 mod play;
