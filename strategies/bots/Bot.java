@@ -17,12 +17,16 @@ public class Bot {
     static int height;
     static List<Integer> fleet = new ArrayList<>();
     static boolean mayTouch;
+    static boolean lettersAreColumns;
+    static int firstNumber = 1;
     /** The answer at each cell, such as "miss" or "hit", or null if it has not been shot. */
     static String[][] answers;
     static Random random;
 
     static String spell(int row, int column) {
-        return (char) ('A' + row) + Integer.toString(column + 1);
+        int letter = lettersAreColumns ? column : row;
+        int number = lettersAreColumns ? row : column;
+        return (char) ('A' + letter) + Integer.toString(number + firstNumber);
     }
 
     static boolean isHit(int row, int column) {
@@ -94,6 +98,10 @@ public class Bot {
             for (int i = 1; i < parts.length; i++) fleet.add(Integer.parseInt(parts[i]));
         } else if (setting.startsWith("touch=")) {
             mayTouch = parts[1].equals("yes");
+        } else if (setting.startsWith("letters=")) {
+            lettersAreColumns = parts[1].equals("columns");
+        } else if (setting.startsWith("first=")) {
+            firstNumber = Integer.parseInt(parts[1]);
         }
     }
 
@@ -112,8 +120,10 @@ public class Bot {
             } else if (words[0].equals("shoot")) {
                 System.out.println(shoot());
             } else if (words[0].equals("answer")) {
-                int row = words[1].charAt(0) - 'A';
-                int column = Integer.parseInt(words[1].substring(1)) - 1;
+                int letter = words[1].charAt(0) - 'A';
+                int number = Integer.parseInt(words[1].substring(1)) - firstNumber;
+                int row = lettersAreColumns ? number : letter;
+                int column = lettersAreColumns ? letter : number;
                 answers[row][column] = words[2];
             }
         }

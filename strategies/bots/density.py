@@ -14,13 +14,19 @@ Ship = frozenset[Cell]
 # A placement counts this many times more for each hit that it would explain.
 HIT_WEIGHT = 50
 
+# How cells are named, unless the first line says otherwise.
+notation: dict[str, str] = {"letters": "rows", "first": "1"}
+
 
 def parse(name: str) -> Cell:
-    return ord(name[0]) - ord("A"), int(name[1:]) - 1
+    letter = ord(name[0]) - ord("A")
+    number = int(name[1:]) - int(notation["first"])
+    return (letter, number) if notation["letters"] == "rows" else (number, letter)
 
 
 def spell(cell: Cell) -> str:
-    return f"{chr(ord('A') + cell[0])}{cell[1] + 1}"
+    letter, number = cell if notation["letters"] == "rows" else cell[::-1]
+    return f"{chr(ord('A') + letter)}{number + int(notation['first'])}"
 
 
 @cache
@@ -75,6 +81,7 @@ def main() -> None:
         word, *rest = line.split()
         if word == "battleship":
             rules = dict(setting.split("=") for setting in rest[1:])
+            notation.update(rules)
         elif word == "game":
             game = Game(rules)
         elif word == "answer":

@@ -12,13 +12,19 @@ from collections import Counter
 
 Cell = tuple[int, int]
 
+# How cells are named, unless the first line says otherwise.
+notation: dict[str, str] = {"letters": "rows", "first": "1"}
+
 
 def parse(name: str) -> Cell:
-    return ord(name[0]) - ord("A"), int(name[1:]) - 1
+    letter = ord(name[0]) - ord("A")
+    number = int(name[1:]) - int(notation["first"])
+    return (letter, number) if notation["letters"] == "rows" else (number, letter)
 
 
 def spell(cell: Cell) -> str:
-    return f"{chr(ord('A') + cell[0])}{cell[1] + 1}"
+    letter, number = cell if notation["letters"] == "rows" else cell[::-1]
+    return f"{chr(ord('A') + letter)}{number + int(notation['first'])}"
 
 
 def between(start: Cell, end: Cell) -> list[Cell]:
@@ -87,7 +93,9 @@ def main() -> None:
     for line in sys.stdin:
         word, *rest = line.split()
         if word == "battleship":
-            bot = Bot(dict(setting.split("=") for setting in rest[1:]))
+            rules = dict(setting.split("=") for setting in rest[1:])
+            notation.update(rules)
+            bot = Bot(rules)
         elif word == "game":
             bot.start(int(rest[0]))
         elif word == "place":

@@ -22,6 +22,8 @@ static int height;
 static int fleet[MAX_SHIPS];
 static int fleet_size;
 static bool may_touch;
+static bool letters_are_columns;
+static int first_number;
 static Mark marks[MAX_SIDE][MAX_SIDE];
 static uint64_t random_state;
 
@@ -29,6 +31,21 @@ static uint64_t random_state;
 static int random_below(int bound) {
     random_state = random_state * 6364136223846793005u + 1442695040888963407u;
     return (int)(random_state >> 33) % bound;
+}
+
+/* Prints a cell's name, and then one more character. */
+static void print_cell(int row, int column, char after) {
+    int letter = letters_are_columns ? column : row;
+    int number = letters_are_columns ? row : column;
+    printf("%c%d%c", 'A' + letter, number + first_number, after);
+}
+
+static void record(char letter, int number, Mark mark) {
+    if (letters_are_columns) {
+        marks[number - first_number][letter - 'A'] = mark;
+    } else {
+        marks[letter - 'A'][number - first_number] = mark;
+    }
 }
 
 static bool is_hit(int row, int column) {
@@ -53,7 +70,7 @@ static void shoot(void) {
             }
         }
     }
-    printf("%c%d\n", 'A' + best_row, best_column + 1);
+    print_cell(best_row, best_column, '\n');
 }
 
 static bool clash(Ship one, Ship other) {
@@ -79,8 +96,8 @@ static void place(void) {
         if (fits) ships[placed++] = ship;
     }
     for (int i = 0; i < placed; i++) {
-        Ship ship = ships[i];
-        printf("%c%d-%c%d ", 'A' + ship.top, ship.left + 1, 'A' + ship.bottom, ship.right + 1);
+        print_cell(ships[i].top, ships[i].left, '-');
+        print_cell(ships[i].bottom, ships[i].right, ' ');
     }
     printf("\n");
 }
@@ -89,6 +106,8 @@ static void place(void) {
 static void read_rules(char *line) {
     sscanf(strstr(line, "size="), "size=%dx%d", &width, &height);
     may_touch = strstr(line, "touch=yes") != NULL;
+    letters_are_columns = strstr(line, "letters=columns") != NULL;
+    first_number = strstr(line, "first=0") ? 0 : 1;
     char *separator = strchr(strstr(line, "fleet="), '=');
     while (*separator == '=' || *separator == ',') {
         fleet[fleet_size++] = (int)strtol(separator + 1, &separator, 10);
@@ -112,7 +131,7 @@ int main(void) {
         } else if (strcmp(line, "shoot\n") == 0) {
             shoot();
         } else if (sscanf(line, "answer %c%d %c", &letter, &number, &answer) == 3) {
-            marks[letter - 'A'][number - 1] = answer == 'm' ? MISS : answer == 'h' ? HIT : SUNK;
+            record(letter, number, answer == 'm' ? MISS : answer == 'h' ? HIT : SUNK);
         }
         /* Without this, a reply would wait in a buffer. */
         fflush(stdout);

@@ -9,7 +9,7 @@ const readline = require("node:readline");
 
 /** @typedef {{row: number, column: number}} Cell */
 
-const rules = { width: 10, height: 10, fleet: [5, 4, 3, 3, 2], mayTouch: true };
+const rules = { width: 10, height: 10, fleet: [5, 4, 3, 3, 2], mayTouch: true, letters: "rows", first: 1 };
 /** The answer at each cell that has been shot, such as "E5" => "hit". @type {Map<string, string>} */
 const answers = new Map();
 let randomState = 0n;
@@ -26,7 +26,8 @@ function randomBelow(bound) {
 
 /** @param {Cell} cell @returns {string} */
 function spell({ row, column }) {
-  return String.fromCharCode(65 + row) + (column + 1);
+  const [letter, number] = rules.letters === "rows" ? [row, column] : [column, row];
+  return String.fromCharCode(65 + letter) + (number + rules.first);
 }
 
 /** Fires beside a hit, or else on a dark square of a chessboard. @returns {string} */
@@ -79,6 +80,8 @@ function readRules(settings) {
   [rules.width, rules.height] = values.size.split("x").map(Number);
   rules.fleet = values.fleet.split(",").map(Number);
   rules.mayTouch = values.touch === "yes";
+  rules.letters = values.letters ?? "rows";
+  rules.first = Number(values.first ?? 1);
 }
 
 // After each game come the lines their-fleet, their-shots and result, which a bot may learn from.

@@ -17,6 +17,8 @@ struct Bot {
     height: i32,
     fleet: Vec<i32>,
     may_touch: bool,
+    letters_are_columns: bool,
+    first_number: i32,
     shot: HashSet<Cell>,
     hits: HashSet<Cell>,
     random_state: u64,
@@ -51,7 +53,7 @@ impl Bot {
                 }
             }
         }
-        spell(best)
+        self.spell(best)
     }
 
     /// Places the ships at random, and starts over if one finds no room.
@@ -80,7 +82,8 @@ impl Bot {
                 ships.push(((top, left), (bottom, right)));
             }
         }
-        let names = ships.iter().map(|&(start, end)| format!("{}-{}", spell(start), spell(end)));
+        let names =
+            ships.iter().map(|&(start, end)| format!("{}-{}", self.spell(start), self.spell(end)));
         names.collect::<Vec<String>>().join(" ")
     }
 
@@ -92,22 +95,27 @@ impl Bot {
             "size" => (self.width, self.height) = (numbers[0], numbers[1]),
             "fleet" => self.fleet = numbers,
             "touch" => self.may_touch = value == "yes",
+            "letters" => self.letters_are_columns = value == "columns",
+            "first" => self.first_number = numbers[0],
             _ => {}
         }
     }
-}
 
-fn spell((row, column): Cell) -> String {
-    format!("{}{}", char::from(b'A' + row as u8), column + 1)
-}
+    fn spell(&self, (row, column): Cell) -> String {
+        let (letter, number) = if self.letters_are_columns { (column, row) } else { (row, column) };
+        format!("{}{}", char::from(b'A' + letter as u8), number + self.first_number)
+    }
 
-fn parse(name: &str) -> Cell {
-    let number: i32 = name[1..].parse().expect("a cell ends with a number");
-    (i32::from(name.as_bytes()[0] - b'A'), number - 1)
+    fn parse(&self, name: &str) -> Cell {
+        let letter = i32::from(name.as_bytes()[0] - b'A');
+        let number =
+            name[1..].parse::<i32>().expect("a cell ends with a number") - self.first_number;
+        if self.letters_are_columns { (number, letter) } else { (letter, number) }
+    }
 }
 
 fn main() {
-    let mut bot = Bot::default();
+    let mut bot = Bot { first_number: 1, ..Bot::default() };
     for line in io::stdin().lines().map_while(Result::ok) {
         let words: Vec<&str> = line.split(' ').collect();
         match words[0] {
@@ -124,9 +132,10 @@ fn main() {
             "place" => println!("{}", bot.place()),
             "shoot" => println!("{}", bot.shoot()),
             "answer" => {
-                bot.shot.insert(parse(words[1]));
+                let cell = bot.parse(words[1]);
+                bot.shot.insert(cell);
                 if words[2].starts_with("hit") {
-                    bot.hits.insert(parse(words[1]));
+                    bot.hits.insert(cell);
                 }
             }
             // After each game come their-fleet, their-shots and result, which a bot may learn from.

@@ -30,6 +30,18 @@ def test_a_starter_reads_the_rules_and_repeats_its_play(language, shell):
         assert findings["ok"] and findings["repeatable"]
 
 
+@pytest.mark.parametrize("language", ["python", "javascript", "java", "c", "rust"])
+def test_a_starter_plays_the_same_games_in_another_notation(language, shell):
+    shell(f"battleship init bot --language {language}")
+    match = "battleship tournament own/entry:bot hunt --size 7x4 --fleet 3,2 --games 6 -f json"
+    usual, other = (
+        json.loads(shell(f"{match} {flags}").stdout)
+        for flags in ["", "--letters columns --first-number 0"]
+    )
+    assert usual["pairs"] == other["pairs"]
+    assert not any(count for row in other["standings"] for count in row["failures"].values())
+
+
 def test_each_hand_in_gets_the_right_report(class_folder):
     results = class_folder / "contest-results"
     result = result_in(results)

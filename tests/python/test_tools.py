@@ -74,6 +74,16 @@ def test_example_bots_follow_the_protocol(rules, shell):
     assert means[0] < min(means[1:])
 
 
+def test_the_density_bot_plays_the_same_games_in_another_notation(shell):
+    shell("battleship init .")
+    games = "battleship simulate -s 'exec:python3 bots/density.py' --size 9x6 --announce cells -n 5"
+    usual, other = (
+        json.loads(shell(f"{games} {flags}").stdout)["results"]
+        for flags in ["", "--letters columns --first-number 0"]
+    )
+    assert usual == other
+
+
 def test_a_bot_that_forgets_to_flush_is_told_so(shell):
     shell("battleship init .; sed 's/, flush=True//' bots/minimal.py > lazy.py")
     check = "env -u PYTHONUNBUFFERED battleship check-bot 'exec:python3 lazy.py' --start-timeout 2"
