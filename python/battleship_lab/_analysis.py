@@ -94,15 +94,17 @@ def review(
     """Says where a strategy's shots go, and finds its worst moves.
 
     Args:
-        strategy: The one to play. With `log`, the name of the one to review, by default its first.
+        strategy: The one to play. With `log`, whose games to review: by default its first
+            strategy, or all its players.
         games: By default 100.
-        log: Take the games, rules included, from the start of this log.
+        log: Take the games from the start of this log, or of a table with a game, a layout and
+            its moves.
 
     The other arguments are those of `simulate`.
     """
-    chooses_games = rules or seed or placer != "uniform" or boards is not None or exhaustive
+    chooses_games = seed or placer != "uniform" or boards is not None or exhaustive
     if log is not None and (chooses_games or callable(strategy)):
-        raise ValueError("a log has its own games; with it give only games and a strategy's name")
+        raise ValueError("a log has its own games; with it give only games, rules and a name")
     return document_of(core.review, [] if strategy is None else [strategy], locals(), games)
 
 

@@ -19,13 +19,15 @@ Boards = Path | Sequence[Layout] | NDArray[np.integer]
 
 
 class Rules(TypedDict, total=False):
-    """The keywords for rules, named as the command line's flags."""
+    """The keywords for the rules and the notation, named as the command line's flags."""
 
     rules: str
     size: int | tuple[int, int] | str
     fleet: Sequence[int]
     touch: bool
     announce: str
+    letters: str
+    first_number: int
 
 
 def read_rules(keywords: Rules) -> core.Rules:

@@ -62,7 +62,7 @@ class BattleshipEnvV1(_Env):
             "ordered", with a fourth for each shot's number; or "last", the three marks of the last
             answer alone. A mark is the ship's length where the answer tells it, and otherwise 1.
         max_steps: Truncates an episode, as `TimeLimit` does, but with no wrapper.
-        **rules: rules, size, fleet, touch and announce.
+        **rules: rules, size, fleet, touch, announce, letters and first_number.
     """
 
     def __init__(

@@ -34,7 +34,7 @@ class Game:
         layout: The fleet instead: text such as "A1-A3 C1-C2", or an array as `sample` gives.
         placer: How the fleet is hidden.
         observation: The form of `.observation`: "planes", "ordered" or "last".
-        **rules: rules, size, fleet, touch and announce.
+        **rules: rules, size, fleet, touch, announce, letters and first_number.
     """
 
     def __init__(

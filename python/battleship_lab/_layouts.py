@@ -43,7 +43,7 @@ def sample(position: str, n: int, seed: int = 0, **rules: Unpack[Rules]) -> NDAr
         position: As for `odds`.
         n: How many to draw.
         seed: The same seed gives the same layouts, and a larger `n` only adds to them.
-        **rules: rules, size, fleet, touch and announce.
+        **rules: rules, size, fleet, touch, announce, letters and first_number.
 
     Returns:
         An array as `layouts` gives.

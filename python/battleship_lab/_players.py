@@ -24,7 +24,7 @@ class Strategy:
     """
 
     rules: dict[str, Any]
-    """The keywords "size", "fleet", "touch" and "announce", set before the first `start`."""
+    """The keywords for its rules, such as "size" and "fleet", set before the first `start`."""
 
     def start(self, seed: int) -> None:
         """A game begins. Draw its random numbers from `seed`, so that a run can be repeated."""

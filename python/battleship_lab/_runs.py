@@ -82,7 +82,7 @@ def simulate(
         observation: What a policy gets: "planes", "ordered" or "last".
         threads: 0 is one for each core. A run with a player in Python has one.
         progress: Show a bar once the run has taken half a second.
-        **rules: rules, size, fleet, touch and announce.
+        **rules: rules, size, fleet, touch, announce, letters and first_number.
 
     Raises:
         ValueError: An argument is wrong.

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use battleship_lab::Rules;
+use battleship_lab::{Notation, Rules};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-const RULE_KEYWORDS: [&str; 5] = ["rules", "size", "fleet", "touch", "announce"];
+const RULE_KEYWORDS: [&str; 7] =
+    ["rules", "size", "fleet", "touch", "announce", "letters", "first_number"];
 
 pub fn value_error(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
@@ -38,6 +39,23 @@ impl<'py> Keywords<'py> {
     pub fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
         let text: Option<String> = self.get(name, "a string")?;
         text.map(|text| text.parse().map_err(value_error)).transpose()
+    }
+
+    fn notation(&self) -> PyResult<Notation> {
+        let notation = match self.get::<String>("letters", "a string")?.as_deref() {
+            None | Some("rows") => Notation::default(),
+            Some("columns") => Notation::default().with_lettered_columns(true),
+            Some(other) => {
+                return Err(value_error(format!(
+                    "letters must be 'rows' or 'columns', not {other:?}"
+                )));
+            }
+        };
+        match self.get::<u8>("first_number", "1 or 0")? {
+            None => Ok(notation),
+            Some(first @ (0 | 1)) => Ok(notation.with_numbers_from_zero(first == 0)),
+            Some(other) => Err(value_error(format!("first_number must be 1 or 0, not {other}"))),
+        }
     }
 }
 
@@ -125,7 +143,8 @@ impl GameRules {
         let rules = Rules::new(width, height, fleet.as_deref().unwrap_or(preset.fleet()))
             .map_err(|error| value_error(format!("{error}; change size or fleet")))?
             .with_touch(keywords.get("touch", FLAG)?.unwrap_or(preset.touch()))
-            .with_announce(keywords.parsed("announce")?.unwrap_or(preset.announce()));
+            .with_announce(keywords.parsed("announce")?.unwrap_or(preset.announce()))
+            .with_notation(keywords.notation()?);
         Ok(Self(rules))
     }
 
@@ -136,6 +155,12 @@ impl GameRules {
         keywords.set_item("fleet", PyTuple::new(py, self.0.fleet())?)?;
         keywords.set_item("touch", self.0.touch())?;
         keywords.set_item("announce", self.0.announce().to_string())?;
+        if self.0.notation().has_lettered_columns() {
+            keywords.set_item("letters", "columns")?;
+        }
+        if self.0.notation().first_number() == 0 {
+            keywords.set_item("first_number", 0)?;
+        }
         Ok(keywords)
     }
 

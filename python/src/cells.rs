@@ -32,10 +32,10 @@ pub enum GivenCell {
     Index(i64),
 }
 
-pub fn read_cell(value: &Bound<'_, PyAny>, name: &str) -> PyResult<GivenCell> {
+pub fn read_cell(rules: &Rules, value: &Bound<'_, PyAny>, name: &str) -> PyResult<GivenCell> {
     if let Ok(text) = value.cast::<PyString>() {
         let refuse = |error| value_error(format!("{name} must be a cell: {error}"));
-        return text.to_cow()?.parse().map(GivenCell::Named).map_err(refuse);
+        return rules.notation().cell(&text.to_cow()?).map(GivenCell::Named).map_err(refuse);
     }
     extract(value, name, "a cell's index, or a name such as 'E5'").map(GivenCell::Index)
 }
@@ -62,7 +62,7 @@ pub fn grid<'py>(
 /// A layout that is given as text or as a grid. It may still break the rules.
 pub fn read_layout(rules: &Rules, value: &Bound<'_, PyAny>) -> PyResult<Layout> {
     if let Ok(text) = value.extract::<String>() {
-        return text.parse().map_err(value_error);
+        return rules.notation().layout(&text).map_err(value_error);
     }
     let listed = value.call_method0("tolist").unwrap_or_else(|_| value.clone());
     let has_shape = |rows: &Vec<Vec<u32>>| {

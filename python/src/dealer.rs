@@ -79,7 +79,7 @@ impl FleetDealer {
     /// One game's fleet, as text.
     fn layout(&self, seed: &Bound<'_, PyAny>, game: &Bound<'_, PyAny>) -> PyResult<String> {
         let dealer = self.dealer.with_seed(extract(seed, "seed", WHOLE)?);
-        Ok(dealer.layout(extract(game, "game", WHOLE)?).to_string())
+        Ok(self.rules.notation().write(dealer.layout(extract(game, "game", WHOLE)?)))
     }
 }
 
@@ -87,6 +87,7 @@ impl FleetDealer {
 pub fn game_against(rules: &Rules, layout: &Bound<'_, PyAny>) -> PyResult<Game> {
     let layout = cells::read_layout(rules, layout)?;
     Game::with_layout(rules, &layout).map_err(|why| {
+        let layout = rules.notation().write(&layout);
         value_error(format!("the layout {layout} breaks the rules: {why}; correct it or the rules"))
     })
 }

@@ -206,7 +206,7 @@ impl Boards {
                 .iter()
                 .chain(repeat)
                 .map(|shot| cells::index(&self.rules, shot.cell()) as i64);
-            let layout = slot.game.layout().to_string();
+            let layout = self.rules.notation().write(slot.game.layout());
             saved.push((
                 slot.seed,
                 slot.next_game,

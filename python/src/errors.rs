@@ -61,7 +61,7 @@ fn literal(flag: &str, word: &str) -> Option<String> {
     match flag {
         "fleet" if is_number => Some(format!("[{word}]")),
         "size" if is_number => Some(format!("'{word}'")),
-        "announce" | "placer" | "rules" => Some(format!("'{word}'")),
+        "announce" | "letters" | "placer" | "rules" => Some(format!("'{word}'")),
         _ => is_number.then(|| word.into()),
     }
 }

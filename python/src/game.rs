@@ -27,13 +27,13 @@ impl SoloGame {
         if self.0.is_won() {
             return Err(value_error("the fleet is already sunk; begin another game"));
         }
-        let cell = match cells::read_cell(cell, "a shot")? {
+        let cell = match cells::read_cell(self.rules(), cell, "a shot")? {
             GivenCell::Named(cell) => cell,
             GivenCell::Index(index) => cells::cell(self.rules(), index, "a shot")?,
         };
-        let answer =
-            self.0.shoot(cell).map_err(|why| value_error(format!("{why}; fire elsewhere")))?;
-        Ok(answer.to_string())
+        let notation = self.rules().notation();
+        let refuse = |why| value_error(notation.write(format!("{why}; fire elsewhere")));
+        Ok(notation.write(self.0.shoot(cell).map_err(refuse)?))
     }
 
     /// The same shots at another layout, which must give the same answers.
@@ -41,17 +41,18 @@ impl SoloGame {
         let mut game = game_against(self.rules(), layout)?;
         for shot in self.0.observation().shots() {
             if game.shoot(shot.cell()) != Ok(shot.answer()) {
-                return Err(value_error(format!(
+                return Err(value_error(self.rules().notation().write(format!(
                     "the layout {} does not give {shot}; use one that sample() draws for this position",
                     game.layout()
-                )));
+                ))));
             }
         }
         Ok(Self(game))
     }
 
     fn position(&self) -> String {
-        Vec::from_iter(self.0.observation().shots().iter().map(ToString::to_string)).join(" ")
+        let shots = self.0.observation().shots().iter();
+        Vec::from_iter(shots.map(|shot| self.rules().notation().write(shot))).join(" ")
     }
 
     /// The cells that were shot, in order.
@@ -80,7 +81,7 @@ impl SoloGame {
     }
 
     fn layout(&self) -> String {
-        self.0.layout().to_string()
+        self.rules().notation().write(self.0.layout())
     }
 
     fn grid<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {

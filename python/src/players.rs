@@ -145,9 +145,8 @@ impl News {
         let Some(method) = object.getattr_opt(name)? else { return Ok(()) };
         match self {
             Self::Start(seed) => method.call1((seed,)),
-            Self::Answer(shot) => {
-                method.call1((cells::index(rules, shot.cell()), shot.answer().to_string()))
-            }
+            Self::Answer(shot) => method
+                .call1((cells::index(rules, shot.cell()), rules.notation().write(shot.answer()))),
             Self::Finish(game) => {
                 let fleet = cells::grid(object.py(), rules, game.their_fleet())?;
                 let shots = game.their_shots().iter().map(|&cell| cells::index(rules, cell));
@@ -174,9 +173,9 @@ impl Bot for Object {
     }
 
     fn shoot(&mut self) -> Result<Cell, StrategyError> {
-        let shot = self.ask(|object, _| {
+        let shot = self.ask(|object, rules| {
             let shot = object.call_method0("shoot")?;
-            cells::read_cell(&shot, "a shot").map_err(|error| blame(object, "shoot", &error))
+            cells::read_cell(rules, &shot, "a shot").map_err(|error| blame(object, "shoot", &error))
         })?;
         let index = match shot {
             GivenCell::Named(cell) => return Ok(cell),

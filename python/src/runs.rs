@@ -145,9 +145,12 @@ pub fn review(
     if let Some(strategy) = roster.first() {
         review = review.strategy(&strategy);
     }
-    let report =
-        background.run(show, move |caller| review.run_with(|games| caller.reach(games)))?;
-    Ok((report.map_err(exception)?.to_json(), Vec::new()))
+    background.run(show, move |caller| {
+        let mut warnings = Vec::new();
+        let warn = |warning| warnings.push(in_keywords(&warning));
+        let report = review.run_with_warnings(|games| caller.reach(games), warn);
+        Ok((report.map_err(exception)?.to_json(), warnings))
+    })?
 }
 
 #[pyfunction]
@@ -186,6 +189,6 @@ pub fn advise(
         let strategy = roster.first().unwrap_or_default();
         let mut adviser = Shooter::new(&catalog, &strategy, &rules).map_err(value_error)?;
         let advice = Advice::read(&position, &mut adviser, seed, has_odds).map_err(exception)?;
-        Ok((advice.to_json(), Vec::new()))
+        Ok((advice.to_json(), advice.warnings().map(|warning| in_keywords(&warning)).collect()))
     })?
 }

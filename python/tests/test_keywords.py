@@ -11,7 +11,7 @@ import battleship_lab as lab
 import pytest
 from helpers import FLAGS, SMALL, command, sweep, untimed
 
-RULES = {"rules", "size", "fleet", "touch", "announce"}
+RULES = {"rules", "size", "fleet", "touch", "announce", "letters", "first_number"}
 # These only choose what is printed.
 PRINTING = {"help", "format", "pairs"}
 
@@ -76,6 +76,31 @@ def test_a_slow_bot_is_timed_out_and_the_run_goes_on():
     ):
         document = lab.simulate(bot, 1, keep_going=True, start_timeout=0.05, **SMALL)
     assert document["results"][0]["failures"]["timeout"] == 1
+
+
+def test_the_notation_names_cells_in_text_and_changes_no_array():
+    theirs = {"size": (4, 3), "fleet": [2], "announce": "cells"}
+    theirs |= {"letters": "columns", "first_number": 0}
+    game = lab.Game(layout="D0-D1", **theirs)
+    assert [game.fire("A2"), game.fire(3)] == ["miss", "hit"]
+    assert game.position == "A2=miss D0=hit"
+    assert lab.odds(game.position, **game.rules).probabilities[0, 3] == 1
+    assert lab.advise(game.position + " C0=miss", **theirs)["shot"] == "D1"
+    assert pickle.loads(pickle.dumps(game)).fire("D1") == "sunk:D0-D1"
+    assert (lab.Game(seed=5, **theirs).grid == lab.layouts(1, seed=5, **theirs)[0]).all()
+    assert (lab.layouts(9, **theirs) == lab.layouts(9, size=(4, 3), fleet=[2])).all()
+    with pytest.warns(UserWarning, match="use letters='columns'"):
+        lab.advise("  A B\n1 . o\n2 . .", size=2, fleet=[2])
+    for wrong in [{"letters": "top"}, {"first_number": 2}]:
+        with pytest.raises(ValueError, match="must be"):
+            lab.Game(**wrong)
+
+
+def test_a_table_of_games_takes_the_rules_as_keywords(tmp_path):
+    path = tmp_path / "games.csv"
+    path.write_text("game,layout,moves,age\n1,A0-A1,B0 A0 A1,7\n")
+    with pytest.warns(UserWarning, match="'age'"):
+        assert lab.review(log=path, size=2, fleet=[2], first_number=0)["shots"] == 3
 
 
 def test_a_label_may_be_any_text():
