@@ -12,6 +12,7 @@ pub(crate) mod log_rows;
 mod position;
 mod role;
 mod tokens;
+mod unused;
 
 pub(crate) use boards::{BoardsRead, LayoutList, read_boards};
 pub(crate) use grid::ShotMarks;

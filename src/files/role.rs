@@ -22,7 +22,7 @@ pub(super) enum Role {
     Place,
     /// Whose fleet a ship is in, or of which game.
     Owner,
-    /// A whole layout, or else the name of the fleet that a ship is in.
+    /// A whole layout, or else a name.
     Fleet,
     /// The answer to a shot.
     Answer,
@@ -38,11 +38,15 @@ impl Role {
     }
 
     pub fn of(key: &str) -> Self {
+        // A column `player 1` holds that player's ships, and not the names of players.
+        let is_numbered = key.contains(|each: char| each.is_ascii_digit());
         let key = key.to_lowercase().replace(|each: char| !each.is_alphabetic(), "");
         let ending =
             ["id", "name", "number", "no", "index"].iter().find_map(|each| key.strip_suffix(each));
         match ending.unwrap_or(&key) {
-            "owner" | "player" | "team" | "side" | "user" | "game" | "match" => return Self::Owner,
+            "owner" | "player" | "team" | "user" | "game" | "match" if !is_numbered => {
+                return Self::Owner;
+            }
             "layout" | "fleet" | "board" | "ships" => return Self::Fleet,
             _ => {}
         }

@@ -1,10 +1,11 @@
 //! The boards read so far, and how marked cells are split into the ships of a fleet.
 
-use super::listed::Listed;
+use super::listed::{LabelUse, Listed};
 use crate::board::{Cell, Direction, Layout, MAX_SIDE, Notation, Refit, Remedy, Rules, Ship};
 use crate::files::BadInput;
 use crate::files::grid::{GridSink, Marks, TokenGrid};
 use crate::files::tokens::{Token, frequencies};
+use crate::files::unused::Unused;
 use crate::inference::{OutOfWork, Work};
 use crate::text::{joined, quoted};
 
@@ -20,8 +21,8 @@ pub(super) struct Boards<'a> {
     /// The ships of each board in layout order, one board after another.
     pub ships: Vec<Ship>,
     pub listed: Listed,
-    /// In a list of ships: the names of the columns or keys that were not understood.
-    pub unused: Vec<String>,
+    pub unused: Unused,
+    pub labels: LabelUse,
     /// In a list of ships: the number of the first row and column, 0 or 1.
     pub first_number: usize,
     /// In a list of ships: the lowest row or column that was written as a number.
@@ -36,7 +37,8 @@ impl<'a> Boards<'a> {
             notation: rules.notation(),
             ships: vec![],
             listed: Listed::default(),
-            unused: vec![],
+            unused: Unused::default(),
+            labels: LabelUse::default(),
             first_number,
             least_number: None,
         }

@@ -13,8 +13,8 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::fleets::Boards;
 use super::lines::{self, Line, classify};
-use super::listed::{self, finish_list, note_if_unused};
-use super::ship;
+use super::listed::{self, finish_list};
+use super::ship::{self, Field};
 use crate::board::{Layout, Notation, Rules, Ship};
 use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
 use crate::files::role::Role;
@@ -95,6 +95,9 @@ fn add<'a>(
         let notation = boards.notation;
         for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
             boards.check_stated_size(&stated).map_err(here)?;
+        }
+        let is_ours = object.iter().any(|(name, value)| stated_rules(name, value).is_some());
+        if is_ours {
             boards.notation = stated_notation(&object).map_err(here)?;
         }
         let mut containers = object.iter().filter(|(name, value)| {
@@ -102,7 +105,10 @@ fn add<'a>(
                 && value.get().starts_with(['"', '[', '{'])
         });
         match (containers.next(), containers.next()) {
-            (Some((_, inner)), None) => add(inner, depth + 1, boards)?,
+            (Some((key, inner)), None) => {
+                add(inner, depth + 1, boards)?;
+                note_unread(object.iter().filter(|entry| entry.0 != *key && !is_ours), boards);
+            }
             (None, _) if boards.allows_lists() && !object.is_empty() => {
                 let named = add_named_boards(&object, depth, boards);
                 return named.unwrap_or_else(|| add_ships(value, &object, boards).map_err(here));
@@ -150,24 +156,38 @@ fn add_named_boards<'a>(
     let (named, others): (Vec<_>, Vec<_>) =
         object.iter().partition(|(_, value)| could_be_board(value));
     let before = boards.ships.len();
-    let unused = boards.unused.len();
+    let unused = boards.unused.clone();
     for (index, &(_, value)) in named.iter().enumerate() {
         let added = add(value, depth + 1, boards)
             .and_then(|()| finish_list(boards).map_err(|cause| (*value, cause)));
         match added {
             Err(_) if index == 0 && boards.ships.len() == before => {
                 boards.listed = Default::default();
-                boards.unused.truncate(unused);
+                boards.unused = unused;
                 return None;
             }
             Err(error) => return Some(Err(error)),
             Ok(()) => {}
         }
     }
-    for (key, value) in others.into_iter().filter(|_| !named.is_empty()) {
-        note_if_unused(key, value.get(), boards);
+    if named.is_empty() {
+        return None;
     }
-    (!named.is_empty()).then_some(Ok(()))
+    note_unread(others.into_iter(), boards);
+    Some(Ok(()))
+}
+
+/// Records the keys beside a board, but not those that only name it.
+fn note_unread<'a>(
+    entries: impl Iterator<Item = &'a (String, &'a RawValue)>,
+    boards: &mut Boards<'_>,
+) {
+    for (key, value) in entries {
+        let is_name = [Role::Name, Role::Owner, Role::Fleet].contains(&Role::of(key));
+        if !is_name || value.get().contains(['[', '{', '-']) {
+            boards.unused.add(key);
+        }
+    }
 }
 
 /// Returns true if the value is one ship, written as a string or as a list of words.
@@ -194,9 +214,13 @@ fn add_ships(
     } else {
         object.iter().try_for_each(|(key, value)| match boards.notation.cell(key) {
             Ok(_) if !value.get().starts_with(['[', '{']) && !is_ship(value, boards.notation) => {
-                listed::add_ship(key, &[(Role::Place, &key[..]), (Role::Name, value.get())], boards)
+                listed::add_ship(
+                    key,
+                    vec![Field::new("", Role::Place, key), Field::new("", Role::Name, value.get())],
+                    boards,
+                )
             }
-            _ => add_ship(value, vec![(Role::Name, key.clone())], boards),
+            _ => add_ship(value, vec![Field::new("", Role::Name, key)], boards),
         })
     };
     added.map_err(|cause| cause.with_note(&format!("the keys are {keys}")))
@@ -205,30 +229,31 @@ fn add_ships(
 /// Reads everything inside the value as one ship. The nearest key gives each field its role.
 fn add_ship(
     value: &RawValue,
-    mut fields: Vec<(Role, String)>,
+    mut fields: Vec<Field>,
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
-    let mut unread = vec![(Role::Unnamed, value, 0)];
-    while let Some((role, inner, depth)) = unread.pop() {
-        match (object(inner), list(inner)) {
-            _ if depth == MAX_DEPTH => {
-                return Err(BadInput::new("it is nested too deeply for a ship"));
+    let mut unread = vec![(String::new(), Role::Unnamed, value, 0)];
+    while let Some((name, role, inner, depth)) = unread.pop() {
+        if depth == MAX_DEPTH {
+            return Err(BadInput::new("it is nested too deeply for a ship"));
+        }
+        if let Some(object) = object(inner) {
+            for (key, each) in object {
+                // The fields of an owner, such as its name, are not the ship's.
+                let role = if role == Role::Owner { role } else { Role::of(&key) };
+                unread.push((key, role, each, depth + 1));
             }
-            (Some(mut object), _) => {
-                for (key, each) in object.iter().filter(|(_, each)| !each.get().starts_with('{')) {
-                    note_if_unused(key, each.get(), boards);
-                }
-                // Owners are told apart by their values in order, so those keys need a fixed one.
-                object.sort_by_cached_key(|(key, _)| {
-                    (Role::of(key) == Role::Owner).then(|| key.clone())
-                });
-                unread.extend(object.iter().map(|(key, each)| (Role::of(key), *each, depth + 1)))
-            }
-            (_, Some(items)) => unread.extend(items.iter().map(|&each| (role, each, depth + 1))),
-            _ => fields.push((role, string(inner).unwrap_or_else(|| inner.get().into()))),
+        } else if let Some(items) = list(inner) {
+            unread.extend(items.into_iter().map(|each| (name.clone(), role, each, depth + 1)));
+        } else {
+            fields.push(Field::new(
+                &name,
+                role,
+                &string(inner).unwrap_or_else(|| inner.get().into()),
+            ));
         }
     }
-    listed::add_ship(&joined(value.get().split_whitespace(), " "), &fields, boards)
+    listed::add_ship(&joined(value.get().split_whitespace(), " "), fields, boards)
 }
 
 /// Reads the entry `rules`, which `battleship layouts` writes beside its boards.

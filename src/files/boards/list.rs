@@ -1,60 +1,25 @@
 //! Lists of ships in text: a ship, a cell or a named layout on each line, perhaps under a header.
 
 use super::fleets::Boards;
-use super::listed::{add_ship, finish_list, note_if_unused};
-use super::ship::is_ship;
-use crate::board::{Layout, Notation, Rules};
+use super::header::{
+    Column, has_cell_of_board, is_header_of_owners, is_header_of_ships, read_header,
+};
+use super::listed::{add_ship, finish_list};
+use super::ship::{Field, is_ship};
+use crate::board::{Layout, Rules};
 use crate::files::BadLine;
 use crate::files::role::Role;
 use crate::files::tokens::{
     FIELD_SEPARATORS, alphanumeric_words, fields, is_comment, separated_fields, uncommented,
 };
-use crate::text::{is_separator, words};
+use crate::text::words;
 
-/// A column of a table.
-struct Column<'a> {
-    name: &'a str,
-    role: Role,
-    /// Its latest value. A spreadsheet may name an owner only beside the first of their ships.
-    latest: &'a str,
-}
-
-impl Column<'_> {
-    fn is_owner(&self) -> bool {
-        [Role::Owner, Role::Fleet].contains(&self.role)
-    }
-}
-
-/// Returns true if the line names at least two of a ship's fields. A grid's row such as `X _ Y X X`
-/// does not, though x and y are such names.
-fn is_header(text: &str, notation: Notation) -> bool {
-    let names = Vec::from_iter(fields(text).into_iter().map(str::trim));
-    let is_known = |name: &str| Role::of(name).describes_ship();
-    let is_mark = |name: &&str| {
-        let count = names.iter().filter(|other| *other == name).count();
-        // A ship has two ends, so a header may have x or y twice.
-        let most = if is_known(name) { 2 } else { usize::from(*name != "_" && *name != ".") };
-        name.len() == 1 && count > most
-    };
-    let known = Vec::from_iter(names.iter().filter(|name| is_known(name)));
-    known.iter().any(|name| !name.eq_ignore_ascii_case(known[0]))
-        && !names.iter().any(is_mark)
-        && !is_ship(text, notation)
-}
-
-/// The columns that the line names, if it is a header. Words such as `Player fleet` make a title,
-/// so owners and fleets count only between separators.
-fn header(text: &str, notation: Notation) -> Option<Vec<Column<'_>>> {
-    let names = || fields(text).into_iter().map(|name| name.trim_matches(is_separator));
-    let has_fleets = || {
-        let has = |role| names().any(|name| Role::of(name) == role);
-        separated_fields(text).is_some()
-            && !text.contains(|each: char| each.is_ascii_digit())
-            && names().filter(|name| !name.is_empty()).count() > 1
-            && (has(Role::Owner) || has(Role::Fleet))
-    };
-    let column = |name| Column { name, role: Role::of(name), latest: "" };
-    (is_header(text, notation) || has_fleets()).then(|| names().map(column).collect())
+enum Line {
+    Header,
+    Layouts(Vec<Layout>),
+    /// A ship or a cell, or else a mistake.
+    Ship,
+    Title,
 }
 
 /// The layouts of a line that has more than just a layout, such as `red,A2-A4 C1-D1`.
@@ -92,57 +57,100 @@ fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Returns true if a header, a ship or a named layout is among the first lines of the file.
 pub(super) fn is_list(content: &str, boards: &Boards<'_>) -> bool {
-    let notation = boards.notation;
     let lines = Vec::from_iter(content_lines(content).take(4).map(|(_, text)| text));
-    let is_table = |pair: &[&str]| {
-        header(pair[0], notation).is_some_and(|columns| columns.len() == fields(pair[1]).len())
-            && alphanumeric_words(pair[1]).any(|word| notation.is_cell(word))
-    };
     let is_listed = |text: &&str| {
-        is_header(text, notation)
-            || is_ship(text, notation)
+        is_header_of_ships(text, boards.rules)
+            || is_ship(text, boards.notation)
             || named_layouts(text, boards).is_some()
+    };
+    let is_table = |pair: &[&str]| {
+        is_header_of_owners(pair[0], boards.rules) && has_cell_of_board(pair[1], boards.rules)
     };
     lines.iter().any(is_listed) || lines.windows(2).any(is_table)
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
-    let notation = boards.notation;
-    let mut columns: Vec<Column<'_>> = Vec::new();
+    let mut columns = Vec::new();
+    // The number of fields in the rows of a table of layouts.
+    let mut layout_fields = None;
     let mut first_line = 1;
-    for (line, text) in content_lines(content) {
+    let mut lines = content_lines(content).peekable();
+    while let Some((line, text)) = lines.next() {
         if boards.listed.is_empty() {
             first_line = line;
         }
-        // A player such as P1 is not a ship of one cell.
-        let has_owner = columns.iter().any(Column::is_owner) && fields(text).len() == columns.len();
-        let bare_layout = || {
-            let layout = notation.layout(text).ok()?;
-            (!has_owner && !is_ship(text, notation)).then(|| vec![layout])
-        };
-        // Under a header of layouts, a row with no layout is not another header.
-        let is_row = has_layouts(&columns)
-            && fields(text).len() == columns.len()
-            && !fields(text).iter().any(|name| Role::of(name) == Role::Fleet);
-        if let Some(header) = header(text, notation).filter(|_| !is_row) {
-            columns = header;
-        } else if let Some(layouts) = named_layouts(text, boards).or_else(bare_layout) {
-            finish_list(boards).map_err(|cause| cause.at(first_line))?;
-            layouts
-                .iter()
-                .try_for_each(|layout| boards.add(layout))
-                .map_err(|cause| cause.at(line))?;
-        } else if is_row || !is_title(text, boards) {
-            add_ship(text, &fields_of(text, &mut columns, boards), boards)
-                .map_err(|cause| cause.at(line))?;
+        let next = lines.peek().map_or("", |&(_, next)| next);
+        match classify(text, next, &columns, layout_fields, boards) {
+            Line::Title => {}
+            Line::Header => {
+                columns = read_header(text);
+                let has_layouts = columns.iter().any(|column| column.role == Role::Fleet);
+                layout_fields = (has_layouts && !is_header_of_ships(text, boards.rules))
+                    .then_some(columns.len());
+            }
+            Line::Layouts(layouts) => {
+                finish_list(boards).map_err(|cause| cause.at(first_line))?;
+                for layout in &layouts {
+                    boards.add(layout).map_err(|cause| cause.at(line))?;
+                }
+                note_other_columns(text, &columns, boards);
+                let is_named = boards.notation.layout(text).is_err();
+                layout_fields =
+                    separated_fields(text).filter(|_| is_named).map(|fields| fields.len());
+            }
+            Line::Ship => {
+                add_ship(text, fields_of(text, &mut columns), boards)
+                    .map_err(|cause| cause.at(line))?;
+            }
         }
     }
     finish_list(boards).map_err(|cause| cause.at(first_line))
 }
 
-fn has_layouts(columns: &[Column<'_>]) -> bool {
-    let has = |role| columns.iter().any(|column| column.role == role);
-    has(Role::Fleet) && !has(Role::Place) && !has(Role::Row)
+/// `next` is the line below, and `columns` is the latest header.
+fn classify(
+    text: &str,
+    next: &str,
+    columns: &[Column<'_>],
+    layout_fields: Option<usize>,
+    boards: &Boards<'_>,
+) -> Line {
+    let Boards { rules, notation, .. } = *boards;
+    if is_header_of_ships(text, rules) || is_header_of_owners(text, rules) {
+        return Line::Header;
+    }
+    if let Some(layouts) = named_layouts(text, boards) {
+        return Line::Layouts(layouts);
+    }
+    // A player such as P1 is not a ship of one cell.
+    let count = fields(text).len();
+    let has_owner =
+        count == columns.len() && columns.iter().any(|column| column.role == Role::Owner);
+    let is_above_layouts = layout_fields.is_none()
+        && separated_fields(next).is_some_and(|fields| fields.len() == count)
+        && !has_cell_of_board(text, rules)
+        && boards.ships.is_empty()
+        && named_layouts(next, boards).is_some();
+    match notation.layout(text) {
+        _ if is_above_layouts => Line::Header,
+        Ok(layout) if !has_owner && !is_ship(text, notation) => Line::Layouts(vec![layout]),
+        // A row whose layout is missing or misspelt must not pass for a title.
+        _ if layout_fields != Some(count) && is_title(text, boards) => Line::Title,
+        _ => Line::Ship,
+    }
+}
+
+/// Records the columns of a row of layouts that hold neither a layout nor a name.
+fn note_other_columns(text: &str, columns: &[Column<'_>], boards: &mut Boards<'_>) {
+    for (column, value) in columns.iter().zip(fields(text)) {
+        let is_name = [Role::Name, Role::Owner].contains(&column.role) || column.name.is_empty();
+        let is_read = || {
+            words(value).any(|word| word.contains(['-', '–']) && boards.notation.ship(word).is_ok())
+        };
+        if !is_name && !value.trim().is_empty() && !is_read() {
+            boards.unused.add(column.name);
+        }
+    }
 }
 
 /// A title may stand between two fleets. But if a fleet has only one ship, the line might be a
@@ -156,26 +164,22 @@ fn is_title(text: &str, boards: &Boards<'_>) -> bool {
         && !is_as_wide_as_a_row(text, boards.rules)
 }
 
-/// Each field of the line with its role. A line that does not fit the columns is one field.
-fn fields_of<'a>(
-    text: &'a str,
-    columns: &mut [Column<'a>],
-    boards: &mut Boards<'_>,
-) -> Vec<(Role, &'a str)> {
-    let mut values = fields(text).into_iter().map(|value| value.trim_matches(is_separator));
+/// The line's values with their columns. A line that does not fit the columns is one field.
+fn fields_of<'a>(text: &'a str, columns: &mut [Column<'a>]) -> Vec<Field> {
+    let mut values = fields(text).into_iter().map(str::trim);
     // An owner must never be lost, even from a row with more cells than the header has names.
-    let has_owner = columns.iter().any(Column::is_owner) && separated_fields(text).is_some();
+    let has_owner =
+        columns.iter().any(|column| column.role == Role::Owner) && separated_fields(text).is_some();
     if values.len() != columns.len() && !has_owner {
-        return vec![(Role::Unnamed, text)];
+        return vec![Field::new("", Role::Unnamed, text)];
     }
     let mut fields = Vec::new();
     for (column, value) in columns.iter_mut().zip(values.by_ref()) {
-        if !value.is_empty() || !column.is_owner() {
+        if column.role != Role::Owner || words(value).next().is_some() {
             column.latest = value;
         }
-        note_if_unused(column.name, value, boards);
-        fields.push((column.role, column.latest));
+        fields.push(Field::new(column.name, column.role, column.latest));
     }
-    fields.extend(values.map(|value| (Role::Unnamed, value)));
+    fields.extend(values.map(|value| Field::new("", Role::Unnamed, value)));
     fields
 }

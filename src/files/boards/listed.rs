@@ -3,30 +3,36 @@
 use std::collections::HashMap;
 
 use super::fleets::Boards;
-use super::ship::{has_place, is_ship, read_ship};
+use super::ship::{Field, read_ship};
 use crate::board::{Layout, Remedy, Ship};
 use crate::files::BadInput;
 use crate::files::role::Role;
 use crate::files::tokens::Token;
 use crate::text::{joined, quoted};
 
-/// The most unused columns that a message names.
-const MAX_UNUSED: usize = 10;
-
 /// The fleets that have begun since the last time that none was unfinished.
 #[derive(Default)]
 pub(super) struct Listed {
-    /// In the order of their first ships.
-    fleets: Vec<ListedFleet>,
-    /// For each owner, the index of their unfinished fleet.
-    unfinished: HashMap<String, usize>,
+    /// The ships of each, in the order in which they began. An unfinished one has none yet.
+    fleets: Vec<Vec<Ship>>,
+    /// By owner, which is empty if the file names none.
+    unfinished: HashMap<String, Unfinished>,
 }
 
-struct ListedFleet {
-    /// Empty if the file names no owners.
-    owner: String,
+struct Unfinished {
+    /// Its place in `fleets`.
+    index: usize,
     /// Whole ships or single cells, with their names.
     ships: Vec<(Ship, Token)>,
+}
+
+/// A ship's labels are its fields that may name it or its owner.
+#[derive(Default)]
+pub(super) struct LabelUse {
+    /// The most that any ship has had.
+    pub most: usize,
+    /// The one that is taken for part of the owner.
+    pub owner: Option<usize>,
 }
 
 impl Listed {
@@ -38,41 +44,70 @@ impl Listed {
 /// Reads the fields as a ship, or as one cell of a named ship. `text` is quoted in any error.
 pub(super) fn add_ship(
     text: &str,
-    fields: &[(Role, impl AsRef<str>)],
+    mut fields: Vec<Field>,
     boards: &mut Boards<'_>,
 ) -> Result<(), BadInput> {
-    let ship = read_ship(fields, boards)
+    let ship = read_ship(&fields, boards)
         .map_err(|why| why.after(&format!("{} is not a ship", quoted(text.trim()))))?;
-    let names_owner = |&&(role, ref value): &&(Role, _)| {
-        role == Role::Owner
-            || (role == Role::Fleet && !is_ship(AsRef::as_ref(value), boards.notation))
-    };
-    let owner = joined(fields.iter().filter(names_owner).map(|(_, value)| value.as_ref()), ", ");
-
+    // JSON keys may come in another order for each ship.
+    fields.sort_by(|one, other| one.name.cmp(&other.name));
+    let owner = owner_of(&fields, ship.0, boards);
     let Listed { fleets, unfinished } = &mut boards.listed;
-    let index = *unfinished.entry(owner.clone()).or_insert(fleets.len());
-    if index == fleets.len() {
-        fleets.push(ListedFleet { owner: owner.clone(), ships: Vec::new() });
-    }
-    fleets[index].ships.push(ship);
-    let cells: usize = fleets[index].ships.iter().map(|(ship, _)| ship.length()).sum();
+    let fleet = unfinished.entry(owner.clone()).or_insert_with(|| {
+        fleets.push(Vec::new());
+        Unfinished { index: fleets.len() - 1, ships: Vec::new() }
+    });
+    fleet.ships.push(ship);
+    let cells: usize = fleet.ships.iter().map(|(ship, _)| ship.length()).sum();
     if cells >= boards.rules.ship_cells() {
-        unfinished.remove(&owner);
+        finish_fleet(&owner, boards)?;
     }
-    if unfinished.is_empty() { finish_list(boards) } else { Ok(()) }
+    if boards.listed.unfinished.is_empty() { finish_list(boards) } else { Ok(()) }
 }
 
-/// Adds each listed fleet as a board, finished or not.
-pub(super) fn finish_list(boards: &mut Boards<'_>) -> Result<(), BadInput> {
-    for ListedFleet { owner, ships } in std::mem::take(&mut boards.listed).fleets {
-        add_fleet(ships, boards).map_err(|why| {
-            if owner.is_empty() {
-                why
-            } else {
-                why.after(&format!("the fleet of {}", quoted(&owner)))
+/// The text that tells this ship's fleet from others. Also records the fields that were of no use.
+fn owner_of(fields: &[Field], ship: Ship, boards: &mut Boards<'_>) -> String {
+    let mut owner = Vec::new();
+    let mut labels = 0;
+    for field in fields {
+        if field.role == Role::Owner {
+            owner.push(&field.value[..]);
+        } else if let Some(label) = field.label(boards.notation) {
+            if boards.labels.owner == Some(labels) {
+                owner.push(label);
+            } else if field.role != Role::Name && !field.name.is_empty() && !label.is_empty() {
+                boards.unused.add(&field.name);
             }
-        })?;
+            labels += 1;
+        }
     }
+    // A single cell's labels tell its ship from others.
+    if ship.length() > 1 {
+        boards.labels.most = boards.labels.most.max(labels);
+    }
+    joined(owner, ", ")
+}
+
+/// Adds each listed fleet as a board. It is an error if any lacks a ship.
+pub(super) fn finish_list(boards: &mut Boards<'_>) -> Result<(), BadInput> {
+    let mut owners = Vec::from_iter(boards.listed.unfinished.keys().cloned());
+    owners.sort_by_key(|owner| boards.listed.unfinished[owner].index);
+    for owner in owners {
+        finish_fleet(&owner, boards)?;
+    }
+    boards.ships.extend(boards.listed.fleets.drain(..).flatten());
+    Ok(())
+}
+
+/// Checks this owner's fleet, and puts it in its place among the listed ones.
+fn finish_fleet(owner: &str, boards: &mut Boards<'_>) -> Result<(), BadInput> {
+    let Unfinished { index, ships } = boards.listed.unfinished.remove(owner).expect("it had begun");
+    let before = boards.ships.len();
+    add_fleet(ships, boards).map_err(|why| match owner {
+        "" => why,
+        _ => why.after(&format!("the fleet of {}", quoted(owner))),
+    })?;
+    boards.listed.fleets[index] = boards.ships.split_off(before);
     Ok(())
 }
 
@@ -86,18 +121,5 @@ fn add_fleet(listed: Vec<(Ship, Token)>, boards: &mut Boards<'_>) -> Result<(), 
         Err(BadInput::new(format!("its fleet lists {cell} twice")).with_remedy(Remedy::CheckFleet))
     } else {
         boards.add_cells(&cells)
-    }
-}
-
-/// Records the name of a ship's field, if its value says nothing that is understood.
-pub(super) fn note_if_unused(name: &str, value: &str, boards: &mut Boards<'_>) {
-    if !name.is_empty()
-        && !value.is_empty()
-        && boards.unused.len() < MAX_UNUSED
-        && !boards.unused.iter().any(|known| known == name)
-        && [Role::Unknown, Role::Answer].contains(&Role::of(name))
-        && !has_place(value, boards.notation)
-    {
-        boards.unused.push(name.into());
     }
 }

@@ -3,6 +3,7 @@
 //! A file that could mean two things is refused. The reader never guesses.
 
 mod fleets;
+mod header;
 mod json;
 mod lines;
 mod list;
@@ -18,7 +19,10 @@ pub(crate) use self::json::LayoutList;
 use super::grid::Marks;
 use super::{BadInput, BadLine, log_rows};
 use crate::board::{Remedy, Rules, Ship};
-use crate::text::{joined, quoted, words};
+use crate::text::words;
+
+/// The most labels of a ship that are tried as its owner. Each costs a reading of the file.
+const MAX_LABELS: usize = 4;
 
 /// What a file of boards holds.
 pub(crate) struct BoardsRead {
@@ -29,11 +33,7 @@ pub(crate) struct BoardsRead {
 
 impl From<Boards<'_>> for BoardsRead {
     fn from(boards: Boards<'_>) -> Self {
-        let names = joined(boards.unused.iter().map(|name| quoted(name)), ", ");
-        let why = format!(
-            "nothing was read from {names}; if a column says whose ship it is, name it owner"
-        );
-        Self { ships: boards.ships, warning: (!names.is_empty()).then(|| BadInput::new(why)) }
+        Self { warning: boards.unused.warning(), ships: boards.ships }
     }
 }
 
@@ -49,22 +49,43 @@ pub(crate) fn read_boards(
     let mut usual = Boards::new(rules, Marks::UsualShips, 0);
     let Err(usual_error) = read_file(content, &mut usual) else { return Ok(usual.into()) };
 
-    let mut any = Boards::new(rules, Marks::AnyShips, first_number.unwrap_or(0));
-    let mut result = read_file(content, &mut any);
+    let (mut any, mut result) = read_in_any_marks(content, rules, first_number.unwrap_or(0));
     // A list of ships that has no row or column 0 may count from 1.
     if first_number.is_none() && any.least_number > Some(0) {
         if result.is_ok() {
             let cause = "its rows and columns could count from 0 or from 1";
             return Err(BadInput::new(cause).with_remedy(Remedy::CountFrom).at(1));
         }
-        any = Boards::new(rules, Marks::AnyShips, 1);
-        result = read_file(content, &mut any);
+        (any, result) = read_in_any_marks(content, rules, 1);
     }
     // If the usual marks gave as many boards, the file is in those marks, and their error stands.
     if !usual.ships.is_empty() && usual.ships.len() >= any.ships.len() {
         return Err(usual_error);
     }
     result.map(|()| any.into())
+}
+
+/// Reads a file that may be a list of ships. A column of any name says whose each ship is, if it
+/// sorts all the ships into whole fleets.
+fn read_in_any_marks<'a>(
+    content: &str,
+    rules: &'a Rules,
+    first_number: usize,
+) -> (Boards<'a>, Result<(), BadLine>) {
+    let mut boards = Boards::new(rules, Marks::AnyShips, first_number);
+    let result = read_file(content, &mut boards);
+    // If all ships are of one length, their own names could sort them into fleets too.
+    let labels = if rules.kinds().count() > 1 { boards.labels.most } else { 0 };
+    for label in 0..labels.min(MAX_LABELS) {
+        let mut sorted = Boards::new(rules, Marks::AnyShips, first_number);
+        sorted.labels.owner = Some(label);
+        if read_file(content, &mut sorted).is_ok()
+            && (result.is_err() || sorted.ships != boards.ships)
+        {
+            return (sorted, Ok(()));
+        }
+    }
+    (boards, result)
 }
 
 /// Finds the file's format, and reads it. After an error, `boards` has the boards before the error.

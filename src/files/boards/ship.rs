@@ -15,10 +15,42 @@ pub(super) fn is_ship(text: &str, notation: Notation) -> bool {
     !is_layout && alphanumeric_words(text).any(|word| notation.is_cell(word))
 }
 
-/// Returns true if the value has a cell or a direction, which are read under any name.
-pub(super) fn has_place(value: &str, notation: Notation) -> bool {
-    alphanumeric_words(&value.to_lowercase())
-        .any(|word| notation.is_cell(word) || direction(word).is_some())
+/// One value that describes a ship, with the name of its column or key, if it has one.
+pub(super) struct Field {
+    pub name: String,
+    pub role: Role,
+    pub value: String,
+}
+
+impl Field {
+    pub fn new(name: &str, role: Role, value: &str) -> Self {
+        Self { name: name.into(), role, value: value.trim_matches(is_separator).into() }
+    }
+
+    /// The text that names the ship or its owner, if the field is no part of the ship's place.
+    pub fn label(&self, notation: Notation) -> Option<&str> {
+        let is_place =
+            |word: &str| notation.is_cell(word) || direction(&word.to_lowercase()).is_some();
+        match self.role {
+            Role::Name => Some(&self.value[..])
+                .filter(|value| !value.contains('-') || !is_ship(value, notation)),
+            Role::Unnamed => alphanumeric_words(&self.value)
+                .next()
+                .filter(|word| !is_place(word) && !word.starts_with(char::is_numeric)),
+            Role::Unknown | Role::Answer | Role::Fleet => {
+                Some(&self.value[..]).filter(|value| !alphanumeric_words(value).any(is_place))
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns true if its name says that a cell is some other part of a ship than the start.
+    fn is_past_start(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let has_part = |part: &&str| name.starts_with(part) || name.ends_with(part);
+        !self.value.is_empty()
+            && ["end", "stern", "tail", "center", "centre", "middle"].iter().any(has_part)
+    }
 }
 
 fn direction(word: &str) -> Option<Direction> {
@@ -31,7 +63,7 @@ fn direction(word: &str) -> Option<Direction> {
 
 /// Returns the ship that the fields describe, and its name.
 pub(super) fn read_ship(
-    fields: &[(Role, impl AsRef<str>)],
+    fields: &[Field],
     boards: &mut Boards<'_>,
 ) -> Result<(Ship, Token), BadInput> {
     let mut cells = Vec::new();
@@ -41,8 +73,8 @@ pub(super) fn read_ship(
     let mut directions = Vec::new();
     let mut axis = None;
     let mut name = String::new();
-    for (role, value) in fields {
-        let value = value.as_ref().trim_matches(is_separator).to_lowercase();
+    for Field { role, value, .. } in fields {
+        let value = value.to_lowercase();
         match *role {
             _ if value.is_empty() => {}
             Role::Owner => {}
@@ -89,6 +121,9 @@ pub(super) fn read_ship(
         ([], _, [] | [_]) => Err("it has no cell; write it as in A2-A4 or A2 H 3"),
         ([], ..) => Err(BARE_NUMBERS),
         (&[cell], [], [] | [1]) => Ok(Ship::single(cell)),
+        ([_], ..) if fields.iter().any(Field::is_past_start) => {
+            Err("give its start, which is its top or left end")
+        }
         (&[start], &[way], &[length]) => Ship::new(start, length, way).ok_or("it fits on no board"),
         ([_], ..) => Err("give its start one length and one direction, H or V"),
         (&[start, .., end], ..) => Ship::between(start, end)

@@ -254,6 +254,8 @@ fn an_underline_is_not_a_damaged_board() {
     assert_eq!(read(&flat, &classic).unwrap(), [LAYOUT]);
 }
 
+const COLOURS: [&str; 3] = ["red", "blue", "green"];
+
 /// Writes the named fleets in one way.
 type Spelling = fn(&[(&str, &Layout)], Notation) -> String;
 
@@ -283,7 +285,37 @@ fn axis_and_start(ship: Ship, notation: Notation) -> String {
     format!(r#""x": {x}, "y": {y}, "size": {}, "direction": "{axis}""#, ship.length())
 }
 
-const NAMED: [Spelling; 15] = [
+const NAMED: [Spelling; 21] = [
+    |f, n| {
+        format!(
+            "name,ship,cells\n{}",
+            interleaved(f, |i, _, s| format!("n{},boat,{}", "n".repeat(i), n.write(s)))
+        )
+    },
+    |f, n| {
+        format!(
+            "colour,cells\n{}",
+            interleaved(f, |i, _, s| format!("{},{}", COLOURS[i], n.write(s)))
+        )
+    },
+    |f, n| {
+        format!(
+            "owner ship cells\n{}",
+            interleaved(f, |i, _, s| format!("{} big boat {}", COLOURS[i], n.write(s)))
+        )
+    },
+    |f, n| {
+        format!(
+            "ships,board,cells\n{}",
+            interleaved(f, |i, _, s| format!("boat {},{i},{}", s.length(), n.write(s)))
+        )
+    },
+    |f, n| {
+        interleaved(f, |i, _, s| {
+            format!(r#"{{"player": {{"id": {i}}}, "cells": "{}"}}"#, n.write(s))
+        })
+    },
+    |f, n| format!("game,p1,p2\n{}", each_fleet(f, "\n", |_, l| format!("1,,{}", n.write(l)))),
     |f, n| {
         let row = |_, name: &str, s: Ship| {
             format!("{name},boat,{},{}", n.write(s.start()), n.write(s.end()))
@@ -380,6 +412,8 @@ fn no_named_fleet_is_mixed_or_dropped_in_silence() {
         ("name,layout\nred,\nblue,B5-D5 E4-E5", "line 2"),
         ("name,layout\nred,A2-A4 C1-D1\nblue,B5-D5 E4-E", "line 3"),
         ("game,red,blue\n1,A2-A4 C1-D1,B5-D5 E4-E", "line 2"),
+        ("red,A1-A3 C1-C2\nblue,B1B3 D1D2", "line 2"),
+        ("ship,end,length,direction\nlong,A3,3,H\nshort,D1,2,V", "give its start"),
         ("A1-A2,A3-A5,C1-C2", "lengths 3,2,2"),
         (r#"{"red": "A2-A4 C1-D1", "blue": ["B5-D5"]}"#, "lengths 3,"),
         ("0,a,A2-A4 C1-D1,size=5x5\n0,b,A2-A4 C1-D1,size=5x5", "line 1"),
@@ -391,9 +425,22 @@ fn no_named_fleet_is_mixed_or_dropped_in_silence() {
     for content in [
         "captain,start,end\nred,A2,A4\nblue,E4,E5",
         r#"[{"captain": "red", "cells": "A2-A4"}, {"captain": "blue", "cells": "E4-E5"}]"#,
+        r#"{"red": "A1-A3 C1-C2", "captain": "B0-B2 D0-D1"}"#,
+        r#"{"ships": ["A1-A3", "C1-C2"], "captain": {"ships": ["B1-B3", "D1-D2"]}}"#,
+        "game,mine,captain\n1,A1-A3 C1-C2,B0-B2 D0-D1",
     ] {
         let warning = read_boards(content, &rules, None).unwrap().warning.unwrap();
         assert!(warning.to_string().contains("'captain'"), "{warning}");
+    }
+    for content in [
+        "Ships,Start,Direction,Length\ncruiser,A1,H,3\nsub,C1,H,2",
+        "Player,Ann\ncruiser,A1-A3\nsub,C1-C2",
+        "Game,Battleship\nA1,A3\nC1,C2",
+        "ship,size,player 1\ncruiser,3,A1-A3\nsub,2,C1-C2",
+        "side,cells\nport,A1-A3\nstarboard,C1-C2",
+        "x1,y1,x2,y2\n0,0,2,0\n0,2,1,2",
+    ] {
+        assert_eq!(read(content, &rules), Ok(vec!["A1-A3 C1-C2".into()]), "{content}");
     }
     let by_turns = "owner,ship\nred,A1-A3\nred,C1-C2\nblue,B1-B3\nblue,E1-E2\nred,D1-D3\nred,A1-A2";
     assert_eq!(read(by_turns, &rules).unwrap(), ["A1-A3 C1-C2", "B1-B3 E1-E2", "D1-D3 A1-A2"]);
