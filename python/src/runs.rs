@@ -189,6 +189,6 @@ pub fn advise(
         let strategy = roster.first().unwrap_or_default();
         let mut adviser = Shooter::new(&catalog, &strategy, &rules).map_err(value_error)?;
         let advice = Advice::read(&position, &mut adviser, seed, has_odds).map_err(exception)?;
-        Ok((advice.to_json(), advice.warnings().map(|warning| in_keywords(&warning)).collect()))
+        Ok((advice.to_json(), advice.notes().map(|note| in_keywords(&note)).collect()))
     })?
 }

@@ -51,7 +51,14 @@ impl Token {
     /// hit. A number has one token, whether it is written `-1`, `-1.` or `-1.0e+00`.
     pub fn cased(text: &str) -> Self {
         let number = text.parse::<f64>().ok().filter(|_| text.contains('.'));
-        Self::pack(&number.map_or(text.into(), |number| number.to_string()))
+        let text = number.map_or(text.into(), |number| number.to_string());
+        // Long names such as STATE_HIT and STATE_MISS differ at their ends.
+        match text.len() {
+            length @ 9.. if text.is_ascii() => {
+                Self::pack(&format!("{}..{}", &text[..3], &text[length - 3..]))
+            }
+            _ => Self::pack(&text),
+        }
     }
 
     pub fn uppercase(self) -> Self {

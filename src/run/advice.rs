@@ -52,7 +52,7 @@ impl Advice {
     }
 
     /// What to tell the position's author, such as that its labels name cells in another notation.
-    pub fn warnings(&self) -> impl Iterator<Item = ExperimentError> {
+    pub fn notes(&self) -> impl Iterator<Item = ExperimentError> {
         self.notes.iter().map(|note| ExperimentError::new(note.clone().after("the position")))
     }
 

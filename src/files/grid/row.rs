@@ -46,7 +46,9 @@ impl GridRow {
             Split::Fields if text.trim_matches(' ').is_empty() => {}
             Split::Fields => {
                 let text = unframed(&text);
-                pieces = separated_fields(text).unwrap_or(vec![text]);
+                // A row that has no shot may be just its label.
+                let alone = if rules.height() > 1 { vec![text, ""] } else { vec![text] };
+                pieces = separated_fields(text).unwrap_or(alone);
             }
         }
         let token = |piece: &str| {

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::lines::{FoundGrid, GridFinder, counts_up, marks_of};
+use super::lines::{FoundGrid, GridFinder, marks_of};
 use super::{Reading, notes_on_labels};
 use crate::board::picture::Glyph;
 use crate::board::{Cell, Grid, Remedy, Rules};
 use crate::files::grid::{GridRow, Labels, SHOT_MARKS_HELP, ShotMarks, Split, find_columns};
-use crate::files::tokens::Token;
+use crate::files::tokens::{Token, alphanumeric_words};
 use crate::files::{BadInput, BadLine};
 use crate::inference::{Deductions, Position};
 use crate::text::{counted, joined, quoted};
@@ -19,29 +19,77 @@ const DASH: Token = Token::ascii(b'-');
 pub(super) fn read_grid(text: &str, finder: &GridFinder<'_>) -> Option<Result<Reading, BadLine>> {
     let GridFinder { rules, marks, .. } = *finder;
     let height = rules.height();
-    let mut errors = Vec::new();
+    let mut failures = Vec::new();
     for split in Split::ALL {
         let found = match finder.find(text, split).transpose() {
             None => continue,
             Some(Ok(found)) => found,
             Some(Err(error)) => {
-                errors.push(((true, height), error));
+                failures.push(Failure { has_height: true, fitting_rows: height, error });
                 continue;
             }
         };
         let rows = found.rows.len();
-        let fitting = rows_of_right_width(&found.rows, rules);
+        let fitting_rows = rows_of_right_width(&found.rows, rules);
+        let note = note_on_ignored_lines(text, &found, rules, marks);
         match read_rows(found, rules, marks) {
+            Ok(mut reading) => {
+                reading.notes.extend(note);
+                return Some(Ok(reading));
+            }
             // Another split might take the extra row for a title, and so hide the mistake.
-            Err(error) if fitting >= height && rows > height && split == Split::Characters => {
+            Err(error) if fitting_rows >= height && rows > height && split == Split::Characters => {
                 return Some(Err(error));
             }
-            Err(error) => errors.push(((rows == height, fitting), error)),
-            reading => return Some(reading),
+            Err(error) => {
+                failures.push(Failure { has_height: rows == height, fitting_rows, error })
+            }
         }
     }
     // The split that fits the board best has the error that helps most.
-    errors.into_iter().min_by_key(|&(fit, _)| Reverse(fit)).map(|(_, error)| Err(error))
+    let best =
+        failures.into_iter().min_by_key(|each| Reverse((each.has_height, each.fitting_rows)));
+    best.map(|failure| Err(failure.error))
+}
+
+/// Why a split gave no position, and how well it fitted the board.
+struct Failure {
+    has_height: bool,
+    fitting_rows: usize,
+    error: BadLine,
+}
+
+/// Names the first line around the grid that could change its meaning: a legend, labels that were
+/// not understood, or a row with an unknown mark.
+fn note_on_ignored_lines(
+    text: &str,
+    found: &FoundGrid,
+    rules: &Rules,
+    marks: &ShotMarks,
+) -> Option<BadInput> {
+    let width = rules.width();
+    let inside = found.rows[0].line..=found.rows[found.rows.len() - 1].line;
+    let heading = found.heading.as_ref().map(|heading| heading.trimmed());
+    for (number, line) in (1..).zip(text.lines()).filter(|(number, _)| !inside.contains(number)) {
+        let words = Vec::from_iter(alphanumeric_words(line));
+        let names_answer = words.iter().any(|word| rules.notation().answer(word).is_ok());
+        // The legend that this program prints has the usual marks.
+        let is_legend = names_answer && !line.contains("o miss");
+        let short_words =
+            words.iter().filter(|word| word.len() == 1 || word.parse::<u8>().is_ok()).count();
+        let row = GridRow::of_shots(line, number, found.split, rules);
+        let is_heading = found.heading.as_ref().is_some_and(|heading| heading.line == number)
+            || Some(GridRow::of_shots(line, number, Split::Words, rules).trimmed()) == heading;
+        let known = row.trimmed().iter().filter(|&&token| marks.glyph(token).is_some()).count();
+        let is_row = row.tokens.len() == width && 2 * known > width && known < row.trimmed().len();
+        if !is_heading && (is_legend || is_row || short_words >= width.max(3)) {
+            return Some(BadInput::new(format!(
+                "line {number}, {}, was not used; check that the board is drawn and labelled as you meant",
+                quoted(line.trim())
+            )));
+        }
+    }
+    None
 }
 
 fn rows_of_right_width(rows: &[GridRow], rules: &Rules) -> usize {
@@ -50,16 +98,8 @@ fn rows_of_right_width(rows: &[GridRow], rules: &Rules) -> usize {
 }
 
 fn read_rows(found: FoundGrid, rules: &Rules, marks: &ShotMarks) -> Result<Reading, BadLine> {
-    let FoundGrid { split, mut rows, mut heading } = found;
+    let FoundGrid { split, mut rows, heading } = found;
     let top = rows[0].line;
-    let mut notes = Vec::new();
-    if let Some(unused) = heading.take_if(|heading| !counts_up(heading.trimmed())) {
-        notes.push(BadInput::new(format!(
-            "the labels on line {} do not count up from A, 0 or 1, so they were not used; cells \
-             are named from the top left",
-            unused.line
-        )));
-    }
     // Only fields line up with their heading.
     let labels =
         Labels::remove(&mut rows, heading.as_ref().filter(|_| split == Split::Fields), rules);
@@ -71,14 +111,17 @@ fn read_rows(found: FoundGrid, rules: &Rules, marks: &ShotMarks) -> Result<Readi
     if split == Split::Fields {
         let columns = find_columns(&rows, labels, rules)?;
         for row in &mut rows {
-            row.tokens.resize(columns.end, Token::EMPTY);
-            row.tokens.drain(..columns.start);
+            // A labelled row may stop at its last shot. Any other that is short has lost a cell.
+            if labels.first_row.is_some() || row.tokens.len() > columns.end {
+                row.tokens.resize(columns.end, Token::EMPTY);
+            }
+            row.tokens.drain(..columns.start.min(row.tokens.len()));
         }
     }
     check_rows(&rows, rules, marks)?;
     let position = position_of(&rows, rules, marks).map_err(|why| why.at(top))?;
     let first_column = heading.map(|heading| heading.trimmed()[0]);
-    notes.extend(notes_on_labels(labels.first_row, first_column, rules.notation()));
+    let notes = notes_on_labels(labels.first_row, first_column, rules.notation());
     Ok(Reading { position, notes })
 }
 

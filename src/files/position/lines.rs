@@ -3,14 +3,14 @@
 use super::list::could_be_shots;
 use crate::board::Rules;
 use crate::files::grid::{GridRow, ShotMarks, Split};
-use crate::files::tokens::{Token, frequencies};
+use crate::files::tokens::Token;
 use crate::files::{BadInput, BadLine};
 
 /// The rows that look like a grid, when the lines are split in one way.
 pub(super) struct FoundGrid {
     pub split: Split,
     pub rows: Vec<GridRow>,
-    /// The labels of the columns. They may be out of order.
+    /// The labels of the columns.
     pub heading: Option<GridRow>,
 }
 
@@ -25,28 +25,24 @@ pub(super) struct GridFinder<'a> {
 impl GridFinder<'_> {
     /// Returns `None` if there is no grid. Lines above the first row and below the last are ignored.
     pub fn find(&self, text: &str, split: Split) -> Result<Option<FoundGrid>, BadLine> {
-        let rules = self.rules;
-        let mut rows = Vec::new();
-        let mut headings = Vec::new();
-        let mut line_of_shots = None;
-        for (number, line) in (1..).zip(text.lines()) {
-            for text in rows_of_array(line) {
-                let row = GridRow::of_shots(text, number, split, rules);
-                if let Some(heading) = self.heading(text, number).filter(|_| !self.is_full(&row)) {
-                    headings.push(heading);
-                } else if !self.is_frame(text, &row) {
-                    line_of_shots =
-                        line_of_shots.or(could_be_shots(text, rules.notation()).then_some(number));
-                    rows.push(row);
-                }
-            }
-        }
-        let has_every_row = self.trim(&mut rows);
-        let has_shape = rows.len() == rules.height() && rows.iter().all(|row| self.is_full(row));
-        if rows.len() < rules.height().min(2) || (self.is_list && !has_shape) {
+        let height = self.rules.height();
+        let (mut rows, headings) = self.rows_and_headings(text, split);
+        self.drop_borders(&mut rows);
+        let has_every_row = self.has_every_row(&rows);
+        // If rows are missing, take lines of the right width too, so that the error names their marks.
+        let is_row = |row: &GridRow| {
+            self.has_known_marks(row) || (!has_every_row && self.has_row_shape(row))
+        };
+        rows.truncate(rows.iter().rposition(is_row).map_or(0, |last| last + 1));
+        rows.drain(..rows.iter().position(is_row).unwrap_or(0));
+
+        let filled = rows.iter().filter(|row| !row.is_empty()).count();
+        let has_shape =
+            (filled..=rows.len()).contains(&height) && rows.iter().all(|row| self.is_full(row));
+        if filled == 0 || rows.len() < height.min(2) || (self.is_list && !has_shape) {
             return Ok(None);
         }
-        if let Some(line) = line_of_shots {
+        if let Some(line) = self.line_of_shots(text) {
             let are_all_comments = rows.iter().all(|row| row.tokens[0] == Token::ascii(b'#'));
             let is_title = self.is_list && self.marks.synonyms(&marks_of(&rows)).is_some();
             if !has_every_row || are_all_comments || is_title {
@@ -61,25 +57,66 @@ impl GridFinder<'_> {
         Ok(Some(FoundGrid { split, rows, heading }))
     }
 
-    /// Removes the lines above and below the grid. Returns true if enough rows have known marks.
-    fn trim(&self, rows: &mut Vec<GridRow>) -> bool {
-        let rules = self.rules;
+    /// Splits each line, and leaves out the frames.
+    fn rows_and_headings(&self, text: &str, split: Split) -> (Vec<GridRow>, Vec<GridRow>) {
+        let mut rows = Vec::new();
+        let mut headings = Vec::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            for text in rows_of_array(line) {
+                let row = GridRow::of_shots(text, number, split, self.rules);
+                if let Some(heading) = self.heading(text, number) {
+                    headings.push(heading);
+                } else if !self.is_frame(text, &row) {
+                    rows.push(row);
+                }
+            }
+        }
+        (rows, headings)
+    }
+
+    /// Removes lines such as `_____` or `|-|-|`, if the grid is whole without them and has no such mark.
+    fn drop_borders(&self, rows: &mut Vec<GridRow>) {
+        let is_stroke = |row: &GridRow, stroke| row.trimmed().iter().all(|&token| token == stroke);
+        let mut others = rows.clone();
+        for stroke in [b'_', b'-', b'?'].map(Token::ascii) {
+            let has_mark = |row: &GridRow| {
+                row.tokens.contains(&stroke) && !is_stroke(row, stroke) && self.has_known_marks(row)
+            };
+            if !rows.iter().any(has_mark) {
+                others.retain(|row| row.is_empty() || !is_stroke(row, stroke));
+            }
+        }
+        if !self.has_every_row(rows) && self.has_every_row(&others) {
+            *rows = others;
+        }
+    }
+
+    /// Returns true if just enough rows have known marks. An empty one may count or not.
+    fn has_every_row(&self, rows: &[GridRow]) -> bool {
         let known = || rows.iter().filter(|row| self.has_known_marks(row));
-        let has_every_row = (known().filter(|row| !row.is_empty()).count()..=known().count())
-            .contains(&rules.height());
-        // If rows are missing, take lines of the right width too, so that the error names their marks.
-        let is_row = |row: &GridRow| {
-            let has_width = (rules.width()..=rules.width() + 1).contains(&row.tokens.len());
-            let cells = row.trimmed().get(1..).unwrap_or_default();
-            let numbers = cells.iter().filter(|cell| cell.text().parse::<f64>().is_ok()).count();
-            let filled = cells.iter().filter(|&&cell| cell != Token::EMPTY).count();
-            let is_alike = !cells.is_empty() && [0, filled].contains(&numbers);
-            let has_cell = row.tokens.iter().any(|token| rules.notation().is_cell(&token.text()));
-            self.has_known_marks(row) || (!has_every_row && has_width && is_alike && !has_cell)
-        };
-        rows.truncate(rows.iter().rposition(is_row).map_or(0, |last| last + 1));
-        rows.drain(..rows.iter().position(is_row).unwrap_or(0));
-        has_every_row
+        (known().filter(|row| !row.is_empty()).count()..=known().count())
+            .contains(&self.rules.height())
+    }
+
+    /// Returns true if the line could be a row in other marks: all numbers, or none.
+    fn has_row_shape(&self, row: &GridRow) -> bool {
+        let width = self.rules.width();
+        // The first token may be a label.
+        let marks = Vec::from_iter(
+            row.trimmed().iter().skip(1).map(|token| token.text()).filter(|text| !text.is_empty()),
+        );
+        let numbers = marks.iter().filter(|mark| mark.parse::<f64>().is_ok()).count();
+        (width..=width + 1).contains(&row.tokens.len())
+            && !marks.is_empty()
+            && [0, marks.len()].contains(&numbers)
+            && !row.tokens.iter().any(|token| self.rules.notation().is_cell(&token.text()))
+    }
+
+    fn line_of_shots(&self, text: &str) -> Option<usize> {
+        let index = text
+            .lines()
+            .position(|line| rows_of_array(line).any(|text| could_be_shots(text, self.rules)))?;
+        Some(index + 1)
     }
 
     /// Removes a spreadsheet's empty rows around the grid, where they cannot be rows of it.
@@ -88,15 +125,14 @@ impl GridFinder<'_> {
         let top =
             heading.map(|heading| heading.line).filter(|&line| line < rows[rows.len() - 1].line);
         rows.retain(|row| !row.is_empty() || top.is_none_or(|top| row.line > top));
-        let holds_all = |&start: &usize| {
-            rows[..start].iter().chain(&rows[start + height..]).all(GridRow::is_empty)
-        };
-        let starts = Vec::from_iter((0..(rows.len() + 1).saturating_sub(height)).filter(holds_all));
-        if let [start, others @ ..] = &starts[..]
-            && (others.is_empty() || (top.is_some() && *start == 0))
-        {
-            rows.truncate(start + height);
-            rows.drain(..*start);
+        let Some(spare) = rows.len().checked_sub(height) else { return };
+        let above = rows.iter().take_while(|row| row.is_empty()).count();
+        let below = rows.iter().rev().take_while(|row| row.is_empty()).count();
+        let earliest = spare.saturating_sub(below);
+        let latest = spare.min(above);
+        if earliest == latest || (earliest == 0 && top.is_some()) {
+            rows.truncate(earliest + height);
+            rows.drain(..earliest);
         }
     }
 
@@ -141,25 +177,20 @@ impl GridFinder<'_> {
         let width = self.rules.width();
         let read = |split| {
             let mut row = GridRow::of_shots(text, line, split, self.rules);
-            if row.trimmed().len() == width + 1 {
+            if row.trimmed().len() == width + 1 && !counts_up(row.trimmed()) {
                 let corner = row.indent();
                 row.tokens[corner] = Token::EMPTY;
             }
             let labels = row.trimmed();
             let is_unusual = labels.iter().any(|&label| self.marks.glyph(label).is_none());
-            let reversed = Vec::from_iter(labels.iter().copied().rev());
-            let are_numbers = labels.iter().all(|label| label.number().is_some());
-            let are_labels = counts_up(labels)
-                || counts_up(&reversed)
-                || (are_numbers && width > 3 && frequencies(labels).len() == width);
-            (width > 1 && labels.len() == width && is_unusual && are_labels).then_some(row)
+            (width > 1 && labels.len() == width && is_unusual && counts_up(labels)).then_some(row)
         };
         read(Split::Fields).or_else(|| read(Split::Words))
     }
 }
 
 /// Returns true if the labels count up from A, 0 or 1. Those after 9 may show just their last digit.
-pub(super) fn counts_up(labels: &[Token]) -> bool {
+fn counts_up(labels: &[Token]) -> bool {
     labels.iter().take(9).enumerate().all(|(index, label)| label.is_label(labels[0], index))
 }
 

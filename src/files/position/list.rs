@@ -1,14 +1,16 @@
 //! A position as a list of shots, in the order fired.
 
+use super::Reading;
 use crate::board::{Announce, HasRemedy, Notation, NotationError, Remedy, Rules, Shot, ShotError};
 use crate::files::grid::ShotMarks;
 use crate::files::role::{BARE_NUMBERS, Role};
-use crate::files::tokens::{FIELD_SEPARATORS, is_comment};
+use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, fields, is_comment};
+use crate::files::unused::MAX_NAMED;
 use crate::files::{BadInput, BadLine};
 use crate::inference::Position;
 use crate::text::{is_separator, joined, quoted, words};
 
-pub(super) fn read_list(text: &str, rules: &Rules, marks: &ShotMarks) -> Result<Position, BadLine> {
+pub(super) fn read_list(text: &str, rules: &Rules, marks: &ShotMarks) -> Result<Reading, BadLine> {
     let notation = rules.notation();
     let lines: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| words(line).next().is_some()).collect();
@@ -26,8 +28,15 @@ pub(super) fn read_list(text: &str, rules: &Rules, marks: &ShotMarks) -> Result<
         true if is_heading(1) && names_answers(1) && !is_comment(lines[1].1) => 2,
         has_title => usize::from(has_title),
     };
+    let mut notes = Vec::new();
     if let [.., (number, title)] = lines[..start] {
-        check_columns(title, lines[start].1, notation).map_err(|why| why.at(number))?;
+        let row = lines[start].1;
+        check_columns(title, row, notation).map_err(|why| why.at(number))?;
+        let is_table = title.contains(FIELD_SEPARATORS) && fields(title).len() == fields(row).len();
+        if is_table && read_line(row).is_ok_and(|shots| shots.len() > 1) {
+            let title = quoted(title.trim());
+            notes.push(BadInput::new(format!("the shots in all the columns of {title} were taken as yours; remove any that are not")));
+        }
     }
     let mut position = Position::new(rules);
     for &(number, line) in &lines[start..] {
@@ -35,7 +44,7 @@ pub(super) fn read_list(text: &str, rules: &Rules, marks: &ShotMarks) -> Result<
             add_shot(shot, &mut position).map_err(|why| why.at(number))?;
         }
     }
-    Ok(position)
+    Ok(Reading { position, notes })
 }
 
 /// The line without its comment, and with an answer in place of each of the user's own marks.
@@ -83,17 +92,24 @@ fn check_columns(title: &str, row: &str, notation: Notation) -> Result<(), BadIn
 }
 
 pub(super) fn extra_columns<'a>(names: impl Iterator<Item = &'a str>) -> BadInput {
-    let extra = joined(names.map(quoted), ", ");
+    let extra = joined(names.take(MAX_NAMED).map(quoted), ", ");
     BadInput::new(format!(
         "the table has the extra columns {extra}; keep just your cells and their answers"
     ))
 }
 
-/// Returns true if the line has an `=` or begins with a cell.
-pub(super) fn could_be_shots(line: &str, notation: Notation) -> bool {
-    let uncommented = line.split('#').next().unwrap_or_default();
-    let first_word = words(uncommented).next().unwrap_or_default();
-    uncommented.contains('=') || notation.is_cell(first_word)
+/// Returns true if the line begins with a cell of the board, or has a cell and an `=`.
+pub(super) fn could_be_shots(line: &str, rules: &Rules) -> bool {
+    let notation = rules.notation();
+    let line = line.split('#').next().unwrap_or_default();
+    let first_word = words(line).next().unwrap_or_default();
+    notation.cell(first_word).is_ok_and(|cell| rules.contains(cell))
+        || (line.contains('=')
+            && alphanumeric_words(line).any(|word| is_meant_as_cell(word, notation)))
+}
+
+fn is_meant_as_cell(word: &str, notation: Notation) -> bool {
+    notation.cell(word).err().is_none_or(|why| why.is_off_every_board())
 }
 
 /// Returns true if the line is words such as `cell,result`, and none could be a misspelt shot.
@@ -128,16 +144,16 @@ pub(crate) fn read_shots(line: &str, notation: Notation) -> Result<Vec<Shot>, No
         return Ok(vec![notation.shot(line.trim())?]);
     }
     let mut words = words(line).peekable();
-    let is_meant_as_cell =
-        |word| notation.cell(word).err().is_none_or(|why| why.is_off_every_board());
+    // A line keeps one order. Otherwise `A1,miss,hit,B2` could be a shot and the opponent's reply.
+    let is_answer_first =
+        words.peek().is_some_and(|word| notation.answer(word.trim_end_matches(':')).is_ok());
     let mut shots = Vec::new();
     while let Some(word) = words.next() {
-        let mut shot = word.to_owned();
-        let answer = word.trim_end_matches(':');
-        if notation.answer(answer).is_ok()
-            && let Some(cell) = words.next_if(|next| is_meant_as_cell(next))
+        let mut shot = word.strip_suffix(':').unwrap_or(word).to_owned();
+        if is_answer_first
+            && let Some(cell) = words.next_if(|next| is_meant_as_cell(next, notation))
         {
-            shot = format!("{cell}={answer}");
+            shot = format!("{cell}={shot}");
         }
         if let Some(rest) = words.next_if(|next| next.starts_with('=')) {
             shot += rest;

@@ -91,10 +91,13 @@ pub(crate) fn read_position(
         .is_some_and(|start| start.eq_ignore_ascii_case("sep="));
     let text = if has_separator_line { text.trim_start_matches(|each| each != '\n') } else { text };
     let list = read_list(text, rules, marks);
+    let grid = read_grid(text, &GridFinder { rules, marks, is_list: list.is_ok() });
     let table = if list.is_ok() { None } else { read_table(text, rules, marks) };
-    table
-        .or_else(|| read_grid(text, &GridFinder { rules, marks, is_list: list.is_ok() }))
-        .unwrap_or_else(|| list.map(|position| Reading { position, notes: Vec::new() }))
+    match (table, grid) {
+        // A title such as `Shots by row and column` is no table's header.
+        (Some(Err(_)), Some(Ok(reading))) => Ok(reading),
+        (table, grid) => table.or(grid).unwrap_or(list),
+    }
 }
 
 /// Reads a position in the usual marks, for a caller that names no cell and so needs no notes.

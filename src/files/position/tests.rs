@@ -115,6 +115,10 @@ fn grids_read_back_in_every_spelling_and_notation() {
         (["0", "-1", "1"], "unshot=0,miss=-1,hit=1"),
         (["0", "1", "2"], "unshot=0, miss=1, hit=2"),
         (["0.", "-1.", "1.0e+00"], "unshot=0,miss=-1,hit=1"),
+        (
+            ["STATE_EMPTY", "STATE_MISS", "STATE_HIT"],
+            "unshot=STATE_EMPTY,miss=STATE_MISS,hit=STATE_HIT",
+        ),
         (["-", "+", "*"], "miss=+,hit=*"),
         (["⬜", "🌊", "⛴️"], "unshot=⬜,miss=🌊,hit=⛴️"),
     ];
@@ -169,9 +173,10 @@ fn lists_and_tables_read_back_in_every_spelling_and_notation() {
             ("Result,Cell\n", "{answer},{cell}"),
             ("sep=;\nMy game;\n;\nshot;result\n", "{cell}; {answer}"),
             ("", "{cell}={mark}"),
+            ("cell,hit\n", "{cell},{mark}"),
             ("row, col, result\n", "{row}, {column}, {answer}"),
             ("My game\nOutcome\tx\ty\n", "{answer}\t{column}\t{row}"),
-            (",column,row,hit\n", "7,{column label},{row label},{mark}"),
+            (",column,row,hit\n", "{index},{column label},{row label},{mark}"),
             ("| row | col | answer |\n|---|---|---|\n", "| {row} | {column} | {answer} |"),
         ] {
             let write = |shot: &Shot| {
@@ -184,7 +189,8 @@ fn lists_and_tables_read_back_in_every_spelling_and_notation() {
                     .replace("{row label}", &notation.row_label(cell.row()))
                     .replace("{column label}", &notation.column_label(cell.column()))
             };
-            let text = header.to_owned() + &joined(shots.iter().map(write), "\n");
+            let numbered = |(index, shot)| write(shot).replace("{index}", &format!("{index}"));
+            let text = header.to_owned() + &joined(shots.iter().enumerate().map(numbered), "\n");
             let marks = if line.contains("{mark}") { &own } else { &ShotMarks::default() };
             let reading =
                 read_position(&text, &rules, marks).unwrap_or_else(|why| panic!("{why}\n{text}"));
@@ -242,7 +248,17 @@ fn what_could_mean_two_things_is_refused_or_noted() {
         ("  1 2 3 4\nA     o\nB   X\nC o", "line "),
         (",,,\n,o,,\n,,,\n,,,", "the grid has 4 rows"),
         ("3 . . . .\n2 . o . .\n1 . . . .", "the marks '3 2 1'"),
-        ("4 3 2 1\n. . . .\n. o . .\n. . . .", "note: the labels on line 1"),
+        ("4 3 2 1\n. . . .\n. o . .\n. . . .", "note: line 1, '4 3 2 1', was not used"),
+        ("00 01 02 03\n. . . .\n. o . .\n. . . .", "note: line 1"),
+        ("0 1 2 3 4\n. . . .\n. o . .\n. . . .", "note: line 1"),
+        ("....\n.X..\n....\nX = miss, o = hit", "note: line 4"),
+        ("oo*.\n....\n.X..\n....", "note: line 1"),
+        ("me,you\nA1=miss,B2=hit", "note: the shots in all the columns of 'me,you'"),
+        (",row,col,result\nann,0,3,miss\nbob,1,1,hit", "line 2: this row does not have"),
+        ("turn,cell,result\n2,A1,miss\n1,B2,hit", "extra columns 'turn'"),
+        (",,o,\n,X,\n,,,", "row B has 3 cells"),
+        ("A1,miss,hit,B2", "'hit' is not a shot"),
+        ("#,#,,\n,,,\n,,,\n,,,\nA1=miss", "either a grid or shots"),
         ("row,col,result\n1,2,miss", "add --first-number 0 or --first-number 1"),
         ("row,col,result\n0,2,miss", "note: it counts from 0"),
         ("row,col,result,player\n0,2,miss,me", "extra columns 'player'"),
@@ -258,6 +274,32 @@ fn what_could_mean_two_things_is_refused_or_noted() {
     ] {
         assert!(told(text).contains(words), "{}\n{text}", told(text));
     }
+}
+
+#[test]
+fn borders_titles_and_counts_change_nothing() {
+    let rules = Rules::new(4, 3, &[2]).unwrap();
+    for text in [
+        "  1 2 3 4\n  _______\nA . . . .\nB . o . .\nC . . . .",
+        " ____\n|....|\n|.o..|\n|....|\n???",
+        "| |1|2|3|4|\n|-|-|-|-|-|\n|A| | | | |\n|B| |o| | |\n|C| | | | |",
+        "Shots by row and column\n....\n.o..\n....\n. not shot   o miss",
+        ",1,2,3,4\nA\nB,,o\nC",
+        ",cell,result\n0,B2,miss",
+        "turn;move;result\n1;B2;miss",
+        "B2: miss",
+    ] {
+        let reading = read_position(text, &rules, &ShotMarks::default())
+            .unwrap_or_else(|why| panic!("{why}\n{text}"));
+        assert_eq!(
+            (joined(reading.position.seen().shots(), " "), reading.notes),
+            ("B2=miss".into(), vec![]),
+            "{text}"
+        );
+    }
+    let shots = |text| read_usual(text, &rules).unwrap().seen().shots().len();
+    assert_eq!(shots("#,#,,\n,,,\n,,,\n,,,"), 2);
+    assert_eq!(shots("  cell result\n0   A1   miss\n1   B2    hit"), 2);
 }
 
 #[test]
