@@ -190,6 +190,7 @@ pub(crate) enum Remedy {
     /// Choose one of these strategies, which a log has.
     LoggedStrategy(String),
     LoggedGame,
+    OneRow,
     MoreGames,
     LoggedRules,
     /// Give the rules of a table that states none.

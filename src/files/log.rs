@@ -1,6 +1,6 @@
 //! The game log: one row for each game and strategy, or each side of a duel, as CSV or JSON Lines.
 //!
-//! Each thread writes its rows to a [`Spool`] with a [`LogWriter`]. [`rows`] reads a log back.
+//! Each thread writes its rows to a [`Spool`] with a [`LogWriter`]. `log_rows.rs` reads them.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};

@@ -4,7 +4,6 @@
 pub(super) enum Column {
     Game,
     Strategy,
-    /// Unlike strategies, a table's players are reviewed together.
     Player,
     Layout,
     Moves,
@@ -22,7 +21,18 @@ const NAMES: [(Column, &[&str]); 11] = [
     (Column::Strategy, &["strategy"]),
     (
         Column::Player,
-        &["player", "playerid", "playername", "user", "userid", "participant", "name"],
+        &[
+            "player",
+            "playerid",
+            "playername",
+            "user",
+            "userid",
+            "participant",
+            "participantid",
+            "subject",
+            "subjectid",
+            "name",
+        ],
     ),
     (Column::Layout, &["layout", "fleet", "ships", "board"]),
     (Column::Moves, &["moves", "guesses", "shots"]),
@@ -34,42 +44,34 @@ const NAMES: [(Column, &[&str]); 11] = [
     (Column::First, &["first"]),
 ];
 
-/// The columns that a run writes and no reader needs, and the index that pandas adds.
-const HARMLESS: [&str; 6] = ["adjusted", "match", "won", "", "index", "unnamed0"];
+/// The columns that are read from a table that no run wrote.
+const OF_TABLES: [Column; 4] = [Column::Game, Column::Layout, Column::Moves, Column::Shots];
+/// The columns that a run writes and no reader needs.
+const UNREAD_IN_LOGS: [&str; 3] = ["adjusted", "match", "won"];
+/// The names of the index that pandas adds.
+const INDEX: [&str; 3] = ["", "index", "unnamed0"];
 
 #[derive(Debug)]
 pub(super) struct Columns {
+    names: Vec<String>,
     /// For each [`Column`], its place in a row.
     places: [Option<usize>; NAMES.len()],
     /// True if it has a run's columns `game`, `strategy` and `layout`.
     pub is_of_run: bool,
-    /// The names that mean nothing here, as they were written.
-    pub unused: Vec<String>,
 }
 
 impl Columns {
     pub fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let names = Vec::from_iter(names);
-        let key =
-            |name: &&str| name.to_lowercase().replace(|each: char| !each.is_alphanumeric(), "");
-        let keys = Vec::from_iter(names.iter().map(key));
+        let names = Vec::from_iter(names.map(|name| name.trim().to_owned()));
+        let keys = Vec::from_iter(names.iter().map(|name| key(name)));
         let place_of = |name: &&str| keys.iter().position(|key| key == name);
         let is_of_run = ["game", "strategy", "layout"].iter().all(|name| place_of(name).is_some());
         let mut places = [None; NAMES.len()];
         for (column, known) in NAMES {
-            let is_wanted = match column {
-                Column::Player => places[Column::Strategy as usize].is_none(),
-                Column::Reason | Column::Opponent | Column::First => is_of_run,
-                _ => true,
-            };
-            let place = known.iter().find_map(place_of);
-            places[column as usize] = place.filter(|_| is_wanted && !places.contains(&place));
+            places[column as usize] =
+                known.iter().find_map(place_of).filter(|&place| !places.contains(&Some(place)));
         }
-        let is_unused =
-            |&place: &usize| !places.contains(&Some(place)) && !HARMLESS.contains(&&*keys[place]);
-        let unused =
-            (0..names.len()).filter(is_unused).map(|place| names[place].trim().into()).collect();
-        Self { places, is_of_run, unused }
+        Self { names, places, is_of_run }
     }
 
     pub fn place(&self, column: Column) -> Option<usize> {
@@ -79,4 +81,31 @@ impl Columns {
     pub fn has(&self, column: Column) -> bool {
         self.place(column).is_some()
     }
+
+    /// The column that says who played. A person's `strategy` is only what they said that they did.
+    pub fn of_player(&self, is_table: bool) -> Column {
+        let is_person = self.has(Column::Player) && (is_table || !self.has(Column::Strategy));
+        if is_person { Column::Player } else { Column::Strategy }
+    }
+
+    /// The names from which nothing is read.
+    pub fn unused(&self, is_table: bool) -> impl Iterator<Item = &str> {
+        let is_read = move |column| match column {
+            Column::Strategy | Column::Player => column == self.of_player(is_table),
+            _ => !is_table || OF_TABLES.contains(&column),
+        };
+        let is_unused = move |&(place, name): &(usize, &String)| {
+            let is_harmless = || {
+                INDEX.contains(&&*key(name)) || (!is_table && UNREAD_IN_LOGS.contains(&&*key(name)))
+            };
+            !NAMES.iter().any(|&(column, _)| is_read(column) && self.place(column) == Some(place))
+                && !is_harmless()
+        };
+        self.names.iter().enumerate().filter(is_unused).map(|(_, name)| &name[..])
+    }
+}
+
+/// A name without its letter case, and without what people put between its words.
+fn key(name: &str) -> String {
+    name.to_lowercase().replace([' ', '_', '-', ':', '#', '"'], "")
 }

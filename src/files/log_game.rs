@@ -26,7 +26,7 @@ impl LogRow {
     /// Fires the row's moves at its fleet, and checks any answers. `given` is the user's rules, for
     /// a file that states none, and the user's notation.
     pub fn play(self, given: &Rules) -> Result<PlayedGame, BadInput> {
-        let is_table = !self.columns.has(Column::Rules);
+        let is_table = self.is_table;
         let rules = match (is_table, self.rules.is_empty()) {
             (true, _) => given.clone(),
             (false, true) => {
@@ -40,8 +40,7 @@ impl LogRow {
         if !self.columns.has(Column::Moves) || whole_number(&self.moves).is_some() {
             return Err(BadInput::new("it has no moves; list its cells in a column named moves"));
         }
-        // A list may be written as in Python or JSON.
-        for word in words(&self.moves.replace(['[', ']', '\''], " ")) {
+        for word in words(&without_brackets(&self.moves)) {
             let (cell, answer) = read_move(word, notation)?;
             fire(&mut board, cell, answer, is_table)?;
         }
@@ -49,8 +48,12 @@ impl LogRow {
         if self.failure.is_none() && !board.all_sunk() && !is_table {
             return Err(BadInput::new("its moves end before the fleet is sunk"));
         }
-        if self.failure.is_none() && self.shots.is_some_and(|shots| shots != moves as f64) {
-            return Err(BadInput::new(format!("it has {moves} moves, but its shots differ")));
+        if self.failure.is_none()
+            && let Some(shots) = self.shots.filter(|&shots| shots != moves as f64)
+        {
+            return Err(BadInput::new(format!(
+                "it has {moves} moves, but its shots differ: {shots}"
+            )));
         }
         Ok(PlayedGame {
             number: self.game,
@@ -63,9 +66,14 @@ impl LogRow {
     }
 }
 
+/// The words of a list that may be written as in Python or JSON, or with bars between them.
+fn without_brackets(text: &str) -> String {
+    text.replace(['[', ']', '\'', '|'], " ")
+}
+
 /// Reads a layout, or else one board in any form that a file of boards may have.
 fn read_layout(text: &str, rules: &Rules, notation: Notation) -> Result<Layout, BadInput> {
-    let layout = notation.layout(&text.replace(['[', ']', '\''], " ")).or_else(|error| {
+    let layout = notation.layout(&without_brackets(text)).or_else(|error| {
         let boards = read_boards(text, &rules.clone().with_notation(notation), None).ok();
         let only =
             boards.filter(|read| read.warning.is_none() && read.ships.len() == rules.fleet().len());

@@ -1,15 +1,17 @@
 //! Picks the wanted games out of a log, or out of a table of people's games, for `replay` and `review`.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::log_columns::Column;
 use super::log_rows::{self, LogRow, Rows};
+use super::unused::Unused;
 use super::{BadInput, PlayedGame, name_of};
 use crate::board::{Remedy, Rules};
-use crate::text::{is_spelling_of, joined, quoted};
+use crate::text::{is_spelling_of, quoted};
 
-/// The most other strategies, or unused columns, that a message names.
+/// The most other strategies that a message names.
 const MAX_NAMED: usize = 10;
 /// What a table's players are called together, and one whom it does not name.
 pub(crate) const PLAYERS: &str = "players";
@@ -37,7 +39,10 @@ pub(crate) struct LogReader {
     /// False once a row has come with no rules of its own.
     pub states_rules: bool,
     has_numbers: bool,
-    unused: Vec<String>,
+    unused: Unused,
+    /// The number and the player of each game of a table, and the first number that came twice.
+    seen: HashSet<(u64, String)>,
+    repeated: Option<u64>,
 }
 
 impl LogReader {
@@ -53,7 +58,9 @@ impl LogReader {
             others: Vec::new(),
             states_rules: true,
             has_numbers: true,
-            unused: Vec::new(),
+            unused: Unused::default(),
+            seen: HashSet::new(),
+            repeated: None,
         })
     }
 
@@ -75,10 +82,11 @@ impl LogReader {
             warnings
                 .push(self.error("a game that has no number was given that of its row, from 1"));
         }
-        if !self.unused.is_empty() {
-            let names = joined(self.unused.iter().map(|name| quoted(name)), ", ");
-            warnings.push(self.error(&format!("nothing was read from {names}")));
+        if let Some(game) = self.repeated {
+            let cause = format!("several rows are game {game}, and a replay shows only the first");
+            warnings.push(self.error(&cause).with_remedy(Remedy::OneRow));
         }
+        warnings.extend(self.unused.warning().map(|warning| warning.after(&self.name)));
         warnings
     }
 
@@ -102,14 +110,22 @@ impl LogReader {
             if self.wanted.game.is_some_and(|game| game != row.game) {
                 continue;
             }
-            if row.columns.has(Column::Strategy) {
+            if !row.is_table && row.columns.has(Column::Strategy) {
                 self.wanted.strategy.get_or_insert_with(|| row.strategy.clone());
             }
             if self.wanted.strategy.as_ref().is_none_or(|name| is_spelling_of(&row.strategy, name))
             {
+                // If a game was asked for, any second row makes it ambiguous.
+                let player = if self.wanted.game.is_some() { "" } else { &row.strategy };
+                if row.is_table && !self.seen.insert((row.game, player.into())) {
+                    self.repeated.get_or_insert(row.game);
+                }
                 return self.played(row).map(Some);
             }
-            remember(&mut self.others, &quoted(&row.strategy));
+            let other = quoted(&row.strategy);
+            if self.others.len() < MAX_NAMED && !self.others.contains(&other) {
+                self.others.push(other);
+            }
         }
         Ok(None)
     }
@@ -145,10 +161,10 @@ impl LogReader {
         if row.strategy.is_empty() {
             row.strategy = UNNAMED.into();
         }
-        self.states_rules &= row.columns.has(Column::Rules);
-        self.has_numbers &= row.is_numbered;
-        for name in &row.columns.unused {
-            remember(&mut self.unused, name);
+        self.states_rules &= !row.is_table;
+        self.has_numbers &= row.is_numbered || !row.columns.has(Column::Game);
+        for name in row.columns.unused(row.is_table) {
+            self.unused.add(name);
         }
         Ok(Some(row))
     }
@@ -170,11 +186,5 @@ impl LogReader {
 
     fn error(&self, why: &str) -> BadInput {
         BadInput::new(format!("{}: {why}", self.name))
-    }
-}
-
-fn remember(names: &mut Vec<String>, name: &str) {
-    if names.len() < MAX_NAMED && !names.iter().any(|known| known == name) {
-        names.push(name.into());
     }
 }

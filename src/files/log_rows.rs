@@ -27,6 +27,8 @@ pub(crate) struct LogRow {
     pub game: u64,
     /// False if the file gives the game no number, so that `game` is its place, from 1.
     pub is_numbered: bool,
+    /// True if the row does not state its rules as a run does, and so is from anyone's table.
+    pub is_table: bool,
     /// The strategy or the player.
     pub strategy: String,
     pub shots: Option<f64>,
@@ -53,37 +55,40 @@ impl LogRow {
         let text = |column| raw(column).trim().to_owned();
         let optional = |column| Some(text(column)).filter(|text| !text.is_empty());
         let not_a = |column, what| BadInput::new(format!("{} is no {what}", quoted(raw(column))));
-        let number = |column| {
-            optional(column)
-                .map(|text| text.parse().map_err(|_| not_a(column, "number")))
-                .transpose()
-        };
         let game = whole_number(raw(Column::Game).trim());
-        // A run's labels are kept to the letter, and its games always have numbers.
-        let is_exact = columns.has(Column::Rules) && columns.is_of_run;
-        if is_exact && game.is_none() {
+        let has_settings = raw(Column::Rules).contains("size=");
+        let is_table = !(has_settings || (columns.has(Column::Rules) && columns.is_of_run));
+        if !is_table && columns.is_of_run && game.is_none() {
             return Err(not_a(Column::Game, "game's number"));
         }
-        let name = |column| if is_exact { raw(column).to_owned() } else { text(column) };
+        // A run's labels are kept to the letter.
+        let name = |column| if is_table { text(column) } else { raw(column).to_owned() };
+        let of_log = |column| optional(column).filter(|_| !is_table);
+        // A table may count its moves under `moves`, and list them under `shots`.
+        let is_count = whole_number(&text(Column::Moves)).is_some() && columns.has(Column::Shots);
+        let [moves, shots] =
+            if is_count { [Column::Shots, Column::Moves] } else { [Column::Moves, Column::Shots] };
+        let count = optional(shots).map(|text| text.parse().map_err(|_| not_a(shots, "number")));
         Ok(Self {
             game: game.unwrap_or(place),
             is_numbered: game.is_some(),
-            strategy: name(Column::Strategy) + &name(Column::Player),
-            shots: number(Column::Shots)?,
+            is_table,
+            strategy: name(columns.of_player(is_table)),
+            shots: count.transpose()?,
             layout: text(Column::Layout),
-            moves: text(Column::Moves),
-            failure: optional(Column::Failure),
-            reason: optional(Column::Reason),
-            rules: text(Column::Rules),
-            opponent: optional(Column::Opponent).map(|_| name(Column::Opponent)),
-            first: number(Column::First)?,
+            moves: text(moves),
+            failure: of_log(Column::Failure),
+            reason: of_log(Column::Reason),
+            rules: of_log(Column::Rules).unwrap_or_default(),
+            opponent: of_log(Column::Opponent).map(|_| name(Column::Opponent)),
+            first: text(Column::First).parse().ok(),
             columns,
         })
     }
 
     /// A log that states its rules is in the default notation. Any other is in the user's.
     pub(super) fn notation(&self, users: Notation) -> Notation {
-        if self.columns.has(Column::Rules) { Notation::default() } else { users }
+        if self.is_table { users } else { Notation::default() }
     }
 }
 
@@ -133,7 +138,7 @@ fn csv_rows<'a>(log: impl Read + 'a, delimiter: u8) -> Rows<'a> {
             // Moves may be separated like the columns, if they come last.
             rest = values[width - 1..].join(" ");
             values[width - 1] = &rest;
-        } else if (values.len() < width && columns.has(Column::Rules))
+        } else if (values.len() < width && columns.is_of_run && columns.has(Column::Rules))
             || values.iter().skip(width).any(|value| !value.trim().is_empty())
         {
             return Err(BadInput::new(format!(
@@ -169,7 +174,7 @@ fn json_row(log: impl Read, place: u64) -> Result<LogRow, BadInput> {
 /// Returns true if the file's first row is a row of a run's log. If it is damaged, the second may be.
 pub(super) fn is_log(content: &str, notation: Notation) -> bool {
     rows(content.as_bytes().take(HEAD_BYTES)).take(2).flatten().any(|row| {
-        row.columns.is_of_run
+        (row.columns.is_of_run || !row.is_table)
             && row.is_numbered
             && row.notation(notation).layout(&row.layout).is_ok()
     })

@@ -70,6 +70,7 @@ fn in_flags(remedy: &Remedy) -> String {
         Remedy::LoggedRules => "give none, since a log's own are used".into(),
         Remedy::GiveRules => "if its games had others, give --rules, --size or --fleet".into(),
         Remedy::MoreGames => "to review more, raise --games".into(),
+        Remedy::OneRow => "number them apart, or name the player with --strategy".into(),
         Remedy::BothRows => "restore them, or add --heat to see one side".into(),
         Remedy::MissingShards => {
             "add their shards, finish them with --resume, or accept the gaps with --partial".into()

@@ -177,6 +177,20 @@ fn players_are_compared_together_and_one_by_one() {
 }
 
 #[test]
+fn a_tables_columns_do_not_take_the_meanings_of_a_logs() {
+    let lab = Lab::new();
+    let rows = "1,edges,A1-A2,2,A1|A2,no,classic\n2,luck,A3-A4,2,A3|A4,no,classic\n2,luck,A3-A4,3,A1 A3 A4,no,classic";
+    lab.write("games.csv", format!("id,strategy,layout,moves,shots,failure,rules\n{rows}"));
+    let run = lab.run("review --log games.csv --size 4x1 --fleet 2 -f json");
+    assert_has(&run.err, "nothing was read from 'failure', 'rules'");
+    assert_has(&run.err, "several rows are game 2");
+    assert_eq!(run.json()["games"], 3);
+    let replay =
+        |game| lab.run(&format!("replay --log games.csv --size 4x1 --fleet 2 -g {game}")).err;
+    assert!(replay(2).contains("several rows") && !replay(1).contains("several rows"));
+}
+
+#[test]
 fn a_table_that_cannot_be_played_says_why() {
     let lab = Lab::new();
     let review = |table: &str, flags: &str| {

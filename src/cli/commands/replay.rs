@@ -160,6 +160,10 @@ impl Replay {
         };
         let mut log = LogReader::open(path, wanted)?;
         let game = log.first()?;
+        if !log.states_rules && self.game.is_some() {
+            // This only looks for another row of that number. Its faults do not spoil this game.
+            let _ = log.next();
+        }
         for warning in log.warnings() {
             warn(explain(&warning));
         }

@@ -298,9 +298,12 @@ impl PreparedReview {
         });
         let mut reviews = self.reviewers(&rules, status).review(tasks, || Ok)?;
         if reviews.own.games == 0 {
-            let verdict =
-                if first_unfinished.is_some() { "finished no game" } else { "failed every game" };
-            let why = format!("{} {verdict}; see why with replay", printable(&name));
+            let verdict = if first_unfinished.is_some() {
+                "finished no game; a row needs all of a game's moves, and the fleet that they were fired at"
+            } else {
+                "failed every game; see why with replay"
+            };
+            let why = format!("{} {verdict}", printable(&name));
             return Err(BadInput::new(why).into());
         }
         if reviews.players.len() == 1 {
