@@ -91,6 +91,8 @@ def test_the_notation_names_cells_in_text_and_changes_no_array():
     assert (lab.layouts(9, **theirs) == lab.layouts(9, size=(4, 3), fleet=[2])).all()
     with pytest.warns(UserWarning, match="use letters='columns'"):
         lab.advise("  A B\n1 . o\n2 . .", size=2, fleet=[2])
+    with pytest.raises(RuntimeError, match="D0 was already shot"):
+        lab.simulate(lambda observations: [3] * len(observations), 1, **theirs)
     for wrong in [{"letters": "top"}, {"first_number": 2}]:
         with pytest.raises(ValueError, match="must be"):
             lab.Game(**wrong)

@@ -121,7 +121,7 @@ impl<B: Bot> Strategy for EmbeddedBot<B> {
     fn shoot(&mut self, seen: &Observation, rng: &mut Rng) -> Result<Cell, StrategyError> {
         self.ask(seen.shots(), rng, |bot| {
             let cell = bot.shoot()?;
-            seen.check(cell)?;
+            seen.check(cell).map_err(|error| StrategyError::illegal_shot(error, seen.rules()))?;
             Ok(cell)
         })
     }

@@ -32,11 +32,10 @@ impl Fault {
         Self { failure: None, message, remedy: None }
     }
 
-    /// Fails if the shot is illegal. The message names the cell as the bot's author does.
     pub fn check_shot(cell: Cell, seen: &Observation) -> Result<(), Self> {
-        let Err(error) = seen.check(cell).map_err(StrategyError::from) else { return Ok(()) };
-        let message = seen.rules().notation().write(&error);
-        Err(Self::new(error.failure().unwrap_or(Failure::Crash), message))
+        let Err(error) = seen.check(cell) else { return Ok(()) };
+        let error = StrategyError::illegal_shot(error, seen.rules());
+        Err(Self::new(error.failure().unwrap_or(Failure::Crash), error.to_string()))
     }
 
     pub fn with_remedy(self, remedy: impl Into<Option<Remedy>>) -> Self {

@@ -29,7 +29,10 @@ impl Lockstep {
             let cells = strategy.shoot_each(&positions, &games);
             for (at, &index) in live.iter().enumerate() {
                 self.errors[index] = match &cells {
-                    Ok(cells) => self.games[index].shoot(cells[at]).err().map(Into::into),
+                    Ok(cells) => self.games[index]
+                        .shoot(cells[at])
+                        .err()
+                        .map(|error| StrategyError::illegal_shot(error, dealer.rules())),
                     Err(error) => Some(error.clone()),
                 };
             }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::board::{HasRemedy, Remedy, RulesError, ShotError};
+use crate::board::{HasRemedy, Remedy, Rules, RulesError, ShotError};
 use crate::text::printable;
 
 /// The ways in which a player can fail a game. Results count them by kind.
@@ -91,6 +91,14 @@ impl StrategyError {
     fn with_cause(cause: Cause, message: impl Display) -> Self {
         let message = message.to_string();
         Self(Box::new(Details { cause, message, private: String::new(), remedy: None }))
+    }
+
+    /// The message names the cell as the player's author does.
+    #[cold]
+    pub(crate) fn illegal_shot(error: ShotError, rules: &Rules) -> Self {
+        let mut error = Self::from(error);
+        error.0.message = rules.notation().write(&error.0.message);
+        error
     }
 
     #[cold]
