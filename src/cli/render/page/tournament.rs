@@ -9,7 +9,7 @@ use crate::bot::Submission;
 use crate::cli::render::tournament::{caption, ratings_note, tables};
 use crate::cli::render::value::{Value, or_dash};
 use crate::report::{Document, Standing, TournamentReport};
-use crate::run::{PairRecord, explain};
+use crate::run::{PairRecord, explain, flags_for_notation};
 use crate::stats::{ELO_LIMIT, PairTally, Reason, StoredGame, pairs};
 use crate::strategy::StrategyError;
 use crate::text::counted;
@@ -118,7 +118,10 @@ impl<'a> TournamentPage<'a> {
         Content {
             title: self.title.clone(),
             caption: caption(report).lines().map(String::from).collect(),
-            notes: ratings_note(report).into_iter().chain(self.coverage_note()).collect(),
+            notes: [ratings_note(report), self.coverage_note(), self.notation_note()]
+                .into_iter()
+                .flatten()
+                .collect(),
             labels: Labels::of(self.rules),
             standings,
             profiles,
@@ -166,6 +169,12 @@ impl<'a> TournamentPage<'a> {
             }
         }
         short((4.0 + 92.0 * (elo - least) / (most - least)).clamp(0.0, 100.0))
+    }
+
+    /// An entry's author needs these flags to check it.
+    fn notation_note(&self) -> Option<String> {
+        let flags = flags_for_notation(self.rules.notation());
+        (!flags.is_empty()).then(|| format!("Cells are named as under {}.", flags.join(" ")))
     }
 
     /// A resumed tournament has the counts of its earlier games, but nothing else of them.
