@@ -46,7 +46,7 @@ pub struct ContestCommand {
     #[arg(long, value_name = "NAME", default_value = OWN)]
     placer: String,
 
-    /// Any 64-bit number [default: drawn at the first run, and then kept]
+    /// Any 64-bit number, or 'random' [default: drawn at the first run, and then kept]
     #[arg(long, value_parser = numbers::seed, allow_negative_numbers = true)]
     seed: Option<Seed>,
 
