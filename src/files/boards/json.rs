@@ -4,12 +4,10 @@
 //! that holds one of those. A file is boards, lists of boards, or objects that hold such a list.
 
 use std::fmt;
-use std::io::{self, Write};
-use std::ops::Range;
 
+use serde::Deserializer as _;
 use serde::de::{MapAccess, Visitor};
-use serde::{Deserializer as _, Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::fleets::Boards;
 use super::lines::{self, Line, classify};
@@ -20,7 +18,6 @@ use crate::files::grid::{GridReader, GridRow, Marks, json_mark};
 use crate::files::role::Role;
 use crate::files::tokens::{Token, is_comment};
 use crate::files::{BadInput, BadLine};
-use crate::fleet::Fleets;
 use crate::report::RulesRecord;
 use crate::text::{joined, quoted, words};
 
@@ -335,55 +332,5 @@ impl<'a> Visitor<'a> for AllEntries {
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
         std::iter::from_fn(|| object.next_entry().transpose()).collect()
-    }
-}
-
-/// The JSON that `battleship layouts` prints.
-#[derive(Serialize)]
-pub(crate) struct LayoutList<'a> {
-    /// Already serialized, so that the rules are printed on one line.
-    rules: Box<RawValue>,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    notation: String,
-    placer: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    placer_revision: Option<u32>,
-    seed: u64,
-    layouts: LazyLayouts<'a>,
-}
-
-/// Draws each layout as it is written, since the whole list may be larger than memory.
-struct LazyLayouts<'a> {
-    fleets: &'a Fleets,
-    seed: u64,
-    games: Range<u64>,
-}
-
-impl<'a> LayoutList<'a> {
-    pub fn new(fleets: &'a Fleets, seed: u64, games: Range<u64>) -> Self {
-        let layouts = LazyLayouts { fleets, seed, games };
-        let rules = to_raw_value(&RulesRecord::from(fleets.rules())).expect("rules have text keys");
-        let notation = fleets.rules().notation().settings().join(" ");
-        Self {
-            rules,
-            notation,
-            placer: fleets.name(),
-            placer_revision: fleets.revision(),
-            seed,
-            layouts,
-        }
-    }
-
-    pub fn write(&self, mut file: impl Write) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut file, self)?;
-        writeln!(file)
-    }
-}
-
-impl Serialize for LazyLayouts<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let notation = self.fleets.rules().notation();
-        let layout = |game| notation.write(self.fleets.layout(self.seed, game));
-        serializer.collect_seq(self.games.clone().map(layout))
     }
 }

@@ -15,7 +15,6 @@ mod tests;
 use std::collections::BTreeMap;
 
 use self::fleets::Boards;
-pub(crate) use self::json::LayoutList;
 use super::grid::Marks;
 use super::{BadInput, BadLine, log_rows};
 use crate::board::{Remedy, Rules, Ship};
