@@ -55,6 +55,12 @@ fn printed_fleets_read_back_as_the_same_fleets() {
 }
 
 #[test]
+fn stored_layouts_that_state_their_notation_open_without_flags() {
+    let read = Lab::new().feed(&format!("layouts --boards - {RULES}"), data("v3/layouts.json"));
+    assert_eq!(read.ok(), run(&format!("layouts -n 2 {RULES}")).ok());
+}
+
+#[test]
 fn a_person_types_and_sees_the_notation() {
     let lab = Lab::new();
     lab.write("fleet.txt", "E0-G0 A2-A3");
