@@ -8,7 +8,7 @@ import numpy as np
 from battleship_lab_native import core
 from numpy.typing import NDArray
 
-from ._arguments import Boards, Rules, read_rules
+from ._arguments import Boards, Rules, read_rules, warn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -33,7 +33,10 @@ def layouts(
         An array of shape (n, height, width), with 0 for water and k for the kth ship. The ships
         are numbered longest first, and those of one length in reading order.
     """
-    return core.Dealer(read_rules(rules), dict(locals())).layouts(n, seed)
+    dealer = core.Dealer(read_rules(rules), dict(locals()))
+    if dealer.warning:
+        warn(dealer.warning)
+    return dealer.layouts(n, seed)
 
 
 def sample(position: str, n: int, seed: int = 0, **rules: Unpack[Rules]) -> NDArray[np.uint8]:

@@ -9,7 +9,7 @@ use crate::arguments::{
 };
 use crate::background::Background;
 use crate::cells;
-use crate::errors::exception;
+use crate::errors::{exception, in_keywords};
 
 /// The most bytes in one array of layouts.
 const MAX_BYTES: u64 = 4_000_000_000;
@@ -18,6 +18,9 @@ const MAX_BYTES: u64 = 4_000_000_000;
 pub struct FleetDealer {
     rules: Rules,
     dealer: Dealer,
+    /// About the file of boards.
+    #[pyo3(get)]
+    warning: Option<String>,
 }
 
 #[pymethods]
@@ -27,7 +30,10 @@ impl FleetDealer {
         let rules = rules.0.clone();
         let source = options.fleets(&rules)?;
         Background::new().compute(py, move || {
-            Ok(Self { dealer: Dealer::of_source(&rules, &source, 0).map_err(exception)?, rules })
+            let mut warning = None;
+            let dealer =
+                Dealer::of_source(&rules, &source, 0, |each| warning = Some(in_keywords(&each)));
+            Ok(Self { dealer: dealer.map_err(exception)?, rules, warning })
         })?
     }
 
@@ -38,7 +44,7 @@ impl FleetDealer {
         Background::new().compute(position.py(), move || {
             let dealer =
                 Dealer::fitting(&rules, &text, 0).map_err(|error| position_error(error, &rules))?;
-            Ok(Self { dealer, rules })
+            Ok(Self { dealer, rules, warning: None })
         })?
     }
 

@@ -105,6 +105,14 @@ def test_a_table_of_games_takes_the_rules_as_keywords(tmp_path):
         assert lab.review(log=path, size=2, fleet=[2], first_number=0)["shots"] == 3
 
 
+def test_a_column_of_boards_that_is_not_used_is_named(tmp_path):
+    path = tmp_path / "ships.csv"
+    path.write_text("start,end,colour\nA1,A2,red\n")
+    for call in [lab.layouts, lambda **keywords: lab.simulate("hunt", **keywords)]:
+        with pytest.warns(UserWarning, match="'colour'"):
+            call(boards=path, size=2, fleet=[2])
+
+
 def test_a_label_may_be_any_text():
     labels = ["lr=0.1", "a:b/c", "=1+1"]
     strategies = dict(zip(labels, ["hunt", sweep, "parity"], strict=True))

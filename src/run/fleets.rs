@@ -40,7 +40,7 @@ pub enum FleetSource {
 }
 
 impl Dealer {
-    /// A dealer of these fleets.
+    /// A dealer of these fleets. `warn` is told of any part of a file that was not used.
     ///
     /// # Errors
     /// The fleets cannot be drawn, listed or read, or break the rules.
@@ -48,8 +48,10 @@ impl Dealer {
         rules: &Rules,
         source: &FleetSource,
         seed: u64,
+        warn: impl FnOnce(ExperimentError),
     ) -> Result<Self, ExperimentError> {
-        Ok(Self::of(source.load(rules, |_| (), drop).map_err(ExperimentError::new)?, seed))
+        let fleets = source.load(rules, |_| (), |warning| warn(ExperimentError::new(warning)));
+        Ok(Self::of(fleets.map_err(ExperimentError::new)?, seed))
     }
 }
 
