@@ -45,6 +45,8 @@ def test_a_log_is_the_command_lines_and_can_be_reviewed(tmp_path):
     command(f"compare hunt parity -n 10 --log {theirs} {FLAGS} -f json")
     assert ours.read_text() == theirs.read_text()
     assert lab.review("parity", log=ours) == command(f"review --log {ours} -s parity -f json")
+    with pytest.raises(ValueError, match="states other rules"):
+        lab.review(log=ours, size=9)
 
 
 def test_a_run_that_is_interrupted_in_a_policy_resumes_with_no_false_failure(tmp_path):

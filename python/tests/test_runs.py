@@ -113,7 +113,7 @@ def test_a_policys_exception_keeps_its_traceback():
         (lambda: lab.simulate("hunt", observation="last shot"), "'ordered' or 'last'"),
         (lambda: lab.solve("best"), "the choices are mean"),
         (lambda: lab.review(), "a strategy or a log"),
-        (lambda: lab.review(log="games.csv", size=5), "its own games"),
+        (lambda: lab.review(log="games.csv", seed=5), "its own games"),
         (lambda: lab.advise("A1=sunk"), "no layout fits"),
         (lambda: lab.sample("A1=miss B2=sunk", 1), r"shot 2 \(B2=sunk\)"),
         (lambda: lab.sample("", 10**9), "from 0 to 40000000"),
