@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::log_columns::Column;
 use super::log_rows::{self, LogRow, Rows};
-use super::unused::Unused;
+use super::unused::{MAX_NAMED, Unused};
 use super::{BadInput, PlayedGame, name_of};
 use crate::board::{Remedy, Rules};
 use crate::text::{is_spelling_of, quoted};
 
-/// The most other strategies that a message names.
-const MAX_NAMED: usize = 10;
 /// What a table's players are called together, and one whom it does not name.
 pub(crate) const PLAYERS: &str = "players";
 const UNNAMED: &str = "player";
