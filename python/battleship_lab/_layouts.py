@@ -34,8 +34,8 @@ def layouts(
         are numbered longest first, and those of one length in reading order.
     """
     dealer = core.Dealer(read_rules(rules), dict(locals()))
-    if dealer.warning:
-        warn(dealer.warning)
+    for warning in dealer.warnings:
+        warn(warning)
     return dealer.layouts(n, seed)
 
 
@@ -54,4 +54,7 @@ def sample(position: str, n: int, seed: int = 0, **rules: Unpack[Rules]) -> NDAr
     Raises:
         ValueError: The position is unreadable, impossible, or too hard to draw from.
     """
-    return core.Dealer.fitting(read_rules(rules), position).layouts(n, seed)
+    dealer = core.Dealer.fitting(read_rules(rules), position)
+    for warning in dealer.warnings:
+        warn(warning)
+    return dealer.layouts(n, seed)

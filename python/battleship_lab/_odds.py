@@ -9,7 +9,7 @@ import numpy as np
 from battleship_lab_native import core
 from numpy.typing import NDArray
 
-from ._arguments import Rules, progress_bar, read_rules
+from ._arguments import Rules, progress_bar, read_rules, warn
 from ._players import Player, Roster
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def odds(position: str = "", **rules: Unpack[Rules]) -> Odds:
         ValueError: The position is unreadable, impossible or too hard to count.
     """
     board = read_rules(rules)
-    layouts, chances = core.odds(board, position)
+    layouts, chances, warnings = core.odds(board, position)
+    for warning in warnings:
+        warn(warning)
     return Odds(layouts, chances.reshape(board.height, board.width))
 
 

@@ -18,9 +18,9 @@ const MAX_BYTES: u64 = 4_000_000_000;
 pub struct FleetDealer {
     rules: Rules,
     dealer: Dealer,
-    /// About the file of boards.
+    /// About the file of boards, or the position.
     #[pyo3(get)]
-    warning: Option<String>,
+    warnings: Vec<String>,
 }
 
 #[pymethods]
@@ -30,10 +30,10 @@ impl FleetDealer {
         let rules = rules.0.clone();
         let source = options.fleets(&rules)?;
         Background::new().compute(py, move || {
-            let mut warning = None;
+            let mut warnings = Vec::new();
             let dealer =
-                Dealer::of_source(&rules, &source, 0, |each| warning = Some(in_keywords(&each)));
-            Ok(Self { dealer: dealer.map_err(exception)?, rules, warning })
+                Dealer::of_source(&rules, &source, 0, |each| warnings.push(in_keywords(&each)));
+            Ok(Self { dealer: dealer.map_err(exception)?, rules, warnings })
         })?
     }
 
@@ -42,9 +42,10 @@ impl FleetDealer {
         let rules = rules.0.clone();
         let text: String = extract(position, "position", POSITION)?;
         Background::new().compute(position.py(), move || {
-            let dealer =
-                Dealer::fitting(&rules, &text, 0).map_err(|error| position_error(error, &rules))?;
-            Ok(Self { dealer, rules, warning: None })
+            let mut warnings = Vec::new();
+            let dealer = Dealer::fitting(&rules, &text, 0, |each| warnings.push(each.to_string()))
+                .map_err(|error| position_error(error, &rules))?;
+            Ok(Self { dealer, rules, warnings })
         })?
     }
 

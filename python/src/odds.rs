@@ -19,19 +19,22 @@ const MAX_DATASET: u64 = 1_000_000_000;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
-/// The layouts that fit, and each cell's chance in reading order.
+/// The layouts that fit, each cell's chance in reading order, and the warnings about the text.
 #[pyfunction]
 pub fn odds<'py>(
     rules: &GameRules,
     position: &Bound<'py, PyAny>,
-) -> PyResult<(u128, Array<'py, f64>)> {
+) -> PyResult<(u128, Array<'py, f64>, Vec<String>)> {
     let text: String = extract(position, "position", POSITION)?;
     let rules = rules.0.clone();
-    let (layouts, chances) = Background::new().compute(position.py(), move || {
-        let odds = Odds::read(&rules, &text).map_err(|error| position_error(error, &rules))?;
-        PyResult::Ok((odds.layouts(), rules.cells().map(|cell| odds.probability(cell)).collect()))
+    let (layouts, chances, warnings) = Background::new().compute(position.py(), move || {
+        let mut warnings = Vec::new();
+        let odds = Odds::read_with_warnings(&rules, &text, |each| warnings.push(each.to_string()))
+            .map_err(|error| position_error(error, &rules))?;
+        let chances = rules.cells().map(|cell| odds.probability(cell)).collect();
+        PyResult::Ok((odds.layouts(), chances, warnings))
     })??;
-    Ok((layouts, PyArray1::from_vec(position.py(), chances)))
+    Ok((layouts, PyArray1::from_vec(position.py(), chances), warnings))
 }
 
 /// Training data, with a row for each shot.

@@ -115,6 +115,13 @@ def test_a_column_of_boards_that_is_not_used_is_named(tmp_path):
             call(boards=path, size=2, fleet=[2])
 
 
+def test_a_legend_that_is_not_used_is_named():
+    grid = "...\n.o.\n...\no = hit, x = miss"
+    for call in [lab.odds, lab.advise, lambda text, **rules: lab.sample(text, 1, **rules)]:
+        with pytest.warns(UserWarning, match="line 4, 'o = hit, x = miss', was not used"):
+            call(grid, size=3, fleet=[2])
+
+
 def test_a_label_may_be_any_text():
     labels = ["lr=0.1", "a:b/c", "=1+1"]
     strategies = dict(zip(labels, ["hunt", sweep, "parity"], strict=True))

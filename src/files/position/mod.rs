@@ -16,12 +16,13 @@ pub(crate) use self::list::{add_shot, read_shots};
 use self::table::read_table;
 use super::tokens::Token;
 use super::{BadInput, BadLine, ShotMarks};
-use crate::board::{Notation, Remedy, Rules};
+use crate::board::{HasRemedy, Notation, Remedy, Rules};
 use crate::fleet::Fleets;
 use crate::game::Dealer;
 use crate::inference::{Odds, Position, PositionError};
 
-/// A written position cannot be read, or its odds cannot be found.
+/// A written position cannot be read, or its odds cannot be found. As a warning, it names a part of
+/// the text that may have been misread.
 #[derive(Debug, Error)]
 #[error(transparent)]
 pub struct ReadError(ReadFailure);
@@ -32,6 +33,8 @@ enum ReadFailure {
     Text(#[from] BadLine),
     #[error(transparent)]
     Position(#[from] PositionError),
+    #[error("the position: {0}")]
+    Doubt(BadInput),
 }
 
 impl ReadError {
@@ -42,32 +45,53 @@ impl ReadError {
 
 impl Odds {
     /// The odds of a position, written as a grid or as shots such as `E5=miss F6=hit`. The text is
-    /// the same as for `advise --position`.
+    /// the same as for `advise --position`. For text that a person wrote, use
+    /// [`read_with_warnings`](Self::read_with_warnings).
     ///
     /// # Errors
     /// The text cannot be read, no layout fits the position, or the position is too large to count.
     pub fn read(rules: &Rules, text: &str) -> Result<Self, ReadError> {
-        let position = read_usual(text, rules).map_err(ReadError::new)?;
+        Self::read_with_warnings(rules, text, drop)
+    }
+
+    /// As [`read`](Self::read), and `warn` is told of any line that could change the position's
+    /// meaning, such as a legend under a grid.
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read).
+    pub fn read_with_warnings(
+        rules: &Rules,
+        text: &str,
+        warn: impl FnMut(ReadError),
+    ) -> Result<Self, ReadError> {
+        let position = read_usual(text, rules, warn).map_err(ReadError::new)?;
         Ok(position.count().map_err(ReadError::new)?.odds)
     }
 }
 
 impl Dealer {
     /// A dealer of the layouts that fit a position, each drawn with exactly the same chance. The
-    /// position is written as for [`Odds::read`]. Its games have had none of those shots.
+    /// position and `warn` are as for [`Odds::read_with_warnings`]. Its games have had none of those
+    /// shots.
     ///
     /// ```
     /// use battleship_lab::{Dealer, Rules};
     ///
-    /// let dealer = Dealer::fitting(&Rules::new(4, 1, &[2])?, "A1=hit", 0)?;
+    /// let rules = Rules::new(4, 1, &[2])?;
+    /// let dealer = Dealer::fitting(&rules, "A1=hit", 0, |warning| eprintln!("{warning}"))?;
     /// assert_eq!(dealer.layout(7).to_string(), "A1-A2");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     /// As for [`Odds::read`].
-    pub fn fitting(rules: &Rules, position: &str, seed: u64) -> Result<Self, ReadError> {
-        let position = read_usual(position, rules).map_err(ReadError::new)?;
+    pub fn fitting(
+        rules: &Rules,
+        position: &str,
+        seed: u64,
+        warn: impl FnMut(ReadError),
+    ) -> Result<Self, ReadError> {
+        let position = read_usual(position, rules, warn).map_err(ReadError::new)?;
         Ok(Self::of(Fleets::fitting(&position).map_err(ReadError::new)?, seed))
     }
 }
@@ -100,9 +124,20 @@ pub(crate) fn read_position(
     }
 }
 
-/// Reads a position in the usual marks, for a caller that names no cell and so needs no notes.
-fn read_usual(text: &str, rules: &Rules) -> Result<Position, BadLine> {
-    read_position(text, rules, &ShotMarks::default()).map(|reading| reading.position)
+/// Reads a position in the usual marks, for a caller that names no cell.
+fn read_usual(
+    text: &str,
+    rules: &Rules,
+    mut warn: impl FnMut(ReadError),
+) -> Result<Position, BadLine> {
+    let Reading { position, notes } = read_position(text, rules, &ShotMarks::default())?;
+    for note in notes {
+        // Such a note is only about how the advised cell is named.
+        if !matches!(note.remedy(), Some(Remedy::Letters { .. } | Remedy::FirstNumber(_))) {
+            warn(ReadError(ReadFailure::Doubt(note)));
+        }
+    }
+    Ok(position)
 }
 
 /// Says where a file's labels name cells otherwise than the notation does. The arguments are the

@@ -7,7 +7,7 @@ use crate::text::joined;
 use crate::{Placer, Rng};
 
 fn read(text: &str) -> Result<String, BadLine> {
-    read_usual(text, &Rules::default()).map(|position| joined(position.given(), " "))
+    read_usual(text, &Rules::default(), drop).map(|position| joined(position.given(), " "))
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn comments_alone_are_not_a_grid() {
         assert_eq!(read(text).unwrap(), "", "{text}");
     }
     let small = Rules::new(4, 4, &[4]).unwrap();
-    let shots = |text: &str| read_usual(text, &small).unwrap().seen().shots().len();
+    let shots = |text: &str| read_usual(text, &small, drop).unwrap().seen().shots().len();
     for text in ["# note\n# ...", "# ...\n# ...", "# ...\n# ...\n# etc\n# ...", "# o.\n#.\n#."] {
         assert_eq!(shots(text), 0, "{text}");
     }
@@ -277,6 +277,26 @@ fn what_could_mean_two_things_is_refused_or_noted() {
 }
 
 #[test]
+fn odds_and_samples_warn_of_what_could_change_the_position() {
+    let rules = Rules::new(4, 3, &[2]).unwrap();
+    for (text, expected) in [
+        ("....\n.o..\n....\no = hit, x = miss", Some("line 4, 'o = hit, x = miss', was not used")),
+        ("me,you\nA1=miss,B2=hit", Some("all the columns of 'me,you'")),
+        ("  A B C D\n0 . . . .\n1 . o . .\n2 . . . .", None),
+    ] {
+        let mut warnings = Vec::new();
+        Odds::read_with_warnings(&rules, text, |each| warnings.push(each.to_string())).unwrap();
+        Dealer::fitting(&rules, text, 0, |each| warnings.push(each.to_string())).unwrap();
+        match expected {
+            Some(words) => {
+                assert_eq!(warnings.iter().filter(|each| each.contains(words)).count(), 2)
+            }
+            None => assert!(warnings.is_empty(), "{warnings:?}"),
+        }
+    }
+}
+
+#[test]
 fn borders_titles_and_counts_change_nothing() {
     let rules = Rules::new(4, 3, &[2]).unwrap();
     for text in [
@@ -297,7 +317,7 @@ fn borders_titles_and_counts_change_nothing() {
             "{text}"
         );
     }
-    let shots = |text| read_usual(text, &rules).unwrap().seen().shots().len();
+    let shots = |text| read_usual(text, &rules, drop).unwrap().seen().shots().len();
     assert_eq!(shots("#,#,,\n,,,\n,,,\n,,,"), 2);
     assert_eq!(shots("  cell result\n0   A1   miss\n1   B2    hit"), 2);
 }
