@@ -82,6 +82,13 @@ impl Columns {
         self.place(column).is_some()
     }
 
+    /// Returns true if it has every column of a log, so that unreadable rules are damage. In other
+    /// tables they may be a person's word, such as `classic`.
+    pub fn is_whole_log(&self) -> bool {
+        let others = [Column::Shots, Column::Moves, Column::Failure, Column::Rules];
+        self.is_of_run && others.into_iter().all(|column| self.has(column))
+    }
+
     /// The column that says who played. A person's `strategy` is only what they said that they did.
     pub fn of_player(&self, is_table: bool) -> Column {
         let is_person = self.has(Column::Player) && (is_table || !self.has(Column::Strategy));

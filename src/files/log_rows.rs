@@ -57,7 +57,7 @@ impl LogRow {
         let not_a = |column, what| BadInput::new(format!("{} is no {what}", quoted(raw(column))));
         let game = whole_number(raw(Column::Game).trim());
         let has_settings = raw(Column::Rules).contains("size=");
-        let is_table = !(has_settings || (columns.has(Column::Rules) && columns.is_of_run));
+        let is_table = !(has_settings || columns.is_whole_log());
         if !is_table && columns.is_of_run && game.is_none() {
             return Err(not_a(Column::Game, "game's number"));
         }
@@ -68,20 +68,28 @@ impl LogRow {
         let is_count = whole_number(&text(Column::Moves)).is_some() && columns.has(Column::Shots);
         let [moves, shots] =
             if is_count { [Column::Shots, Column::Moves] } else { [Column::Moves, Column::Shots] };
-        let count = optional(shots).map(|text| text.parse().map_err(|_| not_a(shots, "number")));
+        let number = |column| {
+            let number = optional(column).map(|text| text.parse());
+            number.transpose().map_err(|_| not_a(column, "number"))
+        };
         Ok(Self {
             game: game.unwrap_or(place),
             is_numbered: game.is_some(),
             is_table,
             strategy: name(columns.of_player(is_table)),
-            shots: count.transpose()?,
+            shots: number(shots)?,
             layout: text(Column::Layout),
             moves: text(moves),
             failure: of_log(Column::Failure),
             reason: of_log(Column::Reason),
             rules: of_log(Column::Rules).unwrap_or_default(),
             opponent: of_log(Column::Opponent).map(|_| name(Column::Opponent)),
-            first: text(Column::First).parse().ok(),
+            // A duel's log that has lost its rules still orders its fleets by this.
+            first: if is_table {
+                number(Column::First).unwrap_or(None)
+            } else {
+                number(Column::First)?
+            },
             columns,
         })
     }

@@ -191,6 +191,26 @@ fn a_tables_columns_do_not_take_the_meanings_of_a_logs() {
 }
 
 #[test]
+fn a_table_may_name_its_rules_in_a_word() {
+    let lab = Lab::new();
+    lab.write("games.csv", "game,strategy,layout,moves,rules\n1,edges,A1-A2,A1 A2,classic");
+    for command in ["review --log", "replay --log", "layouts --boards"] {
+        let run = lab.run(&format!("{command} games.csv --size 4x1 --fleet 2"));
+        assert_has(&run.err, "nothing was read from 'rules'");
+        run.ok();
+    }
+}
+
+#[test]
+fn a_duel_that_does_not_say_who_was_first_is_damaged() {
+    let lab = Lab::new();
+    let header = "game,strategy,shots,layout,moves,failure,rules,opponent,match,first,won";
+    let row = "0,a,2,A1-A2,A1=hit A2=sunk,,size=4x1 fleet=2 touch=yes announce=sunk,b,0,yes,1";
+    lab.write("duels.csv", format!("{header}\n{row}"));
+    lab.run("replay --log duels.csv").fails(2, "'yes' is no number");
+}
+
+#[test]
 fn a_table_that_cannot_be_played_says_why() {
     let lab = Lab::new();
     let review = |table: &str, flags: &str| {

@@ -124,6 +124,11 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
                 .map_err(|why| why.at(line))?;
             checked.clone_from(&row.rules);
         }
+        if row.is_table {
+            for name in row.columns.unused(true) {
+                boards.unused.add(name);
+            }
+        }
         let layout = row
             .notation(boards.notation)
             .layout(&row.layout)
