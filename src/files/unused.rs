@@ -1,4 +1,4 @@
-//! The columns or keys of a file from which nothing was read.
+//! The columns, keys or lines of a file from which nothing was read.
 
 use super::BadInput;
 use crate::text::{joined, quoted};

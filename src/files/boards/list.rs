@@ -12,6 +12,7 @@ use crate::files::role::Role;
 use crate::files::tokens::{
     FIELD_SEPARATORS, alphanumeric_words, fields, is_comment, separated_fields, uncommented,
 };
+use crate::files::unused::Unused;
 use crate::text::words;
 
 enum Line {
@@ -49,15 +50,33 @@ fn is_as_wide_as_a_row(text: &str, rules: &Rules) -> bool {
     filled.count() >= rules.width().max(2)
 }
 
-/// The lines with their numbers, without comments and blank lines.
-fn content_lines(content: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(content.lines().map(uncommented));
-    lines.filter(|(_, text)| alphanumeric_words(text).next().is_some() && !is_comment(text))
+/// The line without its comment, or `None` if that leaves no word.
+fn content_of(line: &str) -> Option<&str> {
+    Some(uncommented(line))
+        .filter(|text| alphanumeric_words(text).next().is_some() && !is_comment(text))
+}
+
+/// As [`content_of`], under a header. A `#` that would cut a row short may be part of a name, as in
+/// `Player #1`. If it is taken for a comment, the user is told.
+fn content_of_row<'a>(line: &'a str, columns: usize, unused: &mut Unused) -> Option<&'a str> {
+    let content = content_of(line);
+    let comment = line[content.map_or(0, str::len)..].trim();
+    let is_row = |text| separated_fields(text).is_some_and(|fields| fields.len() == columns);
+    if !comment.contains(char::is_numeric) || content.is_some_and(is_row) || !is_row(line) {
+        return content;
+    }
+    let is_in_name =
+        comment.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    if content.is_some() && is_in_name {
+        return Some(line);
+    }
+    unused.add(comment);
+    content
 }
 
 /// Returns true if a header, a ship or a named layout is among the first lines of the file.
 pub(super) fn is_list(content: &str, boards: &Boards<'_>) -> bool {
-    let lines = Vec::from_iter(content_lines(content).take(4).map(|(_, text)| text));
+    let lines = Vec::from_iter(content.lines().filter_map(content_of).take(4));
     let is_listed = |text: &&str| {
         is_header_of_ships(text, boards.rules)
             || is_ship(text, boards.notation)
@@ -66,7 +85,10 @@ pub(super) fn is_list(content: &str, boards: &Boards<'_>) -> bool {
     let is_table = |pair: &[&str]| {
         is_header_of_owners(pair[0], boards.rules) && has_cell_of_board(pair[1], boards.rules)
     };
-    lines.iter().any(is_listed) || lines.windows(2).any(is_table)
+    // A `#` in a name hides the cells after it.
+    let whole =
+        Vec::from_iter(content.lines().skip_while(|line| content_of(line).is_none()).take(4));
+    lines.iter().any(is_listed) || lines.windows(2).chain(whole.windows(2)).any(is_table)
 }
 
 pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
@@ -74,13 +96,17 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
     // The number of fields in the rows of a table of layouts.
     let mut layout_fields = None;
     let mut first_line = 1;
-    let mut lines = content_lines(content).peekable();
-    while let Some((line, text)) = lines.next() {
+    let mut lines = (1..).zip(content.lines());
+    while let Some((line, whole)) = lines.next() {
+        let Some(text) = content_of_row(whole, columns.len(), &mut boards.unused) else { continue };
         if boards.listed.is_empty() {
             first_line = line;
         }
-        let next = lines.peek().map_or("", |&(_, next)| next);
+        let next = lines.clone().find_map(|(_, next)| content_of(next)).unwrap_or_default();
         match classify(text, next, &columns, layout_fields, boards) {
+            Line::Title if has_cell_of_board(whole, boards.rules) => {
+                boards.unused.add(whole.trim())
+            }
             Line::Title => {}
             Line::Header => {
                 columns = read_header(text);

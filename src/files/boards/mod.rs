@@ -100,7 +100,11 @@ fn read_file(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
     }
     if boards.ships.is_empty() {
         let cause = "there is no board; write one a line, as in A1-A5 C3-F3 H2-H4 B9-D9 J6-J7";
-        return Err(BadInput::new(cause).at(1));
+        let error = match boards.unused.warning() {
+            Some(unused) => BadInput::new(cause).with_note(&unused.to_string()),
+            None => BadInput::new(cause),
+        };
+        return Err(error.at(1));
     }
     Ok(())
 }

@@ -445,3 +445,27 @@ fn no_named_fleet_is_mixed_or_dropped_in_silence() {
     let by_turns = "owner,ship\nred,A1-A3\nred,C1-C2\nblue,B1-B3\nblue,E1-E2\nred,D1-D3\nred,A1-A2";
     assert_eq!(read(by_turns, &rules).unwrap(), ["A1-A3 C1-C2", "B1-B3 E1-E2", "D1-D3 A1-A2"]);
 }
+
+#[test]
+fn a_hash_in_a_name_loses_no_row_in_silence() {
+    let rules = Rules::new(5, 5, &[3, 2]).unwrap();
+    for (content, boards, unused) in [
+        ("name,layout\nPlayer #1,A1-A3 C1-C2\nPlayer #2,B1-B3 D1-D2", 2, None),
+        ("game,player,layout\n1,#N/A,A1-A3 C1-C2\n2,red,B1-B3 D1-D2", 2, None),
+        ("owner,row,col,size,direction\nTeam #1,0,0,3,H\nTeam #1,2,0,2,H", 1, None),
+        ("name,layout\n# ours, and theirs\nred,A1-A3 C1-C2 # was B1-B3, once", 1, None),
+        ("name,layout\n#N/A,A1-A3 C1-C2\nred,B1-B3 D1-D2", 1, Some("#N/A,A1-A3")),
+        ("name,layout\nPlayer # 1,A1-A3 C1-C2\nred,B1-B3 D1-D2", 1, Some("# 1,A1-A3")),
+        ("Player #1: A1-A3 C1-C2\nred: B1-B3 D1-D2", 1, Some("Player #1: A1-A3")),
+    ] {
+        let read =
+            read_boards(content, &rules, None).unwrap_or_else(|why| panic!("{why}\n{content}"));
+        assert_eq!(read.ships.len(), 2 * boards, "{content}");
+        match unused {
+            Some(words) => assert!(read.warning.unwrap().to_string().contains(words), "{content}"),
+            None => assert_eq!(read.warning, None, "{content}"),
+        }
+    }
+    let message = refusal("name,layout\n#1,A1-A3 C1-C2", &rules);
+    assert!(message.contains("no board (nothing was read from '#1,A1-A3"), "{message}");
+}
