@@ -4,6 +4,7 @@ pub(super) mod board;
 mod experiment;
 pub(super) mod exploit;
 pub(super) mod page;
+pub(super) mod replay;
 pub(super) mod review;
 pub(super) mod solve;
 mod table;
