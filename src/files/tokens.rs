@@ -114,6 +114,11 @@ impl Token {
     }
 }
 
+/// Returns true if the tokens are labels in order, such as `A B C` or `0 1 2`.
+pub(super) fn counts_up(labels: &[Token]) -> bool {
+    labels.iter().enumerate().all(|(index, label)| label.is_label(labels[0], index))
+}
+
 /// Each different token and how often it occurs, commonest first.
 pub(super) fn frequencies(tokens: &[Token]) -> Vec<(Token, usize)> {
     let mut sorted = tokens.to_vec();

@@ -90,10 +90,11 @@ fn add<'a>(
     }
     if let Some(object) = object(value) {
         let notation = boards.notation;
+        let mut is_ours = false;
         for stated in object.iter().filter_map(|(name, value)| stated_rules(name, value)) {
             boards.check_stated_size(&stated).map_err(here)?;
+            is_ours = true;
         }
-        let is_ours = object.iter().any(|(name, value)| stated_rules(name, value).is_some());
         if is_ours {
             boards.notation = stated_notation(&object).map_err(here)?;
         }

@@ -2,7 +2,9 @@
 
 use super::marks::{Marks, is_usual_water};
 use crate::board::Rules;
-use crate::files::tokens::{EMOJI_SUFFIX, FIELD_SEPARATORS, Token, frequencies, separated_fields};
+use crate::files::tokens::{
+    EMOJI_SUFFIX, FIELD_SEPARATORS, Token, counts_up, frequencies, separated_fields,
+};
 use crate::text::{is_separator, words};
 
 /// One line of a grid. It may be of any width, and may begin with a label.
@@ -132,8 +134,7 @@ fn trim(mut tokens: &[Token]) -> &[Token] {
 
 fn is_heading(tokens: &[Token]) -> bool {
     let labels = trim(tokens);
-    labels.len() > 1
-        && labels.iter().enumerate().all(|(index, label)| label.is_label(labels[0], index))
+    labels.len() > 1 && counts_up(labels)
 }
 
 /// Splits a spreadsheet's row of short marks, such as `A,,1,1,`.

@@ -3,7 +3,7 @@
 use super::list::could_be_shots;
 use crate::board::Rules;
 use crate::files::grid::{GridRow, ShotMarks, Split};
-use crate::files::tokens::Token;
+use crate::files::tokens::{Token, counts_up};
 use crate::files::{BadInput, BadLine};
 
 /// The rows that look like a grid, when the lines are split in one way.
@@ -164,8 +164,8 @@ impl GridFinder<'_> {
         if strokes.bytes().all(|byte| byte.is_ascii_digit()) {
             let is_labelled_row =
                 row.tokens.len() > self.rules.width() && self.has_known_marks(row);
-            let counts_up = strokes.starts_with("12") || strokes.starts_with("012");
-            return (strokes.len() <= 2 || counts_up) && !self.is_full(row) && !is_labelled_row;
+            let is_numbering = strokes.starts_with("12") || strokes.starts_with("012");
+            return (strokes.len() <= 2 || is_numbering) && !self.is_full(row) && !is_labelled_row;
         }
         let has_joints = text.contains(['+', '=', '─']) && !self.is_full(row);
         let is_ruled = has_joints || (text.contains('|') && text.contains("---"));
@@ -177,21 +177,21 @@ impl GridFinder<'_> {
         let width = self.rules.width();
         let read = |split| {
             let mut row = GridRow::of_shots(text, line, split, self.rules);
-            if row.trimmed().len() == width + 1 && !counts_up(row.trimmed()) {
+            if row.trimmed().len() == width + 1 && !are_labels(row.trimmed()) {
                 let corner = row.indent();
                 row.tokens[corner] = Token::EMPTY;
             }
             let labels = row.trimmed();
             let is_unusual = labels.iter().any(|&label| self.marks.glyph(label).is_none());
-            (width > 1 && labels.len() == width && is_unusual && counts_up(labels)).then_some(row)
+            (width > 1 && labels.len() == width && is_unusual && are_labels(labels)).then_some(row)
         };
         read(Split::Fields).or_else(|| read(Split::Words))
     }
 }
 
-/// Returns true if the labels count up from A, 0 or 1. Those after 9 may show just their last digit.
-fn counts_up(labels: &[Token]) -> bool {
-    labels.iter().take(9).enumerate().all(|(index, label)| label.is_label(labels[0], index))
+/// Only the first nine labels are checked, since later ones may show just their last digit.
+fn are_labels(tokens: &[Token]) -> bool {
+    counts_up(&tokens[..tokens.len().min(9)])
 }
 
 /// Each different token of the rows, in the order in which they first appear.
