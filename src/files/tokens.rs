@@ -167,6 +167,12 @@ pub(super) fn is_comment(line: &str) -> bool {
     line.starts_with('#') || line.starts_with("//")
 }
 
+/// Returns true if the line begins like a comment, but with a value that a formula failed to give.
+pub(super) fn is_spreadsheet_error(line: &str) -> bool {
+    let errors = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!"];
+    errors.iter().any(|error| line.trim_start_matches([' ', '"']).starts_with(error))
+}
+
 /// The line without the comment at its end. Such a comment must follow a space or a separator.
 pub(super) fn uncommented(text: &str) -> &str {
     let starts_comment =

@@ -40,7 +40,7 @@ impl PositionArgs {
         for each in notes {
             note(explain(&each.after(&name)));
         }
-        if position.seen().shots().is_empty() && !position.is_from_grid() {
+        if text.trim().is_empty() {
             note(format!("{name} holds no shot, so the position is empty"));
         }
         Ok(position)

@@ -7,7 +7,8 @@ use super::{Reading, notes_on_labels};
 use crate::board::picture::Glyph;
 use crate::board::{Cell, Grid, Remedy, Rules};
 use crate::files::grid::{GridRow, Labels, SHOT_MARKS_HELP, ShotMarks, Split, find_columns};
-use crate::files::tokens::{Token, alphanumeric_words};
+use crate::files::tokens::{Token, alphanumeric_words, counts_up};
+use crate::files::unused::MAX_NAMED;
 use crate::files::{BadInput, BadLine};
 use crate::inference::{Deductions, Position};
 use crate::text::{counted, joined, quoted};
@@ -31,17 +32,28 @@ pub(super) fn read_grid(text: &str, finder: &GridFinder<'_>) -> Option<Result<Re
         };
         let rows = found.rows.len();
         let fitting_rows = rows_of_right_width(&found.rows, rules);
-        let note = note_on_ignored_lines(text, &found, rules, marks);
+        let ignored = ignored_lines(text, &found, rules, marks);
         match read_rows(found, rules, marks) {
             Ok(mut reading) => {
-                reading.notes.extend(note);
+                let fix = "check that the board is drawn and labelled as you meant";
+                for (number, line) in ignored {
+                    let note = format!("line {number}, {}, was not used; {fix}", quoted(line));
+                    reading.notes.push(BadInput::new(note));
+                }
                 return Some(Ok(reading));
             }
             // Another split might take the extra row for a title, and so hide the mistake.
             Err(error) if fitting_rows >= height && rows > height && split == Split::Characters => {
                 return Some(Err(error));
             }
-            Err(error) => {
+            Err(mut error) => {
+                // A legend beside a row hides that row.
+                let is_long = |(_, line): &&(usize, &str)| line.len() > 2 * rules.width();
+                if rows < height
+                    && let Some(&(number, line)) = ignored.iter().find(is_long)
+                {
+                    error = error.cause.after(&format!("{} is not a row", quoted(line))).at(number);
+                }
                 failures.push(Failure { has_height: rows == height, fitting_rows, error })
             }
         }
@@ -59,22 +71,23 @@ struct Failure {
     error: BadLine,
 }
 
-/// Names the first line around the grid that could change its meaning: a legend, labels that were
-/// not understood, or a row with an unknown mark.
-fn note_on_ignored_lines(
-    text: &str,
+/// The numbered lines around the grid that could change its meaning: a legend, more shots, labels that
+/// were not understood, or a row with an unknown mark.
+fn ignored_lines<'a>(
+    text: &'a str,
     found: &FoundGrid,
     rules: &Rules,
     marks: &ShotMarks,
-) -> Option<BadInput> {
+) -> Vec<(usize, &'a str)> {
     let width = rules.width();
     let inside = found.rows[0].line..=found.rows[found.rows.len() - 1].line;
     let heading = found.heading.as_ref().map(|heading| heading.trimmed());
+    let mut ignored = Vec::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(number, _)| !inside.contains(number)) {
         let words = Vec::from_iter(alphanumeric_words(line));
-        let names_answer = words.iter().any(|word| rules.notation().answer(word).is_ok());
         // The legend that this program prints has the usual marks.
-        let is_legend = names_answer && !line.contains("o miss");
+        let is_ours = line.contains("not shot") && line.contains("o miss");
+        let is_legend = !is_ours && words.iter().any(|word| is_about_shots(word, rules, marks));
         let short_words =
             words.iter().filter(|word| word.len() == 1 || word.parse::<u8>().is_ok()).count();
         let row = GridRow::of_shots(line, number, found.split, rules);
@@ -83,13 +96,23 @@ fn note_on_ignored_lines(
         let known = row.trimmed().iter().filter(|&&token| marks.glyph(token).is_some()).count();
         let is_row = row.tokens.len() == width && 2 * known > width && known < row.trimmed().len();
         if !is_heading && (is_legend || is_row || short_words >= width.max(3)) {
-            return Some(BadInput::new(format!(
-                "line {number}, {}, was not used; check that the board is drawn and labelled as you meant",
-                quoted(line.trim())
-            )));
+            ignored.push((number, line.trim()));
+        }
+        if ignored.len() == MAX_NAMED {
+            break;
         }
     }
-    None
+    ignored
+}
+
+/// Returns true for a mark, a cell of the board, or a word such as `hits`.
+fn is_about_shots(word: &str, rules: &Rules, marks: &ShotMarks) -> bool {
+    let lowercase = word.to_lowercase();
+    // A number may be a mark, but in a title it is more likely a game's.
+    (word.starts_with(char::is_alphabetic) && marks.glyph(Token::cased(word)).is_some())
+        || rules.notation().cell(word).is_ok_and(|cell| rules.contains(cell))
+        || rules.notation().answer(word).is_ok()
+        || ["miss", "hit", "sunk", "sank"].iter().any(|answer| lowercase.starts_with(answer))
 }
 
 fn rows_of_right_width(rows: &[GridRow], rules: &Rules) -> usize {
@@ -143,6 +166,13 @@ fn check_rows(rows: &[GridRow], rules: &Rules, marks: &ShotMarks) -> Result<(), 
         }
     }
     let is_unknown = |token: &Token| marks.glyph(*token).is_none();
+    if rows.len() > 1
+        && is_unknown(&first)
+        && counts_up(&Vec::from_iter(rows.iter().rev().map(first_of)))
+    {
+        let why = "its rows are labelled from the bottom up; put the first row at the top";
+        return Err(BadInput::new(why).at(rows[0].line));
+    }
     if let Some(row) = rows.iter().find(|row| row.tokens.iter().any(is_unknown)) {
         let unknown = marks_of(rows).into_iter().filter(is_unknown).map(Token::text);
         let why = format!(

@@ -14,12 +14,13 @@ use self::lines::GridFinder;
 use self::list::read_list;
 pub(crate) use self::list::{add_shot, read_shots};
 use self::table::read_table;
-use super::tokens::Token;
+use super::tokens::{Token, is_spreadsheet_error};
 use super::{BadInput, BadLine, ShotMarks};
 use crate::board::{HasRemedy, Notation, Remedy, Rules};
 use crate::fleet::Fleets;
 use crate::game::Dealer;
 use crate::inference::{Odds, Position, PositionError};
+use crate::text::quoted;
 
 /// A written position cannot be read, or its odds cannot be found. As a warning, it names a part of
 /// the text that may have been misread.
@@ -117,11 +118,26 @@ pub(crate) fn read_position(
     let list = read_list(text, rules, marks);
     let grid = read_grid(text, &GridFinder { rules, marks, is_list: list.is_ok() });
     let table = if list.is_ok() { None } else { read_table(text, rules, marks) };
-    match (table, grid) {
+    let mut reading = match (table, grid) {
         // A title such as `Shots by row and column` is no table's header.
-        (Some(Err(_)), Some(Ok(reading))) => Ok(reading),
-        (table, grid) => table.or(grid).unwrap_or(list),
+        (Some(Err(_)), Some(Ok(reading))) => reading,
+        (table, grid) => table.or(grid).unwrap_or(list)?,
+    };
+    reading.notes.extend(note_on_lost_shots(text, &reading.position));
+    Ok(reading)
+}
+
+/// Says where shots may have been taken for comments.
+fn note_on_lost_shots(text: &str, position: &Position) -> Option<BadInput> {
+    if let Some((number, line)) =
+        (1..).zip(text.lines()).find(|(_, line)| is_spreadsheet_error(line))
+    {
+        let line = quoted(line.trim());
+        return Some(BadInput::new(format!("line {number}, {line}, was not used; correct it")));
     }
+    let is_empty = position.seen().shots().is_empty() && !position.is_from_grid();
+    (is_empty && !text.trim().is_empty())
+        .then(|| BadInput::new("it holds no shot, so the position is empty"))
 }
 
 /// Reads a position in the usual marks, for a caller that names no cell.

@@ -6,7 +6,7 @@ use crate::board::{Cell, Remedy, Rules, Shot};
 use crate::files::grid::ShotMarks;
 use crate::files::role::{Role, read_index};
 use crate::files::tokens::{
-    Token, alphanumeric_words, fields, is_comment, uncommented, whole_number,
+    FIELD_SEPARATORS, Token, alphanumeric_words, fields, is_comment, uncommented, whole_number,
 };
 use crate::files::{BadInput, BadLine};
 use crate::inference::Position;
@@ -30,9 +30,16 @@ pub(super) fn read_table(
 ) -> Option<Result<Reading, BadLine>> {
     let mut lines = Vec::new();
     for (number, text) in (1..).zip(text.lines().map(uncommented)) {
-        if alphanumeric_words(text).next().is_some() && !is_comment(text) {
-            let fields = fields(text).into_iter().map(|field| field.trim_matches(is_separator));
-            lines.push(Line { number, fields: fields.collect() });
+        let fields = fields(text.trim_start_matches('#')).into_iter();
+        let line =
+            Line { number, fields: fields.map(|field| field.trim_matches(is_separator)).collect() };
+        // numpy writes its header as a comment, and people name an index `#`.
+        let is_header = lines.is_empty()
+            && line.fields.len() > 2
+            && text.contains(FIELD_SEPARATORS)
+            && cell_places(&line).is_some();
+        if alphanumeric_words(text).next().is_some() && (is_header || !is_comment(text)) {
+            lines.push(line);
         }
     }
     for index in 0..lines.len().min(2) {
@@ -70,11 +77,35 @@ fn cell_places(header: &Line<'_>) -> Option<Vec<usize>> {
     Some(vec![cell])
 }
 
+/// The column's values, if they are all whole numbers.
+fn numbers(rows: &[Line<'_>], place: usize) -> Option<Vec<u64>> {
+    rows.iter().map(|row| whole_number(row.fields.get(place)?)).collect()
+}
+
 /// Returns true if the column only numbers the shots, in rising order.
 fn is_count(rows: &[Line<'_>], place: usize) -> bool {
-    let numbers: Option<Vec<u64>> =
-        rows.iter().map(|row| whole_number(row.fields.get(place)?)).collect();
-    numbers.is_some_and(|numbers| numbers.is_sorted_by(|one, other| one < other))
+    numbers(rows, place).is_some_and(|numbers| numbers.is_sorted_by(|one, other| one < other))
+}
+
+fn is_name_of_turns(name: &str) -> bool {
+    TURN_NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Refuses shots whose numbers fall. The order decides which ship a shot sank.
+fn check_order(header: &Line<'_>, places: &[usize], rows: &[Line<'_>]) -> Result<(), BadLine> {
+    for (place, name) in header.fields.iter().enumerate() {
+        let is_turn = is_name_of_turns(name) || (place == 0 && name.is_empty());
+        if is_turn
+            && !places.contains(&place)
+            && let Some(numbers) = numbers(rows, place)
+            && let Some(index) = numbers.windows(2).position(|pair| pair[0] > pair[1])
+        {
+            let why =
+                "this shot's number is below the last; list one player's shots, in the order fired";
+            return Err(BadInput::new(why).at(rows[index + 1].number));
+        }
+    }
+    Ok(())
 }
 
 /// `places` are as [`cell_places`] gives them.
@@ -86,6 +117,7 @@ fn read_rows(
     marks: &ShotMarks,
 ) -> Result<Reading, BadLine> {
     let notation = rules.notation();
+    check_order(header, places, rows)?;
     let answer = answer_place(header, places, rows).map_err(|why| why.at(header.number))?;
     let has_index = is_count(rows, 0);
     for row in rows {
@@ -130,10 +162,7 @@ fn read_rows(
 /// opponent's shots.
 fn answer_place(header: &Line<'_>, places: &[usize], rows: &[Line<'_>]) -> Result<usize, BadInput> {
     let names = &header.fields;
-    let is_turn = |place: usize| {
-        TURN_NAMES.iter().any(|known| known.eq_ignore_ascii_case(names[place]))
-            && is_count(rows, place)
-    };
+    let is_turn = |place: usize| is_name_of_turns(names[place]) && is_count(rows, place);
     let is_other =
         |&place: &usize| !places.contains(&place) && !names[place].is_empty() && !is_turn(place);
     let mut others = Vec::from_iter((0..names.len()).filter(is_other));
