@@ -95,6 +95,11 @@ impl Columns {
         if is_person { Column::Player } else { Column::Strategy }
     }
 
+    /// The places of the columns that have no name.
+    pub fn unnamed(&self) -> impl Iterator<Item = usize> {
+        (0..self.names.len()).filter(|&place| self.names[place].is_empty())
+    }
+
     /// The names from which nothing is read.
     pub fn unused(&self, is_table: bool) -> impl Iterator<Item = &str> {
         let is_read = move |column| match column {

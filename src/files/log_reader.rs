@@ -37,6 +37,7 @@ pub(crate) struct LogReader {
     /// False once a row has come with no rules of its own.
     pub states_rules: bool,
     has_numbers: bool,
+    has_names: bool,
     unused: Unused,
     /// The number and the player of each game of a table, and the first number that came twice.
     seen: HashSet<(u64, String)>,
@@ -56,6 +57,7 @@ impl LogReader {
             others: Vec::new(),
             states_rules: true,
             has_numbers: true,
+            has_names: true,
             unused: Unused::default(),
             seen: HashSet::new(),
             repeated: None,
@@ -79,6 +81,10 @@ impl LogReader {
         if !self.has_numbers {
             warnings
                 .push(self.error("a game that has no number was given that of its row, from 1"));
+        }
+        if !self.has_names {
+            let cause = format!("a row that names nobody was given to '{UNNAMED}'");
+            warnings.push(self.error(&format!("{cause}; name the player in every row")));
         }
         if let Some(game) = self.repeated {
             let cause = format!("several rows are game {game}, and a replay shows only the first");
@@ -158,10 +164,11 @@ impl LogReader {
         let Some(mut row) = row? else { return Ok(None) };
         if row.strategy.is_empty() {
             row.strategy = UNNAMED.into();
+            self.has_names &= !row.columns.has(row.columns.of_player(row.is_table));
         }
         self.states_rules &= !row.is_table;
         self.has_numbers &= row.is_numbered || !row.columns.has(Column::Game);
-        for name in row.columns.unused(row.is_table) {
+        for name in row.unused() {
             self.unused.add(name);
         }
         Ok(Some(row))

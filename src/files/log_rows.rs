@@ -19,6 +19,9 @@ pub(super) const HEAD_BYTES: u64 = 1 << 18;
 /// How much of a file is searched for its header, which may follow a title.
 const TITLE_BYTES: u64 = 4096;
 
+/// How R, pandas and spreadsheets may write an empty value.
+const MISSING: [&str; 8] = ["", "NA", "<NA>", "N/A", "#N/A", "NaN", "None", "null"];
+
 pub(crate) type Rows<'a> = Box<dyn Iterator<Item = Result<LogRow, BadInput>> + 'a>;
 
 /// One row, as it is read. The text of a column that the file lacks is empty.
@@ -42,6 +45,8 @@ pub(crate) struct LogRow {
     pub opponent: Option<String>,
     /// 1 for the side that moved first.
     pub first: Option<f64>,
+    /// A value in a column with no name, if it is more than an index.
+    stray: Option<String>,
     pub(super) columns: Rc<Columns>,
 }
 
@@ -53,8 +58,11 @@ impl LogRow {
         let raw =
             |column| columns.place(column).and_then(|at| values.get(at)).map_or("", AsRef::as_ref);
         let text = |column| raw(column).trim().to_owned();
-        let optional = |column| Some(text(column)).filter(|text| !text.is_empty());
-        let not_a = |column, what| BadInput::new(format!("{} is no {what}", quoted(raw(column))));
+        let is_missing = |text: &str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let optional = |column| Some(text(column)).filter(|text| !is_missing(text));
+        let not_a = |column, what| {
+            BadInput::new(format!("in row {place}, {} is no {what}", quoted(raw(column))))
+        };
         let game = whole_number(raw(Column::Game).trim());
         let has_settings = raw(Column::Rules).contains("size=");
         let is_table = !(has_settings || columns.is_whole_log());
@@ -63,7 +71,10 @@ impl LogRow {
         }
         // A run's labels are kept to the letter.
         let name = |column| if is_table { text(column) } else { raw(column).to_owned() };
-        let of_log = |column| optional(column).filter(|_| !is_table);
+        // Some people fill every empty value with 0.
+        let of_log =
+            |column| optional(column).filter(|text| !is_table && whole_number(text) != Some(0));
+        let is_duel = !is_table && !text(Column::Opponent).is_empty();
         // A table may count its moves under `moves`, and list them under `shots`.
         let is_count = whole_number(&text(Column::Moves)).is_some() && columns.has(Column::Shots);
         let [moves, shots] =
@@ -72,6 +83,10 @@ impl LogRow {
             let number = optional(column).map(|text| text.parse());
             number.transpose().map_err(|_| not_a(column, "number"))
         };
+        let stray = columns
+            .unnamed()
+            .filter_map(|at| Some(values.get(at)?.as_ref().trim()))
+            .find(|text| !is_missing(text) && whole_number(text).is_none());
         Ok(Self {
             game: game.unwrap_or(place),
             is_numbered: game.is_some(),
@@ -79,19 +94,25 @@ impl LogRow {
             strategy: name(columns.of_player(is_table)),
             shots: number(shots)?,
             layout: text(Column::Layout),
-            moves: text(moves),
+            moves: optional(moves).unwrap_or_default(),
             failure: of_log(Column::Failure),
             reason: of_log(Column::Reason),
             rules: of_log(Column::Rules).unwrap_or_default(),
-            opponent: of_log(Column::Opponent).map(|_| name(Column::Opponent)),
+            opponent: is_duel.then(|| name(Column::Opponent)),
             // A duel's log that has lost its rules still orders its fleets by this.
             first: if is_table {
                 number(Column::First).unwrap_or(None)
             } else {
                 number(Column::First)?
             },
+            stray: stray.map(String::from),
             columns,
         })
+    }
+
+    /// The columns from which nothing is read.
+    pub(super) fn unused(&self) -> impl Iterator<Item = &str> {
+        self.columns.unused(self.is_table).chain(self.stray.as_deref())
     }
 
     /// A log that states its rules is in the default notation. Any other is in the user's.

@@ -202,6 +202,29 @@ fn a_table_may_name_its_rules_in_a_word() {
 }
 
 #[test]
+fn a_word_for_an_empty_value_is_no_failure() {
+    let lab = Lab::new();
+    lab.run(&format!("simulate -s hunt -n 5 {SMALL} --log ours.csv")).ok();
+    let expected = lab.run("review --log ours.csv -f json").json();
+    for word in ["NA", "nan", "#N/A", "0", "0.0"] {
+        let saved = lab.read("ours.csv").replace(",,", &format!(",{word},"));
+        assert_has(&saved, &format!(",{word},"));
+        lab.write("saved.csv", saved);
+        assert_eq!(lab.run("review --log saved.csv -f json").json(), expected, "{word}");
+    }
+}
+
+#[test]
+fn a_column_or_a_player_with_no_name_gets_a_warning() {
+    let lab = Lab::new();
+    let rows = "0,ann,A1-A2,A1 A2,\n1,,A1-A2,A1 A2,cheated";
+    lab.write("games.csv", format!(",player,layout,moves,\n{rows}"));
+    let run = lab.run("review --log games.csv --size 4x1 --fleet 2 -s ann");
+    assert_has(&run.err, "nothing was read from 'cheated'\n");
+    assert_has(&run.err, "a row that names nobody");
+}
+
+#[test]
 fn a_duel_that_does_not_say_who_was_first_is_damaged() {
     let lab = Lab::new();
     let header = "game,strategy,shots,layout,moves,failure,rules,opponent,match,first,won";

@@ -129,7 +129,7 @@ fn read_log(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine> {
             checked.clone_from(&row.rules);
         }
         if row.is_table {
-            for name in row.columns.unused(true) {
+            for name in row.unused() {
                 boards.unused.add(name);
             }
         }
