@@ -4,7 +4,9 @@ use super::fleets::Boards;
 use crate::board::{Layout, Notation, Rules};
 use crate::files::grid::{CLEAR_WATER, GridReader, GridRow, Marks};
 use crate::files::role::BARE_NUMBERS;
-use crate::files::tokens::{FIELD_SEPARATORS, alphanumeric_words, is_comment, uncommented};
+use crate::files::tokens::{
+    FIELD_SEPARATORS, alphanumeric_words, is_comment, is_spreadsheet_error, uncommented,
+};
 use crate::files::{BadInput, BadLine};
 use crate::text::{is_separator, quoted, words};
 
@@ -33,6 +35,7 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
         };
         is_under_words = matches!(line, Line::Ignored | Line::Words);
         match line {
+            Line::Ignored if is_spreadsheet_error(text) => boards.unused.add(text.trim()),
             Line::Ignored => {}
             Line::Blank => grids.push_blank_line(boards)?,
             Line::Layout(layout) => {

@@ -10,7 +10,8 @@ use crate::board::{Layout, Rules};
 use crate::files::BadLine;
 use crate::files::role::Role;
 use crate::files::tokens::{
-    FIELD_SEPARATORS, alphanumeric_words, fields, is_comment, separated_fields, uncommented,
+    FIELD_SEPARATORS, alphanumeric_words, fields, is_comment, is_spreadsheet_error,
+    separated_fields, uncommented,
 };
 use crate::files::unused::Unused;
 use crate::text::words;
@@ -62,7 +63,9 @@ fn content_of_row<'a>(line: &'a str, columns: usize, unused: &mut Unused) -> Opt
     let content = content_of(line);
     let comment = line[content.map_or(0, str::len)..].trim();
     let is_row = |text| separated_fields(text).is_some_and(|fields| fields.len() == columns);
-    if !comment.contains(char::is_numeric) || content.is_some_and(is_row) || !is_row(line) {
+    let is_cut_short =
+        comment.contains(char::is_numeric) && is_row(line) && !content.is_some_and(is_row);
+    if !is_cut_short && !is_spreadsheet_error(line) {
         return content;
     }
     let is_in_name =
@@ -95,6 +98,7 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
     let mut columns = Vec::new();
     // The number of fields in the rows of a table of layouts.
     let mut layout_fields = None;
+    let mut has_named_layouts = false;
     let mut first_line = 1;
     let mut lines = (1..).zip(content.lines());
     while let Some((line, whole)) = lines.next() {
@@ -104,7 +108,8 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
         }
         let next = lines.clone().find_map(|(_, next)| content_of(next)).unwrap_or_default();
         match classify(text, next, &columns, layout_fields, boards) {
-            Line::Title if has_cell_of_board(whole, boards.rules) => {
+            // Among named layouts, this may be a player who has none.
+            Line::Title if has_named_layouts || has_cell_of_board(whole, boards.rules) => {
                 boards.unused.add(whole.trim())
             }
             Line::Title => {}
@@ -113,6 +118,7 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
                 let has_layouts = columns.iter().any(|column| column.role == Role::Fleet);
                 layout_fields = (has_layouts && !is_header_of_ships(text, boards.rules))
                     .then_some(columns.len());
+                boards.labels.may_be_owners |= layout_fields.is_some();
             }
             Line::Layouts(layouts) => {
                 finish_list(boards).map_err(|cause| cause.at(first_line))?;
@@ -121,6 +127,8 @@ pub(super) fn read(content: &str, boards: &mut Boards<'_>) -> Result<(), BadLine
                 }
                 note_other_columns(text, &columns, boards);
                 let is_named = boards.notation.layout(text).is_err();
+                has_named_layouts |= is_named;
+                boards.labels.may_be_owners |= is_named;
                 layout_fields =
                     separated_fields(text).filter(|_| is_named).map(|fields| fields.len());
             }

@@ -1,6 +1,6 @@
 //! Collects ships that are listed one at a time into fleets, keeping each owner's apart.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::fleets::Boards;
 use super::ship::{Field, read_ship};
@@ -9,6 +9,9 @@ use crate::files::BadInput;
 use crate::files::role::Role;
 use crate::files::tokens::Token;
 use crate::text::{joined, quoted};
+
+/// The most names whose ships' lengths are remembered.
+const MAX_NAMES: usize = 1000;
 
 /// The fleets that have begun since the last time that none was unfinished.
 #[derive(Default)]
@@ -33,6 +36,36 @@ pub(super) struct LabelUse {
     pub most: usize,
     /// The one that is taken for part of the owner.
     pub owner: Option<usize>,
+    /// True if the file gives a reason to think that its ships' names are those of their owners.
+    pub may_be_owners: bool,
+    /// The first two names that were put in one fleet, with no owner to say so.
+    mixed: Option<[Token; 2]>,
+    lengths: BTreeMap<Token, usize>,
+}
+
+impl LabelUse {
+    /// Records the names in a fleet that has no owner.
+    fn add_fleet(&mut self, ships: &[(Ship, Token)]) {
+        let first = ships[0].1;
+        let Some(&(_, other)) = ships.iter().find(|(_, name)| *name != first) else { return };
+        self.mixed.get_or_insert([first, other]);
+        for &(ship, name) in ships {
+            // A kind of ship has one length.
+            if name != Token::EMPTY && self.lengths.len() < MAX_NAMES {
+                let length = *self.lengths.entry(name).or_insert(ship.length());
+                self.may_be_owners |= length != ship.length();
+            }
+        }
+    }
+
+    pub fn warning(&self) -> Option<BadInput> {
+        let [one, other] =
+            self.mixed.filter(|_| self.may_be_owners)?.map(|name| quoted(&name.text()));
+        Some(BadInput::new(format!(
+            "ships named {one} and {other} were put in one fleet; if those are their owners, list \
+             them in a column named owner"
+        )))
+    }
 }
 
 impl Listed {
@@ -72,7 +105,8 @@ fn owner_of(fields: &[Field], ship: Ship, boards: &mut Boards<'_>) -> String {
     for field in fields {
         if field.role == Role::Owner {
             owner.push(&field.value[..]);
-        } else if let Some(label) = field.label(boards.notation) {
+        }
+        for label in field.labels(boards.notation) {
             if boards.labels.owner == Some(labels) {
                 owner.push(label);
             } else if field.role != Role::Name && !field.name.is_empty() && !label.is_empty() {
@@ -102,6 +136,9 @@ pub(super) fn finish_list(boards: &mut Boards<'_>) -> Result<(), BadInput> {
 /// Checks this owner's fleet, and puts it in its place among the listed ones.
 fn finish_fleet(owner: &str, boards: &mut Boards<'_>) -> Result<(), BadInput> {
     let Unfinished { index, ships } = boards.listed.unfinished.remove(owner).expect("it had begun");
+    if owner.is_empty() {
+        boards.labels.add_fleet(&ships);
+    }
     let before = boards.ships.len();
     add_fleet(ships, boards).map_err(|why| match owner {
         "" => why,

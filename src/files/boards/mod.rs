@@ -32,7 +32,11 @@ pub(crate) struct BoardsRead {
 
 impl From<Boards<'_>> for BoardsRead {
     fn from(boards: Boards<'_>) -> Self {
-        Self { warning: boards.unused.warning(), ships: boards.ships }
+        let warning = match (boards.labels.warning(), boards.unused.warning()) {
+            (Some(mixed), Some(unused)) => Some(mixed.with_note(&unused.to_string())),
+            (mixed, unused) => mixed.or(unused),
+        };
+        Self { warning, ships: boards.ships }
     }
 }
 
@@ -73,15 +77,17 @@ fn read_in_any_marks<'a>(
 ) -> (Boards<'a>, Result<(), BadLine>) {
     let mut boards = Boards::new(rules, Marks::AnyShips, first_number);
     let result = read_file(content, &mut boards);
-    // If all ships are of one length, their own names could sort them into fleets too.
-    let labels = if rules.kinds().count() > 1 { boards.labels.most } else { 0 };
-    for label in 0..labels.min(MAX_LABELS) {
+    for label in 0..boards.labels.most.min(MAX_LABELS) {
         let mut sorted = Boards::new(rules, Marks::AnyShips, first_number);
         sorted.labels.owner = Some(label);
         if read_file(content, &mut sorted).is_ok()
             && (result.is_err() || sorted.ships != boards.ships)
         {
-            return (sorted, Ok(()));
+            if rules.kinds().count() > 1 {
+                return (sorted, Ok(()));
+            }
+            // If all ships are of one length, their own names could sort them into fleets too.
+            boards.labels.may_be_owners = true;
         }
     }
     (boards, result)

@@ -27,20 +27,23 @@ impl Field {
         Self { name: name.into(), role, value: value.trim_matches(is_separator).into() }
     }
 
-    /// The text that names the ship or its owner, if the field is no part of the ship's place.
-    pub fn label(&self, notation: Notation) -> Option<&str> {
+    /// The text that names the ship or its owner, and is no part of the ship's place. A field with no
+    /// name may be a whole line, so each of its words counts alone.
+    pub fn labels(&self, notation: Notation) -> Vec<&str> {
+        let value = &self.value[..];
         let is_place =
             |word: &str| notation.is_cell(word) || direction(&word.to_lowercase()).is_some();
         match self.role {
-            Role::Name => Some(&self.value[..])
-                .filter(|value| !value.contains('-') || !is_ship(value, notation)),
-            Role::Unnamed => alphanumeric_words(&self.value)
-                .next()
-                .filter(|word| !is_place(word) && !word.starts_with(char::is_numeric)),
-            Role::Unknown | Role::Answer | Role::Fleet => {
-                Some(&self.value[..]).filter(|value| !alphanumeric_words(value).any(is_place))
+            Role::Name if !value.contains('-') || !is_ship(value, notation) => vec![value],
+            Role::Unnamed => alphanumeric_words(value)
+                .filter(|word| !is_place(word) && !word.starts_with(char::is_numeric))
+                .collect(),
+            Role::Unknown | Role::Answer | Role::Fleet
+                if !alphanumeric_words(value).any(is_place) =>
+            {
+                vec![value]
             }
-            _ => None,
+            _ => Vec::new(),
         }
     }
 

@@ -469,3 +469,45 @@ fn a_hash_in_a_name_loses_no_row_in_silence() {
     let message = refusal("name,layout\n#1,A1-A3 C1-C2", &rules);
     assert!(message.contains("no board (nothing was read from '#1,A1-A3"), "{message}");
 }
+
+#[test]
+fn any_word_of_a_line_may_name_its_owner() {
+    let rules = Rules::new(5, 5, &[3, 2]).unwrap();
+    for line in
+        ["Team {owner}: {ship}", "Ann {owner},{ship}", "{kind},{owner},{ship}", "{ship} ({owner})"]
+    {
+        let mut content = String::new();
+        for (owner, kind, ship) in [
+            ("Red", "cruiser", "A2-A4"),
+            ("Blue", "sub", "E4-E5"),
+            ("Blue", "cruiser", "B5-D5"),
+            ("Red", "sub", "C1-D1"),
+        ] {
+            content +=
+                &line.replace("{owner}", owner).replace("{kind}", kind).replace("{ship}", ship);
+            content += "\n";
+        }
+        assert_eq!(read(&content, &rules).unwrap(), ["A2-A4 C1-D1", "B5-D5 E4-E5"], "{content}");
+    }
+}
+
+#[test]
+fn names_that_may_be_owners_and_lines_that_may_be_boards_get_a_warning() {
+    let warning = |content: &str, fleet: &[usize]| {
+        let read = read_boards(content, &Rules::new(5, 5, fleet).unwrap(), None).unwrap();
+        read.warning.map(|warning| warning.to_string()).unwrap_or_default()
+    };
+    let mixed = "'ANN' and 'BOB' were put in one fleet";
+    for (content, words) in [
+        ("name,layout\nann,A2-A4\nbob,C1-D1", mixed),
+        ("Ann: A2-A4\nBob: E4-E5\nCy: B5-D5 E4-E5", mixed),
+        ("name,start,end\nann,A2,A4\nbob,E4,E5\nbob,B5,D5\ncy,C1,D1", mixed),
+        ("Bob: B5-D5 E4-E5\nAnn: absent", "'Ann: absent'"),
+        ("B5-D5 E4-E5\n#N/A", "'#N/A'"),
+        ("start,end\nA1,A3\n#REF!,#REF!\nC1,C2", "'#REF!,#REF!'"),
+    ] {
+        assert!(warning(content, &[3, 2]).contains(words), "{content}");
+    }
+    assert!(warning("ann,A1,A2\nbob,C1,C2\nann,E1,E2\nbob,A4,A5", &[2, 2]).contains(mixed));
+    assert_eq!(warning("long,A2,A4\nshort,E4,E5\nlong,B5,D5\nshort,C1,D1", &[3, 2]), "");
+}
