@@ -1,10 +1,10 @@
 //! Collects ships that are listed one at a time into fleets, keeping each owner's apart.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::fleets::Boards;
 use super::ship::{Field, read_ship};
-use crate::board::{Layout, Remedy, Ship};
+use crate::board::{Layout, Notation, Remedy, Ship};
 use crate::files::BadInput;
 use crate::files::role::Role;
 use crate::files::tokens::Token;
@@ -27,6 +27,8 @@ struct Unfinished {
     index: usize,
     /// Whole ships or single cells, with their names.
     ships: Vec<(Ship, Token)>,
+    /// The name of its first ship, as written.
+    first_name: String,
 }
 
 /// A ship's labels are its fields that may name it or its owner.
@@ -39,28 +41,25 @@ pub(super) struct LabelUse {
     /// True if the file gives a reason to think that its ships' names are those of their owners.
     pub may_be_owners: bool,
     /// The first two names that were put in one fleet, with no owner to say so.
-    mixed: Option<[Token; 2]>,
-    lengths: BTreeMap<Token, usize>,
+    mixed: Option<[String; 2]>,
+    lengths: HashMap<String, usize>,
 }
 
 impl LabelUse {
-    /// Records the names in a fleet that has no owner.
-    fn add_fleet(&mut self, ships: &[(Ship, Token)]) {
-        let first = ships[0].1;
-        let Some(&(_, other)) = ships.iter().find(|(_, name)| *name != first) else { return };
-        self.mixed.get_or_insert([first, other]);
-        for &(ship, name) in ships {
-            // A kind of ship has one length.
-            if name != Token::EMPTY && self.lengths.len() < MAX_NAMES {
-                let length = *self.lengths.entry(name).or_insert(ship.length());
-                self.may_be_owners |= length != ship.length();
-            }
+    /// Records the name of a ship that has no owner, and that of the first ship in its fleet.
+    fn add_name(&mut self, name: String, ship: Ship, first_name: &str) {
+        if name != first_name {
+            self.mixed.get_or_insert_with(|| [quoted(first_name), quoted(&name)]);
+        }
+        // A kind of ship has one length.
+        if !name.is_empty() && self.lengths.len() < MAX_NAMES {
+            let length = *self.lengths.entry(name).or_insert(ship.length());
+            self.may_be_owners |= length != ship.length();
         }
     }
 
     pub fn warning(&self) -> Option<BadInput> {
-        let [one, other] =
-            self.mixed.filter(|_| self.may_be_owners)?.map(|name| quoted(&name.text()));
+        let [one, other] = self.mixed.as_ref().filter(|_| self.may_be_owners)?;
         Some(BadInput::new(format!(
             "ships named {one} and {other} were put in one fleet; if those are their owners, list \
              them in a column named owner"
@@ -85,17 +84,27 @@ pub(super) fn add_ship(
     // JSON keys may come in another order for each ship.
     fields.sort_by(|one, other| one.name.cmp(&other.name));
     let owner = owner_of(&fields, ship.0, boards);
+    let name = name_of(&fields, boards.notation);
     let Listed { fleets, unfinished } = &mut boards.listed;
     let fleet = unfinished.entry(owner.clone()).or_insert_with(|| {
         fleets.push(Vec::new());
-        Unfinished { index: fleets.len() - 1, ships: Vec::new() }
+        Unfinished { index: fleets.len() - 1, ships: Vec::new(), first_name: name.clone() }
     });
+    if owner.is_empty() {
+        boards.labels.add_name(name, ship.0, &fleet.first_name);
+    }
     fleet.ships.push(ship);
     let cells: usize = fleet.ships.iter().map(|(ship, _)| ship.length()).sum();
     if cells >= boards.rules.ship_cells() {
         finish_fleet(&owner, boards)?;
     }
     if boards.listed.unfinished.is_empty() { finish_list(boards) } else { Ok(()) }
+}
+
+/// The ship's whole name, as written. Its token keeps only the start.
+fn name_of(fields: &[Field], notation: Notation) -> String {
+    let names = fields.iter().filter(|field| matches!(field.role, Role::Name | Role::Unnamed));
+    joined(names.flat_map(|field| field.labels(notation)), " ")
 }
 
 /// The text that tells this ship's fleet from others. Also records the fields that were of no use.
@@ -135,10 +144,8 @@ pub(super) fn finish_list(boards: &mut Boards<'_>) -> Result<(), BadInput> {
 
 /// Checks this owner's fleet, and puts it in its place among the listed ones.
 fn finish_fleet(owner: &str, boards: &mut Boards<'_>) -> Result<(), BadInput> {
-    let Unfinished { index, ships } = boards.listed.unfinished.remove(owner).expect("it had begun");
-    if owner.is_empty() {
-        boards.labels.add_fleet(&ships);
-    }
+    let Unfinished { index, ships, .. } =
+        boards.listed.unfinished.remove(owner).expect("it had begun");
     let before = boards.ships.len();
     add_fleet(ships, boards).map_err(|why| match owner {
         "" => why,

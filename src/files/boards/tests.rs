@@ -497,17 +497,18 @@ fn names_that_may_be_owners_and_lines_that_may_be_boards_get_a_warning() {
         let read = read_boards(content, &Rules::new(5, 5, fleet).unwrap(), None).unwrap();
         read.warning.map(|warning| warning.to_string()).unwrap_or_default()
     };
-    let mixed = "'ANN' and 'BOB' were put in one fleet";
+    let mixed = "'Ann' and 'Bob' were put in one fleet";
     for (content, words) in [
-        ("name,layout\nann,A2-A4\nbob,C1-D1", mixed),
+        ("name,layout\nAnn,A2-A4\nBob,C1-D1", mixed),
         ("Ann: A2-A4\nBob: E4-E5\nCy: B5-D5 E4-E5", mixed),
-        ("name,start,end\nann,A2,A4\nbob,E4,E5\nbob,B5,D5\ncy,C1,D1", mixed),
+        ("name,start,end\nAnn,A2,A4\nBob,E4,E5\nBob,B5,D5\nCy,C1,D1", mixed),
+        ("name,layout\nstudent_01,A2-A4\nstudent_02,C1-D1", "'student_01' and 'student_02'"),
         ("Bob: B5-D5 E4-E5\nAnn: absent", "'Ann: absent'"),
         ("B5-D5 E4-E5\n#N/A", "'#N/A'"),
         ("start,end\nA1,A3\n#REF!,#REF!\nC1,C2", "'#REF!,#REF!'"),
     ] {
         assert!(warning(content, &[3, 2]).contains(words), "{content}");
     }
-    assert!(warning("ann,A1,A2\nbob,C1,C2\nann,E1,E2\nbob,A4,A5", &[2, 2]).contains(mixed));
+    assert!(warning("Ann,A1,A2\nBob,C1,C2\nAnn,E1,E2\nBob,A4,A5", &[2, 2]).contains(mixed));
     assert_eq!(warning("long,A2,A4\nshort,E4,E5\nlong,B5,D5\nshort,C1,D1", &[3, 2]), "");
 }
