@@ -48,9 +48,9 @@ pub(super) fn read_grid(text: &str, finder: &GridFinder<'_>) -> Option<Result<Re
             }
             Err(mut error) => {
                 // A legend beside a row hides that row.
-                let is_long = |(_, line): &&(usize, &str)| line.len() > 2 * rules.width();
                 if rows < height
-                    && let Some(&(number, line)) = ignored.iter().find(is_long)
+                    && let Some(&(number, line)) =
+                        ignored.iter().find(|(_, line)| begins_with_row(line, rules, marks))
                 {
                     error = error.cause.after(&format!("{} is not a row", quoted(line))).at(number);
                 }
@@ -103,6 +103,14 @@ fn ignored_lines<'a>(
         }
     }
     ignored
+}
+
+/// Returns true if the line has a whole row's marks, perhaps after a label, and then more.
+fn begins_with_row(line: &str, rules: &Rules, marks: &ShotMarks) -> bool {
+    let width = rules.width();
+    let tokens = GridRow::of_shots(line, 0, Split::Characters, rules).tokens;
+    let known = tokens.iter().take(width + 1).filter(|&&token| marks.glyph(token).is_some());
+    tokens.len() > width + 1 && known.count() >= width
 }
 
 /// Returns true for a mark, a cell of the board, or a word such as `hits`.

@@ -253,6 +253,7 @@ fn what_could_mean_two_things_is_refused_or_noted() {
         ("Crosses are misses\n....\n.X..\n....", "note: line 1"),
         ("Hits so far\n....\n.X..\n....\nAlso C2", "meant line 5"),
         (". . . .   o is a miss\n. o . .\n. . . .", "line 1: '. . . .   o is a miss' is not a row"),
+        ("Hits, misses and sunk ships, by turn\n....\n.o..", "line 2: the grid has 2 rows"),
         ("row,col,result\n#N/A,1,miss\n0,2,miss", "line 2, '#N/A,1,miss', was not used"),
         ("#1 A4 miss\n#2 B2 hit", "note: it holds no shot"),
         (",cell,result\n1,A1,miss\n0,B2,hit", "line 3: this shot's number"),
