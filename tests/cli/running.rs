@@ -9,12 +9,25 @@ use serde_json::Value;
 use crate::support::Lab;
 
 pub fn start(lab: &Lab, line: &str) -> Child {
-    lab.command(line)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap()
+    let mut command = lab.command(line);
+    #[cfg(unix)]
+    allow_hangups(&mut command);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+/// Under `nohup`, or in the background of a script, a child would inherit SIGHUP or SIGQUIT as ignored.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call sets how a child handles a signal")]
+fn allow_hangups(command: &mut std::process::Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            libc::signal(libc::SIGQUIT, libc::SIG_DFL);
+            Ok(())
+        });
+    }
 }
 
 /// Ends it with no chance to save.
